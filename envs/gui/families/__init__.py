@@ -1,0 +1,1 @@
+"""The task families of the built-in applications; `catalog` is the way in."""
