@@ -1,0 +1,245 @@
+"""The one client for OpenAI-compatible chat endpoints: where they are, retries, and keeping the key secret."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, Field, JsonValue, ValidationError
+
+from truegym.core.errors import BadInput, Fault
+
+if TYPE_CHECKING:
+    import openai
+
+Message = dict[str, Any]
+"""One chat message, in the endpoint's own form."""
+
+_OPENAI_URL = "https://api.openai.com/v1"
+_HUGGING_FACE_DOMAINS = ("huggingface.co", "hf.co", "huggingface.cloud")
+_TOO_LONG = re.compile(r"context[ _](length|size|window)|too many tokens|prompt is too long", re.IGNORECASE)
+_EMPTY_REPLY_ATTEMPTS = 3
+_REMEDIES = {
+    401: "Check the key: API_KEY, OPENAI_API_KEY or HF_TOKEN.",
+    402: "Check the account's credit.",
+    403: "Check that the key may use this model.",
+    404: "Check the model's name, and the address (it usually ends in /v1).",
+}
+
+
+class EndpointRefused(BadInput):
+    """The key, the address or the model's name is wrong, so no later request can do better."""
+
+
+class EndpointFailed(Fault):
+    """The endpoint gave no usable reply, even after retries."""
+
+
+class ContextTooLong(EndpointFailed):
+    """The messages do not fit the model's context."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A model, its address and the key for it."""
+
+    model: str
+    base_url: str
+    key: str = field(default="", repr=False)
+
+    @classmethod
+    def find(cls, model: str | None = None, base_url: str | None = None) -> Self:
+        """Fill in what was not given from the environment's variables."""
+        model = model or _variable("MODEL_NAME")
+        if not model:
+            raise BadInput("No model is named: pass --model or set MODEL_NAME.")
+        configured_url = _variable("API_BASE_URL")
+        url = base_url or configured_url or _variable("OPENAI_BASE_URL") or _OPENAI_URL
+        host = _host_of(url)
+        key = _variable("API_KEY") or _variable("OPENAI_API_KEY")
+        is_hugging_face = any(f".{host}".endswith(f".{domain}") for domain in _HUGGING_FACE_DOMAINS)
+        if is_hugging_face or url == configured_url:
+            key = key or _variable("HF_TOKEN")
+        if not (key.isascii() and key.isprintable()):
+            raise BadInput("The key holds a line break or a character outside ASCII: copy it again.")
+        if url == _OPENAI_URL and not key:
+            raise BadInput("No endpoint is set: pass --base-url, or set API_BASE_URL or OPENAI_API_KEY.")
+        return cls(model, url.rstrip("/"), key)
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def _host_of(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+    except ValueError as error:
+        raise BadInput(f"The endpoint's address cannot be read: {error}.") from None
+    if "@" in parts.netloc or parts.query:
+        raise BadInput("The endpoint's address gets recorded, so it may hold no login or query: use API_KEY.")
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise BadInput(f"{url!r} is not an endpoint's address, such as http://127.0.0.1:8080/v1.")
+    return parts.hostname
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What the model said. `cut_off` is true when it ran into the token limit."""
+
+    text: str
+    tool_calls: tuple[Message, ...] = ()
+    cut_off: bool = False
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    def as_message(self) -> Message:
+        calls = {"tool_calls": list(self.tool_calls)} if self.tool_calls else {}
+        return {"role": "assistant", "content": self.text, **calls}
+
+
+class ModelClient:
+    """Asks one model for replies, from any number of threads."""
+
+    def __init__(self, endpoint: Endpoint, *, timeout: float = 120, retries: int = 4) -> None:
+        self.endpoint = endpoint
+        self._timeout = timeout
+        self._retries = retries
+        self._idle: list[openai.OpenAI] = []
+
+    def complete(self, messages: Sequence[Mapping[str, Any]], **options: Any) -> Reply:
+        """Get one reply. `options` are the request's other fields: `tools`, `max_tokens` and so on."""
+        body = {"model": self.endpoint.model, "messages": list(messages), **options}
+        for _ in range(_EMPTY_REPLY_ATTEMPTS):
+            text = self._post(body)
+            if reply := _read_reply(text):
+                return reply
+        raise EndpointFailed(f"{self.endpoint.base_url} keeps answering without content: {text[:300]}")
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    def _post(self, body: Message) -> str:
+        import openai
+
+        # Errors are raised afresh, without their cause: the SDK's hold the request, and so the key.
+        try:
+            with self._connection() as sdk:
+                # `chat.completions.create` would walk the whole history to check its types, at every step.
+                return self._redact(sdk.post("/chat/completions", body=body, cast_to=str))
+        except openai.APIStatusError as error:
+            failure = self._failure(error.status_code, error.response.text)
+        except openai.APITimeoutError:
+            failure = EndpointFailed(f"{self.endpoint.base_url} did not answer within {self._timeout:g} s.")
+        except openai.APIConnectionError as error:
+            failure = EndpointFailed(
+                self._redact(f"No answer from {self.endpoint.base_url}: {error.__cause__}")
+            )
+        raise failure
+
+    @contextmanager
+    def _connection(self) -> Iterator[openai.OpenAI]:
+        """One SDK client a request in flight: a shared one scans all its sockets under a lock."""
+        import openai
+
+        try:
+            sdk = self._idle.pop()
+        except IndexError:
+            sdk = openai.OpenAI(
+                base_url=self.endpoint.base_url,
+                api_key=self.endpoint.key or "none",
+                timeout=self._timeout,
+                max_retries=self._retries,
+            )
+        try:
+            yield sdk
+        finally:
+            self._idle.append(sdk)
+
+    def _failure(self, status: int, body: str) -> Exception:
+        said = f"{self.endpoint.base_url} answered {status}: {' '.join(self._redact(body).split())[:300]}"
+        if status in _REMEDIES:
+            return EndpointRefused(f"{said}\n{_REMEDIES[status]}")
+        return ContextTooLong(said) if _TOO_LONG.search(body) else EndpointFailed(said)
+
+    def _redact(self, text: str) -> str:
+        # Local servers are given placeholders such as "EMPTY" or "x", which ordinary replies contain.
+        return text.replace(self.endpoint.key, "[key]") if len(self.endpoint.key) >= 8 else text
+
+
+def ask(prompt: str, *, system: str | None = None, timeout: float = 120, **options: Any) -> str:
+    """Put one question to the model that the environment's variables name, and return its text."""
+    opening = [{"role": "system", "content": system}] if system else []
+    client = ModelClient(Endpoint.find(), timeout=timeout)
+    try:
+        return client.complete([*opening, {"role": "user", "content": prompt}], **options).text
+    finally:
+        client.close()
+
+
+class _Function(BaseModel):
+    name: str | None = None
+    arguments: JsonValue = None
+
+
+class _ToolCall(BaseModel):
+    id: str | None = None
+    function: _Function
+
+    def normalised(self, position: int) -> Message:
+        arguments = self.function.arguments
+        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        function = {"name": self.function.name or "", "arguments": text}
+        return {"id": self.id or f"call_{position}", "type": "function", "function": function}
+
+
+class _Part(BaseModel):
+    text: str = ""
+
+
+class _Said(BaseModel):
+    content: str | list[_Part] | None = None
+    refusal: str | None = None
+    tool_calls: list[_ToolCall] | None = None
+
+
+class _Choice(BaseModel):
+    message: _Said
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Completion(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+def _read_reply(body: str) -> Reply | None:
+    """None when the body is no completion, or holds neither content, a tool call nor a reason for that."""
+    try:
+        completion = _Completion.model_validate_json(body)
+    except ValidationError:
+        return None
+    choice, usage = completion.choices[0], completion.usage or _Usage()
+    said, cut_off = choice.message, choice.finish_reason == "length"
+    if said.content is None and not (said.tool_calls or said.refusal or cut_off):
+        return None
+    text = "".join(part.text for part in said.content) if isinstance(said.content, list) else said.content
+    return Reply(
+        text=text or said.refusal or "",
+        tool_calls=tuple(call.normalised(position) for position, call in enumerate(said.tool_calls or ())),
+        cut_off=cut_off,
+        prompt_tokens=usage.prompt_tokens or 0,
+        completion_tokens=usage.completion_tokens or 0,
+    )
