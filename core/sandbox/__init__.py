@@ -1,0 +1,32 @@
+"""Run untrusted code: Landlock, seccomp, resource limits and no capabilities, with no need for root.
+
+    run(["/usr/bin/sort"], stdin=b"b\\na\\n").stdout          # one program
+    with Scratch() as scratch:                               # several, sharing a folder
+        run(compiler, scratch=scratch, readable=[toolchain])
+        run([scratch.path / "main"], scratch=scratch)
+    Worker("package.module:function").call(b"request")       # a fork of a warm Python
+
+All of it may be called from any thread. What the code does is a `Result`; what goes wrong with the
+sandbox is a `Fault`.
+"""
+
+from truegym.core.sandbox.layers import Level, level
+from truegym.core.sandbox.limits import Limit, Limits, Result
+from truegym.core.sandbox.probes import Probe, run_probes
+from truegym.core.sandbox.runs import Scratch, Worker, run, unavailable
+from truegym.core.sandbox.slots import slots
+
+__all__ = [
+    "Level",
+    "Limit",
+    "Limits",
+    "Probe",
+    "Result",
+    "Scratch",
+    "Worker",
+    "level",
+    "run",
+    "run_probes",
+    "slots",
+    "unavailable",
+]

@@ -1,0 +1,58 @@
+"""What a run may use, and what comes back from it."""
+
+from dataclasses import dataclass, fields
+from typing import Literal
+
+MIB = 1 << 20
+
+Limit = Literal["cpu", "wall", "memory", "processes", "threads", "output", "scratch"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Bounds on one run, each over all of its processes together."""
+
+    cpu_seconds: float = 5.0
+    wall_seconds: float = 30.0  # Only a backstop for code that sleeps: keep it far above the CPU limit.
+    memory_bytes: int = 512 * MIB  # Beyond what a worker has preloaded.
+    processes: int = 1  # Alive at once, the first included.
+    threads: int = 32  # Alive at once, each process's main thread included.
+    output_bytes: int = MIB  # For stdout and for stderr, each.
+    scratch_bytes: int = 64 * MIB
+    stack_bytes: int = 8 * MIB  # Of a program's main thread. Overflowing it is a crash, not a `Limit`.
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if not 0 < getattr(self, field.name) < float("inf"):
+                raise ValueError(f"{field.name} must be a positive, finite number")
+
+    def describe(self, limit: Limit) -> str:
+        """The limit in words fit for an observation, such as "the CPU time limit (5 s)"."""
+        return {
+            "cpu": f"the CPU time limit ({self.cpu_seconds:g} s)",
+            "wall": f"the wall time limit ({self.wall_seconds:g} s)",
+            "memory": f"the memory limit ({_size(self.memory_bytes)})",
+            "processes": f"the limit on processes ({self.processes})",
+            "threads": f"the limit on threads ({self.threads})",
+            "output": f"the output limit ({_size(self.output_bytes)})",
+            "scratch": f"the limit on files written ({_size(self.scratch_bytes)})",
+        }[limit]
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a run ended. What it wrote before hitting a limit is kept."""
+
+    stdout: bytes  # For a worker, what its function returned.
+    stderr: bytes  # For a worker, all that it printed.
+    status: int  # The exit code, or minus the signal that ended it.
+    cpu_seconds: float
+    limit: Limit | None
+
+    @property
+    def ok(self) -> bool:
+        return self.status == 0 and self.limit is None
+
+
+def _size(count: int) -> str:
+    return f"{count / MIB:g} MiB" if count >= MIB else f"{count:,} bytes"
