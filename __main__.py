@@ -1,0 +1,6 @@
+"""`python -m truegym`."""
+
+from truegym.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""Find the actions in a model's reply: tool calls, JSON or code, among prose and thoughts."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from truegym.core.errors import Refusal
+
+# One action, as the model wrote it: the fields of a JSON object, or a piece of code.
+Candidate = dict[str, Any] | str
+
+_FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[ \t]*([\w+#-]*)[^`\n]*$")
+_OBJECT_START = re.compile(r'\{\s*"')
+# Each failed attempt may scan the whole reply, so their number is bounded.
+_MAX_FAILED_OBJECTS = 64
+_CALL_ARGUMENTS = ("arguments", "parameters")
+_DECODER = json.JSONDecoder(strict=False)  # models leave raw newlines inside strings
+
+
+@dataclass(frozen=True, slots=True)
+class _Block:
+    language: str
+    text: str
+
+
+def without_thoughts(reply: str) -> str:
+    """`reply` less what is inside `<think>`, closed or not, or opened by the chat template."""
+    first, *thoughts = reply.split("<think>")
+    return first.rpartition("</think>")[2] + "".join(part.partition("</think>")[2] for part in thoughts)
+
+
+def from_tool_call(call: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of a tool call in the OpenAI form, or in the bare `{name, arguments}` form."""
+    function = call.get("function", call)
+    arguments = None
+    if isinstance(function, Mapping):
+        arguments = next((function[key] for key in _CALL_ARGUMENTS if key in function), None)
+    if isinstance(arguments, str):
+        try:
+            arguments = _DECODER.decode(arguments)
+        except (ValueError, RecursionError) as error:
+            raise Refusal(f"the tool call's arguments are not JSON ({error})") from None
+    if not isinstance(arguments, dict):
+        raise Refusal("the tool call's arguments must be a JSON object")
+    return arguments
+
+
+def candidates(reply: str, keys: Collection[str], languages: Collection[str]) -> list[Candidate]:
+    """The actions in `reply`: JSON objects with one of `keys`, and code fenced as one of `languages`."""
+    # A reply that is one object may hold fences or `<think>` inside its strings.
+    if whole := _whole_action(reply, keys):
+        return [whole]
+    reply = without_thoughts(reply)
+    if whole := _whole_action(reply, keys):
+        return [whole]
+    found: list[Candidate] = []
+    untagged_code: list[Candidate] = []
+    for block in _blocks(reply):
+        if block.language not in languages:
+            found.extend(_actions(block.text, keys))
+        elif whole := _whole_action(block.text, keys):
+            found.append(whole)
+        elif block.text.strip():
+            (found if block.language else untagged_code).append(block.text)
+    # Beside an action, a fence without a language is an illustration.
+    return found or untagged_code
+
+
+def _blocks(reply: str) -> Iterator[_Block]:
+    """Prose and fenced blocks in turn. A block that was cut off runs to the end."""
+    lines: list[str] = []
+    fence, language = "", "prose"
+    for line in reply.replace("\r\n", "\n").split("\n"):
+        if fence and line.strip().startswith(fence) and not line.strip().strip(fence[0]):
+            yield _Block(language, "\n".join(lines))
+            lines, fence, language = [], "", "prose"
+        elif not fence and len(line) < 200 and (opening := _FENCE.match(line)):
+            yield _Block(language, "\n".join(lines))
+            lines, fence, language = [], opening[1], opening[2].lower()
+        else:
+            lines.append(line)
+    yield _Block(language, "\n".join(lines))
+
+
+def _whole_action(text: str, keys: Collection[str]) -> dict[str, Any] | None:
+    try:
+        value = _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return None
+    return _as_action(value, keys) if isinstance(value, dict) else None
+
+
+def _actions(text: str, keys: Collection[str]) -> Iterator[dict[str, Any]]:
+    position = failures = 0
+    while failures < _MAX_FAILED_OBJECTS and (start := _OBJECT_START.search(text, position)):
+        try:
+            value, position = _DECODER.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            position, failures = start.start() + 1, failures + 1
+            continue
+        if action := _as_action(value, keys):
+            yield action
+
+
+def _as_action(value: dict[str, Any], keys: Collection[str]) -> dict[str, Any] | None:
+    if any(key in keys for key in value):
+        return value
+    if "function" in value or ("name" in value and any(key in value for key in _CALL_ARGUMENTS)):
+        return from_tool_call(value)
+    inner = value.get("action")
+    return inner if isinstance(inner, dict) and any(key in keys for key in inner) else None
