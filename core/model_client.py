@@ -1,4 +1,4 @@
-"""The one client for OpenAI-compatible chat endpoints: where they are, retries, and keeping the key secret."""
+"""The one client for OpenAI-compatible chat endpoints: their address, retries, and keeping the key secret."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, Field, JsonValue, ValidationError
+from pydantic import BaseModel, Field, JsonValue
 
 from truegym.core.errors import BadInput, Fault
 
@@ -80,6 +80,7 @@ def _variable(name: str) -> str:
 def _host_of(url: str) -> str:
     try:
         parts = urlsplit(url)
+        _ = parts.port
     except ValueError as error:
         raise BadInput(f"The endpoint's address cannot be read: {error}.") from None
     if "@" in parts.netloc or parts.query:
@@ -228,8 +229,10 @@ class _Completion(BaseModel):
 def _read_reply(body: str) -> Reply | None:
     """None when the body is no completion, or holds neither content, a tool call nor a reason for that."""
     try:
-        completion = _Completion.model_validate_json(body)
-    except ValidationError:
+        # A reply cut inside an emoji holds half a surrogate pair, which no UTF-8 file can store.
+        storable = json.dumps(json.loads(body), ensure_ascii=False).encode(errors="replace")
+        completion = _Completion.model_validate_json(storable)
+    except ValueError:
         return None
     choice, usage = completion.choices[0], completion.usage or _Usage()
     said, cut_off = choice.message, choice.finish_reason == "length"

@@ -1,0 +1,1 @@
+"""The environments in the shapes that other training libraries expect."""

@@ -1,0 +1,1 @@
+"""Agents, evaluation runs, their statistics and their reports."""
