@@ -1,0 +1,1 @@
+"""Swarm and beam search over anything that lists its moves."""
