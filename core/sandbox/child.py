@@ -1,0 +1,160 @@
+"""The forked child: it confines itself, then becomes the program or serves the worker's function."""
+
+import math
+import os
+import resource
+import signal
+import socket
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NoReturn
+
+from truegym.core.sandbox import kernel, landlock, seccomp
+from truegym.core.sandbox.layers import Layers
+from truegym.core.sandbox.limits import Limits
+from truegym.core.sandbox.seccomp import HANDOVER_FD, OPEN_FILES
+
+Handler = Callable[[bytes], bytes]
+FRAME_HEADER = 8
+# Closing the pipe is not enough to end a worker: a fork of the caller may hold it open.
+LAST_FRAME = b"\xff" * FRAME_HEADER
+_REQUESTS_FD, _REPLIES_FD = 3, 4
+
+
+@dataclass(frozen=True)
+class Job:
+    limits: Limits
+    scratch: str
+    argv: tuple[str, ...] = ()
+    env: tuple[tuple[str, str], ...] = ()
+    readable: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is the same for every run of one helper."""
+
+    layers: Layers
+    filter: seccomp.Filter | None
+    handler: Handler | None
+    readable: tuple[str, ...]
+    hidden: tuple[str, ...]
+    root: str
+
+
+def become(
+    setting: Setting,
+    job: Job,
+    ruleset: landlock.Ruleset | None,
+    streams: list[int],
+    handover: socket.socket,
+    data_bytes: int,
+) -> NoReturn:
+    """Anything written to `handover` but the listener's one byte says why the child could not start."""
+    report = handover.fileno()
+    try:
+        report = os.dup2(report, HANDOVER_FD, inheritable=False)
+        _leave_warden(job)
+        _set_rlimits(job.limits, data_bytes, program=setting.handler is None)
+        _confine(setting, ruleset)
+        _keep_only(streams, worker=setting.handler is not None)
+        if setting.handler is None:
+            os.execve(job.argv[0], job.argv, dict(job.env))
+        os.close(report)
+    except BaseException as error:
+        os.write(report, f"{type(error).__name__}: {error}".encode(errors="replace"))
+        os._exit(127)
+    _serve(setting.handler)
+
+
+def _leave_warden(job: Job) -> None:
+    os.setpgid(0, 0)
+    kernel.die_with_parent()
+    signal.set_wakeup_fd(-1)
+    for number in (signal.SIGCHLD, signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    os.chdir(job.scratch)
+    with suppress(OSError):  # If memory runs out after all, the kernel should pick this and not the server.
+        fd = os.open("/proc/self/oom_score_adj", os.O_WRONLY)
+        os.write(fd, b"1000")
+
+
+def _set_rlimits(limits: Limits, data_bytes: int, *, program: bool) -> None:
+    """Backstops for a referee that is kept off the CPU. It acts first, and can say which limit it was."""
+    wanted = {
+        resource.RLIMIT_CPU: math.ceil(limits.cpu_seconds) + 1,
+        resource.RLIMIT_FSIZE: limits.scratch_bytes + 1,
+        resource.RLIMIT_NOFILE: OPEN_FILES,
+        resource.RLIMIT_CORE: 0,
+    }
+    if kernel.LINUX:
+        # This one counts address space, used or not, so it leaves room for stacks and growing buffers.
+        stacks = limits.threads * limits.stack_bytes
+        wanted[resource.RLIMIT_DATA] = data_bytes + 3 * limits.memory_bytes + stacks
+        if program:
+            wanted[resource.RLIMIT_STACK] = limits.stack_bytes
+    for kind, value in wanted.items():
+        ceiling = resource.getrlimit(kind)[1]
+        value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+        resource.setrlimit(kind, (value, value))
+
+
+def _confine(setting: Setting, ruleset: landlock.Ruleset | None) -> None:
+    if setting.layers.drop_capabilities:
+        kernel.forbid_new_privileges()
+        kernel.drop_capabilities()
+    if ruleset:
+        if setting.handler is None:
+            # The C library finds the main thread's stack here, and Rust needs that to name an overflow.
+            ruleset.allow(["/proc/self/maps"], landlock.READ)
+        ruleset.enforce()
+    handover = socket.socket(fileno=HANDOVER_FD)
+    try:
+        if setting.filter:
+            socket.send_fds(handover, [b"\0"], [setting.filter.install()])
+        else:
+            handover.send(b"\0")
+    finally:
+        handover.detach()
+
+
+def _keep_only(streams: list[int], *, worker: bool) -> None:
+    """A worker talks on descriptors of its own, so that print() and input() can't disturb it."""
+    stdin, stdout, stderr = streams
+    layout = (
+        {2: stderr, 1: stderr, _REQUESTS_FD: stdin, _REPLIES_FD: stdout}
+        if worker
+        else dict(enumerate(streams))
+    )
+    copies = {number: os.dup(fd) for number, fd in layout.items()}
+    for number, fd in copies.items():
+        os.dup2(fd, number)
+    os.closerange(max(layout) + 1, HANDOVER_FD)
+
+
+def _serve(handler: Handler) -> NoReturn:
+    status, leave = 1, os._exit
+    try:
+        with open(_REQUESTS_FD, "rb") as requests, open(_REPLIES_FD, "wb") as replies:
+            while (header := requests.read(FRAME_HEADER)) not in (b"", LAST_FRAME):
+                reply = handler(requests.read(int.from_bytes(header, "little")))
+                _flush()
+                replies.write(len(reply).to_bytes(FRAME_HEADER, "little") + reply)
+                replies.flush()
+        status = 0
+    except SystemExit as request:
+        status = request.code & 0xFF if isinstance(request.code, int) else int(request.code is not None)
+    except BaseException as error:
+        sys.stderr.write("".join(traceback.format_exception_only(error)))
+    finally:
+        _flush()
+        leave(status)
+
+
+def _flush() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(BaseException):
+            stream.flush()

@@ -1,0 +1,77 @@
+"""The few Linux system calls that Python has no function for."""
+
+import ctypes
+import os
+import sys
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+LINUX = sys.platform == "linux"
+MACHINES = ("x86_64", "aarch64")
+# A 32-bit Python on a 64-bit kernel would make its calls by other numbers.
+SUPPORTED = LINUX and os.uname().machine in MACHINES and sys.maxsize > 2**32
+
+_PR_SET_PDEATHSIG = 1
+_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_NO_NEW_PRIVS = 38
+_CAPABILITY_VERSION_3 = 0x20080522
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+@dataclass(frozen=True)
+class SystemCall:
+    name: str
+    number: int
+    treatment: str
+
+
+@cache
+def system_calls() -> dict[str, SystemCall]:
+    """The rows of syscalls.txt that exist on this machine."""
+    return system_calls_of(os.uname().machine)
+
+
+def system_calls_of(machine: str) -> dict[str, SystemCall]:
+    column = 1 + MACHINES.index(machine)
+    lines = Path(__file__).with_name("syscalls.txt").read_text(encoding="utf-8").splitlines()
+    rows = [line.split() for line in lines if line and not line.startswith("#")]
+    return {row[0]: SystemCall(row[0], int(row[column]), row[3]) for row in rows if row[column] != "-"}
+
+
+def syscall(number: int, *arguments: int | bytes | None) -> int:
+    words = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
+    return _checked(_libc.syscall(ctypes.c_long(number), *words))
+
+
+def forbid_new_privileges() -> None:
+    _prctl(_PR_SET_NO_NEW_PRIVS, 1)
+
+
+def drop_capabilities() -> None:
+    """With new privileges forbidden, root does not get them back by starting a program."""
+    header = _CAPABILITY_VERSION_3.to_bytes(4, sys.byteorder) + bytes(4)
+    syscall(system_calls()["capset"].number, header, bytes(24))
+
+
+def die_with_parent() -> None:
+    if LINUX:
+        _prctl(_PR_SET_PDEATHSIG, 9)
+
+
+def adopt_orphans() -> None:
+    if LINUX:
+        _prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def _prctl(option: int, value: int) -> None:
+    zero = ctypes.c_ulong(0)
+    _checked(_libc.prctl(option, ctypes.c_ulong(value), zero, zero, zero))
+
+
+def _checked(result: int) -> int:
+    if result < 0:
+        code = ctypes.get_errno()
+        raise OSError(code, os.strerror(code))
+    return result

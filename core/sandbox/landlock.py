@@ -1,0 +1,56 @@
+"""Landlock: which files a run may read, execute and write."""
+
+import os
+import stat
+import struct
+from collections.abc import Iterable
+
+from truegym.core.sandbox import kernel
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # The same on every architecture.
+_RULE_PATH_BENEATH = 1
+
+EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
+_REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE = 1 << 4, 1 << 5, 1 << 7, 1 << 8
+_REFER, _TRUNCATE = 1 << 13, 1 << 14
+
+READ = _READ_FILE | _READ_DIR
+# No symbolic links, devices or sockets: whoever reads the folder afterwards can trust its paths.
+WRITE = _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _REFER | _TRUNCATE
+_FILE_RIGHTS = EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
+
+
+def kernel_abi() -> int:
+    """The newest version of Landlock that the kernel speaks; 0 if it has none."""
+    try:
+        return kernel.syscall(_CREATE_RULESET, None, 0, 1) if kernel.SUPPORTED else 0
+    except OSError:
+        return 0
+
+
+class Ruleset:
+    """Denies every access to files but those allowed. What an old ABI can't deny, seccomp.py does."""
+
+    def __init__(self, abi: int) -> None:
+        self._handled = (1 << {1: 13, 2: 14}.get(abi, 15)) - 1
+        self.fd = kernel.syscall(_CREATE_RULESET, struct.pack("Q", self._handled), 8, 0)
+
+    def allow(self, paths: Iterable[str], rights: int) -> None:
+        """Grant `rights` at and below each path that this user can reach."""
+        for path in paths:
+            try:
+                fd = os.open(path, os.O_PATH)
+            except (FileNotFoundError, NotADirectoryError, PermissionError):
+                continue
+            try:
+                possible = self._handled if stat.S_ISDIR(os.fstat(fd).st_mode) else _FILE_RIGHTS
+                rule = struct.pack("=Qi", rights & possible & self._handled, fd)
+                kernel.syscall(_ADD_RULE, self.fd, _RULE_PATH_BENEATH, rule, 0)
+            finally:
+                os.close(fd)
+
+    def enforce(self) -> None:
+        kernel.syscall(_RESTRICT_SELF, self.fd, 0)
+
+    def close(self) -> None:
+        os.close(self.fd)
