@@ -40,14 +40,14 @@ def _trace(pid: str) -> None:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
 
-def _spin(_: str) -> None:
-    while time.process_time() < 0.4:
+def _spin(seconds: str) -> None:
+    while time.process_time() < float(seconds):
         pass
 
 
-def _fill_memory(_: str) -> None:
+def _fill_memory(seconds: str) -> None:
     held = [b"x" * _MIB for _ in range(96)]
-    time.sleep(0.3)
+    time.sleep(float(seconds))
     held.clear()
 
 
@@ -87,7 +87,7 @@ ATTEMPTS: dict[str, Callable[[str], object]] = {
     "trace": _trace,
     "prlimit": lambda pid: resource.prlimit(int(pid), resource.RLIMIT_CORE, (0, 0)),
     "spin": _spin,
-    "sleep": lambda _: time.sleep(0.5),
+    "sleep": lambda seconds: time.sleep(float(seconds)),
     "fill memory": _fill_memory,
     "fork": _fork,
     "threads": _start_threads,

@@ -1,6 +1,7 @@
 """What the processes of one run are using, read from /proc. Without /proc, nothing is found."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from truegym.core.sandbox import folders
 
 _TICKS = os.sysconf("SC_CLK_TCK")
 _PAGE = os.sysconf("SC_PAGE_SIZE")
+_PRIVATE_KIB = re.compile(rb"\n(?:RssAnon|VmPTE|VmSwap):\s+(\d+)")
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,11 @@ def _process(pid: int) -> Process:
 
 
 def private_bytes(view: str) -> int:
-    """Resident memory that no file stands behind."""
+    """Memory that no file stands behind. Page tables count: reading a vast empty mapping fills them."""
     try:
-        _, resident, shared, *_ = _read(f"{view}/statm").split()
-    except (OSError, ValueError):
+        return sum(map(int, _PRIVATE_KIB.findall(_read(f"{view}/status")))) * 1024
+    except OSError:
         return 0
-    return (int(resident) - int(shared)) * _PAGE
 
 
 def data_bytes() -> int:

@@ -39,10 +39,10 @@ class Setting:
 
     layers: Layers
     filter: seccomp.Filter | None
-    handler: Handler | None
-    readable: tuple[str, ...]
-    hidden: tuple[str, ...]
     root: str
+    hidden: tuple[str, ...]
+    handler: Handler | None = None  # A worker's function; without one, the helper runs programs.
+    readable: tuple[str, ...] = ()
 
 
 def become(

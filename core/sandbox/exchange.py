@@ -3,6 +3,7 @@
 import os
 import select
 import socket
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -12,6 +13,7 @@ from truegym.core.sandbox import channel
 from truegym.core.sandbox.limits import Limits, Result
 
 _CHUNK = 1 << 16
+_GRACE_SECONDS = 60  # Past the wall limit, for a warden that has stopped without dying.
 
 
 class WardenLost(Fault):
@@ -26,6 +28,7 @@ class Exchange:
         self._unsent = memoryview(b"")
         self._report: dict[str, Any] | None = None
         self._flooded = False
+        self._deadline = time.monotonic() + limits.wall_seconds + _GRACE_SECONDS
         self._stdin: int | None = None
         self._outputs: dict[int, bytearray] = {}
         theirs: list[int] = []
@@ -57,7 +60,10 @@ class Exchange:
                 poller.register(fd, select.POLLIN)
             if self._unsent and self._stdin is not None:
                 poller.register(self._stdin, select.POLLOUT)
-            for fd, _ in poller.poll():
+            if not (ready := poller.poll(max(0.0, self._deadline - time.monotonic()) * 1000)):
+                self._abandon()
+                raise WardenLost("The sandbox's helper process stopped answering during a run")
+            for fd, _ in ready:
                 if fd == self._stdin:
                     self._feed(fd)
                 elif fd in self._outputs:

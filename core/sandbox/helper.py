@@ -7,8 +7,10 @@ import select
 import signal
 import socket
 import sys
+import time
 import traceback
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -18,8 +20,12 @@ from truegym.core.sandbox.layers import Layers
 from truegym.core.sandbox.warden import Warden
 
 
-def main(fd: int) -> None:
-    caller = socket.socket(fileno=fd)
+_LOCK_RELEASE_SECONDS = 2
+
+
+def main() -> None:
+    caller = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     order, _ = channel.receive(caller)
     sys.path[:] = order["path"]
     try:
@@ -36,7 +42,7 @@ def main(fd: int) -> None:
         # The caller died without a word. Its wardens have noticed too, and are ending their runs.
         while wardens:
             _bury(wardens, 0)
-        folders.remove(setting.root)
+        _remove_if_abandoned(setting.root)
     while wardens:
         _bury(wardens, 0)
 
@@ -51,17 +57,19 @@ def _prepare(order: dict[str, Any]) -> Setting:
     resource.setrlimit(resource.RLIMIT_NOFILE, (seccomp.HANDOVER_FD + 1, ceiling))
 
     layers = Layers() if order["level"] == "off" else Layers.detect(order["newest_abi"])
-    handler, readable = None, ()
-    hidden = (toolchain.PACKAGE, order["root"], *toolchain.package_folders())
+    syscall_filter = seccomp.Filter() if layers.seccomp else None
+    setting = Setting(layers, syscall_filter, order["root"], hidden=(toolchain.PACKAGE, order["root"]))
     if order["function"]:
         for name in order["preload"]:
             import_module(name)
         module, _, function = order["function"].partition(":")
         handler = getattr(import_module(module), function)
-        readable = toolchain.python_paths(order["packages"])  # type: ignore[assignment]
-    setting = Setting(
-        layers, seccomp.Filter() if layers.seccomp else None, handler, readable, hidden, order["root"]
-    )
+        setting = replace(
+            setting,
+            handler=handler,
+            readable=toolchain.python_paths(order["packages"], but=module.partition(".")[0]),
+            hidden=setting.hidden + toolchain.package_folders(),
+        )
     sys.stdout.flush()
     # A collection in a child would touch, and so copy, every page that holds an old object.
     gc.collect()
@@ -96,12 +104,25 @@ def _be_warden(setting: Setting, slot: socket.socket, caller: socket.socket) -> 
     try:
         # The number stays taken: a child's own streams are to be numbered above those it moves them to.
         os.dup2(0, caller.fileno())
-        Warden(setting, slot).serve()
+        warden = Warden(setting, slot)
+        channel.send(slot, {})
+        warden.serve()
     except BaseException:
         with suppress(OSError):
             channel.send(slot, {"crash": traceback.format_exc(limit=-1)})
     finally:
         os._exit(0)
+
+
+def _remove_if_abandoned(root: str) -> None:
+    """A dying process drops its lock a moment after its sockets; a living one keeps its folders."""
+    deadline = time.monotonic() + _LOCK_RELEASE_SECONDS
+    while os.path.isdir(root) and time.monotonic() < deadline:
+        try:
+            os.close(folders.claim(root))
+            folders.remove(root)
+        except OSError:
+            time.sleep(0.02)
 
 
 def _bury(wardens: set[int], options: int) -> bool:

@@ -25,7 +25,7 @@ for name, folder in ("truegym", ""), ("truegym.core.sandbox", "/core/sandbox"):
     sys.modules[name] = types.ModuleType(name)
     sys.modules[name].__path__ = [sys.argv[1] + folder]
 from truegym.core.sandbox.helper import main
-main(int(sys.argv[2]))
+main()
 """
 _HELPER_ENV = {
     "LC_ALL": "C.UTF-8",
@@ -91,8 +91,12 @@ class Pool:
         with self._lock:
             self._stop()
 
+    def __del__(self) -> None:
+        if self._helper:
+            self.close()
+
     def _take(self) -> socket.socket:
-        control = self._control()
+        self._control()
         while self._idle:
             warden = self._idle.pop()
             try:
@@ -101,12 +105,24 @@ class Pool:
                 warden.close()
             else:
                 return warden
+        try:
+            return self._new_warden()
+        except Fault:  # The helper may have been dying as it was asked.
+            self._stop(interrupt=False)
+            return self._new_warden()
+
+    def _new_warden(self) -> socket.socket:
+        control = self._control()
         warden, theirs = channel.pair()
-        with (
-            theirs,
-            suppress(ConnectionError),
-        ):  # Then the warden's socket is dead, and the run is tried again.
-            channel.send(control, "warden", [theirs.fileno()])
+        try:
+            with theirs:
+                channel.send(control, "warden", [theirs.fileno()])
+            problem = channel.receive(warden)[0].get("crash")
+        except OSError as error:
+            problem = str(error)
+        if problem:
+            warden.close()
+            raise Fault(f"The sandbox could not start a process; are there pids and memory left? ({problem})")
         return warden
 
     def _control(self) -> socket.socket:
@@ -124,10 +140,9 @@ class Pool:
         try:
             with theirs:
                 process = subprocess.Popen(
-                    [sys.executable, *flags, "-c", _BOOT, toolchain.PACKAGE, str(theirs.fileno())],
-                    stdin=subprocess.DEVNULL,
+                    [sys.executable, *flags, "-c", _BOOT, toolchain.PACKAGE],
+                    stdin=theirs.fileno(),
                     stdout=subprocess.DEVNULL,
-                    pass_fds=[theirs.fileno()],
                     env={**_HELPER_ENV, **inherited, **order.env},
                     cwd="/",
                     start_new_session=True,  # It must outlive a signal to the server's group, to clean up.
@@ -158,8 +173,8 @@ class Pool:
         missing = " and ".join(reply["missing"])
         if order.level == "full" and missing:
             raise Fault(
-                f"The sandbox needs {missing}. Run truegym on such a machine, or in Docker on one; or, if "
-                f"a container is already your boundary, set {VARIABLE}=reduced to accept the layers that exist."
+                f"The sandbox needs {missing}. Run truegym on such a machine, or in Docker on one. If a "
+                f"container is already your boundary, set {VARIABLE}=reduced to accept the layers that exist."
             )
 
     def _stop(self, *, interrupt: bool = True) -> None:

@@ -51,10 +51,11 @@ def run_probes() -> list[Probe]:
 
 def probe(order: Order, limits: Limits | None = None) -> list[Probe]:
     """With `limits` in place of the probes' own tight ones, those on limits should get through."""
+    seconds = 0.2 if limits else 3  # For which an excess is kept up, unless it is stopped.
     with closing(Pool(order)) as pool, _targets() as escapes:
         probes = [_try(pool, name, attempt, target, ROOMY) for name, attempt, target in escapes]
         return probes + [
-            _try(pool, name, attempt, "", limits or tight, limit) for name, attempt, limit, tight in _EXCESSES
+            _try(pool, name, attempt, seconds, limits or tight, limit) for name, attempt, limit, tight in _EXCESSES
         ]
 
 

@@ -11,7 +11,7 @@ from truegym.core.sandbox.seccomp import MAP_ANONYMOUS, MAP_NORESERVE, MAP_SHARE
 
 _CLONE_FILES, _CLONE_THREAD = 0x400, 0x10000
 # All that fork, vfork, posix_spawn and pthread_create ask for: no namespace, tracer or other parent.
-_ORDINARY_CLONE = 0x013D4FFF
+_ORDINARY_CLONE = 0x017D4FFF
 _ALLOWED = 0
 
 

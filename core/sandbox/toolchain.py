@@ -36,14 +36,17 @@ def _carve(path: str, hidden: tuple[str, ...]) -> Iterator[str]:
         yield from _carve(child, hidden)
 
 
-def python_paths(packages: Iterable[str]) -> tuple[str, ...]:
-    """The standard library, the packages that this process has loaded, and the `packages` named."""
+def python_paths(packages: Iterable[str], but: str) -> tuple[str, ...]:
+    """The standard library, the packages that this process has loaded, and the `packages` named.
+
+    The package `but` is left out: an environment's worker lives beside its answers.
+    """
     standard = {sysconfig.get_path("stdlib"), os.path.dirname(os.__file__)}
     standard.update(path for path in sys.path if path.endswith("lib-dynload"))
     # Where the standard library's own shared libraries are, in a Python that brings them along.
     libraries = [str(path) for path in Path(sys.base_prefix, "lib").glob("*.so*")]
-    names = {name.partition(".")[0] for name in sys.modules} | set(packages)
-    found = [path for name in names - sys.stdlib_module_names - {"truegym"} for path in _package_paths(name)]
+    loaded = {name.partition(".")[0] for name in sys.modules} - sys.stdlib_module_names - {"truegym", but}
+    found = [path for name in loaded.union(packages) for path in _package_paths(name)]
     return (*standard, *libraries, *found, *_TIME_ZONES)
 
 
@@ -51,7 +54,7 @@ def package_folders() -> tuple[str, ...]:
     """Where packages are installed. Without a virtual environment, that is inside the standard library."""
     library = Path(os.__file__).parent
     listed = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
-    return tuple(os.path.realpath(path) for path in [*listed, library / "site-packages"])
+    return tuple(os.path.realpath(path) for path in [*listed, f"{library}/site-packages"] if os.path.isdir(path))
 
 
 def _package_paths(name: str) -> list[str]:

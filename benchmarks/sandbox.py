@@ -1,0 +1,43 @@
+"""What confinement adds to the cost of a run, for a program and for a fork of a warm pandas."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+
+from benchmarks.harness import Figure, side_by_side, tree_cpu_seconds
+from truegym.core import sandbox
+
+TRUE = "/bin/true"
+
+
+def measure() -> Iterator[Figure]:
+    confined, plain = side_by_side(
+        lambda: sandbox.run([TRUE]),
+        lambda: subprocess.run([TRUE], capture_output=True, check=True),
+        calls=200,
+        rounds=5,
+        clock=tree_cpu_seconds,
+    )
+    yield Figure(
+        "CPU that the sandbox adds to a program's run, ms",
+        (confined - plain) * 1000,
+        f"{confined * 1000:.1f} ms confined, {plain * 1000:.1f} ms by subprocess.run",
+        at_most=5,
+    )
+
+    # `bytes` hands the request back, which leaves the cost of the fork alone.
+    with closing(sandbox.Worker("builtins:bytes", preload=["pandas"])) as worker:
+        forked, fresh = side_by_side(
+            lambda: [worker.call(b"") for _ in range(100)],
+            lambda: subprocess.run([sys.executable, "-c", "import pandas"], check=True),
+            calls=1,
+            rounds=5,
+            clock=tree_cpu_seconds,
+        )
+    yield Figure(
+        "a new pandas interpreter against a confined fork of a warm one, CPU",
+        fresh / (forked / 100),
+        f"{fresh * 1000:.0f} ms against {forked * 10:.1f} ms",
+        at_least=40,
+    )
