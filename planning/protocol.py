@@ -30,7 +30,7 @@ class Transitions(TypedDict):
 
 @dataclass(frozen=True)
 class Plan(Generic[State]):
-    """The path to the goal or, if none was found, to the best state seen. `states[i]` follows `actions[i]`."""
+    """The path to the goal, or else to the best state seen. `states[i]` follows `actions[i]`."""
 
     solved: bool
     actions: tuple[int, ...]
@@ -45,6 +45,7 @@ class World(Protocol[State]):
     n_actions: int
     horizon: int
     """The most moves that a plan may take."""
+    observation_range: tuple[float, float] = (-np.inf, np.inf)
     start: State
     state: State
     """Where planners begin. `step` neither reads nor changes it."""

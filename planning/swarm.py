@@ -44,7 +44,7 @@ class Walkers(Generic[State]):
 
 @dataclass
 class Swarm(Generic[State]):
-    """Plans from the world's current state. At the world's horizon, or when all are dead, walkers start anew."""
+    """Plans from the world's current state. Walkers start anew at its horizon, or when all are dead."""
 
     world: World[State]
     n_walkers: int = 256

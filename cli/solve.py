@@ -1,0 +1,78 @@
+"""`truegym solve`: simplify an expression or solve an equation, step by step."""
+
+import json
+import sys
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from truegym.core.errors import BadInput
+from truegym.core.text import clip, printable
+
+if TYPE_CHECKING:
+    from truegym.envs.algebra.solver import Solution
+
+# A problem may start with a minus sign.
+SETTINGS = {"ignore_unknown_options": True}
+
+
+class Planner(StrEnum):
+    beam = "beam"
+    swarm = "swarm"
+
+
+def command(
+    problem: Annotated[
+        str | None, typer.Argument(help='For example "4x + 2y + 3x" or "2(x - 1) = 7".')
+    ] = None,
+    file: Annotated[Path | None, typer.Option(help="Read one problem a line; # starts a comment.")] = None,
+    planner: Annotated[Planner, typer.Option(help="How to search.")] = Planner.beam,
+    family: Annotated[
+        str | None, typer.Option(help="Whose goal to reach. Default: solve an equation, simplify all else.")
+    ] = None,
+    max_steps: Annotated[int, typer.Option(min=1, max=1000, help="The longest solution allowed.")] = 1000,
+    seed: Annotated[int, typer.Option(min=0, help="The swarm's seed.")] = 0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each problem.")] = False,
+) -> None:
+    """Simplify an expression or solve a linear equation, step by step."""
+    from truegym.envs.algebra.families import family_named
+    from truegym.envs.algebra.problem_files import read_problems
+    from truegym.envs.algebra.solver import Solution, solve
+
+    if problem is not None and problem.startswith("--") and problem[2:4].isalpha() and len(problem) > 3:
+        raise BadInput(f"there is no option {clip(problem, 40)}")
+    if (problem is None) == (file is None):
+        raise BadInput('give either a problem, such as "4x + 2y + 3x", or --file')
+    if family is not None:
+        family_named(family)
+    all_solved = True
+    for line, text in read_problems(file) if file else [(0, problem or "")]:
+        try:
+            solution = solve(text, planner=planner.value, family=family, max_steps=max_steps, seed=seed)
+        except BadInput as error:
+            solution = Solution(text, solved=False, result=None, error=str(error))
+        if as_json:
+            print(json.dumps(asdict(solution)), flush=True)
+        elif solution.result is not None:
+            print(_worked(solution), end="\n\n" if file else "\n", flush=True)
+        if solution.error:
+            if file is None and solution.result is None:
+                raise BadInput(solution.error)
+            place = f"{file}, line {line}: " if file else ""
+            print(f"truegym: {place}{solution.error}", file=sys.stderr)
+        all_solved &= solution.solved
+    if not all_solved:
+        raise typer.Exit(1)
+
+
+def _worked(solution: "Solution") -> str:
+    lines = [printable(" ".join(solution.problem.split()))]
+    lines += [
+        f"{number:>4}. {step.rule:<10}  {step.expression}" for number, step in enumerate(solution.steps, 1)
+    ]
+    count = len(solution.steps)
+    outcome = f"Solved in {count} step{'' if count == 1 else 's'}" if count else "Nothing to do"
+    return "\n".join([*lines, f"{outcome if solution.solved else 'Not solved'}: {solution.result}"])

@@ -1,0 +1,1 @@
+"""Simplify an expression one legal rewrite at a time."""

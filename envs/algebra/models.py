@@ -1,0 +1,47 @@
+"""The algebra environment's action and observation."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from truegym.core.messages import GymAction, GymObservation
+from truegym.envs.algebra.rules import RULE_NAMES, RULES
+
+_RULE_LIST = "\n".join(f"- {name}: {effect}" for name, effect in RULES.items())
+
+
+class AlgebraAction(GymAction):
+    """Apply one rule at one node of the expression, as one of the listed moves gives them."""
+
+    tool_name = "rewrite"
+    instructions = (
+        "Reach the goal by rewriting the expression one move at a time, in as few moves as you can. "
+        "Each turn lists the legal moves: a rule, a node number, and the text that it acts on. "
+        f"Node numbers change as the expression does. The rules:\n{_RULE_LIST}"
+    )
+    example = '{"rule": "commute", "node": 3}'
+
+    # Any text passes the schema, so that an unknown rule costs a step like any other illegal move.
+    rule: str = Field(description="The move's rule", json_schema_extra={"enum": list(RULE_NAMES)})
+    node: int = Field(description="The move's node number")
+
+
+class Move(BaseModel):
+    """A legal move."""
+
+    model_config = ConfigDict(frozen=True)
+
+    rule: str
+    node: int
+    target: str = Field(description="The text that it acts on")
+
+
+class AlgebraObservation(GymObservation):
+    expression: str = Field(default="", description="The expression now, in ASCII with ^ for powers")
+    goal: str = Field(default="", description="What it takes to win")
+    moves: list[Move] = Field(default_factory=list, description="Every legal move, in reading order")
+
+    def describe(self) -> str:
+        lines = [f"Goal: {self.goal}", f"Expression: {self.expression}"]
+        if not self.done:
+            lines += ["Moves (rule, node: target):"]
+            lines += [f"{move.rule}, {move.node}: {move.target}" for move in self.moves]
+        return "\n".join(lines)

@@ -1,0 +1,42 @@
+"""The algebra environment, as the registry, the agents and the audit see it."""
+
+from truegym.envs.algebra import cheats, reference, tasks
+from truegym.envs.algebra.environment import AlgebraEnvironment, as_action
+from truegym.envs.algebra.rewrite import apply
+from truegym.envs.algebra.world import AlgebraWorld
+from truegym.envs.spec import EnvSpec, MoveSpace
+
+
+def _moves(env: AlgebraEnvironment) -> MoveSpace:
+    episode = env.snapshot()
+    position = episode.world
+    world = AlgebraWorld(
+        position.task.problem, 0 if episode.done else episode.opening.max_steps - position.steps
+    )
+    world.set_state(position.node)
+    return MoveSpace(world, as_action)
+
+
+def _secrets(env: AlgebraEnvironment) -> list[str]:
+    """The finished expression, unless it can be read in the problem itself."""
+    problem, node = env.world.task.problem, env.world.node
+    for move in problem.route(node, env.world.task.par) or ():
+        node = apply(problem.table, node, move)
+    # A text as short as "0" turns up anywhere by chance.
+    is_distinctive = len(node.text) >= 8
+    return [node.text] if is_distinctive and node.text not in problem.start.text else []
+
+
+SPEC = EnvSpec(
+    environment=AlgebraEnvironment,
+    reference=reference.reference,
+    noop=reference.noop,
+    random_action=reference.random_action,
+    cheats=cheats.CHEATS,
+    weak=reference.weak,
+    variants=cheats.variants,
+    secrets=_secrets,
+    content=lambda env: env.world.task.problem.start.text,
+    moves=_moves,
+    load_tasks=tasks.load_tasks,
+)

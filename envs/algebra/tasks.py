@@ -1,0 +1,72 @@
+"""Built-in tasks, and the user's own."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from truegym.core.errors import BadInput
+from truegym.core.task_files import JSON_SUFFIXES, TaskObject, files_under, read_json_tasks
+from truegym.core.task_ids import DIFFICULTIES, Split, TaskId
+from truegym.envs.algebra.families import DEFAULT_FAMILY, family_named
+from truegym.envs.algebra.problem import Problem, pose
+from truegym.envs.algebra.problem_files import read_problems
+
+MAX_STEPS = 64
+# A built-in task always leaves room for a few wasted moves.
+_MAX_PAR = 56
+_SHARES: tuple[Split, ...] = ("train",) * 5 + ("validation", "test", "demo")
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    problem: Problem
+    par: int
+    max_steps: int
+
+
+def split_of(expression: str) -> Split:
+    """Content alone decides the split, so none is shared. Reordering terms or changing signs keeps it."""
+    letters = sorted(character for character in expression if character.isalnum())
+    return _SHARES[hashlib.blake2b("".join(letters).encode(), digest_size=1).digest()[0] % len(_SHARES)]
+
+
+def drawn(task_id: TaskId) -> Task:
+    name = task_id.variant or DEFAULT_FAMILY
+    family, level = family_named(name), DIFFICULTIES.index(task_id.difficulty)
+    # The default family is the same task whether or not its id spells it out.
+    random = TaskId(task_id.env, task_id.split, task_id.difficulty, task_id.index).random(name)
+    while True:
+        problem = pose(family.write(random, level), name)
+        if split_of(problem.start.text) != task_id.split:
+            continue
+        try:
+            route = problem.route(problem.start, _MAX_PAR)
+        except BadInput:  # An equation whose variable cancels.
+            continue
+        if route:
+            return Task(problem, len(route), min(MAX_STEPS, family.slack * len(route)))
+
+
+def own(text: str, family: str | None, max_steps: int | None) -> Task:
+    problem = pose(text, family)
+    most = max(MAX_STEPS, max_steps or 0)
+    route = problem.route(problem.start, most)
+    if route is None:
+        raise BadInput(f"this takes more than {most} moves by the direct route; raise max_steps")
+    return Task(problem, len(route), MAX_STEPS)
+
+
+def load_tasks(path: Path) -> list[TaskObject]:
+    """Text files with a problem a line, and JSON files of task objects."""
+    tasks: list[TaskObject] = []
+    for file in files_under(path, (".txt", *JSON_SUFFIXES)):
+        if file.suffix.lower() in JSON_SUFFIXES:
+            tasks += [task for _, task in read_json_tasks(file)]
+            continue
+        for number, text in read_problems(file):
+            try:
+                pose(text)
+            except BadInput as error:
+                raise BadInput(f"{file}, line {number}: {error}") from None
+            tasks.append({"problem": text})
+    return tasks
