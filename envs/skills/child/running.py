@@ -1,0 +1,44 @@
+"""Run a piece of pandas code on a frame and take its answer."""
+
+import ast
+import textwrap
+from types import CodeType
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+FILE_NAME = "<code>"
+
+
+class NoAnswer(ValueError):
+    """The code ran to its end without giving a value."""
+
+
+class Program(NamedTuple):
+    statements: CodeType | None
+    last_expression: CodeType | None
+
+    def run(self, frame: pd.DataFrame) -> Any:
+        names: dict[str, Any] = {"__name__": "__main__", "df": frame, "pd": pd, "np": np}
+        if self.statements:
+            exec(self.statements, names)
+        value = eval(self.last_expression, names) if self.last_expression else None
+        if value is None and "result" in names:
+            return names["result"]
+        if self.last_expression is None:
+            raise NoAnswer("the code gives no answer: end it with an expression, or set `result`")
+        return value
+
+
+def compile_program(code: str) -> Program:
+    try:
+        return Program(None, compile(code, FILE_NAME, "eval"))
+    except SyntaxError:
+        pass
+    module = ast.parse(textwrap.dedent(code), FILE_NAME)
+    last = None
+    if module.body and isinstance(tail := module.body[-1], ast.Expr):
+        module.body.pop()
+        last = compile(ast.Expression(tail.value), FILE_NAME, "eval")
+    return Program(compile(module, FILE_NAME, "exec"), last)

@@ -1,0 +1,135 @@
+"""Whether an answer is the expected one: fair about containers and floats, strict about meaning."""
+
+import math
+from collections.abc import Sequence
+
+from truegym.envs.skills.values import Bag, Duration, Frame, Index, Pairs, Series, Value
+
+TOLERANCE = 1e-9
+Items = Sequence[Value]
+
+
+def same(expected: Value, given: Value, *, ordered: bool = True) -> bool:
+    """`ordered` speaks of the outermost items or rows; whatever they hold keeps its order."""
+    match expected:
+        case Series(index, items) if index.meaningful:
+            return _same_pairs(Pairs(index.labels, items), given, ordered)
+        case tuple(items) | Series(_, items):
+            return _same_items(items, _as_items(given, ordered, like=items), ordered)
+        case Bag(items):
+            return _same_items(items, _as_items(given, False, like=items), False)
+        case Pairs():
+            return _same_pairs(expected, given, False)
+        case Frame():
+            return _same_frame(expected, given, ordered)
+        case Duration(seconds):
+            return isinstance(given, Duration) and _same_number(seconds, given.seconds)
+        case bool():
+            return expected is given
+        case int() | float():
+            return (
+                isinstance(given, int | float) and type(given) is not bool and _same_number(expected, given)
+            )
+    return expected == given
+
+
+def _same_number(expected: float, given: float) -> bool:
+    if expected == given:
+        return True
+    try:
+        # However large they are, two different whole numbers are not a rounding error apart.
+        if float(expected).is_integer() and float(given).is_integer() and abs(expected) < 2**53:
+            return False
+        both_exact = isinstance(expected, int) and isinstance(given, int)
+        return not both_exact and math.isclose(expected, given, rel_tol=TOLERANCE, abs_tol=TOLERANCE / 1000)
+    except OverflowError:
+        return False
+
+
+def _same_items(expected: Items, given: Items | None, ordered: bool) -> bool:
+    if given is None or len(expected) != len(given):
+        return False
+    if not ordered:
+        expected, given = sorted(expected, key=_sort_key), sorted(given, key=_sort_key)
+    return all(map(same, expected, given))
+
+
+def _sort_key(value: Value) -> tuple[object, ...]:
+    """Values that `same` takes as equal sort alike."""
+    match value:
+        case bool():
+            return (0, value)
+        case int() | float():
+            exact = abs(value) >= 2**53 or value == int(value)
+            return (1, value if exact else round(value, 7))
+        case tuple(items) | Series(Index(_, _, False), items):
+            return (2, [_sort_key(item) for item in items])
+        case Pairs(keys, items) | Series(Index(_, keys, _), items):
+            return (3, sorted(_sort_key(pair) for pair in zip(keys, items, strict=True)))
+    return (4, repr(value))
+
+
+def _as_items(given: Value, ordered: bool, like: Items) -> Items | None:
+    match given:
+        case tuple(items) | Series(_, items):
+            return items
+        case Bag(items) if not ordered:
+            return items
+        case Frame(_, names, columns):
+            rows = list(zip(*columns, strict=True))
+            if like and isinstance(like[0], Pairs):
+                return [Pairs(names, row) for row in rows]
+            return columns[0] if len(columns) == 1 and not (like and isinstance(like[0], tuple)) else rows
+    return None
+
+
+def _same_pairs(expected: Pairs, given: Value, ordered: bool) -> bool:
+    pairs = list(zip(expected.keys, expected.items, strict=True))
+    match given:
+        case Pairs(keys, items) | Series(Index(_, keys, _), items) | Frame(Index(_, keys, _), _, (items,)):
+            return _same_items(pairs, list(zip(keys, items, strict=True)), ordered)
+        case Frame(Index(_, _, False), _, (*levels, items)) if levels:
+            # What reset_index() makes of a Series.
+            labels = levels[0] if len(levels) == 1 else zip(*levels, strict=True)
+            return _same_items(pairs, list(zip(labels, items, strict=True)), ordered)
+    return False
+
+
+def _same_frame(expected: Frame, given: Value, ordered: bool) -> bool:
+    """Columns are matched by name. A meaningful index counts as columns, whose names are free."""
+    wanted = _flattened(expected)
+    offered = _flattened(given) if isinstance(given, Frame) else _columns_of(given, len(wanted))
+    if offered is None or len(offered) != len(wanted):
+        return False
+    named = []
+    for name in expected.names:
+        place = next((at for at, (other, _) in enumerate(offered) if same(name, other)), None)
+        if place is None:
+            return False
+        named.append(offered.pop(place))
+    rows = [list(zip(*(cells for _, cells in side), strict=True)) for side in (wanted, offered + named)]
+    return _same_items(rows[0], rows[1], ordered)
+
+
+def _flattened(frame: Frame) -> list[tuple[Value, Items]]:
+    index = frame.index
+    columns: list[tuple[Value, Items]] = list(zip(frame.names, frame.columns, strict=True))
+    if not index.meaningful:
+        return columns
+    depth = len(index.names)
+    rows = [label if isinstance(label, tuple) and len(label) == depth > 1 else None for label in index.labels]
+    levels: list[tuple[Value, Items]] = [
+        (name, [row[level] if row else label for row, label in zip(rows, index.labels, strict=True)])
+        for level, name in enumerate(index.names)
+    ]
+    return levels + columns
+
+
+def _columns_of(records: Value, width: int) -> list[tuple[Value, Items]] | None:
+    """The columns of a list of dicts that all have the same keys."""
+    if not isinstance(records, tuple) or not records:
+        return None
+    rows = [row for row in records if isinstance(row, Pairs) and len(row.keys) == width]
+    if len(rows) < len(records) or any(row.keys != rows[0].keys for row in rows):
+        return None
+    return [(name, [row.items[at] for row in rows]) for at, name in enumerate(rows[0].keys)]

@@ -1,0 +1,71 @@
+"""What an agent sends to the `skills` environment, and what it sees."""
+
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import Field
+
+from truegym.core.messages import GymAction, GymObservation
+
+
+class SkillForgeAction(GymAction):
+    """Answer the question with pandas code, save a template as a skill, or answer by calling a skill."""
+
+    tool_name: ClassVar[str] = "answer"
+    instructions: ClassVar[str] = """\
+You answer a chain of questions, each about a pandas DataFrame `df`. `pd` and `np` are imported.
+Code is an expression, or statements whose last expression (or `result`) is the answer. It must be right
+for any table with the same columns, since it is also run on hidden ones. You have three tries a question.
+
+Solve every question while spending as few characters as you can. The same kinds of question come back
+with other columns and values, so it pays to save one as a skill and then call it.
+- raw_code: `content` is the code. It costs its length.
+- create_skill: `content` is a template in which {name} marks a parameter, `skill_name` names it, and
+  `reasoning` describes it. It costs the template's length, and answers nothing.
+- use_skill: `content` is the skill's name, and each of `params` is put into the template as text.
+  It costs the length of the name and of the parameters as JSON, so keep the names short."""
+    example: ClassVar[str] = '{"action_type": "raw_code", "content": "df.price.max()"}'
+    code_languages: ClassVar[tuple[str, ...]] = ("python", "py", "python3", "")
+
+    action_type: Literal["raw_code", "create_skill", "use_skill"]
+    content: str = Field(description="The code, the template, or the name of the skill to call")
+    skill_name: str | None = Field(default=None, description="For create_skill: the new skill's name")
+    reasoning: str | None = Field(default="", description="For create_skill: kept as its description")
+    params: dict[str, Any] | None = Field(default=None, description="For use_skill: a value for each {name}")
+
+    @classmethod
+    def from_code(cls, code: str) -> Self:
+        return cls(action_type="raw_code", content=code.strip("\n"))
+
+
+class SkillForgeObservation(GymObservation):
+    """The open question, the library, and what came of the last action."""
+
+    task_description: str = Field(default="", description="The question")
+    snapshot_data: str = Field(default="", description="The first five rows of `df`, with the column types")
+    expected_output: str | None = Field(
+        default=None, description="The answer for those five rows alone, as Python source"
+    )
+    skill_library: dict[str, dict[str, Any]] = Field(
+        default_factory=dict, description="Each skill's `template`, `description` and `used_count`, by name"
+    )
+    context: str = Field(default="", description="The place in the chain")
+    total_tokens: int = Field(default=0, description="Characters spent in this episode")
+    result_correct: bool = Field(default=False, description="Whether the last action was a right answer")
+    result_output: str = Field(default="", description="The last code's value on `df`, or its error")
+    feedback: str = Field(default="", description="The verdict on the last action, in words")
+
+    def describe(self) -> str:
+        skills = [
+            f"- {name}: {skill['template']}" + (f"  # {skill['description']}" if skill["description"] else "")
+            for name, skill in self.skill_library.items()
+        ]
+        parts = [self.feedback]
+        if self.result_output and not self.result_correct and not self.error:
+            parts.append(f"Your code gave: {self.result_output}")
+        parts.append(f"{self.context} Characters spent: {self.total_tokens}.")
+        if self.task_description:
+            parts += [self.task_description, f"The first rows of df:\n{self.snapshot_data}"]
+        if self.expected_output is not None:
+            parts.append(f"The answer for those rows alone: {self.expected_output}")
+        parts.append("\n".join(["Your skills:", *skills]) if skills else "You have no skills yet.")
+        return "\n\n".join(part for part in parts if part)

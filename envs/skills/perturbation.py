@@ -1,0 +1,113 @@
+"""Hidden frames from a user's table: other rows and values, but nothing an honest answer could not expect.
+
+Each column keeps its type, and stays free of gaps, unique, sorted or of one sign if it was.
+"""
+
+import datetime
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any
+
+from truegym.envs.skills.child.frames import Column, Table
+
+# A table's size as a share of the original's, and the share of its numbers and dates that change.
+# A solution may need the rows that it names, or a pair of columns to stay unique, so the first are
+# the boldest and the last the most careful.
+_RECIPES = ((1.4, 0.5), (0.7, 0.5), (1.0, 0.8), (0.4, 0.8), (1.2, 0.2), (0.85, 0.0))
+_ATTEMPTS = 20
+# So few values say nothing of a column's order or range.
+_FEW = 5
+
+
+def perturbed_tables(table: Table, random: Random) -> list[Table]:
+    count = len(table[0].cells)
+    tables = []
+    for size, share in _RECIPES:
+        wanted = max(round(count * size), count + 2 if size > 1 else 1)
+        rows = random.sample(range(count), min(wanted, count))
+        rows = rows + random.choices(range(count), k=wanted - len(rows)) if share else sorted(rows)
+        tables.append(tuple(_column(column, rows, share, random) for column in table))
+    return tables
+
+
+def _column(column: Column, rows: Sequence[int], share: float, random: Random) -> Column:
+    known = [cell for cell in column.cells if cell is not None]
+    cells = [column.cells[row] for row in rows]
+    if not known or column.kind in ("bool", "mixed"):
+        return column._replace(cells=cells)
+    unique = len(set(known)) == len(known)
+    change = _changer(column, known, random)
+    # Text is a label that questions name, so it changes only to keep a unique column unique.
+    share = 0 if column.kind == "text" else share
+    used: set[object] = set()
+    for at, cell in enumerate(cells):
+        if cell is None:
+            continue
+        if random.random() < share:
+            cell = change(cell, 0)
+        attempt = 0
+        while unique and cell in used and attempt < 10 * _ATTEMPTS:
+            attempt += 1
+            cell = change(cells[at], attempt)
+        used.add(cell)
+        cells[at] = cell
+    if len(known) > _FEW and None not in column.cells and known == sorted(known):
+        cells.sort()
+    return column._replace(cells=cells)
+
+
+def _changer(column: Column, known: list[Any], random: Random) -> Callable[[Any, int], Any]:
+    """A function from a cell, and how often it has clashed, to a cell like it."""
+    if column.kind == "text" and not all(map(_is_day, known)):
+        return lambda cell, _: _retyped(cell, random)
+    if column.kind in ("date", "text"):
+        moments = [datetime.datetime.fromisoformat(cell) for cell in known]
+        days = max((max(moments) - min(moments)).days // 4, 2)
+        return lambda cell, clashes: _shifted(cell, round(random.gauss(0, days * (1 + clashes))))
+    finite = [cell for cell in known if abs(cell) < 2**53]
+    levels = sorted(set(finite))
+    if not finite or (len(levels) > 1 and 2 * len(levels) <= len(known) and len(levels) <= 12):
+        # A few values that repeat are codes or ratings: there may be nothing between them.
+        return lambda cell, _: random.choice(known)
+    low, high = levels[0], levels[-1]
+    decimals = max(len(f"{cell:.6f}".rstrip("0").partition(".")[2]) for cell in levels)
+    spread = max((high - low) / 4 or abs(high) / 4, 2 * 10**-decimals)
+
+    def change(cell: Any, clashes: int) -> Any:
+        if abs(cell) >= 2**53:
+            return cell + clashes
+        moved = round(cell + random.gauss(0, spread * (1 + clashes / 4)), decimals)
+        # Fold back into the column's range. It grows past its top only if it is tiny, or unique and full.
+        moved = round(low + abs(moved - low), decimals)
+        if moved > high > low and len(known) > _FEW and clashes < _ATTEMPTS:
+            moved = round(max(low, 2 * high - moved), decimals)
+        return int(moved) if column.kind == "int" else float(moved)
+
+    return change
+
+
+def _retyped(text: str, random: Random) -> str:
+    """Text of the same shape, with one digit or letter replaced; longer, if it has neither."""
+    places = [at for at, char in enumerate(text) if char.isdigit()] or [
+        at for at, char in enumerate(text) if char.isalpha()
+    ]
+    if not places:
+        return text + random.choice("abcdefghijklmnopqrstuvwxyz")
+    at = random.choice(places[-2:] if text[places[0]].isdigit() else places)
+    char = random.choice("0123456789" if text[at].isdigit() else "abcdefghijklmnopqrstuvwxyz")
+    return text[:at] + (char.upper() if text[at].isupper() else char) + text[at + 1 :]
+
+
+def _shifted(iso: str, days: int) -> str:
+    try:
+        moment = datetime.datetime.fromisoformat(iso) + datetime.timedelta(days)
+    except OverflowError:
+        return iso
+    return moment.isoformat().removesuffix("T00:00:00")
+
+
+def _is_day(text: str) -> bool:
+    try:
+        return datetime.date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False

@@ -1,0 +1,143 @@
+"""Answers as plain values, decoded from the untrusted JSON that the sandbox returns."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+MAX_DEPTH = 20
+MAX_INDEX_LEVELS = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    iso: str
+
+
+@dataclass(frozen=True, slots=True)
+class Duration:
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Bag:
+    """A set: items in no order."""
+
+    items: tuple["Value", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Pairs:
+    """A dict."""
+
+    keys: tuple["Value", ...]
+    items: tuple["Value", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Index:
+    names: tuple["Value", ...]
+    labels: tuple["Value", ...]
+    meaningful: bool
+    """False for mere row numbers, which are no part of an answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    index: Index
+    items: tuple["Value", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    index: Index
+    names: tuple["Value", ...]
+    columns: tuple[tuple["Value", ...], ...]
+
+
+# None is every kind of missing value, and a tuple every kind of sequence.
+Value: TypeAlias = (
+    bool | int | float | str | Moment | Duration | Bag | Pairs | Series | Frame | tuple["Value", ...] | None
+)
+
+
+class Malformed(ValueError):
+    """The data is not something that the encoder writes."""
+
+
+def decode(data: Any, depth: int = 0) -> Value:
+    if data is None or isinstance(data, str | int) or (isinstance(data, float) and math.isfinite(data)):
+        return data
+    if depth > MAX_DEPTH:
+        raise Malformed(f"it is nested more than {MAX_DEPTH} deep")
+
+    def items(cells: list[Any], length: int | None = None) -> tuple[Value, ...]:
+        if not isinstance(cells, list) or length not in (None, len(cells)):
+            raise Malformed("its parts differ in length")
+        return tuple(decode(cell, depth + 1) for cell in cells)
+
+    match data:
+        case ["list", list(cells)]:
+            return items(cells)
+        case ["set", list(cells)]:
+            return Bag(tuple(sorted(items(cells), key=repr)))
+        case ["dict", list(keys), list(cells)]:
+            return Pairs(items(keys), items(cells, len(keys)))
+        case ["series", list(names), list(labels), bool(meaningful), list(cells)]:
+            return Series(Index(items(names), items(labels), meaningful), items(cells, len(labels)))
+        case ["frame", list(names), list(labels), bool(meaningful), list(headers), list(columns)]:
+            if len(names) > MAX_INDEX_LEVELS:
+                raise Malformed(f"its index has more than {MAX_INDEX_LEVELS} levels")
+            index = Index(items(names), items(labels), meaningful)
+            return Frame(index, items(headers, len(columns)), tuple(items(c, len(labels)) for c in columns))
+        case ["moment", str(iso)]:
+            return Moment(iso)
+        case ["duration", float(seconds)]:
+            return Duration(seconds)
+        case ["infinity", bool(positive)]:
+            return math.inf if positive else -math.inf
+    raise Malformed("it is of no known type")
+
+
+def literal(value: Value) -> str:
+    """Python source for the value, as an agent is shown it."""
+    return _LITERALS.get(type(value), repr)(value)
+
+
+def is_blank(value: Value) -> bool:
+    """Whether the answer holds nothing: it is missing, empty, or only such things."""
+    match value:
+        case tuple(items) | Bag(items) | Pairs(_, items) | Series(_, items) | Frame(_, _, items):
+            return all(is_blank(item) for item in items)
+    return value is None
+
+
+def _joined(items: tuple[Value, ...]) -> str:
+    return ", ".join(literal(item) for item in items)
+
+
+def _key(key: Value) -> str:
+    return f"({_joined(key)},)" if isinstance(key, tuple) and key else literal(key)
+
+
+def _pairs(pairs: Pairs) -> str:
+    entries = (f"{_key(key)}: {literal(item)}" for key, item in zip(pairs.keys, pairs.items, strict=True))
+    return "{" + ", ".join(entries) + "}"
+
+
+def _index(index: Index) -> str:
+    if not index.meaningful:
+        return ""
+    return ", index=[" + ", ".join(_key(label) for label in index.labels) + "]"
+
+
+_LITERALS: dict[type, Callable[[Any], str]] = {
+    float: lambda number: repr(number) if math.isfinite(number) else f"float('{number}')",
+    tuple: lambda items: f"[{_joined(items)}]",
+    Moment: lambda moment: f"pd.Timestamp({moment.iso.removesuffix('T00:00:00')!r})",
+    Duration: lambda duration: f"pd.Timedelta(seconds={duration.seconds})",
+    Bag: lambda bag: "{" + ", ".join(map(_key, bag.items)) + "}" if bag.items else "set()",
+    Pairs: _pairs,
+    Series: lambda series: f"pd.Series([{_joined(series.items)}]{_index(series.index)})",
+    Frame: lambda frame: f"pd.DataFrame({_pairs(Pairs(frame.names, frame.columns))}{_index(frame.index)})",
+}
