@@ -49,7 +49,7 @@ DROPS = Answer(drop=True)
 
 
 class ScriptedEndpoint:
-    """Gives the script's entries in turn, and the last for ever. An entry may be a function of the request."""
+    """Gives the script's entries in turn, and the last for ever. One may be a function of the request."""
 
     def __init__(self, script, keep_requests):
         self.url = ""

@@ -53,7 +53,10 @@ def test_retry_after_is_waited_out():
 
 
 def test_a_wrong_key_is_not_retried_and_is_not_repeated_in_the_error():
-    with scripted_endpoint(fails(401, f"Bad key {KEY}")) as endpoint, pytest.raises(EndpointRefused) as caught:
+    with (
+        scripted_endpoint(fails(401, f"Bad key {KEY}")) as endpoint,
+        pytest.raises(EndpointRefused) as caught,
+    ):
         complete(endpoint)
     assert [request.headers["authorization"] for request in endpoint.requests] == [f"Bearer {KEY}"]
     assert "API_KEY" in str(caught.value)

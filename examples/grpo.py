@@ -1,0 +1,46 @@
+"""Train a small model with TRL's GRPOTrainer on one environment or a mix. It runs on a CPU.
+
+python examples/grpo.py algebra --steps 1
+"""
+
+import argparse
+
+import torch
+from transformers import AutoTokenizer
+from trl import GRPOConfig, GRPOTrainer
+from trl.chat_template_utils import qwen2_5_chat_template, supports_tool_calling
+
+from truegym.adapters.trl import environment_factory, task_dataset
+
+parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+parser.add_argument("envs", nargs="*", default=["algebra"])
+parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
+parser.add_argument("--url", help="a running truegym server; else the environments run in this process")
+parser.add_argument("--steps", type=int, default=10)
+parser.add_argument("--max-tokens", type=int, default=256, help="of a whole rollout, observations included")
+parser.add_argument("--out", default="runs/grpo")
+args = parser.parse_args()
+
+tokenizer = AutoTokenizer.from_pretrained(args.model)
+if not supports_tool_calling(tokenizer):  # SmolLM2's own template has no tools; Qwen's has the same markers
+    tokenizer.chat_template = qwen2_5_chat_template
+
+trainer = GRPOTrainer(
+    model=args.model,
+    processing_class=tokenizer,
+    train_dataset=task_dataset(args.envs, difficulty="easy"),
+    environment_factory=environment_factory(args.envs, url=args.url),
+    args=GRPOConfig(
+        output_dir=args.out,
+        max_steps=args.steps,
+        num_generations=4,
+        per_device_train_batch_size=4,
+        max_completion_length=args.max_tokens,
+        bf16=torch.cuda.is_available(),
+        logging_steps=1,
+        save_strategy="no",
+        report_to="none",
+    ),
+)
+trainer.train()
+trainer.save_model()

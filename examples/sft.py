@@ -1,0 +1,45 @@
+"""Fine-tune a small model on successful episodes, with TRL's SFTTrainer. It runs on a CPU.
+
+truegym eval algebra --split train --difficulty easy -n 200 --out runs/teacher
+truegym dataset runs/teacher
+python examples/sft.py runs/teacher/dataset.jsonl
+"""
+
+import argparse
+
+import torch
+from datasets import load_dataset
+from transformers import AutoModelForCausalLM
+from trl import SFTConfig, SFTTrainer
+
+parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+parser.add_argument("dataset", help="a file that `truegym dataset` wrote")
+parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
+parser.add_argument("--top-layers", type=int, default=12, help="train only these, to save time; 0 for all")
+parser.add_argument("--out", default="runs/sft")
+args = parser.parse_args()
+
+model = AutoModelForCausalLM.from_pretrained(args.model, dtype=torch.float32)
+if args.top_layers:
+    model.requires_grad_(False)
+    model.model.layers[-args.top_layers :].requires_grad_(True)
+
+trainer = SFTTrainer(
+    model=model,
+    train_dataset=load_dataset("json", data_files=args.dataset, split="train"),
+    args=SFTConfig(
+        output_dir=args.out,
+        assistant_only_loss=True,
+        max_length=None,
+        num_train_epochs=1,
+        per_device_train_batch_size=1,
+        learning_rate=3e-4,
+        warmup_steps=10,
+        bf16=torch.cuda.is_available(),
+        gradient_checkpointing=False,
+        save_strategy="no",
+        report_to="none",
+    ),
+)
+trainer.train()
+trainer.save_model()

@@ -1,0 +1,49 @@
+"""What an evaluation run is: everything that decides which episodes it holds and how they are played."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from truegym.core.arguments import MAX_STEPS
+from truegym.core.task_ids import Difficulty, Split
+
+ReplyMode = Literal["tools", "schema", "text"]
+
+
+class ModelSettings(BaseModel):
+    """Which model is asked, and how. The key is never among them."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: str
+    base_url: str
+    mode: ReplyMode = "tools"
+    temperature: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    max_tokens: int = Field(default=4096, ge=1)
+    history_tokens: int = Field(default=16_000, ge=1)
+    score_cut_off: bool = False
+    extra_body: dict[str, Any] = Field(default_factory=dict)
+
+
+class Settings(BaseModel):
+    """A run folder resumes only under the settings that it was started with."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    envs: list[str] = Field(min_length=1)
+    agent: str = "reference"
+    split: Split = "test"
+    difficulties: list[Difficulty] = Field(default=["normal"], min_length=1)
+    tasks: int = Field(default=20, ge=1)
+    rollouts: int = Field(default=1, ge=1, le=10_000)
+    seed: int | None = None
+    max_steps: int | None = Field(default=None, ge=1, le=MAX_STEPS)
+    # Further reset arguments; each goes to the environments that take it.
+    options: dict[str, Any] = Field(default_factory=dict)
+    model: ModelSettings | None = None
+
+    @property
+    def label(self) -> str:
+        return self.model.name if self.model else self.agent

@@ -1,0 +1,187 @@
+"""The TRL adapter and the datasets, under TRL's own trainers."""
+
+import gc
+import inspect
+import json
+import math
+import runpy
+import sys
+
+import pytest
+
+from tests.rollouts.kit import truegym
+from tests.support import ROOT, missing, need_module, running_server
+from tests.toy_env import BREAKS_THE_RULES
+from truegym import BadInput, Fault, make
+from truegym.adapters.trl import environment_factory, task_dataset
+from truegym.envs import registry
+from truegym.envs.spec import play
+
+need_module("trl")
+
+TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture(autouse=True)
+def quiet_and_private(monkeypatch, tmp_path):
+    import datasets
+    import torch
+
+    torch.set_num_threads(1)
+    monkeypatch.setenv("TRL_EXPERIMENTAL_SILENCE", "1")
+    monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
+    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False, raising=False)
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def tiny_model(tmp_path_factory):
+    """A folder with a one-layer model of random weights, and a real tokenizer that can call tools."""
+    from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
+    from trl.chat_template_utils import qwen2_5_chat_template
+
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(TOKENIZER)
+    except OSError:
+        missing(f"the tokenizer of {TOKENIZER} can't be downloaded")
+    tokenizer.chat_template = qwen2_5_chat_template
+    shape = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = LlamaConfig(vocab_size=len(tokenizer), max_position_embeddings=8192, **shape)
+    folder = tmp_path_factory.mktemp("tiny")
+    tokenizer.save_pretrained(folder)
+    LlamaForCausalLM(config).save_pretrained(folder)
+    return str(folder)
+
+
+def run_example(name, monkeypatch, *arguments):
+    monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+    return runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")["trainer"]
+
+
+def test_one_grpo_step_receives_each_rollouts_score_and_moves_the_weights(tiny_model, monkeypatch):
+    """Random weights never write a tool call, so sampling is scripted. The rest is TRL's own."""
+    import torch
+    from transformers import AutoTokenizer, LlamaForCausalLM
+
+    tokenizer = AutoTokenizer.from_pretrained(tiny_model)
+    plays = {"solves": [3, 3, -3], "halfway": [3], "refused": [9], "silent": []}
+    names = iter(plays)
+
+    def generate(model, input_ids, **_):
+        replies = []
+        for text in tokenizer.batch_decode(input_ids):
+            name = next((name for name in plays if f"I am {name}" in text), None) or next(names)
+            adds = plays[name][text.count("I am ") :][:1]
+            calls = [json.dumps({"name": "count", "arguments": {"add": add}}) for add in adds]
+            replies.append(f"I am {name}" + "".join(f"\n<tool_call>\n{call}\n</tool_call>" for call in calls))
+        ended = [reply + tokenizer.eos_token for reply in replies]
+        padded = tokenizer(ended, padding=True, padding_side="right", return_tensors="pt")
+        return torch.cat([input_ids, padded["input_ids"]], dim=1)
+
+    monkeypatch.setattr(LlamaForCausalLM, "generate", generate)
+    rows = task_dataset("toy", tasks=[{"target": 6}])
+    monkeypatch.setattr("truegym.adapters.trl.task_dataset", lambda *_, **__: rows)
+    trainer = run_example(
+        "grpo.py", monkeypatch, "toy", "--model", tiny_model, "--steps", 1, "--max-tokens", 512
+    )
+    assert list(trainer._logs["rewards"]["toy"]) == [1, 0.25, 0, 0]
+    assert trainer.state.log_history[0]["rewards/toy/mean"] == 0.3125
+    untrained = LlamaForCausalLM.from_pretrained(tiny_model)
+    assert not torch.equal(trainer.model.lm_head.weight, untrained.lm_head.weight)
+
+
+def test_grpo_samples_from_a_mix_and_routes_each_row_to_its_environment(tiny_model):
+    from trl import GRPOConfig, GRPOTrainer
+
+    envs = ["toy", "algebra"]
+    size = {"num_generations": 2, "per_device_train_batch_size": 4, "max_completion_length": 4}
+    trainer = GRPOTrainer(
+        model=tiny_model,
+        train_dataset=task_dataset(envs, 1),
+        environment_factory=environment_factory(envs),
+        args=GRPOConfig(max_steps=1, bf16=False, save_strategy="no", report_to="none", **size),
+    )
+    trainer.train()
+    for prompt, reward in zip(trainer._logs["prompt"], trainer._logs["rewards"]["toy"], strict=True):
+        assert ("target: " in prompt) == ('"name": "count"' in prompt) == (not math.isnan(reward))
+    assert sum(reward == 0 for reward in trainer._logs["rewards"]["algebra"]) == 2
+
+
+@pytest.mark.parametrize("form", [[], ["--tools"]], ids=["text", "tools"])
+def test_the_sft_example_trains_on_a_dataset_and_only_on_its_actions(form, tiny_model, monkeypatch):
+    truegym("eval", "toy", "algebra", "--split", "train", "--difficulty", "easy", "-n", 1, "--out", "run")
+    truegym("dataset", "run", *form)
+    trainer = run_example("sft.py", monkeypatch, "run/dataset.jsonl", "--model", tiny_model)
+    labels = trainer.data_collator([trainer.train_dataset[0]])["labels"][0]
+    learnt = trainer.processing_class.decode(labels[labels >= 0])
+    assert trainer.state.global_step == 2
+    assert '{"add": 3}' in learnt and "target" not in learnt and ("<tool_call>" in learnt) == bool(form)
+
+
+@pytest.mark.parametrize("name", registry.names())
+def test_each_environment_has_one_tool_with_its_actions_fields_and_pays_the_reference(name):
+    from transformers.utils import get_json_schema
+
+    spec = registry.load(name)
+    if reason := spec.unavailable():
+        missing(reason)
+    expected = spec.environment.action_type.tool_schema()["function"]
+    env = environment_factory(name)()
+    public = {method for method, _ in inspect.getmembers(type(env), inspect.isfunction) if method[0] != "_"}
+    assert public == {"reset", "get_reward", expected["name"]}
+    tool = getattr(env, expected["name"])
+    offered = get_json_schema(tool)["function"]["parameters"]
+    assert offered["properties"].keys() == expected["parameters"]["properties"].keys()
+    assert offered.get("required") == expected["parameters"].get("required")
+    [row] = task_dataset(name, 1, difficulty="easy")
+    with make(name) as twin:
+        twin.reset(task_id=row["task_id"])
+        steps = play(twin, spec.reference)
+    assert env.reset(**row) and env.get_reward() == 0
+    for action, _ in steps:
+        tool(**action.model_dump(exclude_unset=True))
+    assert env.get_reward() >= 0.99 - spec.score_tolerance
+
+
+def test_bad_arguments_get_a_correction_and_an_instance_starts_afresh():
+    env = environment_factory("toy")()
+    env.reset(task='{"target": 3}')
+    assert "Not a valid action" in env.count(self=1, add="many")
+    env.count(add=3)
+    assert "over" in env.count(add=1) and env.get_reward() == 1
+    env.reset(task='{"target": 3}')
+    assert env.get_reward() == 0
+
+
+def test_a_fault_that_trl_would_swallow_stops_training_instead_of_paying_0():
+    env = environment_factory("toy")()
+    env.reset(task_id="toy/train/easy/0")
+    with pytest.raises(Fault):
+        env.count(add=BREAKS_THE_RULES)
+    with pytest.raises(Fault, match="the counter broke"):
+        env.get_reward()
+
+
+def test_a_rollout_by_url_survives_a_dropped_socket_and_frees_its_session():
+    with running_server("toy", "--max-sessions", 1) as server:
+        for _ in range(2):
+            env = environment_factory("toy", url=server.url)()
+            env.reset(task='{"target": 6}')
+            env.count(add=3)
+            env._link._session._client.disconnect()
+            env.count(add=3)
+            assert env.get_reward() == 1
+            del env
+            gc.collect()
+
+
+def test_options_reach_reset_and_an_unknown_one_is_refused():
+    env = environment_factory("toy", rubric="classic")()
+    env.reset(task='{"target": 9}')
+    env.count(add=1), env.count(add=1)
+    assert env.get_reward() == 2
+    with pytest.raises(BadInput, match="colour"):
+        environment_factory("toy", colour="red")
+    with pytest.raises(BadInput, match="task_id"):
+        env.reset(prompt=[])

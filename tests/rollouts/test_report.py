@@ -1,0 +1,107 @@
+"""The report, in a real browser."""
+
+import base64
+import io
+import json
+import re
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from tests.rollouts.kit import episodes, eval_model, truegym
+from tests.scripted_endpoint import fails, says, scripted_endpoint
+from tests.support import need_program
+from tests.toy_env import CountEnvironment, CountObservation
+
+MARKUP = "</script><script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\">"
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=need_program("chromium-headless-shell"))
+
+
+@pytest.fixture
+def report(browser):
+    """Opens the report of some runs. The page may neither fail nor ask for any other file."""
+    page, trouble = browser.new_page(), []
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("request", lambda request: request.url.endswith("report.html") or trouble.append(request.url))
+
+    def opened(*arguments):
+        truegym("report", *arguments, "--out", "report.html")
+        page.goto(Path("report.html").resolve().as_uri())
+        return page
+
+    yield opened
+    page.close()
+    assert [each for each in trouble if not str(each).startswith("data:")] == []
+
+
+def test_markup_in_a_reply_an_action_a_name_or_a_failure_stays_text(report):
+    reply = says(f"{MARKUP} {json.dumps({'add': 1, 'note': MARKUP})}")
+    with scripted_endpoint(says(MARKUP), reply, fails(400, MARKUP)) as endpoint:
+        options = ["-n", 2, "--max-steps", 1, "--concurrency", 1, "--model", "<i>model"]
+        eval_model(endpoint, *options, status=1)
+    page = report("run")
+    expect(page.locator("blockquote").first).to_have_text(MARKUP)
+    expect(page.locator(".action")).to_contain_text(MARKUP)
+    expect(page.locator("#failures")).to_contain_text("<img src=x")
+    expect(page.locator("h1")).to_have_text("<i>model")
+    assert page.locator("img, i").count() == 0 and page.title() != "ran"
+
+
+def test_runs_are_compared_on_the_tasks_that_they_share(report):
+    truegym("eval", "toy", "--agent", "noop", "-n", 5, "--out", "idle")
+    truegym("eval", "toy", "-n", 8, "-k", 2, "--out", "best")
+    row = report("idle", "best").locator("#versus tbody tr")
+    expect(row).to_contain_text(re.compile(r"reference.*\+1\.00.*5 / 0 / 0.*better"))
+
+
+def test_the_list_filters_and_pages_and_opens_the_episode_that_it_names(report):
+    truegym("eval", "toy", "--agent", "random", "-n", 250, "--out", "run")
+    page = report("run")
+    expect(page.get_by_role("status")).to_have_text("1–100 of 250")
+    assert page.locator("#list > div").count() == 100
+    page.get_by_role("button", name="Next").click()
+    page.locator("#list > div").nth(23).click()
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#viewer h3")).to_contain_text("toy/test/normal/124")
+    expect(page.locator(".turns pre").first).to_have_text(episodes("run")[124]["messages"][1]["content"])
+    page.get_by_label("Outcome").select_option("solved")
+    solved = sum(episode["success"] for episode in episodes("run"))
+    expect(page.get_by_role("status")).to_contain_text(f"of {solved}")
+    page.get_by_label("Find a task").fill("nothing like it")
+    expect(page.locator("#viewer")).to_have_text("No episode matches.")
+
+
+def test_a_long_observation_is_shown_as_its_changes(report, monkeypatch):
+    monkeypatch.setattr(CountObservation, "describe", lambda self: "same\n" * 20 + f"at {self.step_count}")
+    truegym("eval", "toy", "-n", 1, "--out", "run")
+    step = report("run").locator(".turns > li").nth(1)
+    expect(step.locator(".removed").first).to_have_text("− at 0")
+    expect(step.locator(".added").first).to_have_text("+ at 1")
+
+
+def test_a_click_is_marked_on_the_screen_that_the_agent_saw(report, monkeypatch):
+    def screenshot(self):
+        Image.new("RGB", (2000, 1000), (self.step_count * 50, 0, 0)).save(png := io.BytesIO(), "PNG")
+        return [base64.b64encode(png.getvalue()).decode()]
+
+    shown = {"count": 0, "target": 0, "metadata": {"pointer": [500, 750]}}
+    monkeypatch.setattr(CountObservation, "images", screenshot)
+    monkeypatch.setattr(CountEnvironment, "observe", lambda self, world: shown)
+    truegym("eval", "toy", "-n", 1, "--out", "run")
+    page = report("run", "--max-pictures", 2)
+    ring = page.locator(".turns > li").first.locator(".click").bounding_box()
+    screen = page.locator("img").first.bounding_box()
+    assert (ring["x"] + ring["width"] / 2 - screen["x"]) / screen["width"] == pytest.approx(0.25, abs=0.005)
+    assert (ring["y"] + ring["height"] / 2 - screen["y"]) / screen["height"] == pytest.approx(0.75, abs=0.005)
+    assert page.locator("img").count() == 2
+    expect(page.locator(".turns > li").last).to_contain_text("beyond --max-pictures")
