@@ -21,7 +21,7 @@ def build() -> typer.Typer:
     for found in pkgutil.iter_modules(cli.__path__):
         module = importlib.import_module(f"{cli.__name__}.{found.name}")
         if hasattr(module, "command"):
-            app.command(found.name, context_settings=getattr(module, "SETTINGS", None))(module.command)
+            app.command(found.name, cls=getattr(module, "CLASS", None))(module.command)
     return app
 
 

@@ -1,6 +1,8 @@
 """The stored form of an episode: how it started and what was done, to be played again."""
 
+import base64
 import json
+import zlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,6 +13,7 @@ from truegym.core.errors import BadInput
 from truegym.core.validation import validated
 
 SNAPSHOT_FORMAT_VERSION = 1
+_MAX_TASK_BYTES = 32 * 2**20
 
 
 class Snapshot(BaseModel):
@@ -22,6 +25,9 @@ class Snapshot(BaseModel):
     env: str
     env_version: str
     arguments: dict[str, Any]
+    # The user's own task may hold its solution, and some trainers show a model the whole state.
+    # Compressed, it can't be read there; that is no encryption.
+    packed_task: str | None = None
     actions: list[dict[str, Any] | None] = Field(max_length=MAX_STEPS)
 
 
@@ -31,10 +37,11 @@ def write_snapshot(env: str, env_version: str, arguments: ResetArguments, action
         format_version=SNAPSHOT_FORMAT_VERSION,
         env=env,
         env_version=env_version,
-        arguments=arguments.model_dump(exclude_defaults=True, exclude={"episode_id"}),
+        arguments=arguments.model_dump(exclude_defaults=True, exclude={"episode_id", "task"}),
+        packed_task=None if arguments.task is None else _packed(arguments.task),
         actions=[json.loads(action) for action in actions],
     )
-    return json.dumps(snapshot.model_dump(), separators=(",", ":"), default=str)
+    return json.dumps(snapshot.model_dump(exclude_defaults=True), separators=(",", ":"), default=str)
 
 
 def read_snapshot(given: str | dict[str, Any], env: str, env_version: str) -> Snapshot:
@@ -53,4 +60,21 @@ def read_snapshot(given: str | dict[str, Any], env: str, env_version: str) -> Sn
         )
     if "snapshot" in snapshot.arguments:
         raise BadInput("snapshot: its arguments can't hold another snapshot")
+    if snapshot.packed_task is not None:
+        snapshot.arguments = {**snapshot.arguments, "task": _unpacked(snapshot.packed_task)}
     return snapshot
+
+
+def _packed(task: object) -> str:
+    return base64.b64encode(zlib.compress(json.dumps(task, default=str).encode(), 1)).decode()
+
+
+def _unpacked(packed: str) -> object:
+    try:
+        unpacker = zlib.decompressobj()
+        text = unpacker.decompress(base64.b64decode(packed), _MAX_TASK_BYTES)
+        if unpacker.eof:
+            return json.loads(text)
+    except (ValueError, RecursionError, zlib.error):
+        pass
+    raise BadInput(f"snapshot: packed_task is damaged, or holds more than {_MAX_TASK_BYTES // 2**20} MB")

@@ -1,22 +1,28 @@
 """Text from users' files, and text cut to size for messages."""
 
+import contextlib
 from pathlib import Path
 
 from truegym.core.errors import BadInput
 
 MAX_FILE_BYTES = 256 * 2**20
-# Unicode, then the legacy encodings in common use. Among all that exist, short files get misjudged.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
+# Unicode, and what Windows saves in the West, in Cyrillic and in East Asia. Given the choice of
+# every encoding that exists, the detector misjudges short files.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1251", "cp932", "cp949", "gb18030"),
+)
 
 
 def decode(data: bytes, source: str) -> str:
     """`data` as text, however it was saved, with its line ends as they are and no BOM."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    best = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if best is None:
-        raise BadInput(f"{source} is not text in an encoding that can be recognised; save it as UTF-8")
-    return str(best).removeprefix("\ufeff")
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is not None:
+        with contextlib.suppress(UnicodeDecodeError):
+            return data.decode(encoding).removeprefix("\ufeff")
+    raise BadInput(f"{source} is not text in an encoding that can be recognised; save it as UTF-8")
 
 
 def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:

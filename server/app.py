@@ -1,0 +1,18 @@
+"""The ASGI app, for `uvicorn server.app:app`. `TRUEGYM_…` variables set it up."""
+
+import os
+
+from truegym.server.build import build
+from truegym.server.launch import DEFAULT_HOST, DEFAULT_PORT, launch
+from truegym.server.settings import Settings
+
+app = build(Settings.from_environment())
+
+
+def main() -> None:
+    """What OpenEnv's tools expect to find here; `truegym serve` has the flags."""
+    launch(DEFAULT_HOST, int(os.environ.get("PORT", DEFAULT_PORT)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""What stands before every route: the token, the origin check and the size limit."""
+
+import hmac
+import re
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from truegym.server.settings import Settings
+
+MAX_MESSAGE_BYTES = 16 * 2**20
+# Where the gate notes the `/t/TOKEN` that it took off the path, for links that must keep it.
+TOKEN_PREFIX = "truegym.token_prefix"
+
+_TOKEN_IN_PATH = re.compile(r"/t/([^/]*)")
+_TOO_LARGE = f"the request is larger than the limit of {MAX_MESSAGE_BYTES // 2**20} MB"
+_NEEDS_TOKEN = "this server needs its token: use the base URL http://HOST/t/TOKEN, or `Authorization: Bearer`"
+
+
+def client_address(scope: Scope) -> str:
+    return str(scope["client"][0]) if scope.get("client") else ""
+
+
+class Gate:
+    """`is_public` tells the paths that answer a GET without the token."""
+
+    def __init__(self, app: ASGIApp, settings: Settings, is_public: Callable[[str], bool]) -> None:
+        self.app = app
+        self._token = settings.token
+        self._origins = settings.allowed_origins()
+        self._is_public = is_public
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self.app(scope, receive, send)
+        if refusal := self._refusal(scope):
+            if scope["type"] == "websocket" and "websocket.http.response" not in scope.get("extensions", {}):
+                return await send({"type": "websocket.close", "code": 1008})
+            status, reason = refusal
+            return await JSONResponse({"ok": False, "error": reason}, status)(scope, receive, send)
+        return await self.app(scope, _bounded(receive) if scope["type"] == "http" else receive, send)
+
+    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+        headers = Headers(scope=scope)
+        path, in_path = _take_token(scope)
+        reading = scope.get("method") in ("GET", "HEAD")
+        if self._token and not (reading and self._is_public(path)):
+            offered = in_path or headers.get("authorization", "").partition(" ")[2]
+            if not hmac.compare_digest(offered.encode(errors="replace"), self._token.encode()):
+                return 401, _NEEDS_TOKEN
+        if not reading and not self._is_own_origin(headers):
+            return 403, "requests from another site's page are refused; list it in TRUEGYM_ORIGINS"
+        length = headers.get("content-length", "")
+        return (413, _TOO_LARGE) if length.isdecimal() and int(length) > MAX_MESSAGE_BYTES else None
+
+    def _is_own_origin(self, headers: Headers) -> bool:
+        origin = headers.get("origin", "").lower()
+        if not origin or origin in self._origins:
+            return True
+        hosts = [*headers.getlist("host"), *headers.get("x-forwarded-host", "").split(",")]
+        try:
+            site = urlsplit(origin).netloc
+        except ValueError:
+            return False
+        return bool(site) and site in (host.strip().lower() for host in hosts)
+
+
+def _take_token(scope: Scope) -> tuple[str, str]:
+    """The path and the token in it. The scope is changed in place, because uvicorn logs from it."""
+    root = scope.get("root_path", "")
+    path = scope["path"].removeprefix(root)
+    found = _TOKEN_IN_PATH.match(path)
+    if found is None:
+        return path, ""
+    path = path[found.end() :] or "/"
+    scope.update({"path": root + path, "raw_path": (root + path).encode(), TOKEN_PREFIX: found[0]})
+    return path, found[1]
+
+
+def _bounded(receive: Receive) -> Receive:
+    size = 0
+
+    async def counted() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        if size > MAX_MESSAGE_BYTES:
+            raise HTTPException(413, _TOO_LARGE)
+        return message
+
+    return counted

@@ -1,0 +1,1 @@
+"""The lease pool: stateful episodes over plain HTTP."""

@@ -1,0 +1,109 @@
+"""A lease's steps, kept on disk until they are saved as a video or a transcript."""
+
+import base64
+import contextlib
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from pydantic_core import to_json
+
+from truegym.core.messages import GymObservation
+from truegym.server.pool import recording_paths as paths
+from truegym.server.session import log
+
+TRANSCRIPT_FORMAT_VERSION = 1
+MAX_FRAMES = 2000
+
+
+class Saved(NamedTuple):
+    path: str | None
+    # The file's name within the folder; the route makes it a whole URL.
+    url: str | None
+    note: str | None
+
+
+class _Frame(NamedTuple):
+    size: int
+    pointer: tuple[float, float] | None
+
+
+class Recording:
+    """A recording never fails a rollout: what goes wrong is told in the saved one's `note`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._spool: IO[bytes] | None = None
+        self._frames: list[_Frame] = []
+        self._has_pictures = False
+        self._trouble: str | None = None
+
+    def add(self, observation: GymObservation, action: object) -> None:
+        pictures = observation.images()
+        if len(self._frames) == MAX_FRAMES:
+            self._trouble = f"only the first {MAX_FRAMES} steps were recorded"
+        if self._trouble or (self._has_pictures and not pictures):
+            return
+        self._has_pictures = bool(pictures)
+        line = {"format_version": TRANSCRIPT_FORMAT_VERSION, "action": action, "observation": observation}
+        data = base64.b64decode(pictures[0]) if pictures else to_json(line) + b"\n"
+        try:
+            self._spool = self._spool or self._nameless_file()
+            self._spool.seek(sum(frame.size for frame in self._frames))
+            self._spool.write(data)
+            self._spool.flush()
+        except OSError as error:
+            self._trouble = f"recording stopped early: {error}"
+        else:
+            self._frames.append(_Frame(len(data), observation.metadata.get("pointer")))
+
+    def save(self, asked: str | None) -> Saved:
+        if not self._frames:
+            return Saved(None, None, self._trouble or "nothing was recorded")
+        try:
+            # The file gets its name only when it is whole.
+            with self._nameless_file() as encoded:
+                suffix, note = self._encode(encoded)
+                path = paths.recording_path(self._folder, asked, suffix)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                encoded.seek(0)
+                with path.open("wb") as file:
+                    shutil.copyfileobj(encoded, file)
+        except OSError as error:
+            log.warning("a recording was not saved: %s", error)
+            return Saved(None, None, f"the recording was not saved: {error}")
+        name = path.relative_to(self._folder.resolve()).as_posix()
+        return Saved(str(path), name, "; ".join(filter(None, [note, self._trouble])) or None)
+
+    def close(self) -> None:
+        if self._spool is not None:
+            with contextlib.suppress(OSError):
+                self._spool.close()
+
+    def _encode(self, out: IO[bytes]) -> tuple[str, str | None]:
+        if not self._has_pictures:
+            out.writelines(data for data, _ in self._read())
+            return paths.TRANSCRIPT, None
+        from truegym.server.pool import video
+
+        try:
+            video.write_mp4(self._read(), out)
+        except OSError as error:
+            out.seek(0)
+            out.truncate()
+            video.write_animation(self._read(), len(self._frames), out)
+            return paths.ANIMATION, f"this is an animated image and not an MP4: {error}"
+        return paths.VIDEO, None
+
+    def _read(self) -> Iterator[tuple[bytes, tuple[float, float] | None]]:
+        assert self._spool is not None
+        self._spool.seek(0)
+        for frame in self._frames:
+            yield self._spool.read(frame.size), frame.pointer
+
+    def _nameless_file(self) -> IO[bytes]:
+        """It has no name, so not even a killed server leaves it behind."""
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return tempfile.TemporaryFile(dir=self._folder)

@@ -1,0 +1,72 @@
+"""Carry a lease's calls to the worker that holds it.
+
+A lease's id starts with its worker's, and each worker listens on a Unix socket of that name.
+"""
+
+import asyncio
+import contextlib
+import os
+import re
+import secrets
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+
+from pydantic_core import from_json, to_json
+
+from truegym.server.pool.leases import ROUTES, Answer, Pool
+
+_WORKER_OF_LEASE = re.compile(r"([0-9a-f]{16})-")
+
+
+class Relay:
+    def __init__(self) -> None:
+        self.worker_id = secrets.token_hex(8)
+        self._pools: dict[str, Pool] = {}
+
+    def add(self, pool: Pool) -> Pool:
+        self._pools[pool.host.spec.name] = pool
+        return pool
+
+    async def answer(self, pool: Pool, route: str, body: object, address: str) -> Answer:
+        """The answer of `pool`, or of its twin in the worker that holds the lease."""
+        owner = _WORKER_OF_LEASE.match(str(body.get("lease_id"))) if isinstance(body, dict) else None
+        if owner and owner[1] != self.worker_id and route != "allocate":
+            # A worker that is gone took its leases along, and this pool says that it knows none such.
+            with contextlib.suppress(OSError, ValueError):
+                return await _ask(owner[1], [pool.host.spec.name, route, body])
+        return await pool.answer(route, body, address)
+
+    @contextlib.asynccontextmanager
+    async def listening(self) -> AsyncIterator[None]:
+        path = _socket_path(self.worker_id)
+        server = await asyncio.start_unix_server(self._serve, path)
+        try:
+            yield
+        finally:
+            server.close()
+            if not path.startswith("\0"):
+                with contextlib.suppress(FileNotFoundError):
+                    os.unlink(path)
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with contextlib.closing(writer), contextlib.suppress(OSError, ValueError):
+            name, route, body = from_json(await reader.read())
+            # No token guards this socket, so it serves only those who hold a lease already.
+            if name in self._pools and route in ROUTES and route != "allocate":
+                writer.write(to_json(await self._pools[name].answer(route, body, "")))
+                await writer.drain()
+
+
+async def _ask(worker_id: str, call: list[object]) -> Answer:
+    reader, writer = await asyncio.open_unix_connection(_socket_path(worker_id))
+    with contextlib.closing(writer):
+        writer.write(to_json(call))
+        writer.write_eof()
+        return Answer(*from_json(await reader.read()))
+
+
+def _socket_path(worker_id: str) -> str:
+    # Linux's abstract names leave no file behind after a crash.
+    folder = "\0" if sys.platform == "linux" else tempfile.gettempdir() + os.sep
+    return f"{folder}truegym-{worker_id}"
