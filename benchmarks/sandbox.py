@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -27,10 +28,15 @@ def measure() -> Iterator[Figure]:
     )
 
     # `bytes` hands the request back, which leaves the cost of the fork alone.
-    with closing(sandbox.Worker("builtins:bytes", preload=["pandas"])) as worker:
+    with (
+        closing(sandbox.Worker("builtins:bytes", preload=["pandas"])) as worker,
+        tempfile.TemporaryDirectory() as cache,
+    ):
+        # The baseline gets compiled modules, even where the installation has none.
+        interpreter = [sys.executable, "-E", "-X", f"pycache_prefix={cache}", "-c", "import pandas"]
         forked, fresh = side_by_side(
             lambda: [worker.call(b"") for _ in range(100)],
-            lambda: subprocess.run([sys.executable, "-c", "import pandas"], check=True),
+            lambda: subprocess.run(interpreter, check=True),
             calls=1,
             rounds=5,
             clock=tree_cpu_seconds,

@@ -19,7 +19,6 @@ from truegym.core.sandbox.child import Setting
 from truegym.core.sandbox.layers import Layers
 from truegym.core.sandbox.warden import Warden
 
-
 _LOCK_RELEASE_SECONDS = 2
 
 

@@ -55,7 +55,8 @@ def probe(order: Order, limits: Limits | None = None) -> list[Probe]:
     with closing(Pool(order)) as pool, _targets() as escapes:
         probes = [_try(pool, name, attempt, target, ROOMY) for name, attempt, target in escapes]
         return probes + [
-            _try(pool, name, attempt, seconds, limits or tight, limit) for name, attempt, limit, tight in _EXCESSES
+            _try(pool, name, attempt, seconds, limits or tight, limit)
+            for name, attempt, limit, tight in _EXCESSES
         ]
 
 

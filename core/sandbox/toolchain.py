@@ -54,7 +54,9 @@ def package_folders() -> tuple[str, ...]:
     """Where packages are installed. Without a virtual environment, that is inside the standard library."""
     library = Path(os.__file__).parent
     listed = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
-    return tuple(os.path.realpath(path) for path in [*listed, f"{library}/site-packages"] if os.path.isdir(path))
+    return tuple(
+        os.path.realpath(path) for path in [*listed, f"{library}/site-packages"] if os.path.isdir(path)
+    )
 
 
 def _package_paths(name: str) -> list[str]:

@@ -1,0 +1,57 @@
+"""Root runs the sandbox's tests again as a user with no name, no home and no capabilities."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT, missing
+
+USER = {"user": 54321, "group": 54321, "extra_groups": []}
+
+
+def reachable_python(packages):
+    """Ours may live in root's home. Another of the same version can use our packages."""
+    name = f"python{sys.version_info.major}.{sys.version_info.minor}"
+    for python in (sys.executable, f"/usr/bin/{name}", f"/usr/local/bin/{name}"):
+        try:
+            subprocess.run(
+                [python, "-c", "import pytest"], env={"PYTHONPATH": packages}, cwd="/", check=True, **USER
+            )
+        except (OSError, subprocess.CalledProcessError):
+            continue
+        return python
+    return None
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="the other tests have just run as an ordinary user")
+def test_the_sandbox_holds_for_an_ordinary_user():
+    with tempfile.TemporaryDirectory() as name:
+        folder, packages = Path(name), sysconfig.get_path("purelib")
+        shutil.copytree(ROOT / "core", folder / "truegym" / "core")
+        (folder / "truegym" / "__init__.py").touch()
+        shutil.copytree(Path(__file__).parent, folder / "tests" / "core" / "sandbox")
+        shutil.copy(ROOT / "tests" / "support.py", folder / "tests")
+        subprocess.run(["chown", "-R", f"{USER['user']}:{USER['group']}", folder], check=True)
+        python = reachable_python(packages) or missing("no Python of this version is open to other users")
+        # The compiler may live in root's home too; the filters' interpreter knows no users.
+        selection = ["-k", "not rust_is_compiled and not test_seccomp"]
+        tests = subprocess.run(
+            [python, "-m", "pytest", "-q", "--import-mode=importlib", f"--basetemp={folder}/tmp", *selection],
+            env={
+                "PYTHONPATH": f"{folder}:{packages}",
+                "PATH": os.defpath,
+                "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+            },
+            cwd=folder,
+            capture_output=True,
+            text=True,
+            **USER,
+        )
+    print(tests.stdout)
+    assert tests.returncode == 0, tests.stdout + tests.stderr

@@ -1,0 +1,75 @@
+"""The filters of both architectures, run by a small interpreter, whichever machine this is."""
+
+import errno
+import re
+import struct
+from pathlib import Path
+
+import pytest
+
+from truegym.core.sandbox import kernel, seccomp
+
+ARCHITECTURES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
+ALLOW, ASK, KILL, ERROR = 0x7FFF0000, 0x7FC00000, 0x80000000, 0x50000
+HEADERS = {"x86_64": "x86_64-linux-gnu/asm/unistd_64.h", "aarch64": "asm-generic/unistd.h"}
+
+pytestmark = pytest.mark.parametrize("machine", ARCHITECTURES)
+
+
+def verdict(program, architecture, number, *arguments):
+    data = struct.pack("<IIQ6Q", number, architecture, 0, *arguments, *[0] * (6 - len(arguments)))
+    word = at = 0
+    while True:
+        code, if_true, if_false, value = struct.unpack_from("HBBI", program, at * 8)
+        at += 1
+        match code:
+            case 0x06:
+                return value
+            case 0x20:
+                (word,) = struct.unpack_from("<I", data, value)
+            case 0x54:
+                word &= value
+            case _:
+                at += if_true if {0x15: word == value, 0x35: word >= value}[code] else if_false
+
+
+def test_every_number_gets_the_treatment_in_the_table(machine):
+    program = seccomp.assemble(machine)
+    treatments = {call.number: call.treatment for call in kernel.system_calls_of(machine).values()}
+    outcomes = {"allow": ALLOW, "ask": ASK, "pretend": ERROR, "refuse": ERROR | errno.EPERM}
+    for number in [*range(600), 0x40000001, 0xFFFFFFFF]:
+        if (treatment := treatments.get(number)) != "check":
+            expected = outcomes.get(treatment, ERROR | errno.ENOSYS)
+            assert verdict(program, ARCHITECTURES[machine], number) == expected, number
+
+
+def test_a_call_of_another_architecture_kills(machine):
+    assert verdict(seccomp.assemble(machine), 0x40000003, 1) == KILL
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "expected"),
+    [
+        ("mmap", (0, 4096, 3, 0x22), ALLOW),
+        ("mmap", (0, 1 << 32, 3, 0x22), ASK),
+        ("mmap", (0, 4096, 3, 0x21), ASK),
+        ("rt_sigaction", (17, 0), ALLOW),
+        ("rt_sigaction", (17, 1 << 32), ERROR | errno.EPERM),
+        ("sendto", (3, 0, 0, 0, 1 << 32), ERROR | errno.EPERM),
+        ("prlimit64", (1,), ERROR | errno.EPERM),
+        ("ioctl", (0, 0x5412), ERROR | errno.ENOTTY),
+    ],
+)
+def test_arguments_are_checked_in_both_halves(machine, name, arguments, expected):
+    number = kernel.system_calls_of(machine)[name].number
+    assert verdict(seccomp.assemble(machine), ARCHITECTURES[machine], number, *arguments) == expected
+
+
+def test_the_numbers_are_the_kernels(machine):
+    header = Path("/usr/include", HEADERS[machine])
+    if not header.exists():
+        pytest.skip(f"{header} is not installed")
+    numbers = dict(re.findall(r"#define __NR(?:3264)?_(\w+)\s+(\d+)", header.read_text()))
+    numbers.setdefault("newfstatat", numbers.get("fstatat"))
+    for name, call in kernel.system_calls_of(machine).items():
+        assert call.number == int(numbers[name]), name
