@@ -9,7 +9,7 @@ from tests.support import ROOT
 PLUGINS = ROOT / "tests" / "plugins"
 sys.path.append(str(PLUGINS))
 os.environ["PYTHONPATH"] = os.pathsep.join([str(PLUGINS), str(ROOT)])
-os.environ["PATH"] += os.pathsep + str(ROOT / ".tools" / "bin")
+os.environ["PATH"] += os.pathsep + str(ROOT / ".venv" / "tools" / "bin")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")

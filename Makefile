@@ -1,0 +1,46 @@
+# Each target does the set-up that it needs, so any of them can be the first command in a new clone.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
+export PATH := $(PATH):$(CURDIR)/.venv/tools/bin
+
+.PHONY: serve test lint bench training-extras programs test-programs
+
+serve: .venv/installed programs
+	$(BIN)/truegym serve $(ARGS)
+
+test: .venv/installed-dev programs test-programs
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	scripts/check-package $(CURDIR)/$(BIN)
+
+bench: .venv/installed-dev .venv/tools/mathy programs
+	@scripts/install-programs chromedriver
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# PyTorch, TRL and Ray are large, so their tests are skipped until this has run.
+training-extras: .venv/installed-dev
+	$(INSTALL) -e '.[trl,ray]'
+
+programs:
+	@scripts/install-programs rustc chromium ffmpeg
+
+test-programs:
+	@scripts/install-programs docker-compose actionlint
+
+.venv/installed: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(INSTALL) -e .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) -e '.[dev,gymnasium,miniwob]'
+	touch $@
+
+# The benchmarks' peer stays out of the virtual environment: it ships a package named `tests`.
+.venv/tools/mathy: | .venv/installed
+	$(INSTALL) --no-deps --target $@ mathy-envs==0.12.5 mathy-core==0.9.5 colr==0.9.1 wasabi==1.1.3
+	rm -rf $@/tests
