@@ -1,0 +1,156 @@
+"""The pool as a GUI trainer uses it, on a real browser, and what is left when things die."""
+
+import asyncio
+import base64
+import io
+import json
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import psutil
+import pytest
+from PIL import Image, ImageChops
+
+from tests.server.wire import exchange, socket_to
+from tests.support import eventually, missing, need_program, running_server
+from truegym.client import PoolClient
+from truegym.envs import registry
+from truegym.envs.spec import play
+from truegym.server.pool.recording import Recording
+
+GUI = registry.load("gui")
+TASK = {"seed": 0, "difficulty": "easy"}
+
+if reason := GUI.unavailable():
+    missing(reason)
+
+
+def post(server, route, **body):
+    return httpx.post(f"{server.url}/gui/pool/{route}", json=body, timeout=120).raise_for_status().json()
+
+
+def recording_lease(server):
+    lease = post(server, "allocate", episode_id="one")["lease_id"]
+    assert post(server, "reset", lease_id=lease, task_config=None)["observation"]["instruction"]
+    assert post(server, "start_recording", lease_id=lease)["ok"]
+    return lease
+
+
+def descendants(server):
+    return psutil.Process(server.process.pid).children(recursive=True)
+
+
+def all_gone(processes):
+    def gone(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    return eventually(lambda: all(map(gone, processes)))
+
+
+@pytest.fixture(scope="module")
+def solution():
+    with GUI.make() as env:
+        return env.reset(**TASK), play(env, GUI.reference)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with running_server("gui", "--recordings", tmp_path_factory.mktemp("recordings")) as server:
+        yield server
+
+
+def test_a_trainers_rollout_scores_and_leaves_a_playable_video(server, solution):
+    ffprobe, lease = need_program("ffprobe"), post(server, "allocate", episode_id="one")["lease_id"]
+    post(server, "reset", lease_id=lease, task_config=TASK)
+    post(server, "start_recording", lease_id=lease)
+    for action, _ in solution[1]:
+        assert post(server, "heartbeat", lease_id=lease)["ok"]
+        assert post(server, "get_obs", lease_id=lease)["observation"]["screenshot_b64"]
+        reply = post(server, "step", lease_id=lease, action=action.command, sleep_after_execution=0)
+    assert (reply["done"], reply["info"]["done"]) == (True, True)
+    assert post(server, "evaluate", lease_id=lease)["score"] == 1
+    saved = post(server, "end_recording", lease_id=lease, out_path="/trainer/results/recording.mp4")
+    assert post(server, "close", lease_id=lease)["ok"]
+    probe = [ffprobe, "-v", "error", "-count_frames", "-show_streams", "-of", "json", saved["path"]]
+    (stream,) = json.loads(subprocess.check_output(probe))["streams"]
+    assert (stream["codec_name"], stream["width"]) == ("h264", 1920)
+    assert int(stream["nb_read_frames"]) == len(solution[1]) + 1
+    assert httpx.get(saved["url"]).headers["content-type"] == "video/mp4"
+
+
+def test_our_client_gets_bytes_and_hears_of_a_failure(server):
+    async def rollout():
+        async with PoolClient(f"{server.url}/gui/pool") as pool:
+            lease = (await pool.allocate("two"))["lease_id"]
+            assert (await pool.reset(lease))["screenshot"].startswith(b"\x89PNG")
+            assert "os" in (await pool.step(lease, "import os; os.system('id')"))[3]["error"]
+            _, reward, done, info = await pool.step(lease, "FAIL")
+            assert (reward, done, info["fail"], await pool.evaluate(lease)) == (0, True, True, 0)
+            await pool.close(lease)
+
+    asyncio.run(rollout())
+
+
+def test_without_ffmpeg_the_recording_is_an_animation_with_the_pointer(solution, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    recording = Recording(tmp_path)
+    for pointer in (None, [400, 400]):
+        recording.add(solution[0].model_copy(update={"metadata": {"pointer": pointer}}), None)
+    saved = recording.save("a.mp4")
+    recording.close()
+    assert "ffmpeg is not installed" in saved.note
+    with Image.open(saved.path) as animation:
+        plain = animation.convert("L")
+        animation.seek(1)
+        changed = ImageChops.difference(plain, animation.convert("L")).point(lambda level: 255 * (level > 60))
+    assert changed.getbbox()[:2] == pytest.approx((200, 200), abs=6)
+    assert Image.open(io.BytesIO(base64.b64decode(solution[0].screenshot_b64))).width == 2 * plain.width
+
+
+def test_a_browser_killed_in_mid_step_is_an_error_and_the_next_reset_works(server):
+    lease = recording_lease(server)
+    with ThreadPoolExecutor(1) as thread:
+        stepping = thread.submit(post, server, "step", lease_id=lease, action="time.sleep(3)")
+        for process in psutil.Process(server.process.pid).children():
+            process.kill()
+        assert "browser" in stepping.result()["error"]
+    assert not post(server, "evaluate", lease_id=lease)["ok"]
+    assert post(server, "reset", lease_id=lease, task_config=None)["ok"]
+    assert post(server, "close", lease_id=lease)["ok"]
+
+
+def test_an_expired_lease_leaves_no_process_and_no_file(tmp_path):
+    with running_server(
+        "gui", "--lease-ttl", 3, "--recordings", tmp_path, env={"TMPDIR": str(tmp_path)}
+    ) as server:
+        recording_lease(server)
+        assert descendants(server)
+        eventually(lambda: not descendants(server) and not list(tmp_path.iterdir()))
+
+
+def test_a_killed_server_leaves_no_process_and_no_file(tmp_path):
+    with running_server("gui", "--recordings", tmp_path, env={"TMPDIR": str(tmp_path)}) as server:
+        recording_lease(server)
+        children = descendants(server)
+        server.process.kill()
+        assert children and all_gone(children)
+        eventually(lambda: not list(tmp_path.iterdir()))
+
+
+def test_sigterm_lets_a_running_step_answer_and_leaves_no_child():
+    with running_server("gui", "skills") as server, socket_to(server.url) as socket:
+        with socket_to(f"{server.url}/skills") as other:
+            exchange(other, "reset", {"seed": 0, "difficulty": "easy"})
+            exchange(other, "step", {"action_type": "raw_code", "content": "1"})
+        exchange(socket, "reset", TASK)
+        children = descendants(server)
+        socket.send(json.dumps({"type": "step", "data": {"command": "time.sleep(2)"}}))
+        socket.ping().wait(30)
+        server.process.terminate()
+        assert json.loads(socket.recv(60))["data"]["observation"]["step_count"] == 1
+        server.process.wait(60)
+        assert all_gone(children)
