@@ -21,6 +21,11 @@ def anything(_: Value) -> bool:
     return True
 
 
+def says(text: str) -> Callable[[Value], bool]:
+    """This text, whatever its spacing."""
+    return lambda value: isinstance(value, str) and value.split() == text.split()
+
+
 @dataclass(frozen=True)
 class Edit:
     """This record has these fields; its others are as they were."""
@@ -46,6 +51,17 @@ class Remove:
 
 
 Change = Edit | Add | Remove
+
+
+def changes_between(table: str, old: Table, new: Table) -> list[Change]:
+    """The goal of turning one table into another."""
+    changes: list[Change] = [Remove(table, key) for key in old if key not in new]
+    for key, record in new.items():
+        if key not in old:
+            changes.append(Add(table, record, key=key))
+        elif record != old[key]:
+            changes.append(Edit(table, key, dict.fromkeys(old[key]) | record))
+    return changes
 
 
 def faults(goal: tuple[Change, ...], before: Tables, after: Tables) -> list[str]:

@@ -1,0 +1,1 @@
+"""For each application: its records at the start, and the steps that operate it."""
