@@ -1,0 +1,1 @@
+"""Write and repair Rust, graded by the compiler and hidden tests."""

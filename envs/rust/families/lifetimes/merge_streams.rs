@@ -1,0 +1,54 @@
+//! # Merge borrowed streams
+//! `merge` lazily merges sorted streams of borrowed words into one sorted stream. It yields each word at
+//! most {COPIES} times, with the index of the stream that it came from; among equal words, lower streams go
+//! first. A stream may be endless.
+//@ expert train
+//@ broken: from_fn(move || ~> from_fn(||
+//@ wrong: copies = 0; ~> copies = copies.min(1);
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+const COPIES: usize = 1; // or 2 or 3
+
+pub type Stream<'a, T> = Box<dyn Iterator<Item = T> + 'a>;
+
+pub fn merge<'a>(mut streams: Vec<Stream<'a, &'a str>>) -> Stream<'a, (&'a str, usize)> {
+    let mut heads = BinaryHeap::new();
+    for (index, stream) in streams.iter_mut().enumerate() {
+        if let Some(word) = stream.next() {
+            heads.push(Reverse((word, index)));
+        }
+    }
+    let mut last = None;
+    let mut copies = 0;
+    Box::new(std::iter::from_fn(move || loop {
+        let Reverse((word, index)) = heads.pop()?;
+        if let Some(next) = streams[index].next() {
+            heads.push(Reverse((next, index)));
+        }
+        if last.replace(word) != Some(word) {
+            copies = 0;
+        }
+        copies += 1;
+        if copies <= COPIES {
+            return Some((word, index));
+        }
+    }))
+}
+
+fn check<'a>(lines: &[&'a str]) -> Vec<(&'a str, usize)> {
+    let mut streams: Vec<Stream<&str>> = Vec::new();
+    for line in lines {
+        streams.push(Box::new(line.split_whitespace()));
+    }
+    merge(streams).take(9).collect()
+}
+
+fn input(g: &mut Gen) -> impl Debug {
+    g.list(2..5, |g| {
+        let mut words = g.picks(0..6, "a|b|c|d");
+        words.sort();
+        words.join(" ")
+    })
+}

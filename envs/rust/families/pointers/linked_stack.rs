@@ -1,0 +1,63 @@
+//! # A linked stack
+//! Implement a stack as a singly linked list. `reverse` turns it round in place, and `prune` removes every
+//! multiple of {DIVISOR}, keeping the order of the rest.
+//@ hard train
+//@ broken: let next = self.head.take(); ~> let next = self.head;
+//@ wrong: node.value % DIVISOR == 0 ~> node.value % DIVISOR <= 0
+
+const DIVISOR: i64 = 2; // or 3 or 4 or 5
+
+struct Node {
+    value: i64,
+    next: Option<Box<Node>>,
+}
+
+#[derive(Default)]
+pub struct Stack {
+    head: Option<Box<Node>>,
+}
+
+impl Stack {
+    pub fn push(&mut self, value: i64) {
+        let next = self.head.take();
+        self.head = Some(Box::new(Node { value, next }));
+    }
+
+    pub fn pop(&mut self) -> Option<i64> {
+        let node = self.head.take()?;
+        self.head = node.next;
+        Some(node.value)
+    }
+
+    pub fn reverse(&mut self) {
+        let mut rest = self.head.take();
+        while let Some(mut node) = rest {
+            rest = std::mem::replace(&mut node.next, self.head.take());
+            self.head = Some(node);
+        }
+    }
+
+    pub fn prune(&mut self) {
+        let mut link = &mut self.head;
+        while let Some(node) = link.take() {
+            if node.value % DIVISOR == 0 {
+                *link = node.next;
+            } else {
+                link = &mut link.insert(node).next;
+            }
+        }
+    }
+}
+
+fn check(below: &[i64], above: &[i64]) -> Vec<i64> {
+    let mut stack = Stack::default();
+    below.iter().for_each(|&value| stack.push(value));
+    stack.reverse();
+    stack.prune();
+    above.iter().for_each(|&value| stack.push(value));
+    std::iter::from_fn(|| stack.pop()).take(99).collect()
+}
+
+fn input(g: &mut Gen) -> impl Debug {
+    (g.ints(1..8, -9..20), g.ints(0..3, 0..20))
+}

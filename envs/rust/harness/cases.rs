@@ -1,0 +1,63 @@
+//! Runs the cases in turn. When one kills this process, the grader starts another for the rest.
+//!
+//! Standard input is a line `CPU_MS WALL_MS` (the limits of one case), then a line for each case.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::io::{self, Write};
+use std::panic;
+
+use crate::report::{self, field, record};
+use crate::{system, Input};
+
+const LONGEST_MESSAGE: usize = 2000;
+
+pub fn run_cases() {
+    let text: &'static str = io::read_to_string(io::stdin()).expect("cases").leak();
+    let (limits, cases) = text.split_once('\n').expect("a line of limits");
+    let limits: Vec<i64> = limits.split(' ').map(|limit| limit.parse().expect("a limit")).collect();
+    report::open();
+    record(&["started"]);
+    let Some(entry) = system::load_entry(c"./solution.so") else { system::_exit(system::UNLOADABLE) };
+    // It holds the inputs of assertion-style tests.
+    std::fs::remove_file("solution.so").expect("a scratch folder");
+    panic::set_hook(Box::new(|panic| {
+        let place = panic.location().filter(|place| place.file() == "<anon>");
+        record(&["panic", &place.map_or(0, |place| place.line()).to_string(), &message(panic.payload())]);
+    }));
+    for case in cases.lines() {
+        system::set_deadlines(limits[0], limits[1]);
+        report::start_case();
+        let outcome = panic::catch_unwind(|| entry(&mut Input::new(case)));
+        let time = report::nanoseconds().to_string();
+        match outcome {
+            Ok(()) => record(&["end", "returned", &time, ""]),
+            Err(payload) => record(&["end", "panicked", &time, &message(&*payload)]),
+        }
+        // The group separator tells one case's printing from the next one's.
+        let _ = io::stdout().write_all(b"\x1d").and(io::stdout().flush());
+        let _ = io::stderr().write_all(b"\x1d");
+    }
+    system::_exit(0);
+}
+
+fn message(payload: &(dyn Any + Send)) -> String {
+    let text = payload.downcast_ref::<&str>().copied();
+    let text = text.or(payload.downcast_ref::<String>().map(String::as_str)).unwrap_or("");
+    field(text.chars().take(LONGEST_MESSAGE).collect())
+}
+
+/// What a `#[test]` function may return.
+pub trait Returned {
+    fn check(self);
+}
+
+impl Returned for () {
+    fn check(self) {}
+}
+
+impl<T: Returned, E: Debug> Returned for Result<T, E> {
+    fn check(self) {
+        self.expect("the test returned an error").check()
+    }
+}

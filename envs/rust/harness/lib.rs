@@ -1,0 +1,45 @@
+//! The test harness. It is compiled once, so that a step compiles only the submission and a few calls.
+
+mod arguments;
+mod cases;
+mod generator;
+mod prebuilt;
+mod report;
+mod system;
+
+pub use arguments::{Argument, Input};
+pub use cases::{run_cases, Returned};
+pub use generator::Gen;
+pub use report::{compared, finished, value, Opaque, Side};
+
+/// The standard library under a name that a submission can't shadow.
+pub extern crate std as real;
+
+/// Exports the function that the runner calls for each case.
+///
+/// As a macro of another crate it may use `no_mangle` where unsafe code is forbidden.
+#[macro_export]
+macro_rules! entry {
+    ($function:ident) => {
+        #[unsafe(no_mangle)]
+        pub fn truegym_case(input: &mut $crate::Input) {
+            $function(input)
+        }
+    };
+}
+
+/// `assert_eq!` for an expected value that can't be kept outside.
+///
+/// Both sides are shown before they meet, so that `eq` can't copy the one into the other.
+#[macro_export]
+macro_rules! compare {
+    ($assertion:expr, $left:expr, $right:expr) => {
+        match (&$left, &$right) {
+            (left, right) => {
+                use $crate::Opaque as _;
+                let sides = [$crate::Side(left).shown(), $crate::Side(right).shown()];
+                $crate::compared($assertion, sides, *left == *right)
+            }
+        }
+    };
+}

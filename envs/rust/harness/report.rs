@@ -1,0 +1,136 @@
+//! Records of what the cases did, in memory mapped from a file that only the grader still has open.
+//! A submission has neither a name nor a descriptor through which to forge one.
+//!
+//! A record is a line of fields separated by 0x1f, the first of which is its kind.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Debug, Write};
+use std::fs::File;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use crate::system;
+
+const LONGEST_VALUE: usize = 512 << 10;
+
+/// The part of the file that is not yet written.
+static ROOM: Mutex<&'static mut [u8]> = Mutex::new(&mut []);
+/// What this case's assertions have reported: one in a loop reports each value once.
+static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+static STARTED: AtomicU64 = AtomicU64::new(0);
+static STOPPED: AtomicU64 = AtomicU64::new(0);
+
+pub(crate) fn open() {
+    let file = File::options().read(true).write(true).open("records").expect("the file of records");
+    std::fs::remove_file("records").expect("a scratch folder");
+    let length = file.metadata().expect("the file of records").len() as usize;
+    // SAFETY: the mapping is that long, is never unmapped, and nothing else refers to it.
+    *ROOM.lock().unwrap() = unsafe { std::slice::from_raw_parts_mut(system::map(&file, length), length) };
+}
+
+pub(crate) fn record(fields: &[&str]) {
+    let mut room = ROOM.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut left = fields.len();
+    for field in fields {
+        if field.len() >= room.len() {
+            system::_exit(system::FLOODED);
+        }
+        left -= 1;
+        let (used, rest) = std::mem::take(&mut *room).split_at_mut(field.len() + 1);
+        used[..field.len()].copy_from_slice(field.as_bytes());
+        used[field.len()] = if left == 0 { b'\n' } else { 0x1f };
+        *room = rest;
+    }
+}
+
+fn record_once(fields: &[&str]) {
+    if REPORTED.lock().unwrap_or_else(PoisonError::into_inner).insert(fields.join("\x1f")) {
+        record(fields);
+    }
+}
+
+/// Text made fit to be a field.
+pub(crate) fn field(text: String) -> String {
+    let bytes = text.as_bytes();
+    if bytes.contains(&b'\n') || bytes.contains(&0x1f) || bytes.contains(&0) {
+        return text.replace('\n', "\x1e").replace(['\x1f', '\0'], " ");
+    }
+    text
+}
+
+struct Bounded(String);
+
+impl Write for Bounded {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        if self.0.len() + text.len() > LONGEST_VALUE {
+            system::_exit(system::FLOODED);
+        }
+        self.0.push_str(text);
+        Ok(())
+    }
+}
+
+fn shown(value: &dyn Debug) -> String {
+    let mut text = Bounded(String::new());
+    let _ = write!(text, "{value:?}");
+    field(text.0)
+}
+
+pub(crate) fn start_case() {
+    let mut reported = REPORTED.lock().unwrap_or_else(PoisonError::into_inner);
+    if !reported.is_empty() {
+        reported.clear();
+    }
+    start_clock();
+}
+
+/// Starts the case's clock again, so that reading the arguments isn't timed.
+pub(crate) fn start_clock() {
+    STOPPED.store(0, Relaxed);
+    STARTED.store(system::cpu_nanoseconds(), Relaxed);
+}
+
+pub(crate) fn nanoseconds() -> u64 {
+    let stopped = STOPPED.load(Relaxed);
+    (if stopped == 0 { system::cpu_nanoseconds() } else { stopped }) - STARTED.load(Relaxed)
+}
+
+/// Stops the clock and reports the answer to a generated case.
+pub fn finished(answer: &dyn Debug) {
+    STOPPED.store(system::cpu_nanoseconds(), Relaxed);
+    record(&["value", "0", "", &shown(answer)]);
+}
+
+/// Reports the value that reached an assertion, for the grader to compare.
+pub fn value<T: Debug + ?Sized>(assertion: usize, value: &T) {
+    typed_value(assertion, std::any::type_name::<T>(), &value);
+}
+
+fn typed_value(assertion: usize, kind: &str, value: &dyn Debug) {
+    record_once(&["value", &assertion.to_string(), kind, &shown(value)]);
+}
+
+/// One side of a comparison, which shows as nothing where its type has no `Debug`.
+pub struct Side<'a, T: ?Sized>(pub &'a T);
+
+impl<T: Debug + ?Sized> Side<'_, T> {
+    pub fn shown(&self) -> String {
+        shown(&self.0)
+    }
+}
+
+pub trait Opaque {
+    fn shown(&self) -> String {
+        String::new()
+    }
+}
+
+impl<T: ?Sized> Opaque for Side<'_, T> {}
+
+/// Fails as `assert_eq!` does. Sides that are called equal but look different go to the grader.
+pub fn compared(assertion: usize, [left, right]: [String; 2], equal: bool) {
+    assert!(equal, "assertion `left == right` failed: left is {left}, right is {right}");
+    if left != right {
+        record_once(&["unlike", &assertion.to_string(), &left, &right]);
+    }
+}
