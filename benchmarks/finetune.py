@@ -24,11 +24,19 @@ from truegym.rollouts.summary import Tally, compare
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FOLDER = Path(os.environ.get("FINETUNE_FOLDER", "runs/finetune"))
 TASKS = ["algebra", "--difficulty", "easy"]
-TRAINING_EPISODES = 200
+TRAINING_EPISODES = 64
 TEST = ["-n", "100", "--max-steps", "6", "--seed", "0"]
 # Under a JSON schema even the untrained model gives actions, so the comparison is not about format.
 ASKING = ["--mode", "schema", "--temperature", "0", "--max-tokens", "64", "--score-cut-off"]
 PORT = 18135
+VARIABLES = {
+    "OMP_NUM_THREADS": "1",
+    "API_KEY": "none",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    # Without these, glibc hands each large tensor back to the kernel, and a fifth of the time is page faults.
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": str(2**33),
+}
 
 
 def measure() -> Iterator[Figure]:
@@ -66,7 +74,7 @@ def figure(name: str, estimate: Estimate) -> Figure:
 
 
 def run(*command: object) -> None:
-    environment = {**os.environ, "OMP_NUM_THREADS": "1", "API_KEY": "none"}
+    environment = {**os.environ, **VARIABLES}
     subprocess.run(list(map(str, command)), check=True, stdout=sys.stderr, env=environment)
 
 

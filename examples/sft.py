@@ -1,6 +1,6 @@
 """Fine-tune a small model on successful episodes, with TRL's SFTTrainer. It runs on a CPU.
 
-truegym eval algebra --split train --difficulty easy -n 200 --out runs/teacher
+truegym eval algebra --split train --difficulty easy -n 64 --out runs/teacher
 truegym dataset runs/teacher
 python examples/sft.py runs/teacher/dataset.jsonl
 """
@@ -8,7 +8,7 @@ python examples/sft.py runs/teacher/dataset.jsonl
 import argparse
 
 import torch
-from datasets import load_dataset
+from datasets import Dataset
 from transformers import AutoModelForCausalLM
 from trl import SFTConfig, SFTTrainer
 
@@ -26,7 +26,7 @@ if args.top_layers:
 
 trainer = SFTTrainer(
     model=model,
-    train_dataset=load_dataset("json", data_files=args.dataset, split="train"),
+    train_dataset=Dataset.from_json(args.dataset),
     args=SFTConfig(
         output_dir=args.out,
         assistant_only_loss=True,
@@ -34,7 +34,7 @@ trainer = SFTTrainer(
         num_train_epochs=1,
         per_device_train_batch_size=1,
         learning_rate=3e-4,
-        warmup_steps=10,
+        warmup_steps=5,
         bf16=torch.cuda.is_available(),
         gradient_checkpointing=False,
         save_strategy="no",

@@ -192,7 +192,8 @@ def _records(path: Path, kind: type[RecordT]) -> Iterator[RecordT]:
             try:
                 yield kind.model_validate_json(text)
             except ValidationError as error:
-                if line.endswith(b"\n") or (number == 1 and not text.startswith(b"{")):
+                is_torn = not line.endswith(b"\n") and b"\r" not in text
+                if not is_torn:
                     raise BadInput(
                         f"{path}, line {number}: {describe(error, kind)}. The file must be UTF-8 JSON Lines; "
                         "delete a damaged line, and `truegym eval` plays its episode again."

@@ -1,0 +1,59 @@
+"""`truegym eval` against an endpoint of fixed latency, and its memory as a run grows tenfold."""
+
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import Figure
+from tests.scripted_endpoint import Answer, Request, says, scripted_endpoint
+from tests.support import TRUEGYM
+
+LATENCY = 0.2
+CONCURRENCY = 64
+# The scripted move never solves a task, so every episode takes all its steps.
+STEPS = 8
+EPISODES = 8 * CONCURRENCY
+REPLY = '{"rule": "commute", "node": 1}'
+
+
+def measure() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield throughput(Path(folder) / "throughput")
+        small, large = (peak_megabytes(Path(folder) / str(tasks), tasks) for tasks in (1_000, 10_000))
+    detail = f"{large:.1f} MB against {small:.1f} MB at the peak, one rollout a task"
+    yield Figure("memory at 10,000 episodes / at 1,000", large / small, detail, at_most=1.1)
+
+
+def throughput(out: Path) -> Figure:
+    """From the first request to the last reply, so the interpreter's start is left out and the ramp is not."""
+    arrivals: list[float] = []
+
+    def answer(request: Request) -> Answer:
+        arrivals.append(request.arrived)
+        return says(REPLY, delay=LATENCY)
+
+    with scripted_endpoint(answer, keep_requests=False) as endpoint:
+        evaluate(out, endpoint.url, EPISODES, STEPS)
+    rate, ideal = len(arrivals) / (arrivals[-1] + LATENCY - arrivals[0]), CONCURRENCY / LATENCY
+    detail = f"{rate:.0f} of {ideal:.0f} replies a second, over {len(arrivals):,} replies; wall time"
+    return Figure("share of the ideal throughput", rate / ideal, detail, at_least=0.85)
+
+
+def peak_megabytes(out: Path, tasks: int) -> float:
+    with scripted_endpoint(says(REPLY), keep_requests=False) as endpoint:
+        return evaluate(out, endpoint.url, tasks, 1)
+
+
+def evaluate(out: Path, url: str, tasks: int, steps: int) -> float:
+    """Run the real command, and give its peak memory in MB."""
+    what = ["algebra", "--split", "train", "--difficulty", "easy", "-n", tasks, "--max-steps", steps]
+    how = ["--model", "scripted", "--base-url", url, "--concurrency", CONCURRENCY, "--out", out, "--json"]
+    command = [*TRUEGYM, "eval", *map(str, what + how)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env={**os.environ, "API_KEY": "none"}) as process:
+        [row] = json.load(process.stdout)["results"]
+        usage = os.wait4(process.pid, 0)[2]
+    assert row["episodes"] == tasks, row
+    return usage.ru_maxrss / 1024
