@@ -1,0 +1,1 @@
+"""Repair a broken Compose, Kubernetes, workflow or training file."""

@@ -1,0 +1,1 @@
+"""The mistakes that people make in these files, and how to put them into one."""

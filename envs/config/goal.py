@@ -1,0 +1,118 @@
+"""What a task asks for, and how far a file has come.
+
+The file is compared with the one that its author intended. Each difference belongs to the fault whose place
+it is in, or is damage. A fault is mended when it has no difference and no finding left.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from truegym.envs.config import meaning
+from truegym.envs.config.rules.findings import Finding
+from truegym.envs.config.rules.kinds import Kind
+from truegym.envs.config.yaml_text.document import Document
+from truegym.envs.config.yaml_text.paths import Path, differences, get, identical, within
+
+Allowance = Callable[[Path, list[Any]], bool]
+"""Whether the difference at this path, in this data, is part of an acceptable fix."""
+Symptom = tuple[str, Path, str]
+_MOST_DIFFERENCES = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Flaw:
+    """One fault of a task."""
+
+    name: str
+    places: tuple[Path, ...]
+    symptoms: frozenset[Symptom] = frozenset()
+    # With no evident intent, the intended file still has the fault, so something there has to change.
+    is_open: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    kind: Kind
+    description: str
+    # None until a user's file that does not parse has been made to.
+    intended: list[Any] | None
+    flaws: tuple[Flaw, ...]
+    # The text as it starts, and after each of the reference's fixes.
+    texts: tuple[str, ...]
+    allowances: tuple[Allowance, ...] = ()
+    # Errors that the user's file had before faults were put in.
+    tolerated: frozenset[Symptom] = frozenset()
+    requirements: Callable[[list[Any]], Iterable[Finding]] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    findings: tuple[Finding, ...] = ()
+    unmended: tuple[Flaw, ...] = ()
+    damage: tuple[Path, ...] = ()
+    solved: bool = False
+
+
+def accepting(place: Path, accepts: Callable[[Any], bool]) -> Allowance:
+    return lambda path, data: within(path, place) and accepts(get(data, place))
+
+
+def accepting_one_of(place: Path, values: list[Any]) -> Allowance:
+    return accepting(place, lambda value: any(identical(value, other) for other in values))
+
+
+def other_fixes(kind: Kind, places: Iterable[Path], intended: list[Any]) -> list[Allowance]:
+    found = ((place, meaning.other_fixes(kind, place, intended)) for place in places if len(place) > 1)
+    return [accepting_one_of(place, values) for place, values in found if values]
+
+
+def assess(goal: Goal, document: Document) -> Assessment:
+    if document.problem:
+        return Assessment(unmended=goal.flaws)
+    data = document.data
+    findings = goal.kind.findings(document)
+    if goal.requirements:
+        reported = {finding.path for finding in findings}
+        findings += [unmet for unmet in goal.requirements(data) if unmet.path not in reported]
+    if goal.tolerated:
+        findings = [finding for finding in findings if finding.key not in goal.tolerated]
+    if goal.intended is None:
+        return Assessment(tuple(findings), goal.flaws)
+
+    changed = list(islice(differences(goal.intended, data), _MOST_DIFFERENCES))
+    faulty = {finding.path[:depth] for finding in findings for depth in range(len(finding.path) + 1)}
+    wrong = [path for path in changed if not _is_acceptable(goal, goal.intended, data, path, faulty)]
+    owners: dict[Path, list[int]] = {}
+    for number, flaw in enumerate(goal.flaws):
+        for place in flaw.places:
+            owners.setdefault(place, []).append(number)
+    troubled = {number for path in wrong + [f.path for f in findings] for number in _owners(path, owners)}
+    symptoms, lost = {finding.key for finding in findings}, set(wrong)
+    unmended = tuple(
+        flaw
+        for number, flaw in enumerate(goal.flaws)
+        if number in troubled
+        or not symptoms.isdisjoint(flaw.symptoms)
+        or any(place[:depth] in lost for place in flaw.places for depth in range(len(place)))
+        or (flaw.is_open and all(identical(get(goal.intended, at), get(data, at)) for at in flaw.places))
+    )
+    damage = tuple(path for path in wrong if not _owners(path, owners))
+    solved = bool(goal.flaws) and not (findings or unmended or damage) and len(changed) < _MOST_DIFFERENCES
+    return Assessment(tuple(findings), unmended, damage, solved)
+
+
+def _is_acceptable(goal: Goal, intended: list[Any], data: list[Any], path: Path, faulty: set[Path]) -> bool:
+    if any(allows(path, data) for allows in goal.allowances):
+        return True
+    place = None if path in faulty else meaning.reworded(goal.kind, path, intended, data)
+    return place is not None and place not in faulty
+
+
+def _owners(path: Path, owners: dict[Path, list[int]]) -> list[int]:
+    """The innermost fault around `path`: one that hides behind another is judged by itself."""
+    for depth in range(len(path), -1, -1):
+        if found := owners.get(path[:depth]):
+            return found
+    return []

@@ -1,0 +1,65 @@
+"""What an agent sends to `config`, and what it sees."""
+
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from truegym.core.messages import GymAction, GymObservation
+
+
+class ConfigAction(GymAction):
+    """Make one change to the YAML file. Comments and layout are kept."""
+
+    tool_name: ClassVar[str] = "edit_config"
+    instructions: ClassVar[str] = """
+You repair a YAML configuration file, one change a turn, until it is valid and means what its author meant.
+Mend each fault and leave everything else as it is: deleting a faulty setting, or putting some other valid
+value in its place, is not a fix. Errors may hide behind others.
+
+Operations:
+- edit, add: set `path` to `value` (any JSON value), creating missing parents.
+- delete: remove `path`.
+- replace_text: swap the text `old`, which must occur exactly once, for the text `value`. Use it for syntax
+  errors, and to rename or re-indent a key in one step.
+
+A path is keys and list indexes between dots: spec.containers.0.image. Write a key that has dots as
+metadata.labels["app.kubernetes.io/name"]. In a file of several documents, start with the document's number.
+"""
+    example: ClassVar[str] = '{"operation": "edit", "path": "spec.replicas", "value": 3}'
+
+    operation: Literal["edit", "add", "delete", "replace_text"] = Field(description="What to do")
+    path: str = Field(default="", description="Where, as in spec.containers.0.image; not for replace_text")
+    value: Any = Field(default=None, description="The new value; for replace_text, the new text")
+    old: str = Field(default="", description="For replace_text: the text to replace, which occurs once")
+
+
+class ConfigObservation(GymObservation):
+    """The file as it stands, and what the validator says of it."""
+
+    task_description: str = Field(default="", description="What the file is for, and what it must do")
+    current_config: str = Field(default="", description="The file's text")
+    kind: str = Field(default="", description="compose, kubernetes, workflow or training")
+    syntax_valid: bool = Field(default=True, description="Whether the text parses as YAML")
+    validation_errors: list[str] = Field(default_factory=list, description="At most 20, with path and line")
+    schema_score: float = Field(default=0.0, description="1 when the schema has no complaint")
+    logic_score: float = Field(default=0.0, description="1 when the rules and the author's intent are met")
+    overall_score: float = Field(default=0.0, description="0.6 schema_score + 0.4 logic_score")
+    previous_score: float = Field(default=0.0, description="overall_score before this step")
+    delta: float = Field(default=0.0, description="overall_score less previous_score")
+    penalties: list[str] = Field(
+        default_factory=list, description="What this step was penalised or noted for"
+    )
+
+    def describe(self) -> str:
+        errors = "\n".join(f"- {error}" for error in self.validation_errors)
+        fence = "```"
+        while fence in self.current_config:
+            fence *= 2
+        parts = [
+            self.task_description,
+            f"{fence}yaml\n{self.current_config.rstrip()}\n{fence}",
+            f"Errors:\n{errors}" if errors else "No errors.",
+        ]
+        if self.penalties:
+            parts.append(f"Your last action: {', '.join(self.penalties)}")
+        return "\n\n".join(parts)

@@ -1,0 +1,257 @@
+"""The fix that a finding's own text makes evident, found from the file alone."""
+
+import base64
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from truegym.envs.config import meaning
+from truegym.envs.config.faults.slips import respelt, retyped
+from truegym.envs.config.rules.findings import Finding, items, mapping
+from truegym.envs.config.rules.kinds import COMPOSE, KUBERNETES, TRAINING, Kind
+from truegym.envs.config.rules.spelling import meant
+from truegym.envs.config.yaml_text import editing, reshaping, spans
+from truegym.envs.config.yaml_text.dialects import CORE, KUBECTL
+from truegym.envs.config.yaml_text.document import Document
+from truegym.envs.config.yaml_text.paths import ABSENT, get, identical
+
+Repair = Callable[[Kind, Document, Finding], Iterator[Document]]
+"""Candidates, likeliest first. The caller keeps the first that settles the finding."""
+
+_SYNONYMS = {
+    **dict.fromkeys(("readonly", "read-only"), ("ro", "read")),
+    **dict.fromkeys(("read-write", "read/write", "readwrite"), ("rw", "write")),
+    "never": ("no",),
+}
+_STEP_OPENERS = ("name", "id", "if")
+# For a string that breaks one of these rules: a pattern, and what its author meant by it.
+_REWRITES: dict[str, tuple[tuple[str, Any], ...]] = {
+    "duration": (
+        (r"^(\d+)$", r"\1s"),
+        (r"(?i)\s*(s)ec(?:ond)?s?\b|\s*(m)in(?:ute)?s?\b|\s*(h)(?:ou)?rs?\b|\s+", r"\1\2\3"),
+    ),
+    "size": ((r"(?i)([kmg])i$", r"\1"),),
+    "port": ((r"^(\d+)\s*(?:->|=>|[-;=,:])\s*(\d+)$", r"\1:\2"),),
+    "image": ((r"^[^:]+", lambda found: found[0].lower()), (r"\s+", "")),
+    "variable": ((r"^([\w.]+)(?:\s+=\s*|: )", r"\1="),),
+    "interpolation": ((r"(\$\{[^}]*)$", r"\1}"),),
+    "condition": ((r"\$\{\{\s*|\s*\}\}", ""),),
+    "expression": (
+        (r"(\$\{\{[^{}]*)\}(?!\})", r"\1}}"),
+        (r"(?<![=!<>]) = ", " == "),
+        (r'(?<=[=(,] )"([^"\']*)"|(?<=\()"([^"\']*)"', r"'\1\2'"),
+    ),
+}
+_KUBERNETES_FORMS: dict[str, tuple[tuple[str, Any], ...]] = {
+    **dict.fromkeys(
+        ("memory", "storage", "ephemeral-storage", "sizeLimit"),
+        ((r"(?i)^([\d.]+) ?([kmgt])i?b?$", lambda found: f"{found[1]}{found[2].upper()}i"),),
+    ),
+    "cpu": ((r"(?i)^(\d+) ?m(?:i|c|cpu|illicores?)?$", r"\1m"), (r"^([\d.]+) ?(?:cores?|cpus?)$", r"\1")),
+    **dict.fromkeys(("name", "namespace"), ((r".+", lambda found: re.sub("[_ ]", "-", found[0].lower())),)),
+    "host": ((r"^https?://|/$", ""),),
+}
+
+
+def _rewritten(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    path, value = finding.path, get(document.data, finding.path)
+    if not isinstance(value, str):
+        return
+    is_kubernetes_form = kind is KUBERNETES and finding.rule == "form"
+    rewrites = (
+        _KUBERNETES_FORMS.get(str(path[-1]), ()) if is_kubernetes_form else _REWRITES.get(finding.rule, ())
+    )
+    for pattern, replacement in rewrites:
+        if re.search(pattern, value[:4000]):
+            yield retyped(document, path, lambda text: re.sub(pattern, replacement, text))  # noqa: B023
+    if is_kubernetes_form and path[1:-1] == ("data",):
+        yield editing.set_value(document, path, base64.b64encode(value.encode()).decode())
+
+
+def _nearest(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    synonyms = [word for word in _SYNONYMS.get(finding.subject.lower(), ()) if word in finding.options]
+    if word := meant(finding.subject, finding.options) or next(iter(synonyms), None):
+        yield respelt(document, finding.path, finding.subject, word)
+
+
+def _reference(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    data, name, home = document.data, finding.subject, next(iter(finding.related), None)
+    if kind is COMPOSE and home is None:
+        for service, settings in mapping(get(data, (0, "services"))).items():
+            if name in (mapping(settings).get("container_name"), mapping(settings).get("hostname")):
+                yield respelt(document, finding.path, name, service)
+    if home and home[-1] == "needs" and name in mapping(get(data, home[:-2])):
+        needs = get(data, home)
+        yield editing.set_value(
+            document, home, name if needs is ABSENT else [*(items(needs) or [needs]), name]
+        )
+    yield from _nearest(kind, document, finding)
+
+
+def _unknown_key(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    path = finding.path
+    homes = kind.homes(document.data, path)
+    if len(homes) == 1:
+        home, value = homes[0], get(document.data, path)
+        if spans.is_block(document.node(home)) and spans.is_block(document.node(path[:-1])):
+            columns = reshaping.indentation(document, home) - reshaping.indentation(document, path[:-1])
+            shifted = reshaping.shifted(document, path, columns)
+            moved = editing.delete(editing.set_value(document, (*home, path[-1]), value), path)
+            yield shifted if identical(shifted.data, moved.data) else moved
+        else:
+            yield editing.delete(editing.set_value(document, (*home, path[-1]), value), path)
+    elif not homes and (key := meant(finding.subject, finding.options)):
+        yield reshaping.renamed(document, path, key)
+
+
+def _readings(kind: Kind, document: Document, finding: Finding) -> Iterator[Any]:
+    """The value in each type that it might have been meant to have."""
+    value, wanted, key = get(document.data, finding.path), finding.options, finding.path[-1]
+    spelling = document.spelling(finding.path)
+    if (
+        "array" in wanted
+        and value is not None
+        and not (isinstance(value, str) and "=" in value and "object" in wanted)
+    ):
+        yield [value]
+    if isinstance(value, str):
+        number = re.sub(r"^0,", "0.", value.strip()).replace(",", "")
+        read = KUBECTL(number.lower()) if "boolean" in wanted else CORE(number)
+        yield int(read) if "integer" in wanted and isinstance(read, float) and read.is_integer() else read
+        if scaled := re.fullmatch(r"(\d{1,9})(k|%|m)", value):
+            count = int(scaled[1])
+            yield {"k": count * 1000, "%": count / 100, "m": count / 1000 if key == "cpus" else value}[
+                scaled[2]
+            ]
+        if "object" in wanted and (pair := re.fullmatch(r"([\w./-]+)[:=](\S+)", value)):
+            yield {pair[1]: pair[2]}
+    elif isinstance(value, int | float) and "string" in wanted:
+        yield spelling or meaning.text_of(value)
+        yield from [f"{value}s"] * (kind is COMPOSE)
+    elif isinstance(value, float) and value.is_integer():
+        yield int(value)
+    elif isinstance(value, dict) and len(value) == 1 and "string" in wanted:
+        ((name, item),) = value.items()
+        yield f"{name}{'=' if finding.path[-2] in ('environment', 'labels', 'args') else ':'}{meaning.text_of(item)}"
+    elif isinstance(value, list) and "object" in wanted and all(isinstance(item, dict) for item in value):
+        yield {name: inner for item in value for name, inner in item.items()}
+
+
+def _type(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    for value in _readings(kind, document, finding):
+        if value is not None:
+            yield editing.set_value(document, finding.path, value)
+
+
+def _duplicate(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    path = finding.path
+    parent, position = reshaping.entry(document, path)
+    without_last = editing.delete(document, path)
+    first, last = get(without_last.data, path), get(document.data, path)
+    if len(path) > 2 and isinstance(path[-2], int) and not identical(first, last):
+        keys = [getattr(key, "value", None) for key in parent.children[::2]]
+        yield _split(
+            document, path[:-1], next(key for at, key in enumerate(keys) if key in keys[:at]), repeat=True
+        )
+    elif identical(first, last):
+        yield without_last
+    elif isinstance(first, dict | list) and type(first) is type(last):
+        both = first + last if isinstance(first, list) else first | last
+        if spans.is_block(parent.children[position]) and parent.positions(path[-1])[-2] == position - 2:
+            start, _ = reshaping.own_lines(document, path)
+            joined = reshaping.spliced(document, start, spans.next_line(document.text, start), "")
+            yield from [joined] * identical(get(joined.data, path), both)
+        yield editing.set_value(document, path, both)
+
+
+def _split(document: Document, item: Any, key: Any, repeat: bool = False) -> Document:
+    """Give back the dash that a list item lost, at `key` or at the step's own earlier keys."""
+    node = document.node(item)
+    keys = [getattr(child, "value", None) for child in node.children[::2]] if node else []
+    at = [at for at, other in enumerate(keys) if other == key][repeat]
+    actions = [place for place, other in enumerate(keys) if other in ("uses", "run")]
+    if "steps" in item and len(actions) > 1:
+        at = min(at, actions[1])
+        while keys[at - 1] in _STEP_OPENERS and at - 1 > actions[0]:
+            at -= 1
+    return reshaping.split_item(document, item, 2 * at + 1)
+
+
+def _conflict(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    keys = [key for key in mapping(get(document.data, finding.path)) if key in ("uses", "run")]
+    if len(keys) == 2 and isinstance(finding.path[-1], int) and document.node(finding.path):
+        yield _split(document, finding.path, keys[1])
+
+
+def _out_of_range(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    value, spelling = get(document.data, finding.path), document.spelling(finding.path) or ""
+    if kind is TRAINING and "e+" in spelling:
+        yield reshaping.rewritten(document, finding.path, spelling.replace("e+", "e-"))
+    elif (
+        kind is TRAINING
+        and type(value) is int
+        and re.search("ratio|dropout|top_p|utilization", str(finding.path[-1]))
+    ):
+        yield editing.set_value(document, finding.path, value / 100)
+
+
+def _value(make: Callable[[Any, Finding], Any]) -> Repair:
+    def repair(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+        yield editing.set_value(document, finding.path, make(get(document.data, finding.path), finding))
+
+    return repair
+
+
+def _absolute(value: str, finding: Finding) -> str:
+    source, colon, rest = value.partition(":") if value != finding.subject else ("", "", value)
+    return f"{source}{colon}/{rest.removeprefix('./')}"
+
+
+def _health_test(test: list[Any], finding: Finding) -> list[Any]:
+    if word := meant(finding.subject, finding.options):
+        return [word, *test[1:]]
+    return ["CMD" if len(test) > 1 else "CMD-SHELL", *test]
+
+
+def _newest_version(value: Any, finding: Finding) -> str:
+    return max(finding.options, key=lambda version: (not re.search("alpha|beta", version), version))
+
+
+EVIDENT: dict[str, Repair] = {
+    **dict.fromkeys((*_REWRITES, "form"), _rewritten),
+    **dict.fromkeys(("choice", "mount-mode"), _nearest),
+    "reference": _reference,
+    "unknown-key": _unknown_key,
+    "type": _type,
+    "duplicate-key": _duplicate,
+    "conflict": _conflict,
+    "maximum": _out_of_range,
+    "version": _value(lambda value, finding: finding.subject),
+    "mount-target": _value(_absolute),
+    "health-test": _value(_health_test),
+    "api-version": _value(_newest_version),
+    "restart-policy": _value(lambda value, finding: next(iter(finding.options))),
+    "listed-twice": lambda kind, document, finding: iter([editing.delete(document, finding.path)]),
+}
+
+
+def plausible(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    """Where the intent is not evident: one of the fixes that would count, if the file suggests any."""
+    path, home = finding.path, next(iter(finding.related), None)
+    if finding.rule in ("selector", "target-port") and len(finding.options) == 1:
+        (option,) = finding.options
+        yield editing.set_value(document, path, CORE(option) if finding.rule == "target-port" else option)
+    elif finding.rule == "reference" and kind is COMPOSE and home and home[1] in ("volumes", "networks"):
+        yield editing.set_value(document, home, None)
+    elif finding.rule == "missing" and finding.subject in ("restartPolicy", "pathType"):
+        value = "OnFailure" if finding.subject == "restartPolicy" else "Prefix"
+        yield editing.set_value(document, (*path, finding.subject), value)
+    elif finding.rule == "missing" and finding.subject == "selector":
+        labels = mapping(get(document.data, (*path, "template", "metadata", "labels")))
+        yield editing.set_value(document, (*path, "selector"), {"matchLabels": labels})
+    elif finding.rule == "duplicate-key":
+        yield editing.set_value(document, path, get(document.data, path))
+    elif finding.extra:
+        yield editing.delete(document, path)
+    elif finding.rule == "conflict" and home and get(document.data, home) is not ABSENT:
+        yield editing.set_value(document, path, get(document.data, home))

@@ -1,0 +1,223 @@
+"""One pass over libyaml's events gives a file's values and where each of them is written."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+from yaml.cyaml import CParser  # type: ignore[attr-defined]
+
+from truegym.envs.config.yaml_text.dialects import CORE, MAY_BE_TYPED, Dialect
+from truegym.envs.config.yaml_text.paths import MAX_DEPTH, Path
+
+MAX_BYTES = 1024 * 1024
+MAX_ALIASED = 1_000_000
+"""What aliases may add to a file, in characters; a value counts as 20 at least."""
+_VALUE_WEIGHT = 20
+_TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null")}
+
+Node = Any
+"""A `Branch`, or libyaml's own event for a scalar or an alias: wrapping those would double a step's time."""
+
+
+class PastLimit(Exception):
+    """The text is too large, too deep, or expands too far."""
+
+
+class Branch:
+    """A mapping, whose children are its keys and values in turn, or a list."""
+
+    __slots__ = ("children", "closing", "is_mapping", "opening", "start_mark")
+
+    def __init__(self, opening: Any, is_mapping: bool) -> None:
+        self.opening = opening
+        self.start_mark = opening.start_mark
+        self.is_mapping = is_mapping
+        self.children: list[Node] = []
+        self.closing: Any = None
+
+    def positions(self, key: str | int) -> list[int]:
+        """Where among the children the value for `key` is: nowhere, once, or more if the key repeats."""
+        children = self.children
+        if self.is_mapping:
+            return [
+                at + 1 for at in range(0, len(children), 2) if getattr(children[at], "value", None) == key
+            ]
+        return [key] if isinstance(key, int) and key < len(children) else []
+
+
+@dataclass(frozen=True, slots=True)
+class SyntaxProblem:
+    message: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text and, if it parses, its values. Nothing here is changed after `parse`."""
+
+    text: str
+    dialect: Dialect
+    data: list[Any]
+    """One value for each document of the file that is not empty."""
+    root: Branch
+    duplicates: tuple[Path, ...] = ()
+    problem: SyntaxProblem | None = None
+    aliased: int = 0
+
+    def trail(self, path: Path) -> list[tuple[Branch, int]]:
+        """Each parent along `path` with the child's position in it, as far as the path is written out."""
+        steps = []
+        node: Node = self.root
+        for key in path:
+            if not isinstance(node, Branch) or not (positions := node.positions(key)):
+                break
+            steps.append((node, positions[-1]))
+            node = node.children[positions[-1]]
+        return steps
+
+    def node(self, path: Path) -> Node | None:
+        """The node written at `path`; None if it is absent or arrives through an alias."""
+        steps = self.trail(path)
+        return steps[-1][0].children[steps[-1][1]] if steps and len(steps) == len(path) else None
+
+    def line(self, path: Path) -> int:
+        steps = self.trail(path)
+        if not steps:
+            return 1
+        parent, position = steps[-1]
+        return int(parent.children[position - parent.is_mapping].start_mark.line) + 1
+
+    def spelling(self, path: Path) -> str | None:
+        """A scalar's characters, whatever they were read as: `3.10` where the value is 3.1."""
+        return getattr(self.node(path), "value", None)
+
+    def reread(self, text: str) -> "Document":
+        return parse(text, self.dialect)
+
+
+def parse(text: str, dialect: Dialect) -> Document:
+    """Never raises for bad YAML, which is a document with a `problem`; only for `PastLimit`."""
+    if len(text) > MAX_BYTES or (not text.isascii() and len(text.encode(errors="replace")) > MAX_BYTES):
+        raise PastLimit("the file is larger than 1 MB")
+    try:
+        return _read(text, dialect)
+    except yaml.MarkedYAMLError as error:
+        problem = _described(error)
+    except (yaml.YAMLError, UnicodeEncodeError):
+        unprintable = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        line = text.count("\n", 0, unprintable.start() if unprintable else 0) + 1
+        problem = SyntaxProblem("a control character, which YAML does not allow", line)
+    return Document(text, dialect, [], Branch(yaml.StreamStartEvent(), False), problem=problem)
+
+
+def _described(error: yaml.MarkedYAMLError) -> SyntaxProblem:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    message = str(error.problem)
+    if error.context and error.context_mark:
+        message += f", {error.context} that starts on line {error.context_mark.line + 1}"
+    return SyntaxProblem(message, line)
+
+
+def _read(text: str, dialect: Dialect) -> Document:
+    # The hot loop of every step, hence its locals. It does not recurse, so no nesting can overflow a stack.
+    scalar, alias = yaml.ScalarEvent, yaml.AliasEvent
+    mapping_start, list_start = yaml.MappingStartEvent, yaml.SequenceStartEvent
+    mapping_end, list_end = yaml.MappingEndEvent, yaml.SequenceEndEvent
+    branch = root = Branch(yaml.StreamStartEvent(), False)
+    children = branch.children
+    values: list[Any] = []
+    stack: list[tuple[Branch, list[Any]]] = []
+    anchors = _Anchors()
+    duplicates: list[Path] = []
+    for event in iter(CParser(text).get_event, None):
+        kind = type(event)
+        if kind is scalar:
+            value = event.value
+            if event.tag is not None:
+                value = CORE(value) if event.tag in _TYPED_TAGS or event.tag == "!reset" else value
+            elif not event.style and value[:1] in MAY_BE_TYPED:
+                value = dialect(value)
+            if event.anchor is not None:
+                anchors.values[event.anchor] = value
+            if stack or value is not None:
+                children.append(event)
+                values.append(value)
+        elif kind is mapping_start or kind is list_start:
+            stack.append((branch, values))
+            if len(stack) > MAX_DEPTH:
+                raise PastLimit(f"the file is nested more than {MAX_DEPTH} levels deep")
+            branch = Branch(event, kind is mapping_start)
+            children.append(branch)
+            children, values = branch.children, []
+        elif kind is mapping_end or kind is list_end:
+            branch.closing = event
+            value = _mapping(branch, values, stack, duplicates) if kind is mapping_end else values
+            if branch.opening.anchor is not None:
+                anchors.values[branch.opening.anchor] = value
+            branch, values = stack.pop()
+            children = branch.children
+            values.append(value)
+        elif kind is alias:
+            children.append(event)
+            values.append(anchors.expand(event, len(stack)))
+    return Document(text, dialect, values, root, tuple(duplicates), None, anchors.aliased)
+
+
+def _mapping(
+    branch: Branch, values: list[Any], stack: list[tuple[Branch, list[Any]]], duplicates: list[Path]
+) -> dict[str, Any]:
+    """Keys are kept as they are spelt, so `on` and `8080` are text."""
+    try:
+        keys = [key.value for key in branch.children[::2]]
+    except AttributeError:
+        message = "a key must be plain text (a value that starts with { or [ may need quotes)"
+        raise yaml.MarkedYAMLError(problem=message, problem_mark=branch.start_mark) from None
+    mapping = dict(zip(keys, values[1::2], strict=True))
+    if len(mapping) < len(keys):
+        path = tuple(
+            getattr(parent.children[-2], "value", "") if parent.is_mapping and len(done) % 2 else len(done)
+            for parent, done in stack
+        )
+        seen: set[str] = set()
+        for key in keys:
+            if key in seen:
+                duplicates.append((*path, key))
+            seen.add(key)
+    if "<<" in mapping:
+        merged = mapping.pop("<<")
+        for source in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(source, dict):
+                raise yaml.MarkedYAMLError(
+                    problem="<< can only merge mappings", problem_mark=branch.start_mark
+                )
+            for key, value in source.items():
+                mapping.setdefault(key, value)
+    return mapping
+
+
+class _Anchors:
+    """The anchors met so far, and an account of how much their aliases add."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}
+        self.aliased = 0
+
+    def expand(self, alias: Any, depth: int) -> Any:
+        if alias.anchor not in self.values:
+            problem = f"the alias *{alias.anchor[:60]} has no anchor before it"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=alias.start_mark)
+        level = [self.values[alias.anchor]]
+        while level:
+            self.aliased += sum(max(_VALUE_WEIGHT, len(v) if isinstance(v, str) else 0) for v in level)
+            if self.aliased > MAX_ALIASED:
+                raise PastLimit("the file's aliases expand to more than 1 MB")
+            if depth > MAX_DEPTH:
+                raise PastLimit(f"the file's aliases nest it more than {MAX_DEPTH} levels deep")
+            depth += 1
+            level = [
+                child
+                for value in level
+                if isinstance(value, dict | list)
+                for child in ((*value, *value.values()) if isinstance(value, dict) else value)
+            ]
+        return self.values[alias.anchor]

@@ -1,0 +1,209 @@
+"""Edits as splices into the text, so comments, order, quoting, anchors and line ends stay as they are."""
+
+import re
+from itertools import islice
+from typing import Any
+
+from truegym.core.errors import Refusal
+from truegym.core.text import clip
+from truegym.envs.config.yaml_text import spans, writing
+from truegym.envs.config.yaml_text.document import Branch, Document
+from truegym.envs.config.yaml_text.paths import ABSENT, Path, differences, get, identical, show
+
+_MOST_SEPARATE_EDITS = 6
+_SMALL_FILE = 64 * 1024
+
+
+def set_value(document: Document, path: Path, value: Any) -> Document:
+    """Set the value, creating missing parents. A key that was written twice is left written once."""
+    if path in document.duplicates:
+        document = _without_repeats(document, path)
+    old = get(document.data, path)
+    if identical(old, value) and document.spelling(path) in (None, old, writing.flow(value)):
+        return document
+    if (
+        writing.is_block(old)
+        and type(old) is type(value)
+        and (edited := _part_by_part(document, path, value))
+    ):
+        return edited
+    edited = document.reread(_with_value(document, path, value))
+    if edited.problem or not identical(get(edited.data, path), value):
+        raise _unwritable(document, path, edited)
+    return edited
+
+
+def delete(document: Document, path: Path) -> Document:
+    """Remove what is at `path`, which must exist; of a key written twice, the second."""
+    trail = document.trail(path)
+    if len(trail) < len(path):
+        parent = get(document.data, path[:-1])
+        if document.node(path[:-1]) is None or not isinstance(document.node(path[:-1]), Branch):
+            return set_value(document, path[:-1], _changed(parent, path[-1:], ABSENT))
+        raise Refusal(f"{show(path, document.data)} is merged in by <<: delete it at its anchor")
+    if len(path) == 1:
+        raise Refusal("delete removes a key or a list item; to remove a whole document use replace_text")
+    parent, position = trail[-1]
+    if len(parent.children) == 1 + parent.is_mapping and not spans.is_flow(parent):
+        text = _replaced(document.text, *trail[-2], {} if parent.is_mapping else [])
+    else:
+        text = _removed(document.text, parent, position)
+    edited = document.reread(text)
+    if edited.problem:
+        raise _unwritable(document, path, edited)
+    return edited
+
+
+def replace_text(document: Document, old: str, new: str) -> Document:
+    text = document.text
+    if not old and text:
+        raise Refusal("replace_text needs `old`, the text to replace")
+    # A model writes \n whatever the file's line ends are.
+    line_end = spans.newline(text)
+    if line_end != "\n" and not old.endswith("\r"):
+        new = re.sub(r"\r\n|\n", line_end, new)
+        if old not in text or old.startswith("\n"):
+            old = re.sub(r"\r\n|\n", line_end, old)
+    first = text.find(old)
+    if first < 0:
+        raise Refusal(f"the file does not contain {clip(old, 80)!r}; spaces and line breaks must match")
+    if text.find(old, first + 1) >= 0:
+        raise Refusal(f"{clip(old, 80)!r} occurs more than once: include more of the text around it")
+    return document.reread((text[:first] + new + text[first + len(old) :]).lstrip("\ufeff"))
+
+
+def _unwritable(document: Document, path: Path, edited: Document) -> Refusal:
+    why = edited.problem.message if edited.problem else "it would not read back as that value"
+    return Refusal(f"{show(path, document.data)} cannot be changed this way ({why}); use replace_text")
+
+
+def _without_repeats(document: Document, path: Path) -> Document:
+    text = document.text
+    if len(trail := document.trail(path)) == len(path):
+        parent = trail[-1][0]
+        for position in reversed(parent.positions(path[-1])[1:]):
+            text = _removed(text, parent, position)
+    edited = document.reread(text)
+    return document if edited.problem else edited
+
+
+def _part_by_part(document: Document, path: Path, value: Any) -> Document | None:
+    """Change only what differs inside a mapping or list, which keeps the comments within it."""
+    changed = list(islice(differences(get(document.data, path), value), _MOST_SEPARATE_EDITS + 1))
+    if changed == [()] or len(changed) > _MOST_SEPARATE_EDITS or len(document.text) > _SMALL_FILE:
+        return None
+    try:
+        for inner in sorted(changed, key=lambda inner: get(value, inner) is ABSENT):
+            part = get(value, inner)
+            place = (*path, *inner)
+            document = delete(document, place) if part is ABSENT else set_value(document, place, part)
+    except Refusal:
+        return None
+    repeated = any(place[: len(path)] == path for place in document.duplicates)
+    return document if identical(get(document.data, path), value) and not repeated else None
+
+
+def _with_value(document: Document, path: Path, value: Any) -> str:
+    text, trail = document.text, document.trail(path)
+    if not trail:
+        whole = _changed(document.data, path, value, document, ())[-1]
+        line_end = spans.newline(text)
+        lead = line_end if text and not text.endswith(("\n", "\r")) else ""
+        lines = ["---"] * bool(document.data) + writing.block(whole)
+        return text + lead + line_end.join(lines) + line_end
+    parent, position = trail[-1]
+    reached, rest = path[: len(trail)], path[len(trail) :]
+    # Past an alias or a merge key this writes a changed copy, and leaves the anchor's other users alone.
+    changed = _changed(get(document.data, reached), rest, value, document, reached)
+    node = parent.children[position]
+    if rest and isinstance(node, Branch) and node.children:
+        return _appended(text, node, {rest[0]: changed[rest[0]]} if node.is_mapping else changed[-1:])
+    return _replaced(text, parent, position, changed)
+
+
+def _changed(old: Any, path: Path, value: Any, document: Document | None = None, at: Path = ()) -> Any:
+    """A copy of `old` with `value` at `path`."""
+    if not path:
+        return value
+    key = path[0]
+    if old is ABSENT or old is None:
+        old = [] if isinstance(key, int) else {}
+    where = show(at, document.data if document else [])
+    if not isinstance(old, dict | list):
+        raise Refusal(f"{where} is a single value, with nothing inside it: set {where} itself")
+    inner = _changed(get(old, (key,)), path[1:], value, document, (*at, key))
+    if isinstance(old, dict):
+        return {k: v for k, v in (old | {key: inner}).items() if v is not ABSENT}
+    if not isinstance(key, int) or key > len(old):
+        raise Refusal(f"{where} has {len(old)} items: index {key} is past its end ({len(old)} appends)")
+    return [*old[:key], *([] if inner is ABSENT else [inner]), *old[key + 1 :]]
+
+
+def _lines(text: str, lines: list[str], width: int) -> str:
+    line_end = spans.newline(text)
+    return "".join(line_end + line for line in writing.indented(lines, width))
+
+
+def _replaced(text: str, parent: Branch, position: int, value: Any) -> str:
+    node = parent.children[position]
+    start, end = spans.start(text, node), spans.end(text, node)
+    in_flow = spans.is_flow(parent)
+    style = getattr(node, "style", None)
+    stays_inline = in_flow or (spans.is_flow(node) and (node.children or not writing.is_block(value)))
+    if parent.closing is None and not stays_inline:  # a whole document
+        first, *rest = writing.block(value)
+        return text[:start] + first + _lines(text, rest, 0) + text[end:]
+    if not stays_inline and (writing.is_block(value) or writing.literal(value)):
+        return _replaced_by_lines(text, parent, position, value)
+    written = writing.flow(value) if isinstance(value, dict | list) else writing.scalar(value, style, in_flow)
+    if spans.is_block(node) and parent.is_mapping and start == node.start_mark.index:
+        colon = text.index(":", parent.children[position - 1].end_mark.index) + 1
+        return f"{text[:colon]} {written}{text[colon:start].rstrip()}{text[end:]}"
+    gap = " " if text[start - 1 : start] not in " \t\r\n[,{" else ""
+    return text[:start] + gap + written + text[end:]
+
+
+def _replaced_by_lines(text: str, parent: Branch, position: int, value: Any) -> str:
+    node = parent.children[position]
+    start, end = spans.start(text, node), spans.end(text, node)
+    width = spans.indentation(text, parent) + 2
+    lines = writing.block(value)
+    has_properties = start != node.start_mark.index
+    line_end = spans.line_end(text, end)
+    comment = text[end:line_end].rstrip()
+    if writing.is_block(value) and (parent.is_mapping or has_properties):
+        if spans.is_block(node) and (isinstance(value, list) or node.is_mapping):
+            width = spans.indentation(text, node)
+        head = text[:start].rstrip()
+        return head + comment + _lines(text, lines, width) + text[line_end:]
+    if parent.is_mapping and not has_properties:
+        start = text.index(":", parent.children[position - 1].end_mark.index) + 1
+    elif not has_properties:
+        start = spans.entry_start(text, parent, position) + 1
+    after = text[line_end:] or spans.newline(text)
+    return f"{text[:start].rstrip()} {lines[0]}{comment}{_lines(text, lines[1:], width)}{after}"
+
+
+def _appended(text: str, parent: Branch, entry: dict[str | int, Any] | list[Any]) -> str:
+    end = spans.end(text, parent.children[-1])
+    if spans.is_flow(parent):
+        return f"{text[:end]}, {writing.flow(entry)[1:-1]}{text[end:]}"
+    end = spans.line_end(text, end)
+    added = _lines(text, writing.block(entry), spans.indentation(text, parent))
+    return text[:end] + added + (text[end:] or spans.newline(text))
+
+
+def _removed(text: str, parent: Branch, position: int) -> str:
+    start = spans.entry_start(text, parent, position)
+    end = spans.end(text, parent.children[position])
+    if spans.is_flow(parent):
+        after = spans.next_token(text, end)
+        if text[after] == ",":
+            return text[:start] + text[end:after].lstrip(" ") + text[after + 1 :].lstrip(" ")
+        before = text[:start].rstrip(" ")
+        return (before.removesuffix(",") if before.endswith(",") else text[:start]) + text[end:]
+    if spans.starts_line(text, start):
+        first, last = spans.entry_lines(text, parent, position)
+        return text[:first] + text[last:]
+    # The first key of a list item: the next one moves up beside the dash.
+    return text[:start] + text[spans.next_line(text, end) :].lstrip(" ")

@@ -1,0 +1,131 @@
+"""Places in a file. Inside the package a path always starts with the number of its document."""
+
+import json
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import Any, Final
+
+from truegym.core.errors import Refusal
+from truegym.core.text import clip
+
+Path = tuple[str | int, ...]
+MAX_DEPTH = 100
+
+
+class _Absent(Enum):
+    ABSENT = "absent"
+
+
+ABSENT: Final = _Absent.ABSENT
+"""What `get` finds where there is nothing. `None` is a value."""
+
+_STEP = re.compile(r"""\.?\[(?:("(?:[^"\\]|\\.)*")|'([^']*)'|(\d+))\]|(?:^|\.)([^.\[\]]+)""")
+_BARE_KEY = re.compile(r"[^.\[\]\s]+")
+_INDEX = re.compile(r"[0-9]{1,18}")
+
+
+def parse_path(written: str, documents: list[Any]) -> Path:
+    """The path that `written` means in these documents: a number is an index unless it meets a mapping."""
+    path: list[str | int] = [0] if len(documents) <= 1 else []
+    value = get(documents, tuple(path))
+    position = 0
+    while position < len(written):
+        step = _STEP.match(written, position)
+        if step is None:
+            raise Refusal(
+                f'"{clip(written, 80)}" is not a path: write keys and list indexes between dots, as in '
+                'spec.containers.0.image, and a key with dots as ["app.kubernetes.io/name"]'
+            )
+        position = step.end()
+        key = _key_of(step, value)
+        if isinstance(value, list) and isinstance(key, str):
+            if not path:
+                raise Refusal(
+                    f"the file has {len(value)} documents: start the path with a number, as in 0.spec"
+                )
+            where = show(tuple(path), documents)
+            raise Refusal(f'{where} is a list: "{clip(key, 40)}" is not an index (0, 1, 2, ...)')
+        path.append(key)
+        if len(path) > MAX_DEPTH:
+            raise Refusal(f"the path is more than {MAX_DEPTH} keys deep")
+        value = get(value, (key,))
+    if not written:
+        raise Refusal("the path is empty: name the place to change, as in services.web.image")
+    return tuple(path)
+
+
+def _key_of(step: re.Match[str], parent: Any) -> str | int:
+    double, single, index, bare = step.groups()
+    if double is not None:
+        try:
+            return str(json.loads(double))
+        except ValueError:
+            return double[1:-1]
+    if single is not None:
+        return single
+    word = index or bare
+    return int(word) if _INDEX.fullmatch(word) and not isinstance(parent, dict) else word
+
+
+def show(path: Path, documents: list[Any]) -> str:
+    """The path as an action would write it."""
+    steps = path[1:] if len(documents) <= 1 else path
+    written = "".join(
+        f".{key}"
+        if isinstance(key, int) or _BARE_KEY.fullmatch(key)
+        else f"[{json.dumps(key, ensure_ascii=False)}]"
+        for key in steps
+    )
+    return written.removeprefix(".") or "the file"
+
+
+def get(value: Any, path: Path) -> Any:
+    for key in path:
+        if isinstance(value, dict):
+            value = value.get(key, ABSENT)
+        elif isinstance(value, list) and isinstance(key, int) and key < len(value):
+            value = value[key]
+        else:
+            return ABSENT
+    return value
+
+
+def within(path: Path, ancestor: Path) -> bool:
+    """Whether `path` is `ancestor` or lies under it."""
+    return path[: len(ancestor)] == ancestor
+
+
+def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """Everything under `value`, parents first, in the order of the file."""
+    if isinstance(value, dict | list):
+        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+            place = (*path, key)
+            yield place, child
+            if isinstance(child, dict | list):
+                yield from walk(child, place)
+
+
+def identical(left: Any, right: Any) -> bool:
+    """Equality under which `true` is not 1."""
+    if left != right:
+        return False
+    if isinstance(left, dict):
+        return all(identical(item, right[key]) for key, item in left.items() if not isinstance(item, str))
+    if isinstance(left, list):
+        return all(map(identical, left, right))
+    return isinstance(left, bool) == isinstance(right, bool)
+
+
+def differences(old: Any, new: Any, path: Path = ()) -> Iterator[Path]:
+    """The deepest places at which two values differ. Lists of unequal length differ as a whole."""
+    if identical(old, new):
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from differences(old.get(key, ABSENT), new.get(key, ABSENT), (*path, key))
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from differences(*pair, (*path, index))
+    else:
+        yield path
