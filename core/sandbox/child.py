@@ -57,7 +57,7 @@ def become(
     report = handover.fileno()
     try:
         report = os.dup2(report, HANDOVER_FD, inheritable=False)
-        _leave_warden(job)
+        _leave_warden(job, worker=setting.handler is not None)
         _set_rlimits(job.limits, data_bytes, program=setting.handler is None)
         _confine(setting, ruleset)
         _keep_only(streams, worker=setting.handler is not None)
@@ -70,16 +70,25 @@ def become(
     _serve(setting.handler)
 
 
-def _leave_warden(job: Job) -> None:
+def prepare_parent(layers: Layers) -> None:
+    """What a child can inherit is done once, in the warden: after a fork, every page touched is copied."""
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    # If memory runs out after all, the kernel should pick a run and not the server.
+    with suppress(OSError), open("/proc/self/oom_score_adj", "wb", buffering=0) as score:
+        score.write(b"1000")
+    if layers.drop_capabilities:
+        kernel.forbid_new_privileges()
+        kernel.drop_capabilities()
+
+
+def _leave_warden(job: Job, *, worker: bool) -> None:
     os.setpgid(0, 0)
     kernel.die_with_parent()
-    signal.set_wakeup_fd(-1)
-    for number in (signal.SIGCHLD, signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(number, signal.SIG_DFL)
     os.chdir(job.scratch)
-    with suppress(OSError):  # If memory runs out after all, the kernel should pick this and not the server.
-        fd = os.open("/proc/self/oom_score_adj", os.O_WRONLY)
-        os.write(fd, b"1000")
+    if worker:  # A program loses the warden's handler as it starts.
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
 
 def _set_rlimits(limits: Limits, data_bytes: int, *, program: bool) -> None:
@@ -103,9 +112,6 @@ def _set_rlimits(limits: Limits, data_bytes: int, *, program: bool) -> None:
 
 
 def _confine(setting: Setting, ruleset: landlock.Ruleset | None) -> None:
-    if setting.layers.drop_capabilities:
-        kernel.forbid_new_privileges()
-        kernel.drop_capabilities()
     if ruleset:
         if setting.handler is None:
             # The C library finds the main thread's stack here, and Rust needs that to name an overflow.

@@ -5,7 +5,6 @@ import os
 import socket
 import subprocess
 import sys
-import tempfile
 import threading
 import weakref
 from collections.abc import Iterator, Mapping
@@ -13,8 +12,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from truegym.core.errors import Fault
-from truegym.core.sandbox import channel, folders, toolchain
+from truegym.core.sandbox import channel, toolchain
 from truegym.core.sandbox.layers import VARIABLE, Level
+from truegym.core.sandbox.root import ROOT
 from truegym.core.sandbox.slots import slots
 
 _START_SECONDS = 300
@@ -72,7 +72,7 @@ class Pool:
     @contextmanager
     def warden(self) -> Iterator[socket.socket]:
         """Wait for a slot. The warden is used again unless the borrower closes its socket."""
-        with _process.slots:
+        with _slots:
             with self._lock:
                 warden = self._take()
                 self._lent.add(warden)
@@ -126,7 +126,7 @@ class Pool:
         return warden
 
     def _control(self) -> socket.socket:
-        root = scratch_root()
+        root = ROOT.path()
         if self._helper is None or self._helper[0].poll() is not None or root != self._root:
             self._stop(interrupt=False)
             self._helper, self._root = self._launch(root), root
@@ -201,61 +201,21 @@ class Pool:
         self._lock, self._helper, self._idle, self._lent = threading.Lock(), None, [], set()
 
 
-class _Process:
-    """What all the pools of one process share."""
-
-    def __init__(self) -> None:
-        self.slots = threading.BoundedSemaphore(slots())
-        self.lock = threading.Lock()
-        self.root = ""
-        self.claim: int | None = None
-
-    def release(self) -> None:
-        if self.claim is not None:
-            os.close(self.claim)
-            self.claim = None
-
-
-_process = _Process()
+_slots = threading.BoundedSemaphore(slots())
 _pools: weakref.WeakSet[Pool] = weakref.WeakSet()
-
-
-def scratch_root() -> str:
-    """The folder that holds all of this process's scratch folders."""
-    with _process.lock:
-        if not os.path.isdir(_process.root):
-            _process.release()
-            base = _base()
-            folders.sweep(base)
-            _process.root = tempfile.mkdtemp(prefix=folders.ROOT_PREFIX, dir=base)
-            _process.claim = folders.claim(_process.root)
-        return _process.root
-
-
-def _base() -> str:
-    """A writable folder, if possible one that programs can be run from: Docker's --tmpfs forbids that."""
-    candidates = (os.environ.get("TMPDIR", ""), "/tmp", "/var/tmp", "/dev/shm")
-    writable = [path for path in candidates if os.path.isdir(path) and os.access(path, os.R_OK | os.W_OK)]
-    if not writable:
-        raise Fault(
-            "The sandbox has nowhere to write. Set TMPDIR to a writable folder, or mount one at /tmp."
-        )
-    no_exec = getattr(os, "ST_NOEXEC", 0)
-    return os.path.realpath(min(writable, key=lambda path: os.statvfs(path).f_flag & no_exec))
 
 
 @atexit.register
 def _close_all() -> None:
     for pool in list(_pools):
         pool.close()
-    if _process.root:
-        folders.remove(_process.root)
+    ROOT.remove()
 
 
 def _forget_parent() -> None:
-    global _process
-    _process.release()
-    _process = _Process()
+    global _slots
+    _slots = threading.BoundedSemaphore(slots())
+    ROOT.disown()
     for pool in _pools:
         pool._disown()
 

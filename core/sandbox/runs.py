@@ -16,7 +16,8 @@ from truegym.core.sandbox.child import FRAME_HEADER, LAST_FRAME
 from truegym.core.sandbox.exchange import Exchange, WardenLost
 from truegym.core.sandbox.layers import Level
 from truegym.core.sandbox.limits import Limits, Result
-from truegym.core.sandbox.pool import Order, Pool, scratch_root
+from truegym.core.sandbox.pool import Order, Pool
+from truegym.core.sandbox.root import ROOT
 
 PathLike = str | os.PathLike[str]
 
@@ -30,7 +31,7 @@ class Scratch:
 
     def __init__(self) -> None:
         try:
-            self.path = Path(tempfile.mkdtemp(prefix="run-", dir=scratch_root()))
+            self.path = Path(tempfile.mkdtemp(prefix="run-", dir=ROOT.path()))
         except OSError as error:
             raise Fault(f"The sandbox can't make a scratch folder: {error}") from error
 
@@ -61,9 +62,9 @@ def run(
     if not argv or not os.path.isabs(argv[0]):
         raise ValueError("argv must start with the absolute path of a program")
     job = {
-        "argv": tuple(map(os.fspath, argv)),
+        "argv": tuple(os.fspath(word) for word in argv),
         "env": dict(env or {}),
-        "readable": tuple(map(os.path.abspath, readable)),
+        "readable": tuple(os.path.abspath(path) for path in readable),
         "scratch": scratch and str(scratch.path),
     }
     pool = _programs[_checked_level()]

@@ -26,6 +26,7 @@ class Warden:
         self._setting, self._caller = setting, caller
         os.setsid()  # Should the warden be killed, the helper finds its run by this session.
         kernel.adopt_orphans()
+        child.prepare_parent(setting.layers)
         self._exits, wakeup = os.pipe()
         os.set_blocking(wakeup, False)
         signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
