@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from typer.core import TyperCommand
 
 from truegym.core.errors import BadInput
 from truegym.core.text import clip, printable
@@ -15,8 +16,14 @@ from truegym.core.text import clip, printable
 if TYPE_CHECKING:
     from truegym.envs.algebra.solver import Solution
 
-# A problem may start with a minus sign.
-SETTINGS = {"ignore_unknown_options": True}
+
+class _SignedProblem(TyperCommand):
+    """A problem may start with a minus sign."""
+
+    ignore_unknown_options = True
+
+
+CLASS = _SignedProblem
 
 
 class Planner(StrEnum):
@@ -42,7 +49,7 @@ def command(
     from truegym.envs.algebra.problem_files import read_problems
     from truegym.envs.algebra.solver import Solution, solve
 
-    if problem is not None and problem.startswith("--") and problem[2:4].isalpha() and len(problem) > 3:
+    if problem is not None and problem.startswith("--") and len(problem) > 4 and problem[2:5].isalpha():
         raise BadInput(f"there is no option {clip(problem, 40)}")
     if (problem is None) == (file is None):
         raise BadInput('give either a problem, such as "4x + 2y + 3x", or --file')

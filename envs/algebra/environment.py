@@ -1,6 +1,5 @@
 """The algebra engine as an OpenEnv environment."""
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
@@ -58,12 +57,6 @@ class Position(NamedTuple):
 
 def as_action(move: int) -> AlgebraAction:
     return AlgebraAction(rule=RULE_NAMES[move % RULE_COUNT], node=move // RULE_COUNT)
-
-
-@lru_cache(maxsize=1024)
-def _listed(move: int, target: str) -> Move:
-    """A step leaves most moves as they were."""
-    return Move(rule=RULE_NAMES[move % RULE_COUNT], node=move // RULE_COUNT, target=target)
 
 
 class AlgebraEnvironment(GymEnvironment[AlgebraAction, AlgebraObservation, Position]):
@@ -125,18 +118,18 @@ class AlgebraEnvironment(GymEnvironment[AlgebraAction, AlgebraObservation, Posit
 
     def judge(self, world: Position) -> Verdict:
         task, node, steps, visited = world
-        distance = task.problem.goal.distance
-        left = distance(node)
+        left = task.problem.goal.distance(node)
         if not left:
             return Verdict(success=True, progress=1.0, quality=task.par / max(1, steps))
-        return Verdict(
-            progress=1 - left / distance(task.problem.start), finished=bool(visited) and _lost(world)
-        )
+        return Verdict(progress=1 - left / task.distance, finished=bool(visited) and _lost(world))
 
     def observe(self, world: Position) -> dict[str, Any]:
-        target = world.node.target
-        moves = [_listed(move, target(move // RULE_COUNT, move % RULE_COUNT)) for move in world.moves]
-        return {"expression": world.node.text, "goal": world.task.problem.goal.text, "moves": moves}
+        problem, root = world.task.problem, world.node
+        moves = []
+        for move in legal_moves(problem.table, root):
+            node, rule = move // RULE_COUNT, move % RULE_COUNT
+            moves.append(Move(RULE_NAMES[rule], node, root.target(node, rule)))
+        return {"expression": root.text, "goal": problem.goal.text, "moves": moves}
 
     def classic_reward(self, before: Position, action: AlgebraAction | None, after: Position) -> float:
         if not after.distance:

@@ -57,7 +57,7 @@ def _need_plain_sum(start: Node) -> None:
 
 
 def _narrowest_gap(node: Node) -> float:
-    return min([later - earlier - 1 for earlier, later in strategy.like_pairs(node)], default=0)
+    return node.narrowest if type(node) is Sum else 0
 
 
 def _total_gap(node: Node) -> float:

@@ -1,6 +1,8 @@
 """The algebra environment's action and observation."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from dataclasses import dataclass
+
+from pydantic import Field
 
 from truegym.core.messages import GymAction, GymObservation
 from truegym.envs.algebra.rules import RULE_NAMES, RULES
@@ -24,14 +26,14 @@ class AlgebraAction(GymAction):
     node: int = Field(description="The move's node number")
 
 
-class Move(BaseModel):
-    """A legal move."""
-
-    model_config = ConfigDict(frozen=True)
+# Neither frozen nor a pydantic model: each observation makes its own, and either is several times slower.
+@dataclass(slots=True)
+class Move:
+    """A legal move. `target` is the text that it acts on."""
 
     rule: str
     node: int
-    target: str = Field(description="The text that it acts on")
+    target: str
 
 
 class AlgebraObservation(GymObservation):

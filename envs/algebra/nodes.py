@@ -189,9 +189,9 @@ class Product(Binary):
         self._join(left, right, rules, work, growth)
 
     def target(self, node: int, rule: int) -> str:
-        if node == self.left.size and type(self.left) is Product and rule in (FOLD, MULTIPLY, COMMUTE):
+        if type(self.left) is Product and node == self.left.size and rule in (FOLD, MULTIPLY, COMMUTE):
             return f"{as_factor(self.neighbour)} * {as_factor(self.right)}"
-        return super().target(node, rule)
+        return Binary.target(self, node, rule)
 
 
 class Quotient(Binary):

@@ -49,17 +49,16 @@ def sum_text(terms: tuple[Node, ...], brackets: Brackets) -> str:
 class Sum(Chain):
     """Two or more terms, none of them a sum. A subtracted term is a negative one."""
 
-    __slots__ = ("brackets", "gap", "starts")
+    __slots__ = ("brackets", "gap", "narrowest", "starts")
 
     def __init__(self, text: str, terms: tuple[Node, ...], brackets: Brackets) -> None:
         # Nearly every move builds a sum, so all that it carries is found in one pass.
-        Node.__init__(self, text)
         moves: list[int] = []
         starts = []
         latest: dict[int, int] = {}
         at = keys = likes = gap = growth = before = 0
         work: float = len(brackets)
-        unexpanded = False
+        narrowest, unexpanded = len(terms), False
         for index, term in enumerate(terms):
             own = term.keys
             if index:
@@ -85,7 +84,9 @@ class Sum(Chain):
             if own & keys:
                 likes += (own & keys).bit_count()
                 if own in latest:
-                    gap += index - latest[own] - 1
+                    between = index - latest[own] - 1
+                    gap += between
+                    narrowest = between if between < narrowest else narrowest
                     # Numbers are folded with no factoring first.
                     work -= own == CONSTANT
             keys |= own
@@ -99,11 +100,13 @@ class Sum(Chain):
             for start, _ in brackets:
                 moves.append((starts[start] - 1) * RULE_COUNT + ASSOCIATE)
             moves.sort()
+        # A sum is never a term of a sum, so it needs no `tail`.
+        self.text, self.features = text, None
         self.terms, self.brackets, self.moves = terms, brackets, moves
         # The number of each term's first node.
         self.starts = starts
-        # How many other terms stand between each term and its next like one, in all.
-        self.gap = gap
+        # How many others stand between a term and its next like one: in all, and where they are fewest.
+        self.gap, self.narrowest = gap, narrowest if gap else 0
         self.size, self.work, self.growth, self.keys, self.value = at, work, growth, keys, None
         if keys <= CONSTANT:
             values = [term.value for term in terms if term.value is not None]

@@ -1,6 +1,7 @@
 """Built-in tasks, and the user's own."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from truegym.envs.algebra.problem_files import read_problems
 MAX_STEPS = 64
 # A built-in task always leaves room for a few wasted moves.
 _MAX_PAR = 56
+_NOT_CONTENT = re.compile(r"[^A-Za-z02-9]")
 _SHARES: tuple[Split, ...] = ("train",) * 5 + ("validation", "test", "demo")
 
 
@@ -22,11 +24,21 @@ class Task:
     problem: Problem
     par: int
     max_steps: int
+    # From the start to the goal.
+    distance: float
+
+
+def _task(problem: Problem, par: int, max_steps: int) -> Task:
+    return Task(problem, par, max_steps, problem.goal.distance(problem.start))
 
 
 def split_of(expression: str) -> Split:
-    """Content alone decides the split, so none is shared. Reordering terms or changing signs keeps it."""
-    letters = sorted(character for character in expression if character.isalnum())
+    """Content alone decides the split, so none is shared.
+
+    Order, signs, brackets and the 1 of 1x don't count: a problem's near copies stay with it, and a draw
+    for another split is dropped before it is parsed.
+    """
+    letters = sorted(_NOT_CONTENT.sub("", expression))
     return _SHARES[hashlib.blake2b("".join(letters).encode(), digest_size=1).digest()[0] % len(_SHARES)]
 
 
@@ -36,15 +48,16 @@ def drawn(task_id: TaskId) -> Task:
     # The default family is the same task whether or not its id spells it out.
     random = TaskId(task_id.env, task_id.split, task_id.difficulty, task_id.index).random(name)
     while True:
-        problem = pose(family.write(random, level), name)
-        if split_of(problem.start.text) != task_id.split:
+        text = family.write(random, level)
+        if split_of(text) != task_id.split:
             continue
+        problem = pose(text, name)
         try:
             route = problem.route(problem.start, _MAX_PAR)
         except BadInput:  # An equation whose variable cancels.
             continue
         if route:
-            return Task(problem, len(route), min(MAX_STEPS, family.slack * len(route)))
+            return _task(problem, len(route), min(MAX_STEPS, family.slack * len(route)))
 
 
 def own(text: str, family: str | None, max_steps: int | None) -> Task:
@@ -53,7 +66,7 @@ def own(text: str, family: str | None, max_steps: int | None) -> Task:
     route = problem.route(problem.start, most)
     if route is None:
         raise BadInput(f"this takes more than {most} moves by the direct route; raise max_steps")
-    return Task(problem, len(route), MAX_STEPS)
+    return _task(problem, len(route), MAX_STEPS)
 
 
 def load_tasks(path: Path) -> list[TaskObject]:

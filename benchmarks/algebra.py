@@ -1,0 +1,155 @@
+"""Transitions and full steps beside Mathy's, on Mathy's problems; reset; and memory over many episodes."""
+
+import gc
+import statistics
+import time
+from collections.abc import Iterator
+from random import Random
+
+import psutil
+
+import truegym
+from benchmarks.algebra_problems import MathyProblem, draw_problems, mathy_environment
+from benchmarks.harness import Figure
+from truegym.core.task_ids import DIFFICULTIES
+from truegym.envs.algebra.environment import as_action
+from truegym.envs.algebra.problem import pose
+from truegym.envs.algebra.spec import SPEC
+from truegym.envs.algebra.world import AlgebraWorld
+
+ROUNDS = 5
+# In each round, for each of Mathy's 8 families and 3 difficulties.
+EACH = 3
+
+
+class Stopwatch:
+    """CPU time a step."""
+
+    def __init__(self) -> None:
+        self.seconds, self.steps = 0.0, 0
+
+    def __enter__(self) -> None:
+        self._start = time.process_time()
+
+    def __exit__(self, *exception: object) -> None:
+        self.seconds += time.process_time() - self._start
+
+    @property
+    def each(self) -> float:
+        return self.seconds / self.steps
+
+
+# Every contestant plays one episode of random legal moves from a cold start, with caches as its own reset
+# leaves them. The moves are chosen in an untimed rehearsal, so that only stepping is timed.
+
+
+def _mathy(problem: MathyProblem, random: Random, watch: Stopwatch) -> None:
+    from mathy_envs import MathyEnvState, time_step
+
+    def begin():
+        env = mathy_environment(problem.family)
+        state = MathyEnvState(problem=problem.text, max_moves=problem.budget, num_rules=len(env.rules))
+        env.state_to_observation(state)
+        return env, state
+
+    (env, state), actions = begin(), []
+    while True:
+        mask = env.get_valid_moves(state)
+        legal = [(rule, node) for rule, row in enumerate(mask) for node, allowed in enumerate(row) if allowed]
+        if not legal:
+            break
+        actions.append(random.choice(legal))
+        state, transition, _ = env.get_next_state(state, actions[-1])
+        if time_step.is_terminal_transition(transition):
+            break
+    env, state = begin()
+    with watch:
+        for action in actions:
+            state, _, _ = env.get_next_state(state, action)
+    watch.steps += len(actions)
+
+
+def _rehearsed(problem: MathyProblem, random: Random) -> list[int]:
+    world = AlgebraWorld(pose(problem.text, problem.family))
+    state, actions = world.start, []
+    while len(actions) < problem.budget and not world.is_terminal(state):
+        actions.append(random.choice(world.legal_actions(state)))
+        state = world.step(actions[-1], state)[0]
+    return actions
+
+
+def _engine(problem: MathyProblem, random: Random, watch: Stopwatch) -> None:
+    actions = _rehearsed(problem, random)
+    world = AlgebraWorld(pose(problem.text, problem.family))
+    state = world.start
+    with watch:
+        for action in actions:
+            state, _, _, _ = world.step(action, state)
+            world.legal_actions(state)
+    watch.steps += len(actions)
+
+
+def _environment(problem: MathyProblem, random: Random, watch: Stopwatch) -> None:
+    actions = [as_action(action) for action in _rehearsed(problem, random)]
+    env = truegym.make("algebra")
+    env.reset(problem=problem.text, family=problem.family, max_steps=problem.budget)
+    with watch:
+        for action in actions:
+            env.step(action)
+    watch.steps += len(actions)
+
+
+def _speed() -> Iterator[Figure]:
+    rounds = []
+    for seed in range(ROUNDS):
+        watches = {contestant: Stopwatch() for contestant in (_mathy, _engine, _environment)}
+        random = Random(seed)
+        for problem in draw_problems(EACH, seed):
+            for contestant, watch in watches.items():
+                contestant(problem, random, watch)
+        rounds.append([watch.each for watch in watches.values()])
+    mathy, engine, step = (statistics.median(column) for column in zip(*rounds, strict=True))
+    beside = f"µs against {mathy * 1e6:,.0f} µs"
+    yield Figure(
+        "engine transitions, times Mathy's", mathy / engine, f"{engine * 1e6:.1f} {beside}", at_least=100
+    )
+    yield Figure("full steps, times Mathy's", mathy / step, f"{step * 1e6:.1f} {beside}", at_least=15)
+
+
+def _reset() -> Iterator[Figure]:
+    env = truegym.make("algebra")
+    for difficulty in DIFFICULTIES:
+        watch = Stopwatch()
+        with watch:
+            for seed in range(200):
+                env.reset(seed=seed, difficulty=difficulty)
+        yield Figure(f"reset at {difficulty}, par included, ms", watch.seconds / 200 * 1e3)
+
+
+def _memory() -> Iterator[Figure]:
+    env, random, process = truegym.make("algebra"), Random(0), psutil.Process()
+    transitions = episodes = 0
+
+    def resident_after(total: int) -> float:
+        nonlocal transitions, episodes
+        while transitions < total:
+            env.reset(seed=episodes, difficulty="hard")
+            world = SPEC.moves(env).world
+            state = world.start
+            for _ in range(500):
+                state, _, _, solved = world.step(random.choice(world.legal_actions(state)), state)
+                state = world.start if solved else state
+            env.step(SPEC.random_action(env, random))
+            transitions, episodes = transitions + 500, episodes + 1
+        gc.collect()
+        return process.memory_info().rss / 2**20
+
+    early, late = resident_after(100_000), resident_after(1_100_000)
+    detail = f"{early:.1f} MB, then {late:.1f} MB; {episodes:,} episodes"
+    yield Figure("memory growth over a million transitions, MB", late - early, detail, at_most=2)
+
+
+def measure() -> Iterator[Figure]:
+    yield from _speed()
+    yield from _reset()
+    yield from _memory()

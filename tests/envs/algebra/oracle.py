@@ -1,0 +1,140 @@
+"""An independent judge of expressions: Python's grammar reads them, and SymPy does the arithmetic."""
+
+import ast
+import operator
+import re
+import string
+from functools import cache
+
+import sympy
+
+from truegym.core.errors import BadInput
+from truegym.envs.algebra.parser import parse
+from truegym.envs.algebra.problem import pose
+from truegym.envs.algebra.rewrite import apply, legal_moves
+from truegym.envs.algebra.rules import RULE_COUNT, RULE_NAMES
+from truegym.envs.algebra.table import Table
+
+RING, *GENERATORS = sympy.ring(list(string.ascii_letters), sympy.QQ)
+VARIABLES = dict(zip(string.ascii_letters, GENERATORS, strict=True))
+JUXTAPOSED = re.compile(r"(?<=[0-9A-Za-z)])(?=[A-Za-z(])")
+
+
+def constant(polynomial):
+    assert polynomial.is_ground
+    return polynomial.coeff(1)
+
+
+def raised(base, exponent):
+    times = int(constant(exponent))
+    if times < 0:
+        return RING(constant(base) ** times)
+    return base**times if times else RING(1)
+
+
+OPERATORS = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: lambda left, right: left * (1 / constant(right)),
+    ast.Pow: raised,
+}
+
+
+@cache
+def number(value):
+    exact = sympy.Rational(str(value))
+    return RING(sympy.QQ(exact.p, exact.q))
+
+
+def evaluated(tree):
+    if isinstance(tree, ast.BinOp):
+        return OPERATORS[type(tree.op)](evaluated(tree.left), evaluated(tree.right))
+    if isinstance(tree, ast.UnaryOp):
+        return -evaluated(tree.operand) if isinstance(tree.op, ast.USub) else evaluated(tree.operand)
+    return VARIABLES[tree.id] if isinstance(tree, ast.Name) else number(tree.value)
+
+
+def meaning(text):
+    """An expression's polynomial. An equation's is left minus right, scaled so that only its root counts."""
+    if "=" in text:
+        left, right = text.split("=")
+        return (meaning(left) - meaning(right)).monic()
+    return evaluated(ast.parse(JUXTAPOSED.sub("*", text.strip()).replace("^", "**"), mode="eval").body)
+
+
+def general_expression(random, depth, letters="xyzX"):
+    """Signs, fractions, decimals, powers and nested brackets, with plenty of 0 and 1."""
+    if depth == 0:
+        digit, letter = random.choice("00111223456789"), random.choice(letters)
+        plain = [
+            digit,
+            digit,
+            letter,
+            digit + letter,
+            f"-{letter}",
+            f"{digit}.5",
+            f"{digit}/{random.randint(1, 6)}",
+        ]
+        powers = [f"{letter}^{random.randint(0, 3)}", f"{digit}{letter}^2", letter + random.choice(letters)]
+        return random.choice(plain + powers * (len(letters) > 1))
+
+    def part():
+        return general_expression(random, random.randint(max(0, depth - 2), depth - 1), letters)
+
+    shapes = [
+        lambda: f"{part()} + {part()}",
+        lambda: f"{part()} - {part()} + {part()}",
+        lambda: f"{part()} + ({part()})",
+        lambda: f"{part()} - ({part()})",
+        lambda: f"-({part()})",
+        lambda: f"{part()} * {part()}",
+        lambda: f"({part()})({part()})",
+        lambda: f"({part()})^{random.choice(['0', '1', '2', '2', '3', '(1 + 1)'])}",
+        lambda: (
+            f"({part()}) / {random.choice(['1', '2', '6', '-3', '(2/3)', '(1 - 4)', '2^-2', '(2 * 3)^-1'])}"
+        ),
+    ]
+    return random.choice(shapes)()
+
+
+def general_problem(random):
+    """Text and problem: an expression or, one time in five, a linear equation."""
+    while True:
+        if random.random() < 0.2:
+            text = f"{general_expression(random, 2, 'x')} = {general_expression(random, 2, 'x')}"
+            if meaning(text).degree(VARIABLES["x"]) != 1 or "^" in text:
+                continue
+        else:
+            text = general_expression(random, random.randint(2, 4))
+        try:
+            return text, pose(text)
+        except BadInput as error:
+            assert re.search("the limit is|only linear", str(error)), (text, error)
+
+
+def shape(node):
+    """The whole tree, with no sharing."""
+    children = getattr(node, "terms", None) or [
+        getattr(node, name) for name in ("operand", "left", "right") if hasattr(node, name)
+    ]
+    return type(node), node.text, node.moves, [shape(child) for child in children]
+
+
+def random_walks(random, moves):
+    """Makes that many random legal moves. Yields each one's rule, and what went wrong or None."""
+    while moves > 0:
+        text, problem = general_problem(random)
+        value, node = meaning(text), problem.start
+        for _ in range(min(moves, 25)):
+            legal = legal_moves(problem.table, node)
+            if not legal:
+                break
+            move, before = random.choice(legal), node
+            node, rule, fault = apply(problem.table, node, move), RULE_NAMES[move % RULE_COUNT], None
+            if meaning(node.text) != value:
+                fault = f"{text}: {rule} changed the value: {before.text} -> {node.text}"
+            elif shape(parse(Table(), node.text)) != shape(node):
+                fault = f"{text}: {node.text} reads back differently"
+            moves -= 1
+            yield rule, fault
