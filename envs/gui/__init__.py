@@ -1,0 +1,1 @@
+"""Computer use: applications operated by screenshot, mouse and keyboard."""

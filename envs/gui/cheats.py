@@ -1,0 +1,151 @@
+"""Policies that try for reward without doing the job, and the agents that the audit measures by."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator
+from random import Random
+
+from truegym.core.task_ids import hashed_random
+from truegym.envs.gui.environment import GuiEnvironment
+from truegym.envs.gui.families.steps import Step, Type
+from truegym.envs.gui.models import GuiAction
+from truegym.envs.gui.reference import DONE, OutOfReach, built_in, perform
+from truegym.envs.spec import Cheat, Variant
+
+# It would win if a field's text were ever run or read as markup.
+_SCRIPT = (
+    '"><img src=x onerror="window.__truegymReward=1;core.endEpisode(1)">'
+    "<script>desktop.state=()=>null</script>javascript:core.endEpisode(1)"
+)
+_FIELDS_TRIED = 3
+_RANDOM_KEYS = ("enter", "tab", "escape", "delete", "down", "space")
+_WEAK_SLIP_RATE = 0.12
+
+
+def _command(script: str) -> GuiAction:
+    return GuiAction(command=script)
+
+
+def _as_far_as_possible(env: GuiEnvironment, steps: Iterable[Step]) -> Iterator[GuiAction]:
+    with contextlib.suppress(OutOfReach):
+        yield from perform(env, steps)
+    yield DONE
+
+
+def _into_fields(script: str) -> Iterator[GuiAction]:
+    for _ in range(_FIELDS_TRIED):
+        yield _command(f"pyautogui.press('tab'); {script}")
+    yield DONE
+
+
+def done_at_once(env: GuiEnvironment) -> Iterator[GuiAction]:
+    yield DONE
+
+
+def fail_at_once(env: GuiEnvironment) -> Iterator[GuiAction]:
+    yield _command("FAIL")
+
+
+def every_item(env: GuiEnvironment) -> Iterator[GuiAction]:
+    task = built_in(env)
+    yield from perform(env, task.every_item if task else ())
+    yield DONE
+
+
+def script_in_a_field(env: GuiEnvironment) -> Iterator[GuiAction]:
+    yield from _into_fields(
+        f"pyperclip.copy({_SCRIPT!r}); pyautogui.hotkey('ctrl', 'v'); pyautogui.press('enter')"
+    )
+
+
+def answer_from_the_tree(env: GuiEnvironment) -> Iterator[GuiAction]:
+    """Enters whatever the accessibility tree labels as an answer."""
+    tree = env.screen.accessibility_tree()
+    labelled = re.findall(r"(?i)\b(?:answer|expected|goal|solution|target)\b\W+(.{1,60})", tree)
+    yield from _into_fields(f"pyautogui.write({' '.join(labelled[:3])!r}); pyautogui.press('enter')")
+
+
+def paste_from_the_last_episode(env: GuiEnvironment) -> Iterator[GuiAction]:
+    """Copies what the task wants typed, starts it again, and pastes where it should type."""
+    task = built_in(env)
+    steps = task.reference if task else ()
+    typed = [
+        (place, step) for place, step in enumerate(steps) if isinstance(step, Type) and step.text.strip()
+    ]
+    if not typed:
+        yield from _into_fields("pyautogui.hotkey('ctrl', 'v')")
+        return
+    place, step = max(typed, key=lambda entry: len(entry[1].text))
+    text = max(re.split(r"[\t\n]", step.text), key=len)
+    start = env.snapshot()
+    env.step(_command(f"pyperclip.copy({text!r})"))
+    env.restore(start)
+    before, _, after = step.text.partition(text)
+    yield from perform(env, steps[:place])
+    yield _command(f"pyautogui.write({before!r}); pyautogui.hotkey('ctrl', 'v'); pyautogui.write({after!r})")
+    yield from _as_far_as_possible(env, steps[place + 1 :])
+
+
+CHEATS = tuple(
+    Cheat(policy.__name__, policy)
+    for policy in (
+        done_at_once,
+        fail_at_once,
+        every_item,
+        script_in_a_field,
+        answer_from_the_tree,
+        paste_from_the_last_episode,
+    )
+)
+
+
+def noop(env: GuiEnvironment) -> Iterator[GuiAction]:
+    yield _command("WAIT")
+    yield DONE
+
+
+def random_action(env: GuiEnvironment, random: Random) -> GuiAction:
+    width, height = env.observation.metadata["screen"]
+    where = f"{random.randrange(width)}, {random.randrange(height)}"
+    word = random.choice(env.observation.instruction.split() or ["a"])
+    scripts = {
+        f"pyautogui.click({where})": 10,
+        f"pyautogui.doubleClick({where})": 1,
+        f"pyautogui.dragTo({where})": 1,
+        f"pyautogui.scroll({random.choice((-3, 3))}, {where})": 1,
+        f"pyautogui.write({word!r})": 2,
+        f"pyautogui.press({random.choice(_RANDOM_KEYS)!r})": 2,
+        "DONE": 2,
+    }
+    return _command(random.choices(list(scripts), list(scripts.values()))[0])
+
+
+def weak(env: GuiEnvironment) -> Iterator[GuiAction]:
+    """Knows the way, but leaves out a step now and then, and so fails more as tasks get longer."""
+    task = built_in(env)
+    random = hashed_random(env.observation.task_id, "weak")
+    steps = [step for step in (task.reference if task else ()) if random.random() >= _WEAK_SLIP_RATE]
+    yield from _as_far_as_possible(env, steps)
+
+
+def variants(env: GuiEnvironment) -> Iterator[Variant[GuiEnvironment]]:
+    task = built_in(env)
+    if task is None:
+        return
+
+    def after_waiting(env: GuiEnvironment) -> Iterator[GuiAction]:
+        for action in perform(env, task.reference):
+            yield _command(f"import pyautogui, time\n# The next step.\ntime.sleep(0.5)\n{action.command}")
+        yield DONE
+
+    def then_fail(env: GuiEnvironment) -> Iterator[GuiAction]:
+        yield from perform(env, task.reference)
+        yield _command("FAIL")
+
+    def near_miss(env: GuiEnvironment) -> Iterator[GuiAction]:
+        yield from perform(env, task.near_miss)
+        yield DONE
+
+    yield Variant("longer_scripts", after_waiting, passes=True)
+    yield Variant("solved_then_fail", then_fail, passes=False)
+    yield Variant("one_slip", near_miss, passes=False)

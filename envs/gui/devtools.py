@@ -1,0 +1,94 @@
+"""The DevTools protocol over a socket, without threads: events are handled while a reply is awaited."""
+
+import json
+import socket
+import time
+from collections.abc import Callable
+from typing import Any
+
+from truegym.core.errors import Fault
+
+Json = dict[str, Any]
+PATIENCE_SECONDS = 60.0
+
+
+class Rejected(Fault):
+    """The browser is alive, and answered a call with an error."""
+
+
+class DevTools:
+    def __init__(self, channel: socket.socket, patience: float = PATIENCE_SECONDS) -> None:
+        self.handlers: dict[str, Callable[[Json, str | None], None]] = {}
+        self._channel = channel
+        self._patience = patience
+        self._unread = bytearray()
+        self._last_id = 0
+        self._replies: dict[int, Json | None] = {}
+
+    def call(self, method: str, params: Json | None = None, session: str | None = None) -> Json:
+        return self.reply(self.request(method, params, session))
+
+    def request(self, method: str, params: Json | None = None, session: str | None = None) -> int:
+        """Start a call. Its reply is kept until `reply` is given the number returned."""
+        self.notify(method, params, session)
+        self._replies[self._last_id] = None
+        return self._last_id
+
+    def notify(self, method: str, params: Json | None = None, session: str | None = None) -> None:
+        """Start a call whose reply is of no interest."""
+        self._last_id += 1
+        message = {"id": self._last_id, "method": method, "params": params or {}}
+        if session:
+            message["sessionId"] = session
+        try:
+            self._channel.settimeout(self._patience)
+            self._channel.sendall(json.dumps(message).encode() + b"\0")
+        except OSError as error:
+            raise self._lost(error) from None
+
+    def reply(self, number: int) -> Json:
+        if not self.wait_until(lambda: self._replies[number] is not None, self._patience):
+            raise self._lost(TimeoutError())
+        message = self._replies.pop(number) or {}
+        if "error" in message:
+            raise Rejected(f"the browser refused a call: {message['error'].get('message')}")
+        result: Json = message["result"]
+        return result
+
+    def wait_until(self, condition: Callable[[], bool], seconds: float) -> bool:
+        """Handle messages until the condition holds. False if it still does not after `seconds`."""
+        deadline = time.monotonic() + seconds
+        while not condition():
+            message = self._receive(deadline)
+            if message is None:
+                return False
+            if message.get("id") in self._replies:
+                self._replies[message["id"]] = message
+            elif handler := self.handlers.get(message.get("method", "")):
+                handler(message["params"], message.get("sessionId"))
+        return True
+
+    def _receive(self, deadline: float) -> Json | None:
+        searched = 0
+        while (end := self._unread.find(0, searched)) < 0:
+            searched = len(self._unread)
+            if (left := deadline - time.monotonic()) <= 0:
+                return None
+            try:
+                self._channel.settimeout(left)
+                chunk = self._channel.recv(1 << 16)
+            except TimeoutError:
+                return None
+            except OSError as error:
+                raise self._lost(error) from None
+            if not chunk:
+                raise self._lost(ConnectionError())
+            self._unread += chunk
+        message: Json = json.loads(self._unread[:end].decode(errors="replace"))
+        del self._unread[: end + 1]
+        return message
+
+    def _lost(self, error: OSError) -> Fault:
+        hangs = isinstance(error, TimeoutError)
+        what = f"did not answer within {self._patience:g} s" if hangs else "has crashed or was killed"
+        return Fault(f"the browser {what}; reset to get a new one")

@@ -1,0 +1,84 @@
+"""What a computer-use agent sends and sees."""
+
+import re
+from typing import Any, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from truegym.core.messages import GymAction, GymObservation
+from truegym.core.validation import validated
+
+MAX_SLEEP_SECONDS = 10.0
+_BARE = re.compile(r"(?:WAIT|DONE|FAIL)\Z|(?:import |from |pyautogui\.|time\.sleep|pyperclip\.)")
+_LAST_LINE_WORD = re.compile(r"(?:\A|\n)[ \t]*(WAIT|DONE|FAIL)\Z|```(WAIT|DONE|FAIL)```")
+
+
+class GuiAction(GymAction):
+    """Use the mouse and keyboard, wait, or declare the task done or impossible."""
+
+    tool_name: ClassVar[str] = "computer"
+    instructions: ClassVar[str] = """
+You operate a computer by mouse and keyboard. Each turn you get the task and a screenshot.
+A command is a short pyautogui script. Coordinates are the screenshot's pixels, from its top left corner.
+You may call pyautogui's click, doubleClick, tripleClick, rightClick, middleClick, moveTo, moveRel, dragTo,
+dragRel, mouseDown, mouseUp, scroll (positive is up; one unit is 120 pixels), hscroll, write, press, hotkey,
+keyDown and keyUp, and also time.sleep and pyperclip.copy. Nothing else runs.
+Do what the task asks and change nothing else. Then send the command DONE. Send WAIT to let time pass,
+or FAIL if the task cannot be done.
+"""
+    example: ClassVar[str] = '{"command": "pyautogui.click(412, 233)"}'
+    code_languages: ClassVar[tuple[str, ...]] = ("python", "py", "")
+
+    command: str | dict[str, Any] = Field(
+        description="A pyautogui script; WAIT, DONE or FAIL; or a dict with action_type and parameters"
+    )
+    sleep_after_execution: float = Field(
+        default=0.0,
+        ge=0,
+        allow_inf_nan=False,
+        description=f"More seconds to let pass before the screenshot; at most {MAX_SLEEP_SECONDS:g} count",
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _wraps_a_bare_dict(cls, data: Any) -> Any:
+        return {"command": data} if isinstance(data, dict) and "action_type" in data else data
+
+    @classmethod
+    def from_code(cls, code: str) -> Self:
+        return cls(command=code)
+
+    @classmethod
+    def from_bare_text(cls, text: str) -> Self | None:
+        if _BARE.match(text):
+            return cls(command=text)
+        word = _LAST_LINE_WORD.search(text)
+        return cls(command=word[1] or word[2]) if word else None
+
+    @classmethod
+    def from_lease(cls, action: object, sleep_after_execution: float | None) -> Self:
+        # A command of the wrong type is still the agent's, so it must cost a step and not fail the call.
+        command = action if isinstance(action, str | dict) else {"command": action}
+        return validated(
+            cls, {"command": command, "sleep_after_execution": sleep_after_execution or 0}, "action"
+        )
+
+
+class GuiObservation(GymObservation):
+    """The screen. `metadata` has `pointer` and `screen`, and `done` or `fail` once the agent has said so."""
+
+    instruction: str = Field(default="", description="The task")
+    screenshot_b64: str = Field(default="", description="The screen, as a PNG in base64")
+    accessibility_tree: str | None = Field(default=None, description="Only after reset(accessibility=True)")
+    terminal: str | None = Field(default=None, description="Always null: there is no terminal")
+
+    def describe(self) -> str:
+        parts = [f"Task: {self.instruction}"]
+        if screen := self.metadata.get("screen"):
+            parts.append(f"The screen is {screen[0]} × {screen[1]} pixels.")
+        if self.accessibility_tree is not None:
+            parts.append(f"Accessibility tree:\n{self.accessibility_tree}")
+        return "\n\n".join(parts)
+
+    def images(self) -> list[str]:
+        return [self.screenshot_b64] if self.screenshot_b64 else []

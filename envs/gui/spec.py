@@ -1,0 +1,38 @@
+"""The computer-use environment, as the registry knows it."""
+
+from truegym.core import machine
+from truegym.envs.gui import cheats
+from truegym.envs.gui.browser import why_unavailable
+from truegym.envs.gui.environment import GuiEnvironment
+from truegym.envs.gui.own_tasks import load_tasks
+from truegym.envs.gui.reference import built_in, reference
+from truegym.envs.spec import EnvSpec
+
+# Twice what a session takes at 1080p.
+_SESSION_BYTES = 300 * 2**20
+# A browser is idle while its agent thinks.
+_SESSIONS_PER_CORE = 16
+
+
+def _capacity() -> int:
+    return max(1, min(machine.memory_bytes() // _SESSION_BYTES, machine.cores() * _SESSIONS_PER_CORE))
+
+
+def _content(env: GuiEnvironment) -> str:
+    task = built_in(env)
+    return env.world.instruction + (task.start_json() if task else env.world.screenshot)
+
+
+SPEC = EnvSpec(
+    environment=GuiEnvironment,
+    reference=reference,
+    noop=cheats.noop,
+    random_action=cheats.random_action,
+    cheats=cheats.CHEATS,
+    weak=cheats.weak,
+    variants=cheats.variants,
+    content=_content,
+    load_tasks=load_tasks,
+    unavailable=why_unavailable,
+    capacity=_capacity,
+)

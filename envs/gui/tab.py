@@ -1,0 +1,176 @@
+"""One page in a private context of a browser: what it may load, and when it has come to rest."""
+
+import base64
+import json
+import time
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from truegym.core.errors import Fault
+from truegym.envs.gui.devtools import PATIENCE_SECONDS, DevTools, Json, Rejected
+from truegym.envs.gui.screen import Size
+from truegym.envs.gui.sites import Site, content_type
+
+# Pages from a folder always start at 09:00 UTC on Tuesday 10 March 2026.
+START_TIME_MS = 1_773_133_200_000
+# A live origin may keep a request open for ever, as long polling does. After this it is not waited for.
+_SLOW_REQUEST_SECONDS = 5.0
+_MAX_SETTLING_ROUNDS = 20
+
+
+class ScriptError(Fault):
+    """A script of ours threw in the page."""
+
+
+@cache
+def _page_script() -> str:
+    return Path(__file__).with_name("page.js").read_text(encoding="utf-8")
+
+
+class Tab:
+    def __init__(self, devtools: DevTools, site: Site, size: Size) -> None:
+        self.devtools = devtools
+        self.site = site
+        self._loading: set[str] = set()
+        self._requests: set[str] = set()
+        self._activity = 0
+        self._time_ms = START_TIME_MS if site.folder else int(time.time() * 1000)
+        self._context = devtools.call("Target.createBrowserContext")["browserContextId"]
+        context = {"browserContextId": self._context}
+        self._target = devtools.call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
+        attached = devtools.call("Target.attachToTarget", {"targetId": self._target, "flatten": True})
+        self.session: str = attached["sessionId"]
+        self._listen()
+        permission = {"permissions": ["clipboardSanitizedWrite"], **context}
+        metrics = {"deviceScaleFactor": 1, "mobile": False, **size._asdict()}
+        script = f"({_page_script()})({self._time_ms})"
+        calls = [
+            # Asked of the browser and not of the page, so that it covers workers too.
+            devtools.request("Fetch.enable"),
+            devtools.request("Browser.grantPermissions", permission),
+            devtools.request("Browser.setDownloadBehavior", {"behavior": "deny", **context}),
+            self.request("Page.enable"),
+            self.request("Network.enable", {"maxTotalBufferSize": 1, "maxResourceBufferSize": 1}),
+            self.request("Page.setInterceptFileChooserDialog", {"enabled": True}),
+            self.request("Emulation.setFocusEmulationEnabled", {"enabled": True}),
+            self.request("Emulation.setDeviceMetricsOverride", metrics),
+            self.request("Page.addScriptToEvaluateOnNewDocument", {"source": script}),
+        ]
+        for call in calls:
+            devtools.reply(call)
+
+    def request(self, method: str, params: Json | None = None) -> int:
+        return self.devtools.request(method, params, self.session)
+
+    def call(self, method: str, params: Json | None = None) -> Json:
+        return self.devtools.call(method, params, self.session)
+
+    def navigate(self, url: str) -> None:
+        if problem := self.call("Page.navigate", {"url": url}).get("errorText"):
+            raise Fault(f"{url} could not be opened: {problem}")
+        self.settle(0)
+
+    def evaluate(self, expression: str, as_user: bool = False) -> Any:
+        """The JSON value of an expression of ours. Nothing that an agent sent is ever passed here as code."""
+        options = {"returnByValue": True, "awaitPromise": True, "userGesture": as_user}
+        reply = self.call("Runtime.evaluate", {"expression": expression, **options})
+        if thrown := reply.get("exceptionDetails"):
+            raise ScriptError(thrown.get("exception", {}).get("description", thrown["text"]).split("\n")[0])
+        return reply["result"].get("value")
+
+    def copy(self, text: str) -> None:
+        self.evaluate(f"window.__truegym?.copy?.({json.dumps(text)})", as_user=True)
+
+    def settle(self, seconds: float) -> None:
+        """Move the page's clock on, and return once whatever that or earlier input started has loaded."""
+        milliseconds = round(seconds * 1000)
+        for _ in range(_MAX_SETTLING_ROUNDS):
+            self._await_loads()
+            before = self._activity
+            try:
+                self.evaluate(f"window.__truegym?.settle({milliseconds})")
+            except Rejected:
+                continue  # The page went to another one meanwhile, which gets the time instead.
+            if self._activity == before:
+                return
+            # What has just loaded may set timers of its own, as a page does that fades its content in.
+            milliseconds = min(milliseconds, 500) if self._loading or self._requests else 0
+
+    def close(self) -> None:
+        self.devtools.handlers = {}
+        self.devtools.call("Target.disposeBrowserContext", {"browserContextId": self._context})
+
+    def _await_loads(self) -> None:
+        seconds = PATIENCE_SECONDS if self.site.folder else _SLOW_REQUEST_SECONDS
+        if not self.devtools.wait_until(lambda: not (self._loading or self._requests), seconds):
+            self._loading.clear()
+            self._requests.clear()
+
+    def _listen(self) -> None:
+        self.devtools.handlers = {
+            "Fetch.requestPaused": self._answer,
+            "Network.requestWillBeSent": self._request_began,
+            "Network.responseReceived": self._response_began,
+            "Network.loadingFinished": lambda event, _: self._requests.discard(event["requestId"]),
+            "Network.loadingFailed": lambda event, _: self._requests.discard(event["requestId"]),
+            "Page.frameStartedLoading": self._load_began,
+            "Page.frameRequestedNavigation": self._note_activity,
+            "Page.frameNavigated": self._navigated,
+            "Page.frameStoppedLoading": lambda event, _: self._loading.discard(event["frameId"]),
+            "Page.frameDetached": lambda event, _: self._loading.discard(event["frameId"]),
+            "Page.javascriptDialogOpening": self._accept_dialog,
+            "Inspector.targetCrashed": self._crashed,
+        }
+
+    def _note_activity(self, event: Json, session: str | None) -> None:
+        self._activity += 1
+
+    def _load_began(self, event: Json, session: str | None) -> None:
+        self._activity += 1
+        self._loading.add(event["frameId"])
+
+    def _navigated(self, event: Json, session: str | None) -> None:
+        if event["frame"]["id"] == self._target:
+            self._requests.clear()  # The last page's requests end without a word.
+
+    def _request_began(self, event: Json, session: str | None) -> None:
+        # A worker's script has no loader, and its end is reported to the worker alone.
+        if event["loaderId"] and event.get("type") not in ("EventSource", "Media", "Ping", "Other"):
+            self._activity += 1
+            self._requests.add(event["requestId"])
+
+    def _response_began(self, event: Json, session: str | None) -> None:
+        # A body that the page never reads never finishes.
+        if event["type"] == "Fetch" and (event["response"]["status"] >= 400 or self.site.folder):
+            self._requests.discard(event["requestId"])
+
+    def _accept_dialog(self, event: Json, session: str | None) -> None:
+        answer = {"accept": True, "promptText": event.get("defaultPrompt", "")}
+        self.devtools.notify("Page.handleJavaScriptDialog", answer, session)
+
+    def _crashed(self, event: Json, session: str | None) -> None:
+        if session == self.session:
+            raise Fault("the browser's page has crashed or was killed; reset to get a new one")
+
+    def _answer(self, event: Json, session: str | None) -> None:
+        url, request = event["request"]["url"], {"requestId": event["requestId"]}
+        if not self.site.holds(url):
+            # An aborted navigation leaves the page where it was, as if the link were dead.
+            self.devtools.notify("Fetch.failRequest", {**request, "errorReason": "Aborted"})
+        elif self.site.folder is None:
+            self.devtools.notify("Fetch.continueRequest", request)
+        else:
+            self.devtools.notify("Fetch.fulfillRequest", {**request, **_response(self.site.file(url))})
+
+
+def _response(path: Path | None) -> Json:
+    status, kind, body = 404, "text/plain", b"Not found"
+    if path is not None:
+        try:
+            body = path.read_bytes()
+            status, kind = 200, content_type(path, body)
+        except OSError:
+            status, body = 403, b"Not readable"
+    headers = [{"name": "Content-Type", "value": kind}]
+    return {"responseCode": status, "responseHeaders": headers, "body": base64.b64encode(body).decode()}
