@@ -1,36 +1,66 @@
-"""OpenEnv's classes, imported without Gradio.
+"""OpenEnv's classes, imported without Gradio, FastMCP and the OpenAI SDK.
 
-OpenEnv loads Gradio for a web page that we don't use, which triples the time to start and doubles
-the memory. Import OpenEnv through this module; the page still loads for whoever asks for it.
+OpenEnv loads those for parts that we don't use, and they are most of its time and memory at start.
+Import OpenEnv through this module. Those parts still load, for whoever asks for them.
 """
 
 import importlib
+import importlib.util
 import sys
+from types import ModuleType
+from typing import Any
 
-_WEB_NAMES = ("create_web_interface_app", "WebInterfaceManager")
+_SERVER = "openenv.core.env_server"
+# The names that OpenEnv takes at import from its heavy modules.
+_HEAVY = {
+    "create_web_interface_app": f"{_SERVER}.web_interface",
+    "WebInterfaceManager": f"{_SERVER}.web_interface",
+    "MCPEnvironment": f"{_SERVER}.mcp_environment",
+    "get_server_tools": f"{_SERVER}.mcp_environment",
+}
 
 
-def _web_name(name: str) -> object:
-    if name not in _WEB_NAMES:
-        raise AttributeError(f"module 'openenv.core.env_server' has no attribute {name!r}")
-    return getattr(importlib.import_module("openenv.core.env_server.web_interface"), name)
+def _heavy_name(name: str) -> Any:
+    if name not in _HEAVY:
+        raise AttributeError(f"module {_SERVER!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HEAVY[name]), name)
 
 
-def _import_without_gradio() -> None:
-    if "openenv.core" in sys.modules or "gradio" in sys.modules:
-        return
-    sys.modules["gradio"] = None  # type: ignore[assignment]  # OpenEnv takes this for "not installed"
+def _import_core_lean() -> None:
+    for name, module in _HEAVY.items():
+        setattr(sys.modules.setdefault(module, ModuleType(module)), name, None)
     try:
         core = importlib.import_module("openenv.core")
     finally:
-        del sys.modules["gradio"]
-    for name in _WEB_NAMES:
+        for module in set(_HEAVY.values()):
+            del sys.modules[module]
+    for name in _HEAVY:
         vars(core).pop(name, None)
         vars(core.env_server).pop(name, None)
-    vars(core.env_server)["__getattr__"] = _web_name
+    core.env_server.__getattr__ = _heavy_name
+    core.env_server.http_server.get_server_tools = lambda server: _heavy_name("get_server_tools")(server)
 
 
-_import_without_gradio()
+def _defer_package(name: str) -> None:
+    """Let a package's modules be imported, and run its `__init__` when it is asked for a name."""
+    spec = importlib.util.find_spec(name)
+    assert spec is not None
+    package = sys.modules[name] = importlib.util.module_from_spec(spec)
+    parent, _, child = name.rpartition(".")
+    setattr(sys.modules[parent], child, package)
+
+    def load(attribute: str) -> Any:
+        if attribute.startswith("__") and attribute != "__all__":
+            raise AttributeError(attribute)
+        del vars(package)["__getattr__"]
+        return getattr(importlib.reload(package), attribute)
+
+    vars(package)["__getattr__"] = load
+
+
+if "openenv.core" not in sys.modules:
+    _import_core_lean()
+    _defer_package("openenv.core.rubrics")
 
 from openenv.core.client_types import StepResult  # noqa: E402
 from openenv.core.env_client import EnvClient  # noqa: E402

@@ -8,6 +8,7 @@ import contextlib
 import os
 import re
 import secrets
+import socket
 import sys
 import tempfile
 from collections.abc import AsyncIterator
@@ -40,7 +41,7 @@ class Relay:
     @contextlib.asynccontextmanager
     async def listening(self) -> AsyncIterator[None]:
         path = _socket_path(self.worker_id)
-        server = await asyncio.start_unix_server(self._serve, path)
+        server = await asyncio.start_unix_server(self._serve, path, backlog=4096)
         try:
             yield
         finally:
@@ -59,11 +60,14 @@ class Relay:
 
 
 async def _ask(worker_id: str, call: list[object]) -> Answer:
-    reader, writer = await asyncio.open_unix_connection(_socket_path(worker_id))
-    with contextlib.closing(writer):
-        writer.write(to_json(call))
-        writer.write_eof()
-        return Answer(*from_json(await reader.read()))
+    # A plain socket, because uvloop's own Unix connections can't reach an abstract name.
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.connect(_socket_path(worker_id))
+        reader, writer = await asyncio.open_unix_connection(sock=connection)
+        with contextlib.closing(writer):
+            writer.write(to_json(call))
+            writer.write_eof()
+            return Answer(*from_json(await reader.read()))
 
 
 def _socket_path(worker_id: str) -> str:

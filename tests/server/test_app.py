@@ -111,9 +111,14 @@ def test_the_help_loads_nothing_heavy():
 
 def test_the_server_loads_neither_gradio_nor_other_environments():
     code = "import os; os.environ['TRUEGYM_ENVS'] = 'config'; import truegym.server.app"
-    assert not loaded_after(code) & {"gradio", "pandas", "openai", "truegym.envs.gui"}
+    assert not loaded_after(code) & {"gradio", "fastmcp", "pandas", "openai", "truegym.envs.gui"}
 
 
-def test_openenvs_own_page_still_loads_for_whoever_asks():
-    code = "import truegym.core.upstream; from openenv.core import create_web_interface_app as f; assert f"
-    assert "gradio" in loaded_after(code)
+def test_openenvs_heavy_parts_still_load_for_whoever_asks():
+    code = """
+import truegym.core.upstream
+from openenv.core import MCPEnvironment, create_web_interface_app
+from openenv.core.rubrics import LLMJudge
+assert MCPEnvironment and create_web_interface_app and issubclass(LLMJudge, truegym.core.upstream.Rubric)
+"""
+    assert {"gradio", "fastmcp", "openai"} <= loaded_after(code)
