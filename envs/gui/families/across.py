@@ -48,12 +48,18 @@ def invoices_to_sheet(desk: Desk) -> Plan:
     messages = []
     for place, supplier in zip(places, suppliers, strict=True):
         table[place][0], table[place][3], table[place][4] = supplier, "", "Due"
-        body = f"Thank you for your business this month. The total of invoice {table[place][1]} is ${stale[place]}, due in thirty days."
+        body = (
+            f"Thank you for your business this month. The total of invoice {table[place][1]} is "
+            f"${stale[place]}, due in thirty days."
+        )
         messages.append(
             mail.circular(desk, supplier, f"Invoice {table[place][1]}", body, desk.rng.uniform(2, 6))
         )
     number = table[places[0]][1]
-    body = f"We are sorry: our last message overstated what you owe. The right total of {number} is ${amounts[places[0]]}."
+    body = (
+        f"We are sorry: our last message overstated what you owe. The right total of {number} is "
+        f"${amounts[places[0]]}."
+    )
     messages.append(
         mail.circular(desk, suppliers[0], f"Re: Invoice {number}", body, desk.rng.uniform(0.2, 1.5))
     )
@@ -71,8 +77,8 @@ def invoices_to_sheet(desk: Desk) -> Plan:
 
     wanted = [[*row[:3], amounts.get(place, row[3]), row[4]] for place, row in enumerate(table)]
     return Plan(
-        f"Three amounts are missing from {sheets.spoken(desk, 'Invoices')}. Fill them in from the suppliers' emails, "
-        "taking any correction into account.",
+        f"Three amounts are missing from {sheets.spoken(desk, 'Invoices')}. Fill them in from the "
+        "suppliers' emails, taking any correction into account.",
         sheets.becomes(desk, "Invoices", wanted),
         reference=enter(amounts),
         every_item=enter(
@@ -105,8 +111,8 @@ def actions_to_board(desk: Desk) -> Plan:
         return [mail.read(message), launch("board"), *cards]
 
     return Plan(
-        f'{sender.name} emailed the {project} action items. For each that is still open, create a card in the "{column}" '
-        "column of the board, with the item as its title, assigned to the person named.",
+        f"{sender.name} emailed the {project} action items. For each that is still open, create a card in "
+        f'the "{column}" column of the board, with the item as its title, assigned to the person named.',
         [board.created(title, column, assignee=owners[title].name) for title in wanted],
         reference=create(wanted),
         every_item=create([*wanted, settled]),
@@ -139,9 +145,9 @@ def restock_from_sheet(desk: Desk) -> Plan:
         ]
 
     return Plan(
-        f"Some items in {sheets.spoken(desk, 'Inventory')} have less stock than their minimum. In one shop order, buy "
-        "just enough of each to reach its minimum, in any one color, sent to the Office address by Standard delivery. "
-        "Leave the sheet as it is.",
+        f"Some items in {sheets.spoken(desk, 'Inventory')} have less stock than their minimum. In one "
+        "shop order, buy just enough of each to reach its minimum, in any one color, sent to the Office "
+        "address by Standard delivery. Leave the sheet as it is.",
         [shop.ordered(desk, short, desk.tables["addresses"]["Office"], any_color=True)],
         reference=buy(*short),
         every_item=buy(*short, replace(level, quantity=1)),
@@ -155,8 +161,9 @@ def order_from_request(desk: Desk) -> Plan:
     sender, store = desk.one(desk.strangers), str(desk.scene["shop"])
     wanted, place = shop.line(desk, desk.where("products")[0], 2), shop.address(desk, sender.name)
     body = (
-        f"I am working from home for a while, so could you order me two of the {shop.name(desk, wanted.product)} in "
-        f"{wanted.color.lower()}? Please send them to:\n\n{sender.name}\n{place['street']}\n{place['city']} {place['zip']}"
+        "I am working from home for a while, so could you order me two of the "
+        f"{shop.name(desk, wanted.product)} in {wanted.color.lower()}? Please send them "
+        f"to:\n\n{sender.name}\n{place['street']}\n{place['city']} {place['zip']}"
     )
     messages = [mail.letter(desk, sender, "Could you order something for me?", body, desk.rng.uniform(0, 1))]
     best, lesser = (
@@ -168,7 +175,10 @@ def order_from_request(desk: Desk) -> Plan:
         [best, lesser], [desk.one([20, 25]), desk.one([10, 15])], subjects, strict=True
     ):
         desk.tables["promotions"][code] = {"percent": percent}
-        offer = f"We are glad to have you with us, and this one is on the house. Enter {code} at checkout for {percent}% off."
+        offer = (
+            f"We are glad to have you with us, and this one is on the house. Enter {code} at checkout for "
+            f"{percent}% off."
+        )
         messages.append(mail.circular(desk, desk.companies[1], subject, offer, desk.rng.uniform(0, 3)))
 
     def buy(code: str, *lines: Line) -> list[Step]:
@@ -188,8 +198,8 @@ def order_from_request(desk: Desk) -> Plan:
         ]
 
     return Plan(
-        f"Order what {sender.name} asked for by email, to the address given there, by Standard delivery. {store} has "
-        "emailed me promo codes: use the one that saves most.",
+        f"Order what {sender.name} asked for by email, to the address given there, by Standard delivery. "
+        f"{store} has emailed me promo codes: use the one that saves most.",
         [shop.ordered(desk, [wanted], place, promo=best)],
         reference=buy(best, wanted),
         every_item=buy(
@@ -216,8 +226,9 @@ def file_attachments(desk: Desk) -> Plan:
 
     begin = [*files.new_folder(files.name_of(folder)), launch("mail"), *mail.search(project)]
     return Plan(
-        f'Create a folder "{files.name_of(folder)}" in Documents. Save into it every signed {project} agreement that is '
-        "attached to an email in my inbox, and archive those emails. Leave drafts alone.",
+        f'Create a folder "{files.name_of(folder)}" in Documents. Save into it every signed {project} '
+        "agreement that is attached to an email in my inbox, and archive those emails. Leave drafts "
+        "alone.",
         [
             files.made(folder, folder=True),
             *(files.made(f"{folder}/{attached[key]}", folder=False) for key in signed),
@@ -249,8 +260,9 @@ def send_card_file(desk: Desk) -> Plan:
         return [*looking, *mail.write(f"{people[0].name}\n", title, "Here it is."), *attaching, mail.SEND]
 
     return Plan(
-        f'One Urgent card on the {desk.scene["board"]} board is not in "{done}", and its description asks for a file. '
-        f"Email that file to the card's assignee, with the card's title as the subject, and move the card to \"{column}\".",
+        f'One Urgent card on the {desk.scene["board"]} board is not in "{done}", and its description asks '
+        "for a file. Email that file to the card's assignee, with the card's title as the subject, and "
+        f'move the card to "{column}".',
         [
             mail.sent(people[0].address, subject=says(title), attachments=[files.name_of(paths[0])]),
             Edit("cards", target, {"column": column}),

@@ -24,7 +24,8 @@ def board_assign(desk: Desk) -> Plan:
     (owner, heir), (before, priority) = desk.some(desk.team, 2), desk.some(board.PRIORITIES, 2)
     target, twin = board.twins(desk, assignee=owner.name, priority=before)
     return one_of_many(
-        f"On the board, assign {board.spoken(desk, target)} to {heir.name} and set its priority to {priority}.",
+        f"On the board, assign {board.spoken(desk, target)} to {heir.name} and set its priority to "
+        f"{priority}.",
         [Edit("cards", target, {"assignee": heir.name, "priority": priority})],
         lambda key: board.edit(key, assignee=heir.name, priority=priority),
         target,
@@ -56,8 +57,8 @@ def board_create(desk: Desk) -> Plan:
     )
     fields = {"assignee": assignee, "priority": priority, "label": label}
     return one_of_many(
-        f'Create a card "{title}" in the "{column}" column of the board, assigned to {assignee}, with {priority} '
-        f"priority and the label {label}.",
+        f'Create a card "{title}" in the "{column}" column of the board, assigned to {assignee}, with '
+        f"{priority} priority and the label {label}.",
         [board.created(title, column, **fields)],
         lambda place: board.create(title, place, **fields),
         column,
@@ -102,8 +103,8 @@ def board_hand_over(desk: Desk) -> Plan:
         return [press(f"Only {leaver}"), *each(lambda key: board.edit(key, assignee=shares[key]), shares)]
 
     return Plan(
-        f'{leaver} is leaving. On the board, reassign their cards that are not in "{done}": those labeled {label} '
-        f"go to {fixer.name}, and the rest to {heir.name}.",
+        f'{leaver} is leaving. On the board, reassign their cards that are not in "{done}": those labeled '
+        f"{label} go to {fixer.name}, and the rest to {heir.name}.",
         [Edit("cards", key, {"assignee": name}) for key, name in heirs.items()],
         reference=hand_over(heirs),
         every_item=hand_over(heirs | {finished: heir.name}),

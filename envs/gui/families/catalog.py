@@ -22,7 +22,7 @@ _SPARE_STEPS = 12
 
 
 def draw(task_id: TaskId) -> AppTask:
-    """The task of this id: of the family that its variant names, or else of each of its difficulty in turn."""
+    """The task of this id. Its variant names the family; without one, a difficulty's families take turns."""
     family = _family_of(task_id)
     desk = Desk(task_id.random(), task_id.split)
     furnish(desk)

@@ -76,7 +76,7 @@ class Desk:
             "user": self.user.name,
             "address": self.user.address,
             "now": self.ago(0),
-            "weekday": "Mon Tue Wed Thu Fri Sat Sun".split()[self.now.weekday()],
+            "weekday": ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")[self.now.weekday()],
             "frame": rng.choice(["lights", "square", "round"]),
             "dock": rng.choice(["bottom", "bottom", "left", "right"]),
             "launchers": self.shuffled(APPS),

@@ -94,8 +94,8 @@ def files_copy_newest(desk: Desk) -> Plan:
         ]
 
     return Plan(
-        f'The Downloads folder has several versions of "{name_of(newest).rpartition(" ")[0]}". Copy the one that '
-        f"was modified last into {files.spoken(shelf)}.",
+        f'The Downloads folder has several versions of "{name_of(newest).rpartition(" ")[0]}". Copy the '
+        f"one that was modified last into {files.spoken(shelf)}.",
         [files.copied(desk, newest, f"{shelf}/{name_of(newest)}")],
         reference=copy([newest]),
         every_item=copy(versions),
@@ -120,8 +120,8 @@ def files_gather(desk: Desk) -> Plan:
         return [*files.new_folder(name_of(folder)), files.visit(DOWNLOADS), *selecting, *moving]
 
     return Plan(
-        f'Create a folder "{name_of(folder)}" in Documents, and move into it every PDF in Downloads whose name '
-        f'starts with "{project}".',
+        f'Create a folder "{name_of(folder)}" in Documents, and move into it every PDF in Downloads whose '
+        f'name starts with "{project}".',
         [
             files.made(folder, folder=True),
             *(change for path in wanted for change in files.moved(desk, path, folder)),

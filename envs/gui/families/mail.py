@@ -104,7 +104,8 @@ def mail_forward_latest(desk: Desk) -> Plan:
 
     attachments = strings(desk.tables["messages"][newest]["attachments"])
     return Plan(
-        f"Forward the most recent invoice email from {company} to {colleague.name}. It may not be in the inbox.",
+        f"Forward the most recent invoice email from {company} to {colleague.name}. It may not be in the "
+        "inbox.",
         [mail.sent(colleague.address, source=newest, attachments=attachments)],
         reference=forward(newest),
         every_item=forward(newest, *older),

@@ -65,7 +65,8 @@ def settings_privacy(desk: Desk) -> Plan:
         ]
 
     return Plan(
-        f"Change the privacy settings so that {programs[keeper]['name']}, and no other application, has {right} access.",
+        f"Change the privacy settings so that {programs[keeper]['name']}, and no other application, has "
+        f"{right} access.",
         [Edit("programs", key, {right: key == keeper}) for key in [keeper, *holders]],
         reference=flip([keeper, *holders]),
         every_item=flip([keeper, *others]),
@@ -89,8 +90,9 @@ def settings_travel(desk: Desk) -> Plan:
         return [*clock, *renaming, settings.page("Display"), *pick("Turn off screen after", after)]
 
     return Plan(
-        f"Get this computer ready for my trip: set the time zone to {zone}, use the {24 if clock24 else 12}-hour clock, "
-        f'have the screen turn off after {sleep}, and rename the computer to "{name}".',
+        f"Get this computer ready for my trip: set the time zone to {zone}, use the "
+        f"{24 if clock24 else 12}-hour clock, have the screen turn off after {sleep}, and rename the "
+        f'computer to "{name}".',
         [settings.system(zone=zone, clock24=clock24, sleep=sleep, computer=name)],
         reference=prepare(sleep),
         every_item=[*prepare(sleep), *each(lambda label: [press(label)], ["Night light", "Battery saver"])],

@@ -80,8 +80,8 @@ def sheet_summarise(desk: Desk) -> Plan:
         return sheets.enter(f"{letter}{last + 1}", f"={function}({letter}2:{letter}{last})")
 
     return Plan(
-        f"In {sheets.spoken(desk, sheet)}, put a formula for the {noun} of the amounts in the first empty cell "
-        "of the Amount column. Add no label.",
+        f"In {sheets.spoken(desk, sheet)}, put a formula for the {noun} of the amounts in the first empty "
+        "cell of the Amount column. Add no label.",
         [sheets.formula(sheet, f"D{last + 1}", result, [f"D{row}" for row in range(FIRST_ROW, last + 1)])],
         reference=[sheets.show(sheet), *under("D")],
         every_item=[sheets.show(sheet), *each(under, "DABCE")],
@@ -161,7 +161,8 @@ def sheet_delete_rows(desk: Desk) -> Plan:
 
     everything = Drag(sheets.cell("A2"), sheets.cell(f"A{len(table) + 1}"))
     return Plan(
-        f"In the Expenses sheet, delete the rows of {name}'s rejected expenses, leaving no empty rows behind.",
+        f"In the Expenses sheet, delete the rows of {name}'s rejected expenses, leaving no empty rows "
+        "behind.",
         sheets.becomes(desk, "Expenses", [row for place, row in enumerate(table) if place not in doomed]),
         reference=delete(doomed),
         every_item=[sheets.show("Expenses"), everything, sheets.command("Delete row")],

@@ -31,8 +31,8 @@ def shop_add_to_cart(desk: Desk) -> Plan:
         replace(wanted, color=color) for color in shop.colors(desk, wanted.product) if color != wanted.color
     ]
     return one_of_many(
-        f"Add {wanted.quantity} of the {shop.name(desk, wanted.product)} in {wanted.color.lower()} to my shopping "
-        "cart. Don't check out.",
+        f"Add {wanted.quantity} of the {shop.name(desk, wanted.product)} in {wanted.color.lower()} to my "
+        "shopping cart. Don't check out.",
         [Add("cart", {"quantity": wanted.quantity}, key=wanted.key)],
         lambda line: shop.add_to_cart(desk, line),
         wanted,
@@ -76,15 +76,15 @@ def shop_buy_cheapest(desk: Desk) -> Plan:
         return [*pick("Sort by", "Price: low to high"), *adding, *paying]
 
     return Plan(
-        f"At {desk.scene['shop']}, buy one of the cheapest {category} product that is rated {bar / 10} or higher, in "
-        f"any color. Send it to my Home address by {delivery} delivery.",
+        f"At {desk.scene['shop']}, buy the cheapest {category} product that is rated {bar / 10} or "
+        f"higher: just one, in any color. Send it to my Home address by {delivery} delivery.",
         [
             shop.ordered(
                 desk, [lines[place]], desk.tables["addresses"]["Home"], any_color=True, delivery=delivery
             )
         ],
         reference=buy(lines[place]),
-        every_item=buy(*lines),
+        every_item=buy(*lines[: place + 1]),
         near_miss=buy(lines[0]),
     )
 
@@ -108,10 +108,11 @@ def shop_send_gift(desk: Desk) -> Plan:
         return [*shop.add_to_cart(desk, added), CART, *mending, *paying]
 
     return Plan(
-        f"In my shopping cart, replace the {shop.name(desk, dropped.product)} with one {shop.name(desk, added.product)} "
-        f"in {added.color.lower()}, and raise the quantity of the {shop.name(desk, kept.product)} to 2. Then order it all "
-        f"for {place['recipient']}, {place['street']}, {place['city']}, ZIP {place['zip']}, by Express delivery, "
-        f"paying with the {card}.",
+        f"In my shopping cart, replace the {shop.name(desk, dropped.product)} with one "
+        f"{shop.name(desk, added.product)} in {added.color.lower()}, and raise the quantity of the "
+        f"{shop.name(desk, kept.product)} to 2. Then order it all for {place['recipient']}, "
+        f"{place['street']}, {place['city']}, ZIP {place['zip']}, by Express delivery, paying with the "
+        f"{card}.",
         [
             Remove("cart", kept.key),
             Remove("cart", dropped.key),

@@ -8,6 +8,7 @@ import { avatar, button, chip, searchBox, spacer, tool } from "../shell/widgets.
 import { archive, cardsIn, createCard, keyOf, openCard, place, PRIORITIES, UNASSIGNED } from "./card.js";
 
 const COLUMN_HUES = [270, 240, 70, 150];
+const LABEL_HUES = { Bug: 25, Design: 310, Docs: 85, Feature: 150, Infra: 250 };
 
 const ui = { query: "", member: null };
 
@@ -40,7 +41,7 @@ function cardView(card) {
       onmousedown: (event) => (event.preventDefault(), document.activeElement.blur(), beginDrag(event, title, (column, release) => drop(id, column, release))),
       oncontextmenu: (event) => menuAt(event, commands),
     },
-    h(".row.facts", h("span", keyOf(card)), label !== "None" && chip(label), spacer(), h("span.priority.row", { style: `--hue:${PRIORITIES[priority]}` }, icon("flag"), priority)),
+    h(".row.facts", h("span", keyOf(card)), label !== "None" && chip(label, LABEL_HUES[label]), spacer(), h("span.priority.row", { style: `--hue:${PRIORITIES[priority]}` }, icon("flag"), priority)),
     h("p", title),
     h(
       ".row.facts",

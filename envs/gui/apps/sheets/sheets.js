@@ -10,7 +10,7 @@ import { calculator, cellAt, deleteRows, displayed, edit, insertRow, reportCells
 
 const { ui, LAST, activeCell, commit, flip, restyle, select } = editing;
 const FILLS = ["Yellow", "Green", "Blue", "Red"];
-const [ROW_HEIGHT, HEAD_WIDTH, FIRST_WIDTH, COLUMN_WIDTH] = [25, 44, 210, 118];
+const [ROW_HEIGHT, HEAD_WIDTH, FIRST_WIDTH, COLUMN_WIDTH] = [25, 44, 200, 106];
 
 const widthOf = (column) => (column ? COLUMN_WIDTH : FIRST_WIDTH);
 const leftOf = (column) => HEAD_WIDTH + (column ? FIRST_WIDTH + (column - 1) * COLUMN_WIDTH : 0);
@@ -107,22 +107,30 @@ function spanOf(element) {
   return row ? [[0, row - 1], [LAST[0], row - 1]] : null;
 }
 
-function grid(compute, chosen) {
-  const marked = new Set(chosen);
-  const [columns, lines] = [0, 1].map((axis) => new Set(chosen.map((address) => positionOf(address)[axis])));
-  const cell = (column, row) => {
+// The last view of each row, by what it showed: most redraws change a row or two of the fifty.
+const drawnRows = [];
+
+function rowView(row, compute, marked, on) {
+  const cells = [...COLUMNS].map((_, column) => {
     const address = addressOf(column, row);
     const { input: typed, bold, italic, fill, align, format } = cellAt(ui.sheet, address);
     const { value } = compute(address);
     const look = [bold && "bold", italic && "italic", fill && `fill-${fill}`, align ?? (typeof value === "number" && "right")];
-    const classes = [...look, marked.size > 1 && marked.has(address) && "marked"];
-    // Empty cells have no role, which keeps 700 of them out of the accessibility tree.
-    const text = displayed(value, format);
-    const aria = typed ? { role: "gridcell", "aria-label": `${address}: ${text}` } : {};
-    return h("div", { "data-cell": address, class: classes, ...aria }, text);
-  };
-  const line = (_, row) =>
-    h(".line", h(".head", { "data-row": row + 1, "aria-hidden": true, class: lines.has(row) && "on" }, row + 1), [...COLUMNS].map((_, column) => cell(column, row)));
+    return [address, typed && displayed(value, format), [...look, marked.has(address) && "marked"].filter(Boolean)];
+  });
+  const shown = JSON.stringify([cells, on]);
+  if (drawnRows[row]?.shown === shown) return drawnRows[row].view;
+  // Empty cells have no role, which keeps 700 of them out of the accessibility tree.
+  const cell = ([address, text, classes]) =>
+    h("div", { "data-cell": address, class: classes, ...(text && { role: "gridcell", "aria-label": `${address}: ${text}` }) }, text);
+  const head = h(".head", { "data-row": row + 1, "aria-hidden": true, class: on && "on" }, row + 1);
+  drawnRows[row] = { shown, view: h(".line", head, cells.map(cell)) };
+  return drawnRows[row].view;
+}
+
+function grid(compute, chosen) {
+  const marked = new Set(chosen.length > 1 ? chosen : []);
+  const [columns, lines] = [0, 1].map((axis) => new Set(chosen.map((address) => positionOf(address)[axis])));
   const onSpan = (run) => (event) => spanOf(event.target) && run(event, ...spanOf(event.target));
   return h(
     ".grid.scroll",
@@ -137,7 +145,7 @@ function grid(compute, chosen) {
       oncontextmenu: (event) => menuAt(event, [...rowCommands(), { label: "Clear contents", glyph: "close", run: () => restyle({ input: "" }) }]),
     },
     h(".line.letters", { "aria-hidden": true }, h(".head"), [...COLUMNS].map((letter, column) => h(".head", { "data-column": letter, class: columns.has(column) && "on" }, letter))),
-    Array.from({ length: ROW_COUNT }, line),
+    Array.from({ length: ROW_COUNT }, (_, row) => rowView(row, compute, marked, lines.has(row))),
     editor(),
   );
 }

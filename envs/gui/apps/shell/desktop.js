@@ -62,8 +62,9 @@ const windowOf = (app) =>
 function draw() {
   const { theme, accent } = system();
   const app = APPS[scene.app];
-  document.body.className = `${theme.toLowerCase()} frame-${scene.frame} dock-${scene.dock}`;
-  document.body.style = `--accent-hue:${ACCENTS[accent]};--wall:${scene.wallpaper};--radius:${scene.radius}px;--pad:${scene.padding}px;--size:${scene.textSize}px`;
+  const look = `${theme.toLowerCase()} frame-${scene.frame} dock-${scene.dock}`;
+  if (document.body.className !== look) document.body.className = look;
+  document.body.style.setProperty("--accent-hue", ACCENTS[accent]);
   patch(document.body, [
     h(
       ".desktop",
@@ -89,11 +90,13 @@ function chordOf({ key, ctrlKey, metaKey, shiftKey }) {
 }
 
 function onKey(event) {
+  const typing = event.target.matches("input, textarea");
+  if (typing && event.key.length === 1 && !event.ctrlKey && !event.metaKey) return false; // `input` follows
   event.chord = chordOf(event);
   if (overlayKey(event)) return (event.preventDefault(), true);
   if (dispatch(event)) return true;
   const pressesButton = event.key === "Enter" && event.target.matches("button:focus-visible");
-  if (isModal() || pressesButton || event.target.matches("input, textarea")) return false;
+  if (isModal() || pressesButton || typing) return false;
   const run = { "Ctrl+z": undo, "Ctrl+y": redo, "Ctrl+Shift+z": redo, ...APPS[scene.app]?.keys }[event.chord];
   if (!run) return false;
   event.preventDefault();
@@ -126,6 +129,8 @@ window.desktop = {
   start(data) {
     Object.assign(scene, data.scene);
     Object.assign(tables, data.tables);
+    const { wallpaper, radius, padding, textSize } = scene;
+    document.body.style = `--wall:${wallpaper};--radius:${radius}px;--pad:${padding}px;--size:${textSize}px`;
     for (const app of Object.values(APPS)) app.start?.();
     for (const [type, listen] of Object.entries(LISTENERS)) {
       document.addEventListener(type, (event) => listen(event) && draw());

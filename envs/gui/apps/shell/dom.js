@@ -49,6 +49,7 @@ function create(parent, view, created) {
 }
 
 function update(element, view, created) {
+  if (element.view === view) return; // a view that was kept from the last redraw
   const old = element.view?.props ?? {};
   for (const name of Object.keys({ ...old, ...view.props })) {
     const value = view.props[name];

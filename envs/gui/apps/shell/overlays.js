@@ -11,6 +11,7 @@ let menu = null;
 let dialog = null;
 let drag = null;
 
+export const hasDialog = () => dialog !== null;
 export const isModal = () => Boolean(menu || dialog);
 
 /** Items are `{label, run, glyph?, checked?, disabled?}`. */
@@ -86,6 +87,7 @@ function dialogView() {
 /** The keys of an open menu or dialog. Says whether it used this one. */
 export function overlayKey(event) {
   if (event.key === "Escape" && isModal()) return (menu ? closeMenu() : closeDialog(), true);
+  if (event.key === "Enter" && event.target.matches("form.dialog")) return (submitDialog(), true);
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!menu || !step) return false;
   const items = [...document.querySelectorAll(".menu button:enabled")];
@@ -121,4 +123,3 @@ export const overlayViews = () => [
   menu ? menuView() : "",
   drag?.at ? h(".ghost.clip", { style: `left:${drag.at[0] + 10}px;top:${drag.at[1] + 10}px` }, drag.label) : "",
 ];
-export const hasDialog = () => dialog !== null;

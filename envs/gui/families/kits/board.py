@@ -31,7 +31,7 @@ def card(desk: Desk, title: str, **fields: Value) -> str:
     record: Record = {
         "title": title,
         "number": desk.one(number for number in range(101, 200) if number not in taken),
-        "description": f"Agreed at the planning meeting. Ask {desk.one(desk.colleagues).first} for the background.",
+        "description": f"Agreed at planning. Ask {desk.one(desk.colleagues).first} for the background.",
         "column": desk.one(desk.listed("columns")[:-1]),
         "rank": desk.rng.random(),
         "assignee": desk.one(desk.team[:-1]).name,

@@ -1,7 +1,5 @@
 """Mail: a believable mailbox, and the steps that read, file and write messages."""
 
-from itertools import product
-
 from truegym.envs.gui.families.desk import Desk, Person, words
 from truegym.envs.gui.families.family import item, pick, press
 from truegym.envs.gui.families.goal import Add, Edit, Record, Value, Wanted, anything
@@ -14,7 +12,9 @@ def furnish(desk: Desk) -> None:
     for person in desk.colleagues + desk.strangers:
         desk.add("contacts", {"name": person.name, "address": person.address})
     places = ["Inbox"] * 10 + ["Archive"] * 3 + ["Trash", *folders]
-    topics = desk.some(product(words()["colleague_mail"], desk.projects), len(places) + 2)
+    # No text comes twice in the inbox, and no subject twice anywhere.
+    texts = desk.shuffled(words()["colleague_mail"])
+    topics = [(text, desk.projects[(place + lap) % 4]) for lap in (0, 1) for place, text in enumerate(texts)]
     for folder, ((subject, body), project) in zip(places, topics, strict=False):
         letter(desk, desk.one(desk.colleagues), subject.format(project=project), body, folder=folder)
     for (subject, body), project in topics[-2:]:
@@ -28,7 +28,7 @@ def furnish(desk: Desk) -> None:
             None,
             {"folder": "Sent", "to": to, "unread": False},
         )
-    offers = desk.some(product(words()["company_mail"], desk.companies[1:]), 6)
+    offers = [(text, desk.one(desk.companies[1:])) for text in desk.some(words()["company_mail"], 6)]
     for folder, ((subject, body), company) in zip(["Inbox"] * 5 + ["Spam"], offers, strict=True):
         circular(desk, company, subject.format(company=company), body, folder=folder)
 
@@ -70,7 +70,7 @@ def _deliver(
 
 
 def twins(desk: Desk, **fields: Value) -> tuple[str, list[str], str]:
-    """Plant a message and two that resemble it: the key, the others' keys, and the words that single it out."""
+    """Plant a message and two like it: its key, their keys, and the words that single it out."""
     sender, other = desk.some(desk.colleagues, 2)
     subject, body = desk.one(words()["colleague_mail"])
     ours, theirs = (subject.format(project=project) for project in desk.some(desk.spare_projects, 2))

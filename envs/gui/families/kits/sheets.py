@@ -16,6 +16,7 @@ HEADERS = {
     "Invoices": ["Supplier", "Invoice", "Received", "Amount", "Status"],
 }
 FIRST_ROW = 2
+_NUMERIC = {"In stock", "Unit price", "Minimum", "Amount"}
 
 
 def furnish(desk: Desk) -> None:
@@ -25,7 +26,8 @@ def furnish(desk: Desk) -> None:
     for sheet in desk.shuffled(HEADERS):
         desk.tables["sheets"][sheet] = {"name": sheet}
         for letter, title in zip(ascii_uppercase, HEADERS[sheet], strict=False):
-            desk.tables["cells"][f"{sheet}!{letter}1"] = {"input": title, "bold": True, "fill": fill}
+            align: Record = {"align": "right"} if title in _NUMERIC else {}
+            desk.tables["cells"][f"{sheet}!{letter}1"] = {"input": title, "bold": True, "fill": fill} | align
     products = [desk.tables["products"][key] for key in desk.where("products")[: rng.randint(11, 15)]]
     inventory = [
         [
