@@ -102,7 +102,7 @@ def test_the_mode_of_a_file_outside_stays(confined, python, tmp_path):
         "os.kill(os.getppid(), 0)",
         "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, os.getpid())",
         "a, b = socket.socketpair(); socket.send_fds(a, [b'x'], [0])",
-        "assert libc.fallocate(os.open('f', os.O_CREAT | os.O_RDWR), 1, ctypes.c_long(0), ctypes.c_long(1)) == 0",
+        "f = open('f', 'w'); assert libc.fallocate(f.fileno(), 1, ctypes.c_long(0), ctypes.c_long(1)) == 0",
         "os.listdir('/proc')",
     ],
 )
