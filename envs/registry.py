@@ -28,6 +28,11 @@ def _sources() -> dict[str, EntryPoint]:
     return sources
 
 
+def built_in() -> list[str]:
+    """truegym's own environments."""
+    return list(_BUILT_IN)
+
+
 def names() -> list[str]:
     """Ours, then those that other packages registered."""
     return list(_sources())

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -12,7 +13,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, need_program, running_server
+from tests.support import ROOT, missing, need_program, running_server
+from truegym.core.upstream import GenericEnvClient
+from truegym.envs import registry
+from truegym.envs.spec import play
 
 OPENENV = Path(sys.executable).with_name("openenv")
 TASK = {"config": "services:\n  api:\n    image: example/api:3\n    enviroment:\n      MODE: live\n"}
@@ -66,19 +70,54 @@ def test_the_wheel_holds_every_source_and_data_file(source, wheel):
     assert not wanted - set(zipfile.ZipFile(wheel).namelist())
 
 
-@pytest.mark.parametrize(("form", "script"), [("wheel", "truegym serve"), ("git", "server")])
-def test_an_installed_copy_serves_an_episode(source, wheel, tmp_path, form, script):
-    venv.create(tmp_path, with_pip=True)
-    python = tmp_path / "bin" / "python"
-    run(python, "-m", "pip", "install", "--no-deps", wheel if form == "wheel" else f"git+{source.as_uri()}")
-    # Dependencies are borrowed. A folder named in a .pth file has its own .pth files left unread.
-    (next(tmp_path.glob("lib/*/site-packages")) / "borrowed.pth").write_text(site.getsitepackages()[0])
-    assert run(python, "-c", "import truegym; print(truegym.__file__)", cwd="/").startswith(str(tmp_path))
-    program, *arguments = script.split()
-    with running_server(
-        "config", command=[tmp_path / "bin" / program, *arguments], env=OUTSIDE, cwd="/"
-    ) as server:
+def install(requirement, folder):
+    """The `bin` of a new virtual environment with truegym in it, and its dependencies borrowed from ours."""
+    venv.create(folder)
+    python = folder / "bin" / "python"
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", requirement)
+    # A folder named in a .pth file has its own .pth files left unread, so the checkout stays out.
+    (next(folder.glob("lib/*/site-packages")) / "borrowed.pth").write_text(site.getsitepackages()[0])
+    assert run(python, "-c", "import truegym; print(truegym.__file__)", cwd="/").startswith(str(folder))
+    return python.parent
+
+
+@pytest.fixture(scope="module")
+def installed(wheel, tmp_path_factory):
+    return install(wheel, tmp_path_factory.mktemp("installed"))
+
+
+def assert_serves_an_episode(*command):
+    with running_server("config", command=command, env=OUTSIDE, cwd="/") as server:
         assert run(sys.executable, "-c", EPISODE, server.url).split() == ["True", "1.0"]
+
+
+def test_an_installed_wheel_serves_an_episode(installed):
+    assert_serves_an_episode(installed / "truegym", "serve")
+
+
+def test_a_copy_installed_from_git_serves_an_episode(source, tmp_path):
+    assert_serves_an_episode(install(f"git+{source.as_uri()}", tmp_path) / "server")
+
+
+@pytest.mark.parametrize("env", [*registry.built_in(), "all"])
+def test_a_space_from_the_wheel_is_a_valid_environment_on_its_own(installed, tmp_path, env):
+    spec = registry.load("config" if env == "all" else env)
+    if reason := spec.unavailable():
+        missing(reason)
+    space = tmp_path / "space"
+    run(installed / "truegym", "space", env, space, cwd="/")
+    assert_folder_is_valid(space)
+    dockerfile = (space / "Dockerfile").read_text()
+    program, *arguments = json.loads(re.search(r"^CMD (.*)", dockerfile, re.M)[1])
+    command = [install(space, tmp_path / "image") / program, *arguments, "--host", "127.0.0.1"]
+    variables = {**OUTSIDE, "TRUEGYM_ENVS": re.search(r"^ARG ENVS=(.*)", dockerfile, re.M)[1]}
+    with running_server(command=command, env=variables, cwd="/") as server, spec.make() as twin:
+        assert_server_is_valid(server.url)
+        twin.reset(seed=0, difficulty="easy")
+        with GenericEnvClient(server.url).sync() as client:
+            client.reset(seed=0, difficulty="easy")
+            results = [client.step(action.model_dump()) for action, _ in play(twin, spec.reference)]
+    assert results[-1].observation["success"]
 
 
 @pytest.fixture(scope="module")
@@ -94,13 +133,15 @@ def test_the_client_of_openenv_core_finishes_an_episode(server, tmp_path):
     assert run(python, "-c", EPISODE, f"{server.url}/config", cwd="/").split() == ["True", "1.0"]
 
 
-def test_openenv_validates_the_folder():
-    report = json.loads(run(OPENENV, "validate", ROOT, "--json"))
+def assert_folder_is_valid(folder):
+    report = json.loads(run(OPENENV, "validate", folder, "--json"))
     assert {result["check_id"]: result["status"] for result in report["results"]}["static.manifest"] == "pass"
 
 
-@pytest.mark.parametrize("prefix", ["", "/config"])
-def test_openenv_validates_the_running_server(server, prefix):
-    assert json.loads(run(OPENENV, "validate", "--url", server.url + prefix, "--timeout", 60, "--json"))[
-        "passed"
-    ]
+def assert_server_is_valid(url):
+    assert json.loads(run(OPENENV, "validate", "--url", url, "--timeout", 60, "--json"))["passed"]
+
+
+def test_openenv_validates_the_folder_and_an_environment_under_its_name(server):
+    assert_folder_is_valid(ROOT)
+    assert_server_is_valid(f"{server.url}/config")

@@ -1,0 +1,1 @@
+"""Hugging Face Spaces, written from the package itself."""

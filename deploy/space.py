@@ -1,0 +1,100 @@
+"""The files of a Docker Space that is also a valid OpenEnv environment."""
+
+import json
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+
+from truegym.core.errors import BadInput, Fault
+from truegym.envs import registry
+from truegym.envs.spec import CHEAP_CAPACITY, EnvSpec
+
+# In a checkout and in site-packages alike, this folder is the whole project.
+_ROOT = Path(__file__).parent.parent
+_CHEAP_RESOURCES = {"cpu": 1.0, "memory_mb": 1024, "disk_mb": 512}
+# A Space sits behind a proxy, and is open to all.
+_SPACE_VARIABLES = "ENV FORWARDED_ALLOW_IPS=* TRUEGYM_SESSIONS_PER_ADDRESS=64 TRUEGYM_IDLE_TIMEOUT=900\n"
+
+
+def space_files(env: str) -> dict[str, bytes]:
+    """Each file's content by its path, for one environment or `all`."""
+    names = registry.built_in() if env == "all" else [registry.known(env)]
+    if names[0] not in registry.built_in():
+        raise BadInput(f"{env} comes from another package; a Space holds only truegym's own environments")
+    specs = [registry.load(name) for name in names]
+    files = {path.relative_to(_ROOT).as_posix(): path.read_bytes() for path in _package_files()}
+    manifest = _manifest(env, specs, yaml.safe_load(files["openenv.yaml"]))
+    dockerfile = files["Dockerfile"].decode().replace("ARG ENVS=all\n", f"ARG ENVS={env}\n")
+    return {
+        **files,
+        "Dockerfile": dockerfile.replace("\nUSER ", f"\n{_SPACE_VARIABLES}USER ").encode(),
+        "openenv.yaml": yaml.safe_dump(manifest, sort_keys=False).encode(),
+        "README.md": _readme(env, specs, manifest["port"]).encode(),
+    }
+
+
+def write_space(files: dict[str, bytes], folder: Path) -> None:
+    """Write `files`, into a folder that holds nothing else: no work is lost and no secret rides along."""
+    try:
+        for path in folder.rglob("*"):
+            name = path.relative_to(folder).as_posix()
+            if not (path.is_dir() or name.startswith(".git/") or path.read_bytes() == files.get(name)):
+                raise BadInput(
+                    f"{folder} holds {name}, which is not as this Space has it; choose an empty folder"
+                )
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise BadInput(f"can't write {error.filename}: {error.strerror}") from error
+
+
+def push_space(files: dict[str, bytes], repo: str) -> str:
+    """Upload `files` to the Space `repo` in one commit, creating it if need be. Gives its address."""
+    from huggingface_hub import CommitOperationAdd, HfApi
+
+    hub = HfApi()
+    try:
+        space = hub.create_repo(repo, repo_type="space", space_sdk="docker", exist_ok=True)
+        additions = [CommitOperationAdd(name, content) for name, content in files.items()]
+        hub.create_commit(space.repo_id, additions, repo_type="space", commit_message="Deploy truegym")
+    except Exception as error:  # the hub's errors, and its HTTP library's, share no base
+        raise Fault(f"the push to {repo} failed (are you logged in? `hf auth login`): {error}") from error
+    return str(space)
+
+
+def _package_files() -> Iterator[Path]:
+    """What a wheel would hold, and so nothing else that lies in a checkout."""
+    setuptools = tomllib.loads((_ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    for package in setuptools["packages"]:
+        folder = _ROOT.joinpath(*package.split(".")[1:])
+        for pattern in ["*.py", *setuptools["package-data"].get(package, [])]:
+            for path in sorted(folder.glob(pattern)):
+                hidden = path.name.startswith(".") and not pattern.startswith(".")
+                if path.is_file() and not hidden and path.suffix != ".pyc":
+                    yield path
+
+
+def _manifest(env: str, specs: list[EnvSpec[Any]], manifest: dict[str, Any]) -> dict[str, Any]:
+    validation = manifest["validation"]
+    validation["types"]["tags"] = [spec.name for spec in specs]
+    if all(spec.capacity() == CHEAP_CAPACITY and not spec.sandboxed for spec in specs):
+        validation["resources"].update(_CHEAP_RESOURCES)
+    return {**manifest, "name": "truegym" if env == "all" else f"truegym_{env}"}
+
+
+def _readme(env: str, specs: list[EnvSpec[Any]], port: int) -> str:
+    environments = [spec.environment for spec in specs]
+    template = jinja2.Template(
+        Path(__file__).with_name("README.md.j2").read_text(), keep_trailing_newline=True
+    )
+    return template.render(
+        title="truegym" if env == "all" else f"truegym {env}",
+        port=port,
+        environments=environments,
+        example=repr(json.loads(environments[0].action_type.example)),
+    )
