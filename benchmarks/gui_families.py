@@ -70,7 +70,7 @@ def _reference(env: GuiEnvironment, seeds: Iterable[int]) -> Figure:
 
 
 def _cheats(env: GuiEnvironment) -> Iterator[Figure]:
-    policies = {"near_miss": near_miss} | {cheat.name: cheat.policy for cheat in CHEATS}
+    policies = {"near_miss": near_miss} | {cheat.name: cheat.play for cheat in CHEATS}
     for seed, (name, policy) in enumerate(policies.items()):
         paid = len(FAMILIES) - _count(env, name, policy, seed, 0)
         yield Figure(f"families that pay {name}", paid, f"of {len(FAMILIES)}, on seed {seed}", at_most=0)

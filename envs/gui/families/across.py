@@ -96,7 +96,7 @@ def actions_to_board(desk: Desk) -> Plan:
         desk.one(desk.spare_projects),
         desk.listed("columns")[0],
     )
-    owners = dict(zip(board.new_titles(desk, 4), desk.some(desk.team, 4), strict=True))
+    owners = dict(zip(board.new_titles(desk, desk.rng.randint(4, 5)), desk.shuffled(desk.team), strict=False))
     settled = desk.one(owners)
     lines = [
         f"• {title} – {person.first}{' (already done)' * (title == settled)}"

@@ -13,7 +13,8 @@ const LABEL_HUES = { Bug: 25, Design: 310, Docs: 85, Feature: 150, Infra: 250 };
 const ui = { query: "", member: null };
 
 const shown = (card) =>
-  (!ui.member || card.assignee === ui.member) && matches(ui.query, keyOf(card), card.title, card.assignee, card.label, card.priority);
+  (!ui.member || card.assignee === ui.member) &&
+  matches(ui.query, keyOf(card), card.title, card.assignee, card.label, card.priority);
 
 function drop(id, column, { clientY }) {
   const below = (element) => {
@@ -28,7 +29,9 @@ function cardView(card) {
   const { id, title, label, priority, assignee, due, comments } = card;
   const commands = [
     { label: "Open", glyph: "card", run: () => openCard(id) },
-    ...scene.columns.filter((column) => column !== card.column).map((column) => ({ label: `Move to ${column}`, glyph: "next", run: () => place(id, column) })),
+    ...scene.columns
+      .filter((column) => column !== card.column)
+      .map((column) => ({ label: `Move to ${column}`, glyph: "next", run: () => place(id, column) })),
     { label: "Archive card", glyph: "archive", run: () => archive(id) },
   ];
   return h(
@@ -38,10 +41,20 @@ function cardView(card) {
       tabindex: 0,
       onclick: () => openCard(id),
       onkeydown: (event) => event.key === "Enter" && openCard(id),
-      onmousedown: (event) => (event.preventDefault(), document.activeElement.blur(), beginDrag(event, title, (column, release) => drop(id, column, release))),
+      onmousedown: (event) => (
+        event.preventDefault(),
+        document.activeElement.blur(),
+        beginDrag(event, title, (column, release) => drop(id, column, release))
+      ),
       oncontextmenu: (event) => menuAt(event, commands),
     },
-    h(".row.facts", h("span", keyOf(card)), label !== "None" && chip(label, LABEL_HUES[label]), spacer(), h("span.priority.row", { style: `--hue:${PRIORITIES[priority]}` }, icon("flag"), priority)),
+    h(
+      ".row.facts",
+      h("span", keyOf(card)),
+      label !== "None" && chip(label, LABEL_HUES[label]),
+      spacer(),
+      h("span.priority.row", { style: `--hue:${PRIORITIES[priority]}` }, icon("flag"), priority),
+    ),
     h("p", title),
     h(
       ".row.facts",
@@ -58,13 +71,28 @@ function columnView(column, index) {
   return h(
     "section.column",
     { "aria-label": column, "data-drop": column, class: isDropTarget(column) && "drop-target" },
-    h("header.row", h("i", { style: `--hue:${COLUMN_HUES[index]}` }), h("h3", column), h("span.muted.spacer", cards.length), tool(`Add a card to ${column}`, "plus", () => createCard(column))),
+    h(
+      "header.row",
+      h("i", { style: `--hue:${COLUMN_HUES[index]}` }),
+      h("h3", column),
+      h("span.muted.spacer", cards.length),
+      tool(`Add a card to ${column}`, "plus", () => createCard(column)),
+    ),
     h(".cards.scroll", cards.map(cardView)),
   );
 }
 
 const memberFilter = (member) =>
-  h("button", { "aria-label": `Only ${member}`, title: member, "aria-pressed": ui.member === member, onclick: () => (ui.member = ui.member === member ? null : member) }, avatar(member));
+  h(
+    "button",
+    {
+      "aria-label": `Only ${member}`,
+      title: member,
+      "aria-pressed": ui.member === member,
+      onclick: () => (ui.member = ui.member === member ? null : member),
+    },
+    avatar(member),
+  );
 
 export const board = {
   name: "Board",

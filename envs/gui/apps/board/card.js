@@ -8,8 +8,12 @@ import { avatar, button, dropdown, field, input } from "../shell/widgets.js";
 export const PRIORITIES = { Low: 250, Medium: 150, High: 60, Urgent: 25 };
 export const UNASSIGNED = "Unassigned";
 
-export const cardsIn = (column) => rows("cards").filter((card) => card.column === column && !card.archived).sort((a, b) => a.rank - b.rank);
-export const update = (id, fields, message) => change(["cards"], () => Object.assign(tables.cards[id], fields), message);
+export const cardsIn = (column) =>
+  rows("cards")
+    .filter((card) => card.column === column && !card.archived)
+    .sort((a, b) => a.rank - b.rank);
+export const update = (id, fields, message) =>
+  change(["cards"], () => Object.assign(tables.cards[id], fields), message);
 export const archive = (id) => update(id, { archived: true }, "Card archived");
 export const keyOf = (card) => `${scene.boardKey}-${card.number}`;
 
@@ -17,13 +21,21 @@ const lastRank = () => Math.max(0, ...rows("cards").map((card) => card.rank)) + 
 
 /** Puts a card in a column, before the card `next` or else at the end. */
 export function place(id, column, next) {
-  const before = cardsIn(column).filter((card) => next && card.rank < tables.cards[next].rank).at(-1);
-  const rank = next ? (tables.cards[next].rank + (before?.rank ?? tables.cards[next].rank - 2)) / 2 : lastRank();
+  const before = cardsIn(column)
+    .filter((card) => next && card.rank < tables.cards[next].rank)
+    .at(-1);
+  const rank = next
+    ? (tables.cards[next].rank + (before?.rank ?? tables.cards[next].rank - 2)) / 2
+    : lastRank();
   update(id, { column, rank });
 }
 
 function properties(card, set) {
-  const choice = (label, name, options) => field(label, dropdown(label, card[name], options, (value) => set({ [name]: value })));
+  const choice = (label, name, options) =>
+    field(
+      label,
+      dropdown(label, card[name], options, (value) => set({ [name]: value })),
+    );
   return [
     choice("Status", "column", scene.columns),
     choice("Assignee", "assignee", [UNASSIGNED, ...scene.team]),
@@ -33,7 +45,14 @@ function properties(card, set) {
 }
 
 export function createCard(column) {
-  const card = { title: "", description: "", column, assignee: UNASSIGNED, priority: "Medium", label: "None" };
+  const card = {
+    title: "",
+    description: "",
+    column,
+    assignee: UNASSIGNED,
+    priority: "Medium",
+    label: "None",
+  };
   const submit = () => {
     if (!card.title.trim()) return "Give the card a title.";
     const number = Math.max(0, ...rows("cards").map((other) => other.number)) + 1;
@@ -43,7 +62,10 @@ export function createCard(column) {
   const content = () => [
     field("Title", input("Title", card, "title", { autofocus: true })),
     field("Description", input("Description", card, "description", { tag: "textarea" })),
-    h(".card-fields", properties(card, (fields) => Object.assign(card, fields))),
+    h(
+      ".card-fields",
+      properties(card, (fields) => Object.assign(card, fields)),
+    ),
   ];
   openDialog({ title: "New card", confirm: "Create card", content, submit });
 }
@@ -61,7 +83,9 @@ export function openCard(id) {
         ".comment.row",
         avatar(scene.user, "small"),
         h(".spacer", h("b", scene.user), h("p.prose", text)),
-        button("Delete", () => update(id, { comments: card.comments.toSpliced(index, 1) }), { class: "flat" }),
+        button("Delete", () => update(id, { comments: card.comments.toSpliced(index, 1) }), {
+          class: "flat",
+        }),
       );
     const onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), post());
     return h(
@@ -69,10 +93,17 @@ export function openCard(id) {
       h(
         ".stack",
         input("Title", card, "title", { class: "card-title" }),
-        field("Description", input("Description", card, "description", { tag: "textarea", placeholder: "Add a description" })),
+        field(
+          "Description",
+          input("Description", card, "description", { tag: "textarea", placeholder: "Add a description" }),
+        ),
         h("h3", "Comments"),
         card.comments.map(comment),
-        h(".row", input("Write a comment", draft, "text", { placeholder: "Write a comment", onkeydown }), button("Comment", post, { class: "primary" })),
+        h(
+          ".row",
+          input("Write a comment", draft, "text", { placeholder: "Write a comment", onkeydown }),
+          button("Comment", post, { class: "primary" }),
+        ),
       ),
       h(
         ".stack",

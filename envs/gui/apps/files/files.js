@@ -3,13 +3,43 @@
 import { h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { beginDrag, isDropTarget, menuAt, openDialog } from "../shell/overlays.js";
-import { clockTime, compare, longDate, matches, plural, reselect, rows, scene, tables, toggled } from "../shell/store.js";
-import { button, checkbox, divider, emptyState, field, input, navItem, searchBox, spacer, tool } from "../shell/widgets.js";
+import {
+  clockTime,
+  compare,
+  longDate,
+  matches,
+  plural,
+  reselect,
+  rows,
+  scene,
+  tables,
+  toggled,
+} from "../shell/store.js";
+import {
+  button,
+  checkbox,
+  divider,
+  emptyState,
+  field,
+  input,
+  navItem,
+  searchBox,
+  spacer,
+  tool,
+} from "../shell/widgets.js";
 import { pickFolder } from "./pickers.js";
 import * as tree from "./tree.js";
 
 const { nameOf, parentOf } = tree;
-const PLACES = { Home: "home", "Home/Desktop": "display", "Home/Documents": "file", "Home/Downloads": "download", "Home/Music": "music", "Home/Pictures": "image", Trash: "trash" };
+const PLACES = {
+  Home: "home",
+  "Home/Desktop": "display",
+  "Home/Documents": "file",
+  "Home/Downloads": "download",
+  "Home/Music": "music",
+  "Home/Pictures": "image",
+  Trash: "trash",
+};
 const TYPES = {
   pdf: ["PDF document", 25],
   docx: ["Document", 255],
@@ -22,9 +52,23 @@ const TYPES = {
   mp3: ["Audio", 350],
   zip: ["Archive", 80],
 };
-const SORT_KEYS = { Name: (file) => nameOf(file.id).toLowerCase(), Size: (file) => file.size, Type: (file) => typeOf(file)[0], Modified: (file) => file.modified };
+const SORT_KEYS = {
+  Name: (file) => nameOf(file.id).toLowerCase(),
+  Size: (file) => file.size,
+  Type: (file) => typeOf(file)[0],
+  Modified: (file) => file.modified,
+};
 
-const ui = { folder: "Home", past: [], query: "", selected: [], sort: "Name", direction: 1, grid: false, clipboard: null };
+const ui = {
+  folder: "Home",
+  past: [],
+  query: "",
+  selected: [],
+  sort: "Name",
+  direction: 1,
+  grid: false,
+  clipboard: null,
+};
 
 const extensionOf = (path) => /\.(\w{1,4})$/.exec(path)?.[1].toLowerCase() ?? "";
 const typeOf = (file) => (file.folder ? ["Folder"] : (TYPES[extensionOf(file.id)] ?? ["File", 260]));
@@ -52,18 +96,26 @@ function open(path) {
   if (tree.isFolder(path)) return go(path);
   const file = { ...tables.files[path], id: path };
   const facts = `${typeOf(file)[0]} · ${sizeOf(file)} · Modified ${longDate(file.modified)}`;
-  const page = file.text ? h(".page.prose", file.text) : h(".page.blank", picture(file), "No preview for this kind of file");
+  const page = file.text
+    ? h(".page.prose", file.text)
+    : h(".page.blank", picture(file), "No preview for this kind of file");
   openDialog({ title: nameOf(path), content: () => [page, h("p.muted", facts)] });
 }
 
 function askName({ title, confirm, folder, name, use }) {
   const model = { name };
-  const selectStem = (box) => box.setSelectionRange(0, name.includes(".") ? name.lastIndexOf(".") : name.length);
+  const selectStem = (box) =>
+    box.setSelectionRange(0, name.includes(".") ? name.lastIndexOf(".") : name.length);
   const submit = () => {
     const typed = model.name.trim();
     if (!name || typed !== name) return tree.nameProblem(folder, typed) ?? void use(typed);
   };
-  openDialog({ title, confirm, submit, content: () => field("Name", input("Name", model, "name", { autofocus: selectStem })) });
+  openDialog({
+    title,
+    confirm,
+    submit,
+    content: () => field("Name", input("Name", model, "name", { autofocus: selectStem })),
+  });
 }
 
 function paste() {
@@ -95,15 +147,29 @@ function commands() {
   const [first] = paths;
   return [
     command("New folder", "folderPlus", "Ctrl+Shift+n", false, () =>
-      askName({ title: "New folder", confirm: "Create", folder: ui.folder, name: "", use: (name) => tree.makeFolder(`${ui.folder}/${name}`) }),
+      askName({
+        title: "New folder",
+        confirm: "Create",
+        folder: ui.folder,
+        name: "",
+        use: (name) => tree.makeFolder(`${ui.folder}/${name}`),
+      }),
     ),
     command("Cut", "cut", "Ctrl+x", none, () => (ui.clipboard = { paths, apply: tree.move })),
     command("Copy", "copy", "Ctrl+c", none, () => (ui.clipboard = { paths, apply: tree.copy })),
     command("Paste", "paste", "Ctrl+v", !ui.clipboard, paste),
     command("Rename", "edit", "F2", paths.length !== 1, () =>
-      askName({ title: "Rename item", confirm: "Rename", folder: parentOf(first), name: nameOf(first), use: (name) => tree.rename(first, name) }),
+      askName({
+        title: "Rename item",
+        confirm: "Rename",
+        folder: parentOf(first),
+        name: nameOf(first),
+        use: (name) => tree.rename(first, name),
+      }),
     ),
-    command("Move to", "move", null, none, () => pickFolder("Move to folder", "Move", (folder) => tree.move(paths, folder))),
+    command("Move to", "move", null, none, () =>
+      pickFolder("Move to folder", "Move", (folder) => tree.move(paths, folder)),
+    ),
     command("Move to Trash", "trash", "Delete", none, () => tree.move(paths, "Trash")),
   ];
 }
@@ -131,7 +197,8 @@ function entry(file, order) {
   const path = file.id;
   const selected = ui.selected.includes(path);
   const group = () => (selected ? selection() : [path]);
-  const drop = (folder, event) => (event.ctrlKey && folder !== "Trash" ? tree.copy : tree.move)(group(), folder);
+  const drop = (folder, event) =>
+    (event.ctrlKey && folder !== "Trash" ? tree.copy : tree.move)(group(), folder);
   const cut = ui.clipboard?.apply === tree.move && ui.clipboard.paths.includes(path);
   const place = searching() ? parentOf(path) : file.origin;
   return h(
@@ -144,7 +211,8 @@ function entry(file, order) {
       class: [cut && "cut", isDropTarget(path) && "drop-target"],
       onclick: (event) => (ui.selected = reselect(ui.selected, path, order, event)),
       ondblclick: (event) => event.target.closest(".checkbox") || open(path),
-      onmousedown: (event) => beginDrag(event, group().length > 1 ? plural(group().length, "item") : nameOf(path), drop),
+      onmousedown: (event) =>
+        beginDrag(event, group().length > 1 ? plural(group().length, "item") : nameOf(path), drop),
       oncontextmenu(event) {
         ui.selected = group();
         menuAt(event, [{ label: "Open", glyph: "file", run: () => open(path) }, ...commands()]);
@@ -153,7 +221,10 @@ function entry(file, order) {
     checkbox("Select", selected, () => (ui.selected = toggled(ui.selected, path))),
     picture(file),
     h("span.name", { role: "gridcell" }, nameOf(path), place && h("small.muted", place)),
-    !ui.grid && [sizeOf(file), typeOf(file)[0], `${longDate(file.modified)}  ${clockTime(file.modified)}`].map((text) => h("span.muted.clip", { role: "gridcell" }, text)),
+    !ui.grid &&
+      [sizeOf(file), typeOf(file)[0], `${longDate(file.modified)}  ${clockTime(file.modified)}`].map((text) =>
+        h("span.muted.clip", { role: "gridcell" }, text),
+      ),
   );
 }
 
@@ -162,17 +233,30 @@ function columnHeads(order) {
   const head = (sort) =>
     h(
       "button.row",
-      { role: "columnheader", "aria-label": sort, onclick: () => Object.assign(ui, { sort, direction: sort === ui.sort ? -ui.direction : 1 }) },
+      {
+        role: "columnheader",
+        "aria-label": sort,
+        onclick: () => Object.assign(ui, { sort, direction: sort === ui.sort ? -ui.direction : 1 }),
+      },
       sort,
       sort === ui.sort && icon(ui.direction > 0 ? "sortUp" : "sortDown"),
     );
-  return h(".entry.heads", { role: "row" }, checkbox("Select all", all, () => (ui.selected = all ? [] : order)), h("span"), Object.keys(SORT_KEYS).map(head));
+  return h(
+    ".entry.heads",
+    { role: "row" },
+    checkbox("Select all", all, () => (ui.selected = all ? [] : order)),
+    h("span"),
+    Object.keys(SORT_KEYS).map(head),
+  );
 }
 
 function locationBar() {
   const crumb = (name, index, names) => {
     const path = names.slice(0, index + 1).join("/");
-    return [index > 0 && icon("next"), h("button.clip", { onclick: () => go(path), ...dropProps(path) }, name)];
+    return [
+      index > 0 && icon("next"),
+      h("button.clip", { onclick: () => go(path), ...dropProps(path) }, name),
+    ];
   };
   return h(
     ".toolbar",
@@ -185,7 +269,9 @@ function locationBar() {
 
 function commandBar() {
   const control = ({ label, glyph, run, disabled }) =>
-    ["cut", "copy", "paste"].includes(glyph) ? tool(label, glyph, run, { disabled }) : button(label, run, { glyph, disabled, class: "flat" });
+    ["cut", "copy", "paste"].includes(glyph)
+      ? tool(label, glyph, run, { disabled })
+      : button(label, run, { glyph, disabled, class: "flat" });
   return h(
     ".toolbar",
     { role: "toolbar" },
@@ -198,14 +284,19 @@ function commandBar() {
 }
 
 function sidebar() {
-  const place = (path) => navItem(nameOf(path), PLACES[path], path === ui.folder, () => go(path), dropProps(path));
+  const place = (path) =>
+    navItem(nameOf(path), PLACES[path], path === ui.folder, () => go(path), dropProps(path));
   return h(
     "nav.sidebar",
     { "aria-label": "Places" },
     h("h3", "Places"),
     Object.keys(PLACES).filter(tree.isFolder).map(place),
     spacer(),
-    h(".storage.muted", h(".meter", h("i", { style: `width:${scene.diskUsed / 5.12}%` })), `${scene.diskUsed} GB of 512 GB used`),
+    h(
+      ".storage.muted",
+      h(".meter", h("i", { style: `width:${scene.diskUsed / 5.12}%` })),
+      `${scene.diskUsed} GB of 512 GB used`,
+    ),
   );
 }
 
@@ -217,7 +308,8 @@ export const files = {
   start: () => Object.assign(ui, { folder: scene.folder, grid: scene.fileGrid }),
   get keys() {
     const usable = commands().filter(({ chord, disabled }) => chord && !disabled);
-    const step = (by) => () => (ui.selected = [listedPaths()[listedPaths().indexOf(selection()[0]) + by] ?? selection()[0]]);
+    const step = (by) => () =>
+      (ui.selected = [listedPaths()[listedPaths().indexOf(selection()[0]) + by] ?? selection()[0]]);
     return {
       ...Object.fromEntries(usable.map(({ chord, run }) => [chord, run])),
       "Ctrl+a": () => (ui.selected = listedPaths()),
@@ -241,9 +333,15 @@ export const files = {
         oncontextmenu: (event) => ((ui.selected = []), menuAt(event, commands())),
       },
       !ui.grid && columnHeads(order),
-      shown.length ? shown.map((file) => entry(file, order)) : emptyState("folder", searching() ? "Nothing found" : "This folder is empty"),
+      shown.length
+        ? shown.map((file) => entry(file, order))
+        : emptyState("folder", searching() ? "Nothing found" : "This folder is empty"),
     );
-    const status = h(".status-bar", plural(shown.length, "item"), selection().length > 0 && h("span", `${selection().length} selected`));
+    const status = h(
+      ".status-bar",
+      plural(shown.length, "item"),
+      selection().length > 0 && h("span", `${selection().length} selected`),
+    );
     return h(".app.files", sidebar(), h(".pane", locationBar(), commandBar(), contents, status));
   },
 };

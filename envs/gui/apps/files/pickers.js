@@ -20,7 +20,12 @@ function picker({ title, confirm, shows, submit }) {
       .sort((a, b) => b.folder - a.folder || compare(a.id.toLowerCase(), b.id.toLowerCase()))
       .map((child) => branch(child.id, depth + 1)),
   ];
-  openDialog({ title, confirm, content: () => h(".picker", branch("Home", 0)), submit: () => submit(picked) });
+  openDialog({
+    title,
+    confirm,
+    content: () => h(".picker", branch("Home", 0)),
+    submit: () => submit(picked),
+  });
 }
 
 export const pickFolder = (title, confirm, use) =>

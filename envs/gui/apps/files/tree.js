@@ -7,7 +7,14 @@ export const parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/"
 export const within = (path, folder) => path === folder || path.startsWith(`${folder}/`);
 export const isFolder = (path) => path === "Home" || path === "Trash" || tables.files[path]?.folder === true;
 export const childrenOf = (folder) => rows("files").filter(({ id }) => parentOf(id) === folder);
-export const newRecord = (fields) => ({ folder: false, size: 0, modified: scene.now, text: "", origin: null, ...fields });
+export const newRecord = (fields) => ({
+  folder: false,
+  size: 0,
+  modified: scene.now,
+  text: "",
+  origin: null,
+  ...fields,
+});
 
 /** Why `name` cannot be given to something in `folder`, if it cannot. */
 export function nameProblem(folder, name) {
@@ -60,4 +67,5 @@ export function restore(paths) {
 export const rename = (path, name) =>
   each([path], () => (duplicate(path, `${parentOf(path)}/${name}`), erase(path)), "renamed");
 
-export const makeFolder = (path) => change(["files"], () => (tables.files[path] = newRecord({ folder: true })));
+export const makeFolder = (path) =>
+  change(["files"], () => (tables.files[path] = newRecord({ folder: true })));

@@ -19,7 +19,12 @@ const prefixed = (prefix, subject) => (subject.startsWith(prefix) ? subject : pr
 
 export function reply(source) {
   const { folder, address, to, subject } = tables.messages[source];
-  compose({ title: "Reply", source, to: folder === "Sent" ? to.join(", ") : address, subject: prefixed("Re: ", subject) });
+  compose({
+    title: "Reply",
+    source,
+    to: folder === "Sent" ? to.join(", ") : address,
+    subject: prefixed("Re: ", subject),
+  });
 }
 
 export function forward(source) {
@@ -29,7 +34,10 @@ export function forward(source) {
 
 /** The distinct addresses of a line such as `Ann Lee <ann@a.example>; bo@b.example`. */
 function addressesIn(line) {
-  const parts = line.toLowerCase().split(/[,;]/).map((part) => (/<([^<>]*)>/.exec(part)?.[1] ?? part).trim());
+  const parts = line
+    .toLowerCase()
+    .split(/[,;]/)
+    .map((part) => (/<([^<>]*)>/.exec(part)?.[1] ?? part).trim());
   return [...new Set(parts.filter(Boolean))].sort();
 }
 
@@ -42,7 +50,15 @@ function send() {
   }
   const { subject, body, attachments, source } = draft;
   const header = { folder: "Sent", sender: scene.user, address: scene.address, time: scene.now, to, cc };
-  tables.messages[newKey()] = { ...header, subject, body, attachments, source, unread: false, starred: false };
+  tables.messages[newKey()] = {
+    ...header,
+    subject,
+    body,
+    attachments,
+    source,
+    unread: false,
+    starred: false,
+  };
   draft = null;
   forgetHistory();
   say("Message sent");
@@ -52,7 +68,8 @@ function recipients(label, name) {
   const typed = draft[name].split(/[,;]/).at(-1).trim();
   const known = ({ name: person, address }) => address !== typed && matches(typed, person, address);
   const offered = draft.typingIn === name && typed ? rows("contacts").filter(known).slice(0, 4) : [];
-  const accept = ({ address }) => Object.assign(draft, { [name]: draft[name].replace(/[^,;]*$/, address), typingIn: null });
+  const accept = ({ address }) =>
+    Object.assign(draft, { [name]: draft[name].replace(/[^,;]*$/, address), typingIn: null });
   const props = {
     autofocus: name === "to" && !draft.to,
     oninput: (event) => Object.assign(draft, { [name]: event.target.value, typingIn: name }),
@@ -63,12 +80,19 @@ function recipients(label, name) {
     },
   };
   const suggestion = (contact) =>
-    h("button.nav-item", { role: "option", tabindex: -1, onclick: () => accept(contact) }, avatar(contact.name, "small"), contact.name, h("span.muted.clip", contact.address));
+    h(
+      "button.nav-item",
+      { role: "option", tabindex: -1, onclick: () => accept(contact) },
+      avatar(contact.name, "small"),
+      contact.name,
+      h("span.muted.clip", contact.address),
+    );
   return h(
     ".line",
     h("span.muted", label),
     input(label, draft, name, props),
-    offered.length > 0 && h(".suggestions", { role: "listbox", "aria-label": "Contacts" }, offered.map(suggestion)),
+    offered.length > 0 &&
+      h(".suggestions", { role: "listbox", "aria-label": "Contacts" }, offered.map(suggestion)),
   );
 }
 
@@ -77,7 +101,12 @@ export function composer() {
   const quoted = tables.messages[draft.source];
   const attach = (name) => (draft.attachments = [...new Set([...draft.attachments, name])].sort());
   const attachment = (name) =>
-    h(".attachment.row", icon("file"), h("span.clip.spacer", name), tool(`Remove ${name}`, "close", () => (draft.attachments = toggled(draft.attachments, name))));
+    h(
+      ".attachment.row",
+      icon("file"),
+      h("span.clip.spacer", name),
+      tool(`Remove ${name}`, "close", () => (draft.attachments = toggled(draft.attachments, name))),
+    );
   return h(
     "section.composer",
     {
@@ -87,7 +116,11 @@ export function composer() {
       onclick: () => (draft.typingIn = null),
       onkeydown: (event) => event.chord === "Ctrl+Enter" && send(),
     },
-    h("header.row", h("b.spacer", draft.title), tool("Close draft", "close", () => (draft = null))),
+    h(
+      "header.row",
+      h("b.spacer", draft.title),
+      tool("Close draft", "close", () => (draft = null)),
+    ),
     recipients("To", "to"),
     recipients("Cc", "cc"),
     h(".line", h("span.muted", "Subject"), input("Subject", draft, "subject")),

@@ -4,11 +4,42 @@ import { saveAttachment } from "../files/pickers.js";
 import { h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { beginDrag, isDropTarget, menuAt, menuBelow } from "../shell/overlays.js";
-import { change, clockTime, compare, longDate, matches, plural, reselect, rows, scene, shortDate, tables, toggled } from "../shell/store.js";
-import { avatar, button, checkbox, chip, divider, emptyState, navItem, searchBox, spacer, tool } from "../shell/widgets.js";
+import {
+  change,
+  clockTime,
+  compare,
+  longDate,
+  matches,
+  plural,
+  reselect,
+  rows,
+  scene,
+  shortDate,
+  tables,
+  toggled,
+} from "../shell/store.js";
+import {
+  avatar,
+  button,
+  checkbox,
+  chip,
+  divider,
+  emptyState,
+  navItem,
+  searchBox,
+  spacer,
+  tool,
+} from "../shell/widgets.js";
 import { compose, composer, forward, reply } from "./compose.js";
 
-const FOLDERS = { Inbox: "inbox", Starred: "star", Sent: "send", Archive: "archive", Spam: "alert", Trash: "trash" };
+const FOLDERS = {
+  Inbox: "inbox",
+  Starred: "star",
+  Sent: "send",
+  Archive: "archive",
+  Spam: "alert",
+  Trash: "trash",
+};
 const PREVIEW_LENGTH = 64;
 
 const ui = { folder: "Inbox", query: "", ticked: [], open: null };
@@ -16,11 +47,16 @@ const ui = { folder: "Inbox", query: "", ticked: [], open: null };
 function listed() {
   const kept = (message) => !["Trash", "Spam"].includes(message.folder);
   const shown = (message) => {
-    if (!ui.query.trim()) return ui.folder === "Starred" ? message.starred && kept(message) : message.folder === ui.folder;
+    if (!ui.query.trim())
+      return ui.folder === "Starred" ? message.starred && kept(message) : message.folder === ui.folder;
     const { sender, address, to, subject, body } = message;
-    return (kept(message) || message.folder === ui.folder) && matches(ui.query, sender, address, to, subject, body);
+    return (
+      (kept(message) || message.folder === ui.folder) && matches(ui.query, sender, address, to, subject, body)
+    );
   };
-  return rows("messages").filter(shown).sort((a, b) => compare(b.time, a.time));
+  return rows("messages")
+    .filter(shown)
+    .sort((a, b) => compare(b.time, a.time));
 }
 
 const listedIds = () => listed().map((message) => message.id);
@@ -68,17 +104,27 @@ function actions(ids) {
     { label: "Archive", glyph: "archive", run: () => move(ids, "Archive") },
     { label: "Delete", glyph: "trash", run: () => move(ids, "Trash") },
     { label: "Report spam", glyph: "alert", run: () => move(ids, "Spam") },
-    { label: unread ? "Mark as read" : "Mark as unread", glyph: "mail", run: () => set(ids, { unread: !unread }) },
+    {
+      label: unread ? "Mark as read" : "Mark as unread",
+      glyph: "mail",
+      run: () => set(ids, { unread: !unread }),
+    },
   ];
 }
 
 function sidebar() {
   const item = (folder) =>
-    navItem(folder, FOLDERS[folder] ?? "folder", folder === ui.folder, () => Object.assign(ui, { folder, query: "", ticked: [], open: null }), {
-      count: rows("messages").filter((message) => message.folder === folder && message.unread).length,
-      "data-drop": folder === "Sent" ? null : folder,
-      class: isDropTarget(folder) && "drop-target",
-    });
+    navItem(
+      folder,
+      FOLDERS[folder] ?? "folder",
+      folder === ui.folder,
+      () => Object.assign(ui, { folder, query: "", ticked: [], open: null }),
+      {
+        count: rows("messages").filter((message) => message.folder === folder && message.unread).length,
+        "data-drop": folder === "Sent" ? null : folder,
+        class: isDropTarget(folder) && "drop-target",
+      },
+    );
   return h(
     "nav.sidebar",
     { "aria-label": "Mail folders" },
@@ -101,9 +147,15 @@ function toolbar(ids) {
     checkbox("Select all", all, () => (ui.ticked = all ? [] : ids)),
     divider(),
     actions(targets).map(({ label, glyph, run }, index) =>
-      index < 2 ? button(label, run, { glyph, disabled, class: "flat" }) : tool(label, glyph, run, { disabled }),
+      index < 2
+        ? button(label, run, { glyph, disabled, class: "flat" })
+        : tool(label, glyph, run, { disabled }),
     ),
-    button("Move to", (_, element) => menuBelow(element, destinations(targets)), { glyph: "move", disabled, class: "flat" }),
+    button("Move to", (_, element) => menuBelow(element, destinations(targets)), {
+      glyph: "move",
+      disabled,
+      class: "flat",
+    }),
     spacer(),
     searchBox("Search mail", ui),
   );
@@ -124,7 +176,8 @@ function messageRow(message, ids) {
       "data-id": id,
       class: [message.unread && "unread", (ticked || id === ui.open) && "selected"],
       onclick,
-      onmousedown: (event) => beginDrag(event, plural(group().length, "message"), (target) => move(group(), target)),
+      onmousedown: (event) =>
+        beginDrag(event, plural(group().length, "message"), (target) => move(group(), target)),
       oncontextmenu: (event) =>
         menuAt(event, [
           { label: "Reply", glyph: "reply", run: () => reply(id) },
@@ -133,7 +186,10 @@ function messageRow(message, ids) {
         ]),
     },
     checkbox("Select", ticked, () => (ui.ticked = toggled(ui.ticked, id))),
-    tool("Star", "star", () => set([id], { starred: !starred }), { class: starred && "starred", "aria-pressed": starred }),
+    tool("Star", "star", () => set([id], { starred: !starred }), {
+      class: starred && "starred",
+      "aria-pressed": starred,
+    }),
     h("span.sender.clip", folder === "Sent" ? `To: ${message.to.join(", ")}` : message.sender),
     h("span.subject.clip", subject || "(no subject)"),
     h("span.preview.clip", preview(message.body)),
@@ -179,7 +235,12 @@ function reader() {
     h("p.prose", message.body),
     quoted && h("blockquote.prose", quoted.body),
     attachments.map((name) =>
-      h(".attachment.row", icon("file"), h("span.clip.spacer", name), button("Save to Files", () => saveAttachment(name), { glyph: "download", class: "flat" })),
+      h(
+        ".attachment.row",
+        icon("file"),
+        h("span.clip.spacer", name),
+        button("Save to Files", () => saveAttachment(name), { glyph: "download", class: "flat" }),
+      ),
     ),
   );
 }
@@ -201,8 +262,15 @@ export const mail = {
     const list = h(
       ".messages",
       { role: "list", "aria-label": "Messages", key: ui.folder + ui.query },
-      messages.length ? messages.map((message) => messageRow(message, ids)) : emptyState("inbox", "No messages here"),
+      messages.length
+        ? messages.map((message) => messageRow(message, ids))
+        : emptyState("inbox", "No messages here"),
     );
-    return h(".app.mail", sidebar(), h(".pane", toolbar(ids), h(".split", { class: scene.readingPane }, list, reader())), composer());
+    return h(
+      ".app.mail",
+      sidebar(),
+      h(".pane", toolbar(ids), h(".split", { class: scene.readingPane }, list, reader())),
+      composer(),
+    );
   },
 };

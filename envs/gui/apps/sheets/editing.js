@@ -7,7 +7,16 @@ import { calculator, cellAt, edit, normalised, put } from "./workbook.js";
 export const LAST = [COLUMNS.length - 1, ROW_COUNT - 1];
 
 // `draft` is the text being typed, or null. `others` are the cells kept selected by Ctrl-clicks.
-export const ui = { sheet: null, anchor: [0, 0], reach: [0, 0], others: [], draft: null, inPlace: false, tabbedFrom: null, reveal: false };
+export const ui = {
+  sheet: null,
+  anchor: [0, 0],
+  reach: [0, 0],
+  others: [],
+  draft: null,
+  inPlace: false,
+  tabbedFrom: null,
+  reveal: false,
+};
 
 let copied = null;
 
@@ -15,7 +24,10 @@ export const activeAddress = () => addressOf(...ui.anchor);
 export const activeCell = () => cellAt(ui.sheet, activeAddress());
 export const selected = () => [...new Set([...ui.others, ...addressesBetween(ui.anchor, ui.reach)])];
 export const selectedRows = () => [...new Set(selected().map((address) => positionOf(address)[1]))];
-export const restyle = (fields) => (commit(), edit(() => selected().forEach((address) => put(ui.sheet, address, fields))));
+export const restyle = (fields) => (
+  commit(),
+  edit(() => selected().forEach((address) => put(ui.sheet, address, fields)))
+);
 export const flip = (name) => restyle({ [name]: !activeCell()[name] });
 export const beginEditing = () => Object.assign(ui, { draft: ui.draft ?? activeCell().input, inPlace: true });
 
@@ -60,7 +72,8 @@ export function fillDown() {
 }
 
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
-const arrows = (prefix, run) => Object.fromEntries(Object.entries(DIRECTIONS).map(([key, by]) => [prefix + key, () => run(by)]));
+const arrows = (prefix, run) =>
+  Object.fromEntries(Object.entries(DIRECTIONS).map(([key, by]) => [prefix + key, () => run(by)]));
 
 const ALWAYS = {
   Enter: () => jump([ui.tabbedFrom ?? ui.anchor[0], ui.anchor[1] + 1]),
@@ -121,7 +134,11 @@ export function onCopy(event) {
   for (let row = from[1]; row <= to[1]; row++) lines.push(addressesBetween([from[0], row], [to[0], row]));
   const compute = calculator(ui.sheet);
   const text = lines.map((line) => line.map((address) => compute(address).value).join("\t")).join("\n");
-  copied = { text, from, inputs: lines.map((line) => line.map((address) => cellAt(ui.sheet, address).input)) };
+  copied = {
+    text,
+    from,
+    inputs: lines.map((line) => line.map((address) => cellAt(ui.sheet, address).input)),
+  };
   event.clipboardData.setData("text/plain", text);
   if (event.type === "cut") restyle({ input: "" });
 }
@@ -131,7 +148,12 @@ export function onPaste(event) {
   event.preventDefault();
   const text = event.clipboardData.getData("text/plain");
   const own = copied?.text === text;
-  const block = own ? copied.inputs : text.replace(/\r?\n$/, "").split(/\r?\n/).map((line) => line.split("\t"));
+  const block = own
+    ? copied.inputs
+    : text
+        .replace(/\r?\n$/, "")
+        .split(/\r?\n/)
+        .map((line) => line.split("\t"));
   const start = corner(Math.min);
   const single = block.length === 1 && block[0].length === 1;
   const width = Math.max(...block.slice(0, ROW_COUNT).map((line) => line.length));
@@ -141,7 +163,9 @@ export function onPaste(event) {
       const [column, row] = positionOf(address);
       const [right, down] = single ? [0, 0] : [column - start[0], row - start[1]];
       const input = normalised(block[down][right] ?? "");
-      put(ui.sheet, address, { input: own ? shifted(input, column - right - copied.from[0], row - down - copied.from[1]) : input });
+      put(ui.sheet, address, {
+        input: own ? shifted(input, column - right - copied.from[0], row - down - copied.from[1]) : input,
+      });
     }
   });
 }

@@ -18,7 +18,8 @@ export function positionOf(address) {
 export function addressesBetween([c1, r1], [c2, r2]) {
   const found = [];
   for (let row = Math.min(r1, r2); row <= Math.max(r1, r2); row++) {
-    for (let column = Math.min(c1, c2); column <= Math.max(c1, c2); column++) found.push(addressOf(column, row));
+    for (let column = Math.min(c1, c2); column <= Math.max(c1, c2); column++)
+      found.push(addressOf(column, row));
   }
   return found;
 }
@@ -32,7 +33,11 @@ export function rewrite(input, place) {
   if (!input.startsWith("=")) return input;
   return input.replace(REFERENCE, (whole, columnSign, letter, rowSign, digits, offset) => {
     if (!letter || !positionOf(letter + digits)) return whole;
-    const [column, row] = place(...positionOf(letter + digits), [columnSign, rowSign], input[offset - 1] === ":");
+    const [column, row] = place(
+      ...positionOf(letter + digits),
+      [columnSign, rowSign],
+      input[offset - 1] === ":",
+    );
     return COLUMNS[column] && row >= 0 ? `${columnSign}${COLUMNS[column]}${rowSign}${row + 1}` : "#REF!";
   });
 }
@@ -64,7 +69,8 @@ const FUNCTIONS = {
   PRODUCT: (values) => numbers(values).reduce((a, b) => a * b, 1),
   ROUND: ([value, digits = 0]) => Math.round(numeric(value) * 10 ** numeric(digits)) / 10 ** numeric(digits),
   SUM: sum,
-  SUMIF: ([range, wanted, values = range]) => sum([values].flat().filter((_, index) => same(range[index], wanted))),
+  SUMIF: ([range, wanted, values = range]) =>
+    sum([values].flat().filter((_, index) => same(range[index], wanted))),
 };
 
 /** The value of a formula, given `read(address)`. Throws a CellError that holds the code to show. */

@@ -6,7 +6,16 @@ import { grouped, newKey, redo, rows, scene, tables, undo } from "../shell/store
 import { button, divider, field, input, spacer, tool } from "../shell/widgets.js";
 import * as editing from "./editing.js";
 import { addressOf, COLUMNS, positionOf, ROW_COUNT } from "./formula.js";
-import { calculator, cellAt, deleteRows, displayed, edit, insertRow, reportCells, sortRows } from "./workbook.js";
+import {
+  calculator,
+  cellAt,
+  deleteRows,
+  displayed,
+  edit,
+  insertRow,
+  reportCells,
+  sortRows,
+} from "./workbook.js";
 
 const { ui, LAST, activeCell, commit, flip, restyle, select } = editing;
 const FILLS = ["Yellow", "Green", "Blue", "Red"];
@@ -22,15 +31,25 @@ const rowCommands = () => [
   { label: "Sort ascending", glyph: "sortUp", run: committed(() => sortRows(ui.sheet, ui.anchor[0], 1)) },
   { label: "Sort descending", glyph: "sortDown", run: committed(() => sortRows(ui.sheet, ui.anchor[0], -1)) },
   { label: "Insert row above", glyph: "rowAdd", run: committed(() => insertRow(ui.sheet, ui.anchor[1])) },
-  { label: "Delete row", glyph: "rowRemove", run: committed(() => (deleteRows(ui.sheet, editing.selectedRows()), select(ui.anchor))) },
+  {
+    label: "Delete row",
+    glyph: "rowRemove",
+    run: committed(() => (deleteRows(ui.sheet, editing.selectedRows()), select(ui.anchor))),
+  },
   { label: "Fill down", glyph: "fillDown", run: editing.fillDown },
 ];
 
 function toolbar() {
   const cell = activeCell();
   const choice = (label, glyph, name, value) =>
-    tool(label, glyph, () => restyle({ [name]: cell[name] === value ? null : value }), { "aria-pressed": cell[name] === value });
-  const fills = [...FILLS, null].map((fill) => ({ label: fill ?? "No fill", checked: fill === (cell.fill ?? null), run: () => restyle({ fill }) }));
+    tool(label, glyph, () => restyle({ [name]: cell[name] === value ? null : value }), {
+      "aria-pressed": cell[name] === value,
+    });
+  const fills = [...FILLS, null].map((fill) => ({
+    label: fill ?? "No fill",
+    checked: fill === (cell.fill ?? null),
+    run: () => restyle({ fill }),
+  }));
   const command = ({ label, glyph, run }) => button(label, run, { glyph, class: "flat", title: label });
   return h(
     ".toolbar",
@@ -104,7 +123,12 @@ function spanOf(element) {
   const { cell, column, row } = element.closest("[data-cell], [data-column], [data-row]")?.dataset ?? {};
   if (cell) return [positionOf(cell), positionOf(cell)];
   if (column) return [positionOf(`${column}1`), positionOf(column + ROW_COUNT)];
-  return row ? [[0, row - 1], [LAST[0], row - 1]] : null;
+  return row
+    ? [
+        [0, row - 1],
+        [LAST[0], row - 1],
+      ]
+    : null;
 }
 
 // The last view of each row, by what it showed: most redraws change a row or two of the fifty.
@@ -115,14 +139,31 @@ function rowView(row, compute, marked, on) {
     const address = addressOf(column, row);
     const { input: typed, bold, italic, fill, align, format } = cellAt(ui.sheet, address);
     const { value } = compute(address);
-    const look = [bold && "bold", italic && "italic", fill && `fill-${fill}`, align ?? (typeof value === "number" && "right")];
-    return [address, typed && displayed(value, format), [...look, marked.has(address) && "marked"].filter(Boolean)];
+    const look = [
+      bold && "bold",
+      italic && "italic",
+      fill && `fill-${fill}`,
+      align ?? (typeof value === "number" && "right"),
+    ];
+    return [
+      address,
+      typed && displayed(value, format),
+      [...look, marked.has(address) && "marked"].filter(Boolean),
+    ];
   });
   const shown = JSON.stringify([cells, on]);
   if (drawnRows[row]?.shown === shown) return drawnRows[row].view;
   // Empty cells have no role, which keeps 700 of them out of the accessibility tree.
   const cell = ([address, text, classes]) =>
-    h("div", { "data-cell": address, class: classes, ...(text && { role: "gridcell", "aria-label": `${address}: ${text}` }) }, text);
+    h(
+      "div",
+      {
+        "data-cell": address,
+        class: classes,
+        ...(text && { role: "gridcell", "aria-label": `${address}: ${text}` }),
+      },
+      text,
+    );
   const head = h(".head", { "data-row": row + 1, "aria-hidden": true, class: on && "on" }, row + 1);
   drawnRows[row] = { shown, view: h(".line", head, cells.map(cell)) };
   return drawnRows[row].view;
@@ -142,16 +183,28 @@ function grid(compute, chosen) {
       onmousedown: onSpan(editing.press),
       onmousemove: onSpan((_, __, to) => editing.sweep(to)),
       ondblclick: (event) => event.target.dataset.cell && editing.beginEditing(),
-      oncontextmenu: (event) => menuAt(event, [...rowCommands(), { label: "Clear contents", glyph: "close", run: () => restyle({ input: "" }) }]),
+      oncontextmenu: (event) =>
+        menuAt(event, [
+          ...rowCommands(),
+          { label: "Clear contents", glyph: "close", run: () => restyle({ input: "" }) },
+        ]),
     },
-    h(".line.letters", { "aria-hidden": true }, h(".head"), [...COLUMNS].map((letter, column) => h(".head", { "data-column": letter, class: columns.has(column) && "on" }, letter))),
+    h(
+      ".line.letters",
+      { "aria-hidden": true },
+      h(".head"),
+      [...COLUMNS].map((letter, column) =>
+        h(".head", { "data-column": letter, class: columns.has(column) && "on" }, letter),
+      ),
+    ),
     Array.from({ length: ROW_COUNT }, (_, row) => rowView(row, compute, marked, lines.has(row))),
     editor(),
   );
 }
 
 const show = (sheet) => sheet !== ui.sheet && (select([0, 0]), (ui.sheet = sheet));
-const nameTaken = (name, except) => rows("sheets").some((sheet) => sheet.id !== except && sheet.name.toLowerCase() === name.toLowerCase());
+const nameTaken = (name, except) =>
+  rows("sheets").some((sheet) => sheet.id !== except && sheet.name.toLowerCase() === name.toLowerCase());
 
 function renameSheet(id) {
   const model = { name: tables.sheets[id].name };
@@ -160,7 +213,8 @@ function renameSheet(id) {
     if (!name || nameTaken(name, id)) return "Enter a name that no other sheet has.";
     edit(() => (tables.sheets[id].name = name));
   };
-  const content = () => field("Name", input("Name", model, "name", { maxlength: 40, autofocus: (box) => box.select() }));
+  const content = () =>
+    field("Name", input("Name", model, "name", { maxlength: 40, autofocus: (box) => box.select() }));
   openDialog({ title: "Rename sheet", confirm: "Rename", content, submit });
 }
 
@@ -175,18 +229,41 @@ function addSheet() {
 function tabs(compute, chosen) {
   const commands = (id) => [
     { label: "Rename", glyph: "edit", run: () => renameSheet(id) },
-    { label: "Delete sheet", glyph: "trash", disabled: rows("sheets").length < 2, run: committed(() => edit(() => delete tables.sheets[id])) },
+    {
+      label: "Delete sheet",
+      glyph: "trash",
+      disabled: rows("sheets").length < 2,
+      run: committed(() => edit(() => delete tables.sheets[id])),
+    },
   ];
   const tab = ({ id, name }) =>
-    h("button.clip", { role: "tab", "data-id": id, "aria-selected": id === ui.sheet, onclick: () => show(id), ondblclick: () => renameSheet(id), oncontextmenu: (event) => menuAt(event, commands(id)) }, name);
-  const numbers = chosen.map((address) => compute(address).value).filter((value) => typeof value === "number");
+    h(
+      "button.clip",
+      {
+        role: "tab",
+        "data-id": id,
+        "aria-selected": id === ui.sheet,
+        onclick: () => show(id),
+        ondblclick: () => renameSheet(id),
+        oncontextmenu: (event) => menuAt(event, commands(id)),
+      },
+      name,
+    );
+  const numbers = chosen
+    .map((address) => compute(address).value)
+    .filter((value) => typeof value === "number");
   const sum = numbers.reduce((a, b) => a + b, 0);
   return h(
     ".status-bar.tabs",
     tool("Add sheet", "plus", addSheet),
     h(".row", { role: "tablist" }, rows("sheets").map(tab)),
     spacer(),
-    numbers.length > 1 && [`Sum: ${grouped(sum, 2)}`, `Average: ${grouped(sum / numbers.length, 2)}`, `Count: ${numbers.length}`].map((text) => h("span", text)),
+    numbers.length > 1 &&
+      [
+        `Sum: ${grouped(sum, 2)}`,
+        `Average: ${grouped(sum / numbers.length, 2)}`,
+        `Count: ${numbers.length}`,
+      ].map((text) => h("span", text)),
   );
 }
 
@@ -207,6 +284,9 @@ export const sheets = {
   view() {
     if (!(ui.sheet in tables.sheets)) ui.sheet = rows("sheets")[0].id;
     const [compute, chosen] = [calculator(ui.sheet), editing.selected()];
-    return h(".app.sheets", h(".pane", toolbar(), formulaBar(), grid(compute, chosen), tabs(compute, chosen)));
+    return h(
+      ".app.sheets",
+      h(".pane", toolbar(), formulaBar(), grid(compute, chosen), tabs(compute, chosen)),
+    );
   },
 };

@@ -1,7 +1,16 @@
 // The workbook: cells keyed `sheet!A1`, their values, and the edits that move many of them at once.
 
 import { change, compare, grouped, money, tables } from "../shell/store.js";
-import { addressOf, CellError, COLUMNS, evaluate, positionOf, rewrite, ROW_COUNT, shifted } from "./formula.js";
+import {
+  addressOf,
+  CellError,
+  COLUMNS,
+  evaluate,
+  positionOf,
+  rewrite,
+  ROW_COUNT,
+  shifted,
+} from "./formula.js";
 
 const NUMBER = /^-?\$?(\d{1,3}(,\d{3})+|\d+|(?=\.\d))(\.\d*)?$/;
 const FORMATS = { currency: money, percent: (value) => `${grouped(value * 100, 1)}%` };
@@ -41,14 +50,19 @@ export function calculator(sheet) {
     try {
       known.set(address, { value: evaluate(input, read), reads });
     } catch (error) {
-      known.set(address, { value: error instanceof CellError ? error.message : "#ERROR!", reads, failed: true });
+      known.set(address, {
+        value: error instanceof CellError ? error.message : "#ERROR!",
+        reads,
+        failed: true,
+      });
     }
     return known.get(address);
   }
   return compute;
 }
 
-export const displayed = (value, format) => (typeof value === "number" && format ? FORMATS[format](value) : String(value));
+export const displayed = (value, format) =>
+  typeof value === "number" && format ? FORMATS[format](value) : String(value);
 
 const cellsOf = (sheet) =>
   Object.entries(tables.cells)
@@ -60,9 +74,13 @@ function moveRows(sheet, destination, reword) {
   const old = cellsOf(sheet);
   edit(() => {
     for (const { key } of old) delete tables.cells[key];
-    for (const { cell, position: [column, row] } of old) {
+    for (const {
+      cell,
+      position: [column, row],
+    } of old) {
       const to = destination(row);
-      if (to !== null && to < ROW_COUNT) put(sheet, addressOf(column, to), { ...cell, input: reword(cell.input, to - row) });
+      if (to !== null && to < ROW_COUNT)
+        put(sheet, addressOf(column, to), { ...cell, input: reword(cell.input, to - row) });
     }
   });
 }
@@ -92,7 +110,11 @@ export function sortRows(sheet, column, direction) {
   const rank = (value) => (value === "" ? 2 : typeof value === "number" ? 0 : 1);
   const folded = (value) => value.toLowerCase?.() ?? value;
   order.sort((a, b) => rank(key(a)) - rank(key(b)) || direction * compare(folded(key(a)), folded(key(b))));
-  moveRows(sheet, (row) => (order.includes(row) ? order.indexOf(row) + 1 : row), (input, by) => shifted(input, 0, by));
+  moveRows(
+    sheet,
+    (row) => (order.includes(row) ? order.indexOf(row) + 1 : row),
+    (input, by) => shifted(input, 0, by),
+  );
 }
 
 /**
@@ -105,7 +127,9 @@ export function reportCells() {
     const compute = calculator(sheet);
     for (const { key, cell, position } of cellsOf(sheet).filter(({ cell }) => cell.input)) {
       const { value, reads } = compute(addressOf(...position));
-      cells[key] = reads?.size ? { ...cell, result: value, reads: [...reads].sort() } : { ...cell, input: String(value) };
+      cells[key] = reads?.size
+        ? { ...cell, result: value, reads: [...reads].sort() }
+        : { ...cell, input: String(value) };
     }
   }
   return cells;

@@ -64,14 +64,22 @@ function submitDialog() {
 }
 
 function dialogView() {
-  const { title, content, confirm, error, wide } = dialog;
-  const action = (label, props) => h("button.button", { type: "button", "aria-label": label, ...props }, label);
+  const { title, content, confirm, dismiss = "Cancel", error, wide } = dialog;
+  const action = (label, props) =>
+    h("button.button", { type: "button", "aria-label": label, ...props }, label);
   return h(
     ".backdrop.dim",
     { key: title },
     h(
       "form.dialog",
-      { role: "dialog", "aria-label": title, class: wide && "wide", tabindex: -1, autofocus: true, onsubmit: submitDialog },
+      {
+        role: "dialog",
+        "aria-label": title,
+        class: wide && "wide",
+        tabindex: -1,
+        autofocus: true,
+        onsubmit: submitDialog,
+      },
       h(
         "header",
         h("h2.clip", title),
@@ -79,7 +87,11 @@ function dialogView() {
       ),
       h(".dialog-body", content(), error && h("p.error", { role: "alert" }, error)),
       confirm &&
-        h("footer", action("Cancel", { onclick: closeDialog }), action(confirm, { type: "submit", class: "primary" })),
+        h(
+          "footer",
+          action(dismiss, { onclick: closeDialog }),
+          action(confirm, { type: "submit", class: "primary" }),
+        ),
     ),
   );
 }
@@ -121,5 +133,7 @@ export function endDrag(event) {
 export const overlayViews = () => [
   dialog ? dialogView() : "",
   menu ? menuView() : "",
-  drag?.at ? h(".ghost.clip", { style: `left:${drag.at[0] + 10}px;top:${drag.at[1] + 10}px` }, drag.label) : "",
+  drag?.at
+    ? h(".ghost.clip", { style: `left:${drag.at[0] + 10}px;top:${drag.at[1] + 10}px` }, drag.label)
+    : "",
 ];

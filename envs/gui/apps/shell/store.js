@@ -47,14 +47,18 @@ export function clockTime(iso) {
   return `${hour % 12 || 12}:${iso.slice(14, 16)} ${hour < 12 ? "AM" : "PM"}`;
 }
 
-export const grouped = (number, digits) => number.toFixed(digits).replace(/\B(?=(\d{3})+(\.|$))(?<!\..*)/g, ",");
+export const grouped = (number, digits) =>
+  number.toFixed(digits).replace(/\B(?=(\d{3})+(\.|$))(?<!\..*)/g, ",");
 export const money = (amount) => `${amount < 0 ? "-" : ""}$${grouped(Math.abs(amount), 2)}`;
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const compare = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
 
 export function matches(query, ...texts) {
   const haystack = texts.join(" ").toLowerCase();
-  return query.toLowerCase().split(/\s+/).every((word) => haystack.includes(word));
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => haystack.includes(word));
 }
 
 /** The selection after a click on `id`, as in any list: Ctrl toggles and Shift extends. */
@@ -65,4 +69,5 @@ export function reselect(selected, id, order, event) {
   return from <= to ? order.slice(from, to + 1) : order.slice(to, from + 1).reverse();
 }
 
-export const toggled = (list, item) => (list.includes(item) ? list.filter((x) => x !== item) : [...list, item]);
+export const toggled = (list, item) =>
+  list.includes(item) ? list.filter((x) => x !== item) : [...list, item];

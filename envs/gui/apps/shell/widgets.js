@@ -43,12 +43,20 @@ export const input = (label, model, name, { tag = "input", ...props } = {}) =>
   });
 
 export const searchBox = (label, model, props) =>
-  h("label.search", icon("search"), input(label, model, "query", { placeholder: label, role: "searchbox", ...props }));
+  h(
+    "label.search",
+    icon("search"),
+    input(label, model, "query", { placeholder: label, role: "searchbox", ...props }),
+  );
 
 export const field = (label, control) => h(".field", h("span", { "aria-hidden": true }, label), control);
 
 export function dropdown(label, value, options, choose) {
-  const items = options.map((option) => ({ label: option, checked: option === value, run: () => choose(option) }));
+  const items = options.map((option) => ({
+    label: option,
+    checked: option === value,
+    run: () => choose(option),
+  }));
   const props = { ...base(label, (_, element) => menuBelow(element, items)), role: "combobox" };
   return h("button.dropdown", { ...props, "aria-haspopup": "menu" }, h("span.clip", value), icon("down"));
 }
@@ -56,7 +64,11 @@ export function dropdown(label, value, options, choose) {
 export const hueOf = (text) => [...text].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 360, 7);
 
 export function avatar(name, size) {
-  const initials = name.split(" ").slice(0, 2).map((word) => [...word][0]).join("");
+  const initials = name
+    .split(" ")
+    .slice(0, 2)
+    .map((word) => [...word][0])
+    .join("");
   return h("span.avatar", { class: size, style: `--hue:${hueOf(name)}`, "aria-hidden": true }, initials);
 }
 

@@ -14,15 +14,29 @@ const ORDERINGS = {
   "Top rated": (a, b) => b.rating - a.rating,
 };
 
-const ui = { page: "catalogue", category: "All", query: "", ordering: "Featured", product: null, color: null, quantity: 1 };
+const ui = {
+  page: "catalogue",
+  category: "All",
+  query: "",
+  ordering: "Featured",
+  product: null,
+  color: null,
+  quantity: 1,
+};
 
 const go = (page) => (ui.page = page);
 const browse = (category) => Object.assign(ui, { page: "catalogue", category, query: "" });
-const inspect = ({ id, colors }) => Object.assign(ui, { page: "product", product: id, color: colors[0], quantity: 1 });
+const inspect = ({ id, colors }) =>
+  Object.assign(ui, { page: "product", product: id, color: colors[0], quantity: 1 });
 const flipSaved = (id) => (tables.products[id].saved = !tables.products[id].saved);
 
 const rating = ({ rating: score, reviews }) =>
-  h(".rating.row", icon("star", "starred"), h("b", score.toFixed(1)), h("span.muted", `(${grouped(reviews, 0)} reviews)`));
+  h(
+    ".rating.row",
+    icon("star", "starred"),
+    h("b", score.toFixed(1)),
+    h("span.muted", `(${grouped(reviews, 0)} reviews)`),
+  );
 
 const productCard = (product) =>
   h(
@@ -32,7 +46,11 @@ const productCard = (product) =>
     tool("Save to wishlist", "heart", () => flipSaved(product.id), { "aria-pressed": product.saved }),
     h("button.title.clip", product.name),
     rating(product),
-    h(".row", h("b.price.spacer", money(product.price)), product.colors.map((color) => h("i.dot", { style: `background:${COLORS[color]}` }))),
+    h(
+      ".row",
+      h("b.price.spacer", money(product.price)),
+      product.colors.map((color) => h("i.dot", { style: `background:${COLORS[color]}` })),
+    ),
   );
 
 function shelf(title, products) {
@@ -55,7 +73,10 @@ function cataloguePage() {
   const found = ({ name, kind, category }) => matches(query, name, `${kind}s`, category);
   if (query) return shelf(`Results for “${query}”`, rows("products").filter(found));
   if (ui.category === "All") return shelf("All products", rows("products"));
-  return shelf(ui.category, rows("products").filter(({ category }) => category === ui.category));
+  return shelf(
+    ui.category,
+    rows("products").filter(({ category }) => category === ui.category),
+  );
 }
 
 function addToCart() {
@@ -69,7 +90,12 @@ function productPage() {
   const swatch = (color) =>
     h(
       "button.button.swatch",
-      { role: "radio", "aria-label": color, "aria-checked": color === ui.color, onclick: () => (ui.color = color) },
+      {
+        role: "radio",
+        "aria-label": color,
+        "aria-checked": color === ui.color,
+        onclick: () => (ui.color = color),
+      },
       h("i.dot", { style: `background:${COLORS[color]}` }),
       color,
     );
@@ -78,17 +104,26 @@ function productPage() {
     picture(product.kind, ui.color),
     h(
       ".stack",
-      h(".row", button("Back to results", () => go("catalogue"), { glyph: "back", class: "flat" })),
+      h(
+        ".row",
+        button("Back to results", () => go("catalogue"), { glyph: "back", class: "flat" }),
+      ),
       h("h1", product.name),
       rating(product),
       h("b.price", money(product.price)),
       h("p.prose.muted", product.blurb),
       field("Color", h(".row", { role: "radiogroup", "aria-label": "Color" }, product.colors.map(swatch))),
-      field("Quantity", stepper(ui.quantity, (quantity) => (ui.quantity = quantity))),
+      field(
+        "Quantity",
+        stepper(ui.quantity, (quantity) => (ui.quantity = quantity)),
+      ),
       h(
         ".row",
         button("Add to cart", addToCart, { glyph: "cart", class: "primary large" }),
-        button(product.saved ? "Remove from wishlist" : "Save to wishlist", () => flipSaved(ui.product), { glyph: "heart", class: "large" }),
+        button(product.saved ? "Remove from wishlist" : "Save to wishlist", () => flipSaved(ui.product), {
+          glyph: "heart",
+          class: "large",
+        }),
       ),
       h(".row.saving", icon("package"), "In stock · Free standard delivery · 30-day returns"),
     ),
@@ -98,7 +133,11 @@ function productPage() {
 const PAGES = {
   catalogue: cataloguePage,
   product: productPage,
-  wishlist: () => shelf("Your wishlist", rows("products").filter((product) => product.saved)),
+  wishlist: () =>
+    shelf(
+      "Your wishlist",
+      rows("products").filter((product) => product.saved),
+    ),
   cart: cartPage,
   checkout: checkoutPage,
   orders: ordersPage,
@@ -106,21 +145,46 @@ const PAGES = {
 
 function header() {
   const inCart = rows("cart").reduce((sum, line) => sum + line.quantity, 0);
-  const categories = ["All", ...[...new Set(rows("products").map((product) => product.category))].sort(compare)];
+  const categories = [
+    "All",
+    ...[...new Set(rows("products").map((product) => product.category))].sort(compare),
+  ];
   const tab = (category) =>
-    h("button", { "aria-label": category, "aria-current": ui.page === "catalogue" && !ui.query && category === ui.category, onclick: () => browse(category) }, category);
+    h(
+      "button",
+      {
+        "aria-label": category,
+        "aria-current": ui.page === "catalogue" && !ui.query && category === ui.category,
+        onclick: () => browse(category),
+      },
+      category,
+    );
   return [
     h(
       "header.shop-header.row",
       { class: scene.shopHeader },
       h("button.logo.row", { onclick: () => browse("All") }, icon("bag"), scene.shop),
-      searchBox("Search products", ui, { oninput: (event) => Object.assign(ui, { query: event.target.value, page: "catalogue" }) }),
+      searchBox("Search products", ui, {
+        oninput: (event) => Object.assign(ui, { query: event.target.value, page: "catalogue" }),
+      }),
       spacer(),
       button("Wishlist", () => go("wishlist"), { glyph: "heart", class: "flat" }),
       button("Orders", () => go("orders"), { glyph: "package", class: "flat" }),
-      h("button.button.flat", { "aria-label": "Cart", onclick: () => go("cart") }, icon("cart"), "Cart", h("b.badge", inCart)),
+      h(
+        "button.button.flat",
+        { "aria-label": "Cart", onclick: () => go("cart") },
+        icon("cart"),
+        "Cart",
+        h("b.badge", inCart),
+      ),
     ),
-    h("nav.categories", { "aria-label": "Categories" }, categories.map(tab), spacer(), h("span.muted", "Free standard delivery on every order")),
+    h(
+      "nav.categories",
+      { "aria-label": "Categories" },
+      categories.map(tab),
+      spacer(),
+      h("span.muted", "Free standard delivery on every order"),
+    ),
   ];
 }
 
@@ -129,5 +193,13 @@ export const shop = {
   glyph: "bag",
   hue: 20,
   title: () => `${scene.shop} – Shop`,
-  view: () => h(".app.shop", h(".pane", header(), h(".shop-page.scroll", { key: ui.page + ui.category + ui.query }, PAGES[ui.page](go)))),
+  view: () =>
+    h(
+      ".app.shop",
+      h(
+        ".pane",
+        header(),
+        h(".shop-page.scroll", { key: ui.page + ui.category + ui.query }, PAGES[ui.page](go)),
+      ),
+    ),
 };
