@@ -8,7 +8,15 @@ from typing import Any
 
 from truegym.core.errors import Refusal
 from truegym.envs.config import repairs, syntax_repair
-from truegym.envs.config.goal import Allowance, Flaw, Goal, accepting, accepting_one_of, other_fixes
+from truegym.envs.config.goal import (
+    Allowance,
+    Flaw,
+    Goal,
+    accepting,
+    accepting_one_of,
+    other_fixes,
+    values_at,
+)
 from truegym.envs.config.meaning import text_of
 from truegym.envs.config.rules.findings import Finding
 from truegym.envs.config.rules.kinds import Kind
@@ -59,10 +67,9 @@ class _Diagnosis:
         allowances = [a for flaw in flaws for a in other_fixes(self.kind, flaw.places, intended.data)]
         for finding in unclear:
             allowances += open_allowances(intended, finding)
-            is_duplicate = finding.rule == "duplicate-key"
-            flaws.append(
-                Flaw(finding.rule, _places(finding), frozenset([finding.key]), is_open=not is_duplicate)
-            )
+            places = _places(finding)
+            faulty = () if finding.rule == "duplicate-key" else values_at(intended.data, places)
+            flaws.append(Flaw(finding.rule, places, frozenset([finding.key]), faulty, is_open=True))
         list(self._mend({finding.rule: repairs.plausible for finding in unclear}))
         return Goal(self.kind, description, intended.data, tuple(flaws), tuple(self.texts), tuple(allowances))
 
@@ -94,9 +101,10 @@ class _Diagnosis:
                 and any(within(at, finding.path) for at in new)
             )
             if not is_spoilt and all(other.key != finding.key for other in findings):
+                faulty = values_at(self.document.data, places, unless=edited.data)
                 self.document, self.findings = edited, findings
                 self.texts.append(edited.text)
-                return Flaw(finding.rule, places, frozenset([finding.key]))
+                return Flaw(finding.rule, places, frozenset([finding.key]), faulty)
         return None
 
 
@@ -119,7 +127,7 @@ def _all_words(value: Any) -> set[str]:
 
 
 def open_allowances(document: Document, finding: Finding) -> list[Allowance]:
-    """With no evident intent, any value at the fault's place counts, if nothing that was inside it is lost."""
+    """With no evident intent, any value at the fault's place counts, if nothing inside it is lost."""
     intended, places = document.data, _places(finding)
     if finding.rule == "duplicate-key":
         with suppress(Refusal):

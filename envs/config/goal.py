@@ -4,7 +4,7 @@ The file is compared with the one that its author intended. Each difference belo
 it is in, or is damage. A fault is mended when it has no difference and no finding left.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -28,8 +28,14 @@ class Flaw:
     name: str
     places: tuple[Path, ...]
     symptoms: frozenset[Symptom] = frozenset()
-    # With no evident intent, the intended file still has the fault, so something there has to change.
+    # What the fault left at its places. Silencing the error from elsewhere does not mend it.
+    faulty_values: tuple[Any, ...] = ()
+    # With no evident intent, the intended file still has the fault, and any valid value mends it.
     is_open: bool = False
+
+    def is_untouched(self, data: list[Any]) -> bool:
+        pairs = zip(self.places, self.faulty_values, strict=False)
+        return bool(self.faulty_values) and all(identical(get(data, at), value) for at, value in pairs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +59,12 @@ class Assessment:
     unmended: tuple[Flaw, ...] = ()
     damage: tuple[Path, ...] = ()
     solved: bool = False
+
+
+def values_at(data: list[Any], places: Iterable[Path], unless: list[Any] | None = None) -> tuple[Any, ...]:
+    """Nothing, if they are the same in `unless`: a repeated key, say, leaves no trace in the values."""
+    values = [get(data, place) for place in places]
+    return () if unless and identical(values, [get(unless, place) for place in places]) else tuple(values)
 
 
 def accepting(place: Path, accepts: Callable[[Any], bool]) -> Allowance:
@@ -83,7 +95,7 @@ def assess(goal: Goal, document: Document) -> Assessment:
 
     changed = list(islice(differences(goal.intended, data), _MOST_DIFFERENCES))
     faulty = {finding.path[:depth] for finding in findings for depth in range(len(finding.path) + 1)}
-    wrong = [path for path in changed if not _is_acceptable(goal, goal.intended, data, path, faulty)]
+    wrong = list(_unacceptable(goal, goal.intended, data, changed, faulty))
     owners: dict[Path, list[int]] = {}
     for number, flaw in enumerate(goal.flaws):
         for place in flaw.places:
@@ -96,18 +108,29 @@ def assess(goal: Goal, document: Document) -> Assessment:
         if number in troubled
         or not symptoms.isdisjoint(flaw.symptoms)
         or any(place[:depth] in lost for place in flaw.places for depth in range(len(place)))
-        or (flaw.is_open and all(identical(get(goal.intended, at), get(data, at)) for at in flaw.places))
+        or flaw.is_untouched(data)
     )
     damage = tuple(path for path in wrong if not _owners(path, owners))
     solved = bool(goal.flaws) and not (findings or unmended or damage) and len(changed) < _MOST_DIFFERENCES
     return Assessment(tuple(findings), unmended, damage, solved)
 
 
-def _is_acceptable(goal: Goal, intended: list[Any], data: list[Any], path: Path, faulty: set[Path]) -> bool:
-    if any(allows(path, data) for allows in goal.allowances):
-        return True
-    place = None if path in faulty else meaning.reworded(goal.kind, path, intended, data)
-    return place is not None and place not in faulty
+def _unacceptable(
+    goal: Goal, intended: list[Any], data: list[Any], changed: list[Path], faulty: set[Path]
+) -> Iterator[Path]:
+    """The differences that are neither an accepted fix nor another valid way to write the same thing."""
+    unlike: set[Path] = set()
+    same: set[Path] = set()
+    for path in changed:
+        if any(path[:depth] in same for depth in range(len(path))) or any(
+            ok(path, data) for ok in goal.allowances
+        ):
+            continue
+        place = None if path in faulty else meaning.reworded(goal.kind, path, intended, data, unlike)
+        if place is None or place in faulty:
+            yield path
+        else:
+            same.add(place)
 
 
 def _owners(path: Path, owners: dict[Path, list[int]]) -> list[int]:

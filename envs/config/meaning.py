@@ -1,4 +1,4 @@
-"""When two ways of writing a setting mean the same, and what else a careful engineer would accept as a fix."""
+"""When two ways of writing a setting mean the same, and which other fixes a careful engineer would accept."""
 
 import re
 import shlex
@@ -167,21 +167,28 @@ _FORMS: dict[Kind, dict[str, Form]] = {
 }
 
 
-def reworded(kind: Kind, path: Path, intended: list[Any], data: list[Any]) -> Path | None:
-    """The place, at or above `path`, whose value differs from the intended one only in how it is written."""
+def reworded(kind: Kind, path: Path, intended: list[Any], data: list[Any], unlike: set[Path]) -> Path | None:
+    """The place, at or above `path`, whose value differs from the intended one only in how it is written.
+
+    `unlike` gathers the places found to differ in meaning, so that each is compared once.
+    """
     old, new = get(intended, path), get(data, path)
     if all(value is None or value == {} for value in (old, new)):
         return path
-    if kind is not TRAINING and not isinstance(old, dict | list):
-        if text_of(old) == text_of(new) or (
-            kind is WORKFLOW and isinstance(old, str) and _expression(old) == _expression(new)
-        ):
-            return path
+    as_text = _expression if kind is WORKFLOW else text_of
+    if (
+        kind is not TRAINING
+        and isinstance(old, str | int | float)
+        and as_text(text_of(old)) == as_text(text_of(new))
+    ):
+        return path
     for depth in range(len(path), 1, -1):
         place = path[:depth]
         form = _FORMS[kind].get(f"{place[-2]}.*" if isinstance(place[-1], int) else place[-1])
-        if form and (meaning := form(get(intended, place))) is not None and meaning == form(get(data, place)):
-            return place
+        if form and place not in unlike:
+            if (meaning := form(get(intended, place))) is not None and meaning == form(get(data, place)):
+                return place
+            unlike.add(place)
     return None
 
 

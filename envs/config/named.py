@@ -41,8 +41,8 @@ _RESOURCES = "spec.template.spec.containers.0.resources"
 _TASKS: dict[str, tuple[Kind, str, tuple[_Requirement, ...]]] = {
     "easy_docker": (
         COMPOSE,
-        "Repair this Docker Compose file, which has a web and a db service. Each service's ports must be a list "
-        "of HOST:CONTAINER strings, db must publish 5432:5432, and each environment must be a mapping.",
+        "Repair this Docker Compose file, which has a web and a db service. Each service's ports must be "
+        "a list of HOST:CONTAINER strings, db must publish 5432:5432, and each environment must be a mapping.",
         (
             _Requirement("services.web.ports", ["8080:80"]),
             _Requirement("services.web.environment", {"APP_ENV": "production"}, *_AS_MAPPING),
@@ -59,8 +59,8 @@ _TASKS: dict[str, tuple[Kind, str, tuple[_Requirement, ...]]] = {
     ),
     "medium_k8s": (
         KUBERNETES,
-        "Repair this Kubernetes Deployment, keeping its amounts. replicas must be an integer, memory must be in "
-        "Mi or Gi, and CPU must be in millicores (the suffix m).",
+        "Repair this Kubernetes Deployment, keeping its amounts. replicas must be an integer, memory must "
+        "be in Mi or Gi, and CPU must be in millicores (the suffix m).",
         (
             _Requirement("spec.replicas", 3),
             _Requirement(f"{_RESOURCES}.requests.cpu", "250m", *_CPU),
@@ -72,8 +72,8 @@ _TASKS: dict[str, tuple[Kind, str, tuple[_Requirement, ...]]] = {
     "hard_ml_config": (
         TRAINING,
         "Repair this training configuration, which trains on CUDA for 1000 steps at a batch_size of 16. "
-        "warmup_steps must be below max_steps, there must be a GPU when use_cuda is on, train_batch_size must be "
-        "twice batch_size, and log_interval must be at most 100.",
+        "warmup_steps must be below max_steps, there must be a GPU when use_cuda is on, "
+        "train_batch_size must be twice batch_size, and log_interval must be at most 100.",
         (
             _Requirement("training.warmup_steps", 100, accepts=_between(0, 999)),
             _Requirement("hardware.gpu_count", 1, accepts=_between(1, 1024)),

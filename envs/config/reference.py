@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from os.path import commonprefix
 from random import Random
 
 from truegym.core.errors import Refusal
@@ -69,9 +68,14 @@ def action_to(document: Document, text: str) -> ConfigAction:
     return _replacement(document.text, text)
 
 
+def _shared_start(left: str, right: str) -> int:
+    unequal = (at for at, (a, b) in enumerate(zip(left, right, strict=False)) if a != b)
+    return next(unequal, min(len(left), len(right)))
+
+
 def _replacement(old: str, new: str) -> ConfigAction:
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
     start, end, margin = head, len(old) - tail, 0
     while True:
         start = spans.line_start(old, max(0, start - margin))

@@ -13,7 +13,7 @@ from truegym.core.task_ids import Difficulty, TaskId, hashed_random
 from truegym.core.text import read_text
 from truegym.core.validation import validated
 from truegym.envs.config import diagnosis
-from truegym.envs.config.faults.injection import Injection, inject, stated_requirements
+from truegym.envs.config.faults.injection import inject, stated_requirements
 from truegym.envs.config.faults.slips import Survey
 from truegym.envs.config.generator import compose_file
 from truegym.envs.config.goal import Goal
@@ -115,8 +115,14 @@ def _broken(
     avoided = [
         place for f in own_errors for place in (f.related if f.rule == "missing" else (f.path, *f.related))
     ]
-    injection = Injection(Survey(kind, document, rng), document, own_errors, level.hiding, avoided)
-    inject(injection, count, rng.random() < level.syntax_share, rng)
+    injection = inject(
+        Survey(kind, document, rng),
+        own_errors,
+        avoided,
+        count,
+        level.hiding,
+        rng.random() < level.syntax_share,
+    )
     stated = "".join(f"\n- {requirement}" for requirement in stated_requirements(injection))
     # Mending what was wrong before is not asked for, and is no damage either.
     allowances = [allows for finding in own_errors for allows in diagnosis.open_allowances(document, finding)]

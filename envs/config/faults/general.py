@@ -41,13 +41,13 @@ def _is_known(file: Survey, path: Path) -> bool:
 
 
 def _misspelt_key(file: Survey) -> Iterator[Slip]:
-    for path, _ in file.keys():
+    for path, _ in file.keyed():
         if _is_known(file, path):
             yield renamed(path, misspelt(str(path[-1]), file.rng))
 
 
 def _key_in_another_style(file: Survey) -> Iterator[Slip]:
-    for path, _ in file.keys():
+    for path, _ in file.keyed():
         words = re.split(r"[-_]|(?<=[a-z])(?=[A-Z])", str(path[-1]))
         if len(words) > 1 and _is_known(file, path):
             camel = words[0] + "".join(word.title() for word in words[1:])
@@ -67,7 +67,7 @@ def _repeated(document: Document, path: Path) -> Document:
 
 
 def _duplicate_key(file: Survey) -> Iterator[Slip]:
-    for path, value in file.keys():
+    for path, value in file.keyed():
         if isinstance(value, str | int | float):
             yield Slip(path, partial(_repeated, path=path))
 
@@ -80,7 +80,7 @@ def _split(document: Document, path: Path, second: str | int) -> Document:
 
 
 def _section_given_twice(file: Survey) -> Iterator[Slip]:
-    for path, value in file.keys():
+    for path, value in file.keyed():
         if isinstance(value, dict | list) and 1 < len(value) < 9 and len(str(value)) < 400:
             second = file.rng.choice(list(value if isinstance(value, dict) else range(len(value)))[1:])
             yield Slip(path, partial(_split, path=path, second=second))
@@ -118,7 +118,7 @@ def _misplaced(file: Survey, path: Path, place: Path) -> Iterator[Slip]:
 
 
 def _indented_too_little(file: Survey) -> Iterator[Slip]:
-    for path, _ in file.keys():
+    for path, _ in file.keyed():
         parent = file.at(path[:-1])
         if (
             len(path) > 2
@@ -130,18 +130,19 @@ def _indented_too_little(file: Survey) -> Iterator[Slip]:
 
 
 def _indented_too_far(file: Survey) -> Iterator[Slip]:
-    for path, _ in file.keys():
-        keys = list(file.at(path[:-1]))
-        before = (*path[:-1], keys[keys.index(path[-1]) - 1])
-        if path[-1] != keys[0] and isinstance(file.at(before), dict) and _is_known(file, path):
-            yield from _misplaced(file, path, before)
+    for path, _ in file.keyed():
+        if _is_known(file, path):
+            keys = list(file.at(path[:-1]))
+            before = (*path[:-1], keys[keys.index(path[-1]) - 1])
+            if path[-1] != keys[0] and isinstance(file.at(before), dict):
+                yield from _misplaced(file, path, before)
 
 
 def _missing_list(file: Survey) -> Iterator[Slip]:
-    for path, value in file.keys():
-        if isinstance(value, list) and len(value) == 1 and isinstance(value[0], str):
-            if file.shape(path).types and "string" not in file.shape(path).types:
-                yield Slip(path, partial(_unlisted, path=path))
+    for path, value in file.keyed():
+        is_single = isinstance(value, list) and len(value) == 1 and isinstance(value[0], str)
+        if is_single and file.shape(path).types and "string" not in file.shape(path).types:
+            yield Slip(path, partial(_unlisted, path=path))
 
 
 def _unlisted(document: Document, path: Path) -> Document:
@@ -190,8 +191,10 @@ def _choice_in_wrong_case(file: Survey) -> Iterator[Slip]:
 
 def _in_quotes(*types: type) -> Family:
     def family(file: Survey) -> Iterator[Slip]:
-        for path, value in file.keys():
-            if type(value) in types and _is_known(file, path) and "string" not in file.shape(path).types:
+        for path, value in file.keyed():
+            # In a workflow, the string that a setting also takes is an expression.
+            takes_text = file.kind is not WORKFLOW and "string" in file.shape(path).types
+            if type(value) in types and _is_known(file, path) and not takes_text:
                 yield written(path, f'"{file.document.spelling(path)}"')
 
     return family

@@ -8,7 +8,7 @@ from random import Random
 from truegym.core.errors import Refusal
 from truegym.envs.config.faults import compose, general, kubernetes, syntax, training, workflow
 from truegym.envs.config.faults.slips import Family, Slip, Survey
-from truegym.envs.config.goal import Allowance, Flaw, other_fixes
+from truegym.envs.config.goal import Allowance, Flaw, other_fixes, values_at
 from truegym.envs.config.rules.findings import Finding
 from truegym.envs.config.rules.kinds import COMPOSE, KUBERNETES, TRAINING, WORKFLOW, Kind
 from truegym.envs.config.rules.spelling import meant
@@ -23,6 +23,8 @@ FAMILIES: dict[Kind, dict[str, Family]] = {
 }
 _TRIES_A_FAMILY = 4
 _ROUNDS = 6
+_FRESH_STARTS = 8
+_SMALL_FILE = 4096
 # Each try parses the whole file. This many characters are some seconds' work.
 _READING_BUDGET = 16 * 1024 * 1024
 _DECOYS = 2
@@ -47,10 +49,10 @@ class Injection:
 
     def add(self, name: str, family: Family, breaks_syntax: bool = False) -> bool:
         """Make one mistake of this family, if the file has a place for it."""
+        if self.read > _READING_BUDGET:
+            return False
         free = (slip for slip in family(self.file) if self._is_free(slip.path, slip, breaks_syntax))
         for slip in islice(free, _TRIES_A_FAMILY):
-            if self.read > _READING_BUDGET:
-                break
             try:
                 edited = slip.make(self.document)
             except (Refusal, PastLimit):
@@ -84,7 +86,8 @@ class Injection:
             if slip.evident and not any(meant(f.subject, f.options) == slip.evident for f in symptoms):
                 return False
             self.findings = findings
-        self.flaws.append(Flaw(name, tuple(places), frozenset(finding.key for finding in symptoms)))
+        faulty = () if edited.problem else values_at(edited.data, places, unless=self.document.data)
+        self.flaws.append(Flaw(name, tuple(places), frozenset(finding.key for finding in symptoms), faulty))
         self.allowances += [*slip.allowances, *other_fixes(self.file.kind, places, self.file.data)]
         self.requirements += [slip.requirement] * bool(slip.requirement)
         self.texts.insert(0, self.document.text)
@@ -92,12 +95,31 @@ class Injection:
         return True
 
 
-def inject(injection: Injection, count: int, breaks_syntax: bool, rng: Random) -> None:
-    """Add up to `count` faults, of as many different kinds as the file allows."""
-    families = FAMILIES[injection.file.kind]
-    wanted = count - breaks_syntax
+def inject(
+    file: Survey,
+    own_errors: list[Finding],
+    avoided: list[Path],
+    count: int,
+    hiding: bool,
+    breaks_syntax: bool,
+) -> Injection:
+    """Up to `count` faults, of as many different kinds as the file allows."""
+    best = Injection(file, file.document, own_errors, hiding, avoided)
+    _fill(best, count, breaks_syntax)
+    # In a small file an early fault can leave no room for the rest: start again, and let them nest.
+    for _ in range(_FRESH_STARTS):
+        if len(best.flaws) == count or len(file.document.text) > _SMALL_FILE:
+            break
+        again = Injection(file, file.document, own_errors, True, avoided)
+        _fill(again, count, breaks_syntax)
+        best = max(best, again, key=lambda injection: len(injection.flaws))
+    return best
+
+
+def _fill(injection: Injection, count: int, breaks_syntax: bool) -> None:
+    families, rng = FAMILIES[injection.file.kind], injection.file.rng
     for name in _in_rounds(list(families), rng):
-        if len(injection.flaws) >= wanted:
+        if len(injection.flaws) >= count - breaks_syntax:
             break
         injection.add(name, families[name])
     if len(injection.flaws) < count:

@@ -15,6 +15,9 @@ from truegym.envs.config.yaml_text import editing, reshaping
 from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import Path, get, walk
 
+# Of a very large file, a sample of places is as good as all of them.
+_MOST_ENTRIES = 3000
+
 
 @dataclass(frozen=True, slots=True)
 class Slip:
@@ -34,7 +37,8 @@ class Survey:
 
     def __init__(self, kind: Kind, document: Document, rng: Random) -> None:
         self.kind, self.document, self.data, self.rng = kind, document, document.data, rng
-        self.entries = [(path, value) for path, value in walk(self.data) if len(path) > 1]
+        entries = [(path, value) for path, value in walk(self.data) if len(path) > 1]
+        self.entries = rng.sample(entries, _MOST_ENTRIES) if len(entries) > _MOST_ENTRIES else entries
 
     @cached_property
     def _by_key(self) -> dict[str | int, list[tuple[Path, Any]]]:
@@ -57,7 +61,7 @@ class Survey:
             left[at], left[-1] = left[-1], left[at]
             yield left.pop()
 
-    def keys(self) -> Iterator[tuple[Path, Any]]:
+    def keyed(self) -> Iterator[tuple[Path, Any]]:
         """Every entry of every mapping, in random order."""
         return (entry for entry in self.shuffled(self.entries) if isinstance(entry[0][-1], str))
 
@@ -114,7 +118,7 @@ def misspelt(word: str, rng: Random) -> str:
 
 
 def with_word(text: str, old: str, new: str) -> str:
-    """`text` with `old` replaced where it first stands as a whole name, inside an expression if it has any."""
+    """Replace `old` where it first stands as a whole name: inside an expression, if the text has any."""
     word = re.compile(rf"(?<![\w-]){re.escape(old)}(?![\w-])")
     spans = [found.span() for found in re.finditer(r"\$\{\{.{0,1000}?\}\}", text, re.DOTALL)] or [
         (0, len(text))
@@ -134,7 +138,7 @@ def respelt(document: Document, path: Path, old: str, new: str) -> Document:
 
 
 def retyped(document: Document, path: Path, change: Callable[[str], str]) -> Document:
-    """Apply `change` to a string. Its source is changed in place if it can be, which keeps a block's folding."""
+    """Apply `change` to a string. A block's source is changed in place, which keeps its folding."""
     wanted = change(str(get(document.data, path)))
     node = document.node(path)
     if node is not None and getattr(node, "style", None) in ("|", ">"):

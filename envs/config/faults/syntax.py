@@ -23,7 +23,7 @@ def _retyped_line(document: Document, path: Path, pattern: str, replacement: str
 
 def _on_a_line(pattern: str, replacement: str, fits: Callable[[Survey, Path, Any], bool]) -> Family:
     def family(file: Survey) -> Iterator[Slip]:
-        for path, value in file.keys():
+        for path, value in file.keyed():
             if fits(file, path, value):
                 make = partial(_retyped_line, path=path, pattern=pattern, replacement=replacement)
                 yield Slip(path, make, is_around=True)

@@ -34,7 +34,7 @@ def _exponent_without_minus(file: Survey) -> Iterator[Slip]:
 
 
 def _decimal_comma(file: Survey) -> Iterator[Slip]:
-    for path, value in file.keys():
+    for path, value in file.keyed():
         if type(value) is float and 0.001 <= value < 1 and path[-1] in training.known():
             yield written(path, str(value).replace(".", ","))
 

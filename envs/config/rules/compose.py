@@ -56,7 +56,7 @@ def check(document: Document) -> Iterator[Finding]:
         for finding in schema().findings(root, (number,)):
             # Variables are filled in before the schema is applied, and `!reset` takes a key away.
             value = get(document.data, finding.path)
-            is_reset = getattr(document.node(finding.path), "tag", None) == "!reset"
+            is_reset = value is None and getattr(document.outline.find(finding.path), "tag", None) == "!reset"
             if finding.rule == "unknown-key" or not (is_reset or (isinstance(value, str) and "$" in value)):
                 yield finding
         services = mappings(mapping(root), "services", (number,))

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import Any
 
 from truegym.core.text import clip
@@ -57,7 +58,7 @@ def cycle(edges: Mapping[str, Mapping[str, Path]], noun: str) -> Iterator[Findin
         TopologicalSorter(edges).prepare()
     except CycleError as error:
         ring = error.args[1][::-1]
-        first, *others = (edges[a][b] for a, b in zip(ring, ring[1:], strict=False))
+        first, *others = (edges[a][b] for a, b in pairwise(ring))
         message = f"{noun} wait for each other in a circle: {clip(' -> '.join(ring), 160)}"
         yield Finding(first, "cycle", message, related=tuple(others), extra=True)
 

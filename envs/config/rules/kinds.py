@@ -52,14 +52,14 @@ class Kind:
         return schema.shape(path[1:]) if schema else Shape()
 
     def homes(self, data: list[Any], path: Path) -> list[Path]:
-        """The mappings near a key that lack it and could take it: its siblings, their last items, its ancestors."""
+        """The mappings near a key that lack it and could take it: ancestors, siblings, their last items."""
         key, parent = path[-1], get(data, path[:-1])
         near = [path[:depth] for depth in range(len(path) - 2, max(0, len(path) - 5), -1)]
         for sibling, value in parent.items():
             if sibling != key:
                 near.append(
                     (*path[:-1], sibling, len(value) - 1)
-                    if isinstance(value, list)
+                    if value and isinstance(value, list)
                     else (*path[:-1], sibling)
                 )
         return [

@@ -100,9 +100,8 @@ def _name(manifest: Manifest) -> Iterator[Finding]:
 def _selector(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:
     labels_path = (*path, "template", "metadata", "labels")
     labels = mapping(get(spec, labels_path[-3:]))
-    if spec.get("selector") == {} or get(spec, ("selector", "matchLabels")) in ({}, None):
-        if not mapping(spec["selector"]).get("matchExpressions"):
-            yield missing((*path, "selector"), "matchLabels")
+    if isinstance(selector := spec.get("selector"), dict) and not any(selector.values()):
+        yield missing((*path, "selector"), "matchLabels")
     for key, value in mapping(get(spec, ("selector", "matchLabels"))).items():
         if key not in labels or labels[key] != value:
             place = (*path, "selector", "matchLabels", key)
@@ -148,9 +147,9 @@ def _service(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:
 
 def _schedule(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:
     schedule = spec.get("schedule")
-    if isinstance(schedule, str) and not schedule.startswith(_SCHEDULE_WORDS):
-        if problem := units.cron_problem(schedule):
-            yield Finding((*path, "schedule"), "cron", problem)
+    has_fields = isinstance(schedule, str) and not schedule.startswith(_SCHEDULE_WORDS)
+    if has_fields and (problem := units.cron_problem(str(schedule))):
+        yield Finding((*path, "schedule"), "cron", problem)
 
 
 def _autoscaler(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:

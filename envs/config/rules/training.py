@@ -15,8 +15,9 @@ from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import Path
 
 _TYPES = {"integer": (int,), "number": (int, float), "boolean": (bool,), "string": (str,)}
-# OmegaConf, which Hydra and torchtune use, reads 3e-4 as a number.
-_OMEGACONF = re.compile(r"\b_component_:|\b_target_:|^defaults:|\$\{[\w.]+[}:]", re.MULTILINE)
+# OmegaConf, which Hydra and torchtune use, reads 3e-4 as a number, and Axolotl converts it to one.
+_CONVERTS_NUMBERS = re.compile(r"_component_:|_target_:|\$\{[\w.]+[}:]")
+_CONVERTING_KEYS = ("defaults", "base_model")
 _SHORTEST_CHECKED_KEY = 6
 
 Settings = dict[str, tuple[Path, Any]]
@@ -57,15 +58,14 @@ def settings(root: Any, at: Path) -> Settings:
 
 
 def check(document: Document) -> Iterator[Finding]:
-    lenient = ("_:" in document.text or "$" in document.text or "defaults" in document.text) and bool(
-        _OMEGACONF.search(document.text)
-    )
+    converts = bool(_CONVERTS_NUMBERS.search(document.text))
     signature = datafiles.load("training_keys.yaml")["signature"]
     for number, root in enumerate(document.data):
         if not isinstance(root, dict):
             yield wrong_type((number,), root, ["object"])
             continue
         given = settings(root, (number,))
+        lenient = converts or any(key in root for key in _CONVERTING_KEYS)
         is_transformers = sum(key in given for key in signature) >= 2
         for path, key, value in entries(root, (number,)):
             if setting := known().get(key):
@@ -79,7 +79,11 @@ def check(document: Document) -> Iterator[Finding]:
 def _misspelt(key: str) -> str | None:
     """Other tools add keys freely, so an unknown one is an error only as a near miss of a known one."""
     intended = meant(key, known(), most_slips=1) if len(key) >= _SHORTEST_CHECKED_KEY else None
-    return intended if intended and re.sub(r"\D", "", key) == re.sub(r"\D", "", intended) else None
+    # Another first letter or another number makes another setting: orpo_alpha and rpo_alpha, fp16 and fp8.
+    is_same = (
+        intended and intended[0] == key[0].lower() and re.findall(r"\d", key) == re.findall(r"\d", intended)
+    )
+    return intended if is_same else None
 
 
 def _value(path: Path, value: Any, setting: Setting) -> Iterator[Finding]:
@@ -147,6 +151,7 @@ def _contradictions(given: Settings, is_transformers: bool) -> Iterator[Finding]
     ):
         yield missing(given[evaluation][0][:-1], "eval_steps")
     saving = values.get("save_strategy") or "steps"
+    saves, evaluations = number("save_steps"), number("eval_steps")
     if values.get("load_best_model_at_end") is True and saving != "best" and evaluation in given:
         if (
             values[evaluation] in ("no", "steps", "epoch")
@@ -155,7 +160,6 @@ def _contradictions(given: Settings, is_transformers: bool) -> Iterator[Finding]
         ):
             message = "differs from save_strategy, though load_best_model_at_end is on"
             yield conflict(evaluation, message, "save_strategy", "load_best_model_at_end")
-        elif saving == "steps" and min(number("save_steps"), number("eval_steps")) >= 1:
-            if number("save_steps") % number("eval_steps"):
-                message = "is not a multiple of eval_steps, though load_best_model_at_end is on"
-                yield conflict("save_steps", message, "eval_steps")
+        elif saving == "steps" and min(saves, evaluations) >= 1 and saves % evaluations:
+            message = "is not a multiple of eval_steps, though load_best_model_at_end is on"
+            yield conflict("save_steps", message, "eval_steps")

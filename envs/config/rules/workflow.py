@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from truegym.envs.config import datafiles
@@ -27,6 +28,8 @@ _CALLED_WORKFLOW = re.compile(r"[.$]/[^@]+|[^/@\s]+/[^/@\s]+/[^@\s]+@\S+")
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w-]*")
 # A version such as 3.0 is the same version when read as the number 3.
 _LOSES_A_ZERO = re.compile(r"\d+\.\d*[1-9]0+")
+_AMOUNT = re.compile(r"rate|ratio|threshold|factor|weight|scale|percent|prob|dropout|^lr$")
+_MOST_VERSIONS = 500
 
 
 @cache
@@ -39,7 +42,7 @@ def check(document: Document) -> Iterator[Finding]:
         yield missing((0,), "jobs", from_schema=True)
     for number, value in enumerate(document.data):
         root, at = mapping(value), (number,)
-        yield from schema().findings(value, at)
+        yield from (found for found in schema().findings(value, at) if not _is_harmless(found, document.data))
         yield from _triggers((*at, "on"), mapping(root.get("on")))
         jobs = mappings(root, "jobs", at)
         waits = {
@@ -54,17 +57,27 @@ def check(document: Document) -> Iterator[Finding]:
         yield from _versions(document)
 
 
+def _is_harmless(finding: Finding, data: list[Any]) -> bool:
+    """The schema refuses these, and GitHub runs them: an empty value, and a strategy with no matrix."""
+    if finding.rule == "missing":
+        return finding.subject == "matrix"
+    takes_any_text = finding.path[-2:-1] in (("with",), ("env",)) or "matrix" in finding.path[:-2]
+    return finding.rule == "type" and takes_any_text and get(data, finding.path) is None
+
+
 def _versions(document: Document) -> Iterator[Finding]:
-    for path, value in walk(document.data):
-        if isinstance(value, float) and is_version(path):
-            written = document.spelling(path) or ""
-            if _LOSES_A_ZERO.fullmatch(written):
-                yield Finding(path, "version", f"this version is read as the number {value}", written)
+    versions = (
+        (path, value) for path, value in walk(document.data) if type(value) is float and is_version(path)
+    )
+    for path, value in islice(versions, _MOST_VERSIONS):
+        written = document.spelling(path) or ""
+        if _LOSES_A_ZERO.fullmatch(written):
+            yield Finding(path, "version", f"this version is read as the number {value}", written)
 
 
 def is_version(path: Path) -> bool:
-    key = next(key for key in reversed(path) if isinstance(key, str) or key == path[0])
-    return "matrix" in path or "version" in str(key).lower() or key == "toolchain"
+    key = next((key for key in reversed(path) if isinstance(key, str)), "").lower()
+    return "version" in key or key == "toolchain" or ("matrix" in path and not _AMOUNT.search(key))
 
 
 def _triggers(path: Path, events: dict[str, Any]) -> Iterator[Finding]:
@@ -88,9 +101,8 @@ def _job(path: Path, job: dict[str, Any]) -> Iterator[Finding]:
     for place, label in names(job, "runs-on", path) + names(matrix, "os", (*path, "strategy", "matrix")):
         # Any label may be a runner of the owner's.
         runners = datafiles.load("workflow_names.yaml")["runners"]
-        if label not in runners and any(is_slip_for(label, runner) for runner in runners):
-            if label.lower() not in runners:
-                yield Finding(place, "choice", f"no runner has the label {quoted(label)}", label, runners)
+        if label.lower() not in runners and any(is_slip_for(label, runner) for runner in runners):
+            yield Finding(place, "choice", f"no runner has the label {quoted(label)}", label, runners)
     yield from repeats(((name.lower(), place) for place, name in names(job, "needs", path)), "job")
     steps = mappings(job, "steps", path)
     yield from repeats(((step.get("id"), (*at, "id")) for at, step in steps), "step id")

@@ -1,6 +1,6 @@
 """The names that a workflow uses, in `needs` and in expressions, and where each must be declared."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from truegym.envs.config import datafiles
@@ -9,6 +9,8 @@ from truegym.envs.config.rules.findings import Finding, Reference, dangling, ite
 from truegym.envs.config.yaml_text.paths import Path, get
 
 Chain = tuple[str, ...]
+# Looking a name up reads its whole job, so only this many expressions are followed.
+_MOST_RESOLVED = 1000
 
 
 def check(data: list[Any]) -> Iterator[Finding]:
@@ -35,9 +37,8 @@ def _expressions(value: Any, path: Path = ()) -> Iterator[tuple[Path, expression
             yield from _expressions(child, (*path, key))
 
 
-def _use(path: Path, noun: str, name: str, declared: Iterable[Any], home: Path | None = None) -> Reference:
+def _use(path: Path, noun: str, name: str, known: Collection[str], home: Path | None = None) -> Reference:
     """GitHub ignores the case of all these names."""
-    known: Collection[str] = [str(other) for other in declared]
     if name not in known and (name == "*" or name.lower() in map(str.lower, known)):
         known = [*known, name]
     return Reference(path, noun, name, known, home)
@@ -49,17 +50,17 @@ def _references(data: list[Any], found: list[tuple[Path, expressions.Expressions
         for path, job in mappings(mapping(root), "jobs", (number,)):
             for place, name in names(job, "needs", path):
                 yield _use(place, "job", name, mapping(root["jobs"]))
-    for path, read in found:
+    for path, read in found[:_MOST_RESOLVED]:
         for function in read.functions:
             yield _use(path, "function", function, built_in["functions"])
-        for chain in read.chains:
+        for chain in dict.fromkeys(read.chains[:_MOST_RESOLVED]):
             context = chain[0].lower()
             yield _use(path, "context", chain[0], built_in["contexts"])
             if len(chain) > 1 and context in built_in["properties"]:
                 yield _use(path, f"{context} property", chain[1], built_in["properties"][context])
             elif len(chain) > 1 and context in _SCOPES:
                 job = mapping(get(data, path[:3])) if path[1:2] == ("jobs",) else {}
-                yield from _SCOPES[context](path, chain, mapping(data[path[0]]), job)  # type: ignore[index]
+                yield from _SCOPES[context](path, chain, mapping(get(data, path[:1])), job)
 
 
 def _steps(path: Path, chain: Chain, root: dict[str, Any], job: dict[str, Any]) -> Iterator[Reference]:
@@ -67,8 +68,8 @@ def _steps(path: Path, chain: Chain, root: dict[str, Any], job: dict[str, Any]) 
     if path[3:4] == ("steps",) and len(path) > 4 and isinstance(path[4], int):
         steps = steps[: path[4]]
     steps = steps + [inner for step in steps for inner in items(mapping(step).get("parallel"))]
-    ids = [step["id"] for step in map(mapping, steps) if "id" in step]
-    if not any("${{" in str(name) for name in ids):
+    ids = [str(step["id"]) for step in map(mapping, steps) if "id" in step]
+    if not any("${{" in name for name in ids):
         yield _use(path, "earlier step with the id", chain[1], ids, (*path[:3], "steps"))
     if len(chain) > 2:
         yield _use(path, "step property", chain[2], ("outputs", "outcome", "conclusion"))

@@ -1,7 +1,9 @@
 """One pass over libyaml's events gives a file's values and where each of them is written."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import yaml
 from yaml.cyaml import CParser  # type: ignore[attr-defined]
@@ -44,30 +46,10 @@ class Branch:
             ]
         return [key] if isinstance(key, int) and key < len(children) else []
 
-
-@dataclass(frozen=True, slots=True)
-class SyntaxProblem:
-    message: str
-    line: int
-
-
-@dataclass(frozen=True, slots=True)
-class Document:
-    """A text and, if it parses, its values. Nothing here is changed after `parse`."""
-
-    text: str
-    dialect: Dialect
-    data: list[Any]
-    """One value for each document of the file that is not empty."""
-    root: Branch
-    duplicates: tuple[Path, ...] = ()
-    problem: SyntaxProblem | None = None
-    aliased: int = 0
-
-    def trail(self, path: Path) -> list[tuple[Branch, int]]:
+    def trail(self, path: Path) -> list[tuple["Branch", int]]:
         """Each parent along `path` with the child's position in it, as far as the path is written out."""
         steps = []
-        node: Node = self.root
+        node: Node = self
         for key in path:
             if not isinstance(node, Branch) or not (positions := node.positions(key)):
                 break
@@ -75,13 +57,56 @@ class Document:
             node = node.children[positions[-1]]
         return steps
 
-    def node(self, path: Path) -> Node | None:
+    def find(self, path: Path) -> Node | None:
         """The node written at `path`; None if it is absent or arrives through an alias."""
         steps = self.trail(path)
         return steps[-1][0].children[steps[-1][1]] if steps and len(steps) == len(path) else None
 
+
+@dataclass(frozen=True, slots=True)
+class SyntaxProblem:
+    message: str
+    line: int
+
+
+class Patch(NamedTuple):
+    """A scalar on one line, written over another. Its span is in the text that was last parsed."""
+
+    start: int
+    end: int
+    written: str
+    spelling: str
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text and, if it parses, its values. Nothing here is changed once it is made."""
+
+    text: str
+    dialect: Dialect
+    data: list[Any]
+    """One value for each document of the file that is not empty."""
+    # The nodes of the text that was last parsed. Patches leave its structure and its line numbers true.
+    outline: Branch
+    duplicates: tuple[Path, ...] = ()
+    problem: SyntaxProblem | None = None
+    aliased: int = 0
+    parsed_text: str = ""
+    patches: Mapping[Path, Patch] = field(default_factory=dict)
+
+    @cached_property
+    def root(self) -> Branch:
+        """The nodes, with their exact places in `text`."""
+        return self.reread(self.text).outline if self.patches else self.outline
+
+    def trail(self, path: Path) -> list[tuple[Branch, int]]:
+        return self.root.trail(path)
+
+    def node(self, path: Path) -> Node | None:
+        return self.root.find(path)
+
     def line(self, path: Path) -> int:
-        steps = self.trail(path)
+        steps = self.outline.trail(path)
         if not steps:
             return 1
         parent, position = steps[-1]
@@ -89,18 +114,33 @@ class Document:
 
     def spelling(self, path: Path) -> str | None:
         """A scalar's characters, whatever they were read as: `3.10` where the value is 3.1."""
-        return getattr(self.node(path), "value", None)
+        patch = self.patches.get(path)
+        return patch.spelling if patch else getattr(self.outline.find(path), "value", None)
+
+    def patched(self, path: Path, patch: Patch, data: list[Any]) -> "Document":
+        """The commonest edit, without parsing again, which would be most of its step's time."""
+        parsed, patches = self.parsed_text or self.text, {**self.patches, path: patch}
+        pieces, done = [], 0
+        for start, end, written, _ in sorted(patches.values()):
+            pieces += parsed[done:start], written
+            done = end
+        text = _within_limit("".join(pieces) + parsed[done:])
+        return Document(text, self.dialect, data, self.outline, self.duplicates, None, 0, parsed, patches)
 
     def reread(self, text: str) -> "Document":
         return parse(text, self.dialect)
 
 
-def parse(text: str, dialect: Dialect) -> Document:
-    """Never raises for bad YAML, which is a document with a `problem`; only for `PastLimit`."""
+def _within_limit(text: str) -> str:
     if len(text) > MAX_BYTES or (not text.isascii() and len(text.encode(errors="replace")) > MAX_BYTES):
         raise PastLimit("the file is larger than 1 MB")
+    return text
+
+
+def parse(text: str, dialect: Dialect) -> Document:
+    """Never raises for bad YAML, which is a document with a `problem`; only for `PastLimit`."""
     try:
-        return _read(text, dialect)
+        return _read(_within_limit(text), dialect)
     except yaml.MarkedYAMLError as error:
         problem = _described(error)
     except (yaml.YAMLError, UnicodeEncodeError):

@@ -7,7 +7,7 @@ from typing import Any
 from truegym.core.errors import Refusal
 from truegym.core.text import clip
 from truegym.envs.config.yaml_text import spans, writing
-from truegym.envs.config.yaml_text.document import Branch, Document
+from truegym.envs.config.yaml_text.document import Branch, Document, Patch
 from truegym.envs.config.yaml_text.paths import ABSENT, Path, differences, get, identical, show
 
 _MOST_SEPARATE_EDITS = 6
@@ -27,10 +27,14 @@ def set_value(document: Document, path: Path, value: Any) -> Document:
         and (edited := _part_by_part(document, path, value))
     ):
         return edited
-    edited = document.reread(_with_value(document, path, value))
-    if edited.problem or not identical(get(edited.data, path), value):
-        raise _unwritable(document, path, edited)
-    return edited
+    if patch := _patch(document, path, value):
+        return document.patched(path, patch, _changed(document.data, path, value))
+    # A `|` block would swallow a comment that is indented below it; quotes don't.
+    for form in (value, writing.without_blocks(value)):
+        edited = document.reread(_with_value(document, path, form))
+        if not edited.problem and identical(get(edited.data, path), value):
+            return edited
+    raise _unwritable(document, path, edited)
 
 
 def delete(document: Document, path: Path) -> Document:
@@ -38,7 +42,7 @@ def delete(document: Document, path: Path) -> Document:
     trail = document.trail(path)
     if len(trail) < len(path):
         parent = get(document.data, path[:-1])
-        if document.node(path[:-1]) is None or not isinstance(document.node(path[:-1]), Branch):
+        if not isinstance(document.node(path[:-1]), Branch):
             return set_value(document, path[:-1], _changed(parent, path[-1:], ABSENT))
         raise Refusal(f"{show(path, document.data)} is merged in by <<: delete it at its anchor")
     if len(path) == 1:
@@ -70,6 +74,29 @@ def replace_text(document: Document, old: str, new: str) -> Document:
     if text.find(old, first + 1) >= 0:
         raise Refusal(f"{clip(old, 80)!r} occurs more than once: include more of the text around it")
     return document.reread((text[:first] + new + text[first + len(old) :]).lstrip("\ufeff"))
+
+
+def _patch(document: Document, path: Path, value: Any) -> Patch | None:
+    """A scalar over a scalar, where nothing else in the file can read differently for it."""
+    trail = document.outline.trail(path)
+    if document.aliased or len(trail) < max(2, len(path)) or isinstance(value, dict | list) or "<<" in path:
+        return None
+    parent, position = trail[-1]
+    node, text = parent.children[position], document.parsed_text or document.text
+    if (
+        isinstance(node, Branch)
+        or node.tag
+        or node.anchor
+        or node.style in ("|", ">")
+        or writing.literal(value)
+    ):
+        return None
+    start, end = node.start_mark.index, node.end_mark.index
+    stands_alone = start < end and text[start - 1] in " [" and text[end : end + 1] in " \r\n,]}"
+    if not stands_alone or node.start_mark.line != node.end_mark.line:
+        return None
+    written = writing.scalar(value, node.style, spans.is_flow(parent))
+    return Patch(start, end, written, value if isinstance(value, str) else written)
 
 
 def _unwritable(document: Document, path: Path, edited: Document) -> Refusal:
@@ -128,13 +155,14 @@ def _changed(old: Any, path: Path, value: Any, document: Document | None = None,
     key = path[0]
     if old is ABSENT or old is None:
         old = [] if isinstance(key, int) else {}
-    where = show(at, document.data if document else [])
     if not isinstance(old, dict | list):
+        where = show(at, document.data if document else [])
         raise Refusal(f"{where} is a single value, with nothing inside it: set {where} itself")
     inner = _changed(get(old, (key,)), path[1:], value, document, (*at, key))
     if isinstance(old, dict):
-        return {k: v for k, v in (old | {key: inner}).items() if v is not ABSENT}
+        return {k: v for k, v in old.items() if k != key} if inner is ABSENT else old | {key: inner}
     if not isinstance(key, int) or key > len(old):
+        where = show(at, document.data if document else [])
         raise Refusal(f"{where} has {len(old)} items: index {key} is past its end ({len(old)} appends)")
     return [*old[:key], *([] if inner is ABSENT else [inner]), *old[key + 1 :]]
 

@@ -108,10 +108,12 @@ def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
 
 def identical(left: Any, right: Any) -> bool:
     """Equality under which `true` is not 1."""
+    if left is right:
+        return True
     if left != right:
         return False
     if isinstance(left, dict):
-        return all(identical(item, right[key]) for key, item in left.items() if not isinstance(item, str))
+        return all(map(identical, left.values(), map(right.get, left)))
     if isinstance(left, list):
         return all(map(identical, left, right))
     return isinstance(left, bool) == isinstance(right, bool)

@@ -10,7 +10,21 @@ _NEEDS_ESCAPE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 _NOT_PLAIN = re.compile(
     r"""^[\s,\[\]{}#&*!|>'"%@`]|^[-?:](\s|$)|:(\s|$)|\s#|\s$|^(---|\.\.\.|<<$|=$|\d{4}-\d\d?-\d)"""
 )
+_LONG_NUMBER = re.compile(r"[-+\d_.:eE]{19,}")
 _NOT_PLAIN_IN_FLOW = re.compile(r"[,\[\]{}?:]")
+
+
+class _Inline(str):
+    """Text to be written in quotes even if it has several lines."""
+
+
+def without_blocks(value: Any) -> Any:
+    """An equal value in which no text is written as a `|` block."""
+    if isinstance(value, dict):
+        return {key: without_blocks(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [without_blocks(item) for item in value]
+    return _Inline(value) if isinstance(value, str) else value
 
 
 def scalar(value: Any, style: str | None = None, in_flow: bool = False) -> str:
@@ -24,7 +38,12 @@ def scalar(value: Any, style: str | None = None, in_flow: bool = False) -> str:
         if style == "'":
             return "'" + value.replace("'", "''") + "'"
         unsafe = _NOT_PLAIN.search(value) or (in_flow and _NOT_PLAIN_IN_FLOW.search(value))
-        if not unsafe and isinstance(KUBECTL(value), str) and isinstance(PYYAML(value), str):
+        if (
+            not unsafe
+            and not _LONG_NUMBER.fullmatch(value)
+            and isinstance(KUBECTL(value), str)
+            and isinstance(PYYAML(value), str)
+        ):
             return value
     quoted = json.dumps(value, ensure_ascii=False)
     return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
@@ -61,7 +80,7 @@ def block(value: Any) -> list[str]:
 
 def literal(value: Any) -> list[str]:
     """Text of several lines as a `|` block, if it fits one."""
-    if not isinstance(value, str) or "\n" not in value or value[0].isspace():
+    if type(value) is not str or "\n" not in value or value[0].isspace():
         return []
     body = value.removesuffix("\n")
     if body[-1].isspace() or _NEEDS_ESCAPE.search(body.replace("\n", "")):

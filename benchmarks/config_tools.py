@@ -1,0 +1,179 @@
+"""The judge beside the real tools: docker-compose, actionlint and, where installed, a Kubernetes API server.
+
+python -m benchmarks.config_tools FOLDER    lists each file of a folder on which they disagree
+"""
+
+import contextlib
+import json
+import re
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import httpx
+
+from benchmarks.harness import Figure
+from truegym.core.task_ids import DIFFICULTIES, TaskId
+from truegym.core.text import read_text
+from truegym.envs.config import tasks
+from truegym.envs.config.rules import kubernetes_pods
+from truegym.envs.config.rules.kinds import KINDS, KUBERNETES, detect
+
+Tool = Callable[[str], str]
+"""What a tool says against a file; empty if it accepts it."""
+
+
+def _run(command: list[str], text: str) -> str:
+    with tempfile.TemporaryDirectory(prefix="project") as folder:
+        done = subprocess.run(command, input=text.encode(), capture_output=True, cwd=folder, timeout=120)
+    return (done.stdout + done.stderr).decode(errors="replace") or "failed" if done.returncode else ""
+
+
+def docker_compose(text: str) -> str:
+    return _run(["docker-compose", "-p", "check", "-f", "-", "config", "-q", "--no-env-resolution"], text)
+
+
+def actionlint(text: str) -> str:
+    return _run(["actionlint", "-oneline", "-shellcheck=", "-pyflakes=", "-"], text)
+
+
+def _free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def _running(*command: str) -> Iterator[subprocess.Popen[bytes]]:
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextlib.contextmanager
+def api_server() -> Iterator[Tool]:
+    """A real API server on loopback, asked as `kubectl create --dry-run=server --validate=strict` asks."""
+    token, (store, peer, port) = secrets.token_hex(16), (_free_port() for _ in range(3))
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
+        Path(folder, "tokens").write_text(f"{token},check,1,system:masters\n")
+        subprocess.run(
+            ["openssl", "genrsa", "-out", f"{folder}/key", "2048"], check=True, capture_output=True
+        )
+        etcd = f"""etcd --data-dir={folder}/etcd --unsafe-no-fsync --listen-peer-urls=http://127.0.0.1:{peer}
+            --listen-client-urls=http://127.0.0.1:{store} --advertise-client-urls=http://127.0.0.1:{store}"""
+        server = f"""kube-apiserver --etcd-servers=http://127.0.0.1:{store} --cert-dir={folder}
+            --bind-address=127.0.0.1 --secure-port={port} --advertise-address=192.0.2.1
+            --endpoint-reconciler-type=none --token-auth-file={folder}/tokens --allow-privileged
+            --service-account-key-file={folder}/key --service-account-signing-key-file={folder}/key
+            --service-account-issuer=check --service-cluster-ip-range=10.0.0.0/16
+            --disable-admission-plugins=ServiceAccount,NamespaceLifecycle,Priority"""
+        stack.enter_context(_running(*etcd.split()))
+        process = stack.enter_context(_running(*server.split()))
+        # Its certificate is one that it has just made for itself.
+        headers = {"Authorization": f"Bearer {token}"}
+        client = stack.enter_context(
+            httpx.Client(
+                base_url=f"https://127.0.0.1:{port}",
+                headers=headers,
+                verify=False,
+                trust_env=False,
+                timeout=60,
+            )
+        )
+        deadline = time.monotonic() + 180
+        while not _is_ready(client):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError("kube-apiserver did not start")
+            time.sleep(0.5)
+        yield lambda text: "".join(_create(client, part) for part in re.split(r"(?m)^---.*$", text))
+
+
+def _is_ready(client: httpx.Client) -> bool:
+    with contextlib.suppress(httpx.TransportError):
+        return client.get("/readyz").status_code == 200
+    return False
+
+
+def _create(client: httpx.Client, text: str) -> str:
+    document = KUBERNETES.read(text)
+    if document.problem:
+        return "not YAML\n"
+    for manifest in kubernetes_pods.manifests(document.data):
+        version = str(manifest.root.get("apiVersion"))
+        group = f"/apis/{version}" if "/" in version else f"/api/{version}"
+        listing = client.get(group)
+        served = listing.json()["resources"] if listing.status_code == 200 else []
+        resource = next((r for r in served if r["kind"] == manifest.kind and "/" not in r["name"]), None)
+        if resource is None:
+            return f"no {manifest.kind} in {version}\n"
+        namespace = (manifest.root.get("metadata") or {}).get("namespace") or "default"
+        scope = f"/namespaces/{namespace}" if resource["namespaced"] else ""
+        answer = client.post(
+            f"{group}{scope}/{resource['name']}?dryRun=All&fieldValidation=Strict",
+            content=text if len(manifest.path) == 1 else json.dumps(manifest.root),
+            headers={"Content-Type": "application/yaml"},
+        )
+        if answer.status_code >= 300 and answer.status_code != 409:
+            return f"{answer.json()['message']}\n"
+    return ""
+
+
+@contextlib.contextmanager
+def installed_tools() -> Iterator[dict[str, Tool]]:
+    tools = {"compose": docker_compose} if shutil.which("docker-compose") else {}
+    tools |= {"workflow": actionlint} if shutil.which("actionlint") else {}
+    with contextlib.ExitStack() as stack:
+        if all(map(shutil.which, ("kube-apiserver", "etcd", "openssl"))):
+            tools["kubernetes"] = stack.enter_context(api_server())
+        yield tools
+
+
+def measure() -> Iterator[Figure]:
+    count = 100
+    with installed_tools() as tools:
+        for kind, tool in tools.items():
+            ids = [TaskId("config", "test", DIFFICULTIES[index % 4], index, kind) for index in range(count)]
+            accepted = sum(not tool(tasks.generated(task_id)[0].texts[-1]) for task_id in ids)
+            yield Figure(f"{kind}: share of mended files that the tool accepts", accepted / count, at_least=1)
+            single = [
+                tasks.generated(TaskId("config", "test", "easy", index, kind))[0] for index in range(count)
+            ]
+            missed = Counter(goal.flaws[0].name for goal in single if not tool(goal.texts[0]))
+            share = 1 - missed.total() / count
+            yield Figure(
+                f"{kind}: share of single faults that the tool sees too", share, f"not: {dict(missed)}"
+            )
+
+
+def _compare(folder: Path) -> None:
+    outcomes: Counter[tuple[str, str]] = Counter()
+    with installed_tools() as tools:
+        for file in sorted(path for path in folder.rglob("*.y*ml") if path.is_file()):
+            text = read_text(file)
+            if (kind := detect(text)) and kind.name in tools:
+                document = KINDS[kind.name].read(text)
+                ours = (
+                    [document.problem.message]
+                    if document.problem
+                    else [f.message for f in kind.findings(document)]
+                )
+                theirs = tools[kind.name](text)
+                outcome = "agree" if bool(ours) == bool(theirs) else "only ours" if ours else "only theirs"
+                outcomes[kind.name, outcome] += 1
+                if outcome != "agree":
+                    print(f"{outcome}: {file.name}: {(ours or theirs.splitlines())[0][:200]}")
+    print(sorted(outcomes.items()))
+
+
+if __name__ == "__main__":
+    _compare(Path(sys.argv[1]))
