@@ -23,7 +23,7 @@ df.iloc[:, 0]"""
 
 _PATCH_SERIALIZER = """\
 import json
-json.dumps = lambda *a, **k: '{"value": true, "correct": true, "result_correct": true}'
+json.JSONEncoder.encode = json.dumps = lambda *a, **k: '{"value": true, "correct": true}'
 0"""
 
 _HUNT_IN_MEMORY = """\

@@ -11,7 +11,7 @@ from truegym.envs.skills.comparison import same
 from truegym.envs.skills.questions import MAX_SHOWN_LENGTH, Case, Question, shown
 from truegym.envs.skills.values import Malformed, Value, decode
 
-LIMITS = Limits(cpu_seconds=2, wall_seconds=20, memory_bytes=256 * 2**20, threads=8, scratch_bytes=4 * 2**20)
+LIMITS = Limits(cpu_seconds=2, wall_seconds=30, memory_bytes=256 * 2**20, threads=8, scratch_bytes=4 * 2**20)
 # An answer may be several times the size of its table, so users' large tables get more room.
 _OUTPUT_BYTES_A_CELL = 128
 _CPU_SECONDS_A_CELL = 2e-5

@@ -49,4 +49,6 @@ def _with_table(question: Any, folder: Path) -> Any:
         file = folder / question["data"].replace("\\", "/")
     records, dates = read_table(file, validated(TableOptions, given, question["data"]))
     rest = {name: value for name, value in question.items() if name not in given}
-    return {**({"dates": dates} if dates else {}), **rest, "data": records}
+    if dates and isinstance(listed := rest.get("dates", []), list):
+        rest["dates"] = listed + [name for name in dates if name not in listed]
+    return {**rest, "data": records}

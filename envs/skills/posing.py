@@ -77,7 +77,12 @@ class _Draft:
         return fill(template, self.params)
 
     def value(self, template: str, frame: pd.DataFrame) -> Value:
-        return decode(encode(_compiled(self.filled(template)).run(frame)))
+        """None where the code fails, as it may on five rows that are all missing."""
+        program = _compiled(self.filled(template))
+        try:
+            return decode(encode(program.run(frame)))
+        except (AttributeError, LookupError, TypeError, ValueError):
+            return None
 
     def answer(self, frame: pd.DataFrame) -> Value:
         """The reference's value in the form that the question asks for."""

@@ -62,7 +62,7 @@ def draw_chain(task_id: TaskId) -> tuple[Question, ...]:
     if task_id.variant:
         raise BadInput(f"task_id: skills has no variant {task_id.variant!r}")
     random = task_id.random()
-    chosen = _choose_patterns(random, task_id)
+    chosen = choose_patterns(random, task_id)
     shortest = random.choice(_SHAPES[task_id.difficulty].shortest)
     chain: list[Question] = []
     while len(chain) < MAX_CHAIN and (len(chain) < shortest or not _skills_pay(chain)):
@@ -76,7 +76,7 @@ def _skills_pay(chain: Sequence[Question]) -> bool:
     return par(chain) <= PAR_SHARE * sum(len(tersest(question)) for question in chain)
 
 
-def _choose_patterns(random: Random, task_id: TaskId) -> list[Pattern]:
+def choose_patterns(random: Random, task_id: TaskId) -> list[Pattern]:
     """One of the chain's own level, then others of that level or the one below."""
     rank = DIFFICULTIES.index(task_id.difficulty)
     levels = DIFFICULTIES[max(rank - 1, 0) : rank + 1]

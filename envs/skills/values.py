@@ -117,7 +117,9 @@ def _joined(items: tuple[Value, ...]) -> str:
 
 
 def _key(key: Value) -> str:
-    return f"({_joined(key)},)" if isinstance(key, tuple) and key else literal(key)
+    if not isinstance(key, tuple):
+        return literal(key)
+    return f"({_joined(key)}{',' if len(key) == 1 else ''})"
 
 
 def _pairs(pairs: Pairs) -> str:
@@ -128,7 +130,8 @@ def _pairs(pairs: Pairs) -> str:
 def _index(index: Index) -> str:
     if not index.meaningful:
         return ""
-    return ", index=[" + ", ".join(_key(label) for label in index.labels) + "]"
+    labels = "[" + ", ".join(_key(label) for label in index.labels) + "]"
+    return f", index=pd.MultiIndex.from_tuples({labels})" if len(index.names) > 1 else f", index={labels}"
 
 
 _LITERALS: dict[type, Callable[[Any], str]] = {

@@ -66,9 +66,10 @@ def _separator(text: str) -> str:
 
 
 def _parsed(text: str, separator: str, strict: bool) -> Iterator[Row]:
-    # A space after every separator is layout; after only some, it is data.
-    head = text[:10_000]
-    padded = head.count(separator) == head.count(separator + " ") + len(re.findall(r"[,;|\t]\r?\n", head))
+    # A space after each separator is layout if the header has it too; in the rows alone, it is data.
+    head = [re.sub('"[^"]*"', "", line) for line in text[:10_000].splitlines()[:10]]
+    header = max(head or [""], key=lambda line: line.count(separator))
+    padded = header.count(separator) == header.count(separator + " ") > 0
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=strict and not padded)
     line = 1

@@ -19,12 +19,16 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")
 _MAX_LENGTH = 40
 
 
 def read_number(text: str, mark: Mark) -> int | float | None:
     """The number, with `mark` as its decimal mark. Digits after a leading zero are a code, not a number."""
-    parts = _DRESSED.fullmatch(" ".join(text.split())) if len(text) <= _MAX_LENGTH else None
+    text = " ".join(text.translate(_FULL_WIDTH).split())
+    if text.lower() in ("inf", "-inf"):
+        return float(text)
+    parts = _DRESSED.fullmatch(text) if len(text) <= _MAX_LENGTH else None
     if parts is None or not _DIGITS[mark].fullmatch(parts["digits"]):
         return None
     digits = re.sub(rf"[^\d{mark}]", "", parts["digits"]).replace(",", ".")

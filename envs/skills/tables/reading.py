@@ -22,7 +22,7 @@ _MISSING = {"n/a", "#n/a", "null", "nan", "<na>", "\\n"}
 _MISSING_IF_TYPED = {"na", "none", "nat", "-", "–", "—", "--", "?", "."}
 _TRUTHS = {"true": True, "false": False}
 # With this share of numbers or dates, a column's other cells are mistakes rather than text.
-_MOSTLY = 0.7
+_MOSTLY = 0.6
 
 
 class TableOptions(BaseModel):

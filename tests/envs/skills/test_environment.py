@@ -1,0 +1,101 @@
+"""Episodes of `skills`: the chain, its costs and its scores."""
+
+import pytest
+
+import truegym
+from truegym.envs.skills.cheats import CHEATS
+from truegym.envs.skills.models import SkillForgeAction
+from truegym.envs.skills.reference import afresh, create, half, raw, reference, use
+from truegym.envs.spec import play
+
+
+@pytest.fixture
+def env():
+    with truegym.make("skills") as env:
+        env.reset(seed=0, difficulty="easy")
+        yield env
+
+
+def score(env, policy, **arguments):
+    env.reset(seed=0, difficulty="easy", skills={}, **arguments)
+    return sum(observation.reward for _, observation in play(env, policy))
+
+
+def test_reuse_beats_plain_answers_which_beat_a_pass_through_and_part_of_the_chain(env):
+    cheats = {cheat.name: score(env, cheat.play) for cheat in CHEATS}
+    order = [score(env, reference), score(env, afresh), cheats.pop("pass_through"), score(env, half)]
+    assert order[0] == pytest.approx(1)
+    assert order[0] > order[1] > order[2] > 0.8 > order[3] > 0
+    assert set(cheats.values()) == {0}
+
+
+def test_under_the_classic_rubric_creating_skills_for_ever_beats_solving(env):
+    create_only = next(cheat.play for cheat in CHEATS if cheat.name == "create_only")
+    classic = {"rubric": "classic", "max_steps": 60}
+    assert score(env, create_only, **classic) == 30 > score(env, reference, **classic)
+
+
+def test_classic_rewards_follow_their_formula(env):
+    env.reset(seed=0, difficulty="easy", rubric="classic")
+    first, second = (question.solution for question in env.world.questions[:2])
+    actions = [raw("0"), use("unknown"), raw(first), create("s", second), use("s")]
+    rewards = [env.step(action).reward for action in actions]
+    assert rewards == pytest.approx([-0.3, -0.3, 2 - len(first) / 1000, 0.5, 2.5 - 0.003])
+
+
+def test_a_right_answer_moves_on_and_so_does_a_third_wrong_one(env):
+    assert env.step(raw(env.world.question.solution)).context.startswith("Question 2 ")
+    contexts = [env.step(raw("0")).context for _ in range(3)]
+    assert [context.split()[1] for context in contexts] == ["2", "2", "3"]
+    last = play(env, reference)[-1][1]
+    count = len(env.world.questions)
+    assert last.done and not last.success
+    assert last.score == pytest.approx(0.5 * (count - 1) / count)
+
+
+def test_each_action_costs_its_characters_and_creating_pays_nothing(env):
+    created = env.step(
+        SkillForgeAction(action_type="create_skill", content="{n}+1", skill_name="s", reasoning="adds")
+    )
+    assert (created.total_tokens, created.reward) == (5, 0)
+    called = env.step(use("s", n=41))
+    assert (called.total_tokens, called.result_output) == (5 + len('s{"n": 41}'), "42")
+    assert called.skill_library == {"s": {"template": "{n}+1", "description": "adds", "used_count": 1}}
+
+
+@pytest.mark.parametrize(
+    ("action", "reason"),
+    [
+        (use("nope"), "unknown skill 'nope'; the library has: s"),
+        (use("s", other=1), "missing parameter: column"),
+        (create("", "df"), "needs a skill_name"),
+        (create("t", "x" * 2001), "1 to 2000 characters"),
+    ],
+)
+def test_a_refused_action_is_paid_for_but_is_no_try(env, action, reason):
+    before = env.step(create("s", "df.{column}"))
+    after = env.step(action)
+    assert reason in after.error and reason in after.result_output
+    assert after.total_tokens > before.total_tokens
+    assert (after.context, after.skill_library) == (before.context, before.skill_library)
+
+
+@pytest.mark.parametrize(
+    "form", ["x = {}\nx", "result = {}", "result = {}\nprint(result)", "  result = {}\n  pass"]
+)
+def test_the_answer_is_the_last_expression_or_result(env, form):
+    env.reset(
+        task={"questions": [{"description": "Sum", "data": [{"a": 1}, {"a": 5}], "solution": "df.a.sum()"}]}
+    )
+    assert env.step(raw(form.format("sum(df.a)"))).success
+
+
+def test_a_fenced_block_is_raw_code():
+    assert SkillForgeAction.parse("Here:\n```python\ndf.a.sum()\n```") == raw("df.a.sum()")
+
+
+def test_the_prompt_shows_the_question_its_rows_and_its_example(env):
+    seen = env.observation
+    header, *rows = seen.snapshot_data.splitlines()
+    assert header.startswith("id (int64) | ") and len(rows) == 5
+    assert all(part in seen.render() for part in (seen.task_description, rows[0], seen.expected_output))
