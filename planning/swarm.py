@@ -29,7 +29,8 @@ def relativize(values: Floats) -> Floats:
     if spread <= 1e-12 * np.abs(values).max():
         return np.ones_like(values)
     z = (values - values.mean()) / spread
-    return np.where(z > 0, 1 + np.log1p(np.abs(z)), np.exp(np.minimum(z, 0)))
+    squashed: Floats = np.where(z > 0, 1 + np.log1p(np.abs(z)), np.exp(np.minimum(z, 0)))
+    return squashed
 
 
 @dataclass

@@ -94,7 +94,7 @@ def _nested_polynomial(random: Random) -> str:
     def some(count: int, *monomials: str) -> str:
         return _sum(random, random.sample(monomials or ("", x, y, f"{x}^2", f"{x}*{y}"), count), EXPERT)
 
-    shapes = [
+    shapes: list[Callable[[], str]] = [
         lambda: f"{random.randint(2, 6)}({some(3)})",
         lambda: f"({some(2, '', x, y)})({some(2, '', x, y)})",
         lambda: f"({some(2, '', x)})^2",
@@ -129,13 +129,14 @@ def _complex(random: Random, level: int) -> str:
         power = random.choice(("", "", "^2", "^3", "^4"))
         return f"({_term(random, random.choice(letters) + power, 0.15 * level)})"
 
-    shapes = [
+    shapes: list[Callable[[], str]] = [
         factor,
         lambda: f"({factor()} * {factor()})",
         lambda: f"{factor()}^{random.randint(2, 3)}",
         lambda: f"({factor()} / {random.randint(2, 12)})",
         lambda: f"(-({factor()} * {factor()})^2)",
-    ][: (1, 2, 3, 5)[level]]
+    ]
+    shapes = shapes[: (1, 2, 3, 5)[level]]
     count = _between(random, level, (2, 4), (4, 5), (6, 8), (10, 12))
     return " * ".join(random.choice(shapes)() for _ in range(count))
 
