@@ -17,7 +17,7 @@ from truegym.envs.rust.submission import Submission
 MIB = 1 << 20
 LIMITS = sandbox.Limits(
     cpu_seconds=10,
-    wall_seconds=300,
+    wall_seconds=120,
     memory_bytes=1024 * MIB,
     processes=4,
     threads=32,

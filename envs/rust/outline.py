@@ -80,7 +80,7 @@ def _kind_and_name(head: Tokens) -> tuple[str, str]:
         after = [text for text in texts(head[index + 1 :]) if text not in ("!", "mut")][:1] or [""]
         if token.text == "const" and after[0] in ("fn", "unsafe", "async", "extern"):
             continue
-        if token.text in _KINDS and after[0].isidentifier() or token.text in ("impl", "use"):
+        if (token.text in _KINDS and after[0].isidentifier()) or token.text in ("impl", "use"):
             return token.text, "" if token.text in ("impl", "use") else after[0]
         if token.text not in _QUALIFIERS and token.kind != "string":
             break

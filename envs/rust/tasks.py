@@ -15,7 +15,7 @@ from truegym.envs.rust.submission import Submission
 EXAMPLES, HIDDEN = 3, 40
 DEADLINE = Deadline(cpu_seconds=0.4, wall_seconds=5)
 # Times below these say more about the machine than about the code.
-LEAST_SECONDS_ON_TESTS, LEAST_SECONDS_ON_LARGE = 0.02, 0.002
+LEAST_SECONDS_ON_TESTS, LEAST_SECONDS_ON_LARGE = 0.02, 0.005
 COURSE: tuple[tuple[str, Form], ...] = (
     ("scaled_multiples", "broken"),
     ("longer_label", "broken"),

@@ -70,9 +70,8 @@ def _candidates() -> Iterator[Path]:
     if chosen := os.environ.get("TRUEGYM_RUSTC"):
         yield Path(shutil.which(chosen) or chosen)
         return
-    project_tools = Path(__file__).parents[2] / ".tools"
     cargo = Path(os.environ.get("CARGO_HOME") or os.path.expanduser("~/.cargo"))
-    folders = [Path(sys.prefix, "bin"), project_tools / "bin", project_tools / "rust" / "bin", cargo / "bin"]
+    folders = [Path(sys.prefix, "bin"), Path(sys.prefix, "tools", "bin"), cargo / "bin"]
     for path in (None, *folders):
         if found := shutil.which("rustc", path=path):
             yield Path(found)

@@ -16,6 +16,7 @@ pub fn run_cases() {
     let text: &'static str = io::read_to_string(io::stdin()).expect("cases").leak();
     let (limits, cases) = text.split_once('\n').expect("a line of limits");
     let limits: Vec<i64> = limits.split(' ').map(|limit| limit.parse().expect("a limit")).collect();
+    system::die_on_closed_pipe();
     report::open();
     record(&["started"]);
     let Some(entry) = system::load_entry(c"./solution.so") else { system::_exit(system::UNLOADABLE) };

@@ -17,6 +17,7 @@ unsafe extern "C" {
     fn mmap(at: *mut u8, length: usize, access: i32, flags: i32, fd: i32, offset: i64) -> *mut u8;
     fn clock_gettime(clock: i32, time: *mut [i64; 2]) -> i32;
     fn setitimer(timer: i32, new: *const [i64; 4], old: *mut [i64; 4]) -> i32;
+    fn signal(number: i32, handler: usize) -> usize;
     fn dlopen(path: *const c_char, flags: i32) -> *mut c_void;
     fn dlsym(library: *mut c_void, name: *const c_char) -> *mut c_void;
 }
@@ -44,6 +45,13 @@ pub fn set_deadlines(cpu_milliseconds: i64, wall_milliseconds: i64) {
     for (timer, time) in [(PROFILE, cpu_milliseconds), (REAL, wall_milliseconds)] {
         unsafe { setitimer(timer, &[0, 0, time / 1000, time % 1000 * 1000], null_mut()) };
     }
+}
+
+/// Past the output limit the pipe is closed. That must end the process, and not pass for a panic.
+pub fn die_on_closed_pipe() {
+    const SIGPIPE: i32 = 13;
+    const DEFAULT_ACTION: usize = 0;
+    unsafe { signal(SIGPIPE, DEFAULT_ACTION) };
 }
 
 pub fn load_entry(path: &CStr) -> Option<fn(&mut Input)> {

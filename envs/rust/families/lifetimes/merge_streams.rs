@@ -4,7 +4,7 @@
 //! first. A stream may be endless.
 //@ expert train
 //@ broken: from_fn(move || ~> from_fn(||
-//@ wrong: copies = 0; ~> copies = copies.min(1);
+//@ wrong: copies <= COPIES ~> copies <= COPIES + index.min(1)
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -3,7 +3,7 @@
 //! number goes to the bucket of its remainder, taken so that it isn't negative. Return the row.
 //@ hard train
 //@ broken: let totals = Arc::clone(&totals); ~>
-//@ wrong: number.rem_euclid(BUCKETS) ~> (number % BUCKETS).abs()
+//@ wrong: number.rem_euclid(BUCKETS) ~> (number % BUCKETS).unsigned_abs()
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;

@@ -1,0 +1,121 @@
+"""What a `rust` step costs beside the usual grader and an empty compile, and whether load moves a score."""
+
+import itertools
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from random import Random
+
+import truegym
+from benchmarks.harness import Figure, side_by_side, tree_cpu_seconds
+from truegym.core.machine import cores
+from truegym.envs.rust import tasks, toolchain
+from truegym.envs.rust.family import families, instantiate
+from truegym.envs.rust.grading import grade
+
+SOLUTION = """pub fn sum_of_evens(numbers: &[i32]) -> i32 {
+    numbers.iter().filter(|&&n| n % 2 == 0).sum()
+}
+"""
+_serial = itertools.count()
+
+
+def _fresh(code: str) -> str:
+    """The same program with a comment that no cache has seen."""
+    return f"{code}// {next(_serial)}\n"
+
+
+def _assertions(count: int) -> list[str]:
+    lists = [list(range(n, n + 4)) for n in range(count)]
+    return [f"assert_eq!(sum_of_evens(&{row}), {sum(n for n in row if n % 2 == 0)});" for row in lists]
+
+
+def _step(**arguments: object) -> Callable[[], None]:
+    """A whole step through the environment, sandbox included, with a solution that must earn 1."""
+    env = truegym.make("rust")
+    env.reset(**arguments)
+    start, solution = env.snapshot(), env.world.problem.solution
+
+    def step() -> None:
+        env.restore(start)
+        assert env.step({"code": _fresh(solution)}).score == 1
+
+    return step
+
+
+def _own_step(tests: int) -> Callable[[], None]:
+    listed = [{"test_assertion": assertion} for assertion in _assertions(tests)]
+    return _step(task={"description": "Add up the even numbers.", "tests": listed, "solution": SOLUTION})
+
+
+def _compile(folder: Path, source: str, *options: str) -> None:
+    (folder / "main.rs").write_text(source)
+    command = [toolchain.find().rustc, "--edition=2021", "main.rs", "-o", "main", *options]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+
+
+def _usual_grader(folder: Path, tests: int) -> Callable[[], None]:
+    """One compile to check, a compile and a run for each test, and one to time: no shim, no sandbox."""
+
+    def step() -> None:
+        _compile(folder, SOLUTION, "--crate-type=lib")
+        for body in [*_assertions(tests), "sum_of_evens(&[1, 2]);"]:
+            _compile(folder, f"{SOLUTION}fn main() {{ {body} }}")
+            subprocess.run([folder / "main"], check=True)
+
+    return step
+
+
+def _empty_compile(folder: Path, tuned: bool) -> Callable[[], None]:
+    """`tuned` gives it every flag and the linker that make our own compile cheap."""
+    tools = toolchain.find()
+    options = ["--crate-type=cdylib", "-Cprefer-dynamic", "-Ccodegen-units=1", "-Awarnings"]
+    options += [f"-Clinker={tools.linker}", f"-Clinker-flavor={tools.linker_flavor}"]
+    options += [f"-Lnative={toolchain.harness()}/stand-ins"]
+    options += ["-Clink-arg=--threads=1"] * (tools.linker_flavor == "ld.lld")
+    return lambda: _compile(folder, "fn main() {}", *(options if tuned else []))
+
+
+def _ratio(name: str, more: float, less: float, **target: float) -> Figure:
+    return Figure(name, more / less, f"{more * 1000:.0f} ms against {less * 1000:.0f} ms of CPU", **target)
+
+
+def _costs(folder: Path) -> Iterator[Figure]:
+    easy = _step(task_id="rust/train/easy/0/scaled_multiples")
+    hard = _step(task_id="rust/train/hard/0/linked_stack")
+    empties = _empty_compile(folder, tuned=False), _empty_compile(folder, tuned=True)
+    jobs = _own_step(4), _own_step(20), easy, hard, *empties
+    four, twenty, easy_step, hard_step, plain, tuned = side_by_side(
+        *jobs, calls=4, rounds=5, clock=tree_cpu_seconds
+    )
+    usual = _usual_grader(folder, 4), _usual_grader(folder, 20)
+    usual_four, usual_twenty = side_by_side(*usual, calls=1, rounds=3, clock=tree_cpu_seconds)
+    yield _ratio("usual grader / step, 4 tests", usual_four, four, at_least=5)
+    yield _ratio("usual grader / step, 20 tests", usual_twenty, twenty, at_least=20)
+    yield _ratio("step, 4 tests / empty program, plain rustc", four, plain, at_most=2)
+    yield _ratio("step, 4 tests / empty program, our flags", four, tuned, at_most=2)
+    yield _ratio("easy built-in step, 43 tests / empty program, our flags", easy_step, tuned)
+    yield _ratio("hard built-in step, 43 tests / empty program, our flags", hard_step, tuned)
+
+
+def _scores_under_load() -> Figure:
+    """The solution is not the reference, and its problem is timed on a large input."""
+    family = families()["pair_count"]
+    problem = tasks.generate(instantiate(family, family.settings()[0]), "write", Random(0))
+    code = problem.solution.replace("HashMap", "BTreeMap")
+    with ExitStack() as stack:
+        for _ in range(cores()):
+            busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            stack.callback(busy.kill)
+        grades = [grade(problem, _fresh(code)) for _ in range(100)]
+    scores = {(result.success, result.elegance, result.efficiency) for result in grades}
+    return Figure("distinct scores in 100 gradings, all cores busy", len(scores), f"{scores}", at_most=1)
+
+
+def measure() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _costs(Path(folder))
+    yield _scores_under_load()

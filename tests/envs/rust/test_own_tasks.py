@@ -1,0 +1,159 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import truegym
+from tests.support import shared_data
+from truegym import BadInput
+from truegym.envs.rust import stubs, toolchain
+from truegym.envs.rust.assertions import Mode
+
+EXERCISES = Path(__file__).with_name("exercises")
+
+
+def exercise(name):
+    solution, tests = (EXERCISES / f"{name}.rs").read_text().split("// ---- tests\n")
+    return {
+        "description": name,
+        "header_section": stubs.panicking(solution),
+        "tests": tests,
+        "solution": solution,
+    }
+
+
+def modes(env):
+    return [assertion.mode for assertion in env.world.problem.cases[0].assertions.values()]
+
+
+@pytest.mark.parametrize(
+    ("name", "tests", "right", "wrong"),
+    [
+        ("clock", 3, "rem_euclid(1440)", "rem_euclid(2880)"),
+        ("letters", 5, "{ at, found })", "{ at: 0, found })"),
+        ("rectangle", 3, "sides must be positive", "bad sides"),
+        ("fraction", 2, "+ b.0 * a.1", "+ b.0"),
+    ],
+)
+def test_an_exercise_passes_with_its_solution_and_not_with_a_slip_or_a_stub(env, name, tests, right, wrong):
+    task = exercise(name)
+    env.reset(task=task)
+    assert Mode.SPLIT in modes(env)
+    assert env.step({"code": task["header_section"]}).score == 0
+    slipped = env.step({"code": task["solution"].replace(right, wrong)})
+    assert slipped.compilation_success and not slipped.success
+    seen = env.step({"code": task["solution"]})
+    assert seen.success and len(seen.test_results) == tests
+
+
+@pytest.mark.parametrize("name", ["clock", "rectangle", "fraction"])
+def test_an_exercise_needs_no_solution(env, name):
+    task = exercise(name)
+    env.reset(task=task | {"solution": None})
+    assert env.step({"code": task["solution"]}).success
+
+
+def test_only_the_assertion_that_cannot_be_split_is_weakened(env):
+    env.reset(task=exercise("letters"))
+    assert [assertion.mode for assertion in env.world.problem.cases[-1].own] == [Mode.GUARDED, Mode.SPLIT]
+
+
+def test_a_description_and_tests_are_enough(env):
+    tests = [{"test_assertion": "assert_eq!(evens(&[1]), vec![]); assert_eq!(evens(&[2, 3]), [2]);"}]
+    env.reset(task={"description": "Write evens.", "tests": tests})
+    code = "fn evens(all: &[u8]) -> Vec<u8> { all.iter().copied().filter(|n| n & 1 == 0).collect() }"
+    assert env.step({"code": code}).score == 1
+
+
+def test_a_test_that_the_starter_does_not_compile_against_must_still_pass(submit):
+    changes = {
+        "header_section": "pub fn add(a: i32, b: i32) -> i32 { a + b }",
+        "tests": [{"test_assertion": "assert_eq!(add(i32::MAX, 1), None)", "should_compile": False}],
+    }
+    assert not submit("pub fn add(a: i32, _: i32) -> Option<i32> { Some(a) }", **changes).success
+    assert submit("pub fn add(a: i32, b: i32) -> Option<i32> { a.checked_add(b) }", **changes).success
+
+
+def test_the_edition_is_the_tasks(submit):
+    assert submit("let gen = a; gen + b").success
+    assert "keyword" in submit("let gen = a; gen + b", edition=2024).compilation_output
+    assert submit("a + b", edition="2024").success
+
+
+def test_starter_code_that_already_passes_leaves_nothing_to_do(env, adding):
+    seen = env.reset(task=adding | {"header_section": "fn add(a: i32, b: i32) -> i32 { a + b }"})
+    assert (seen.done, seen.success, seen.score) == (True, False, 0)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"tests": []}, "tests: List should have at least 1"),
+        ({"tests": [{"test_assertion": "f("}]}, "tests.0.test_assertion: line 1"),
+        ({"tests": [{"test_assertion": "f()"}] * 1001}, "at most 1000"),
+        ({"tests": "fn helper() {}"}, "no #.test. function"),
+        ({"tests": "#[test] fn t() { rand::random::<u8>(); }"}, "the crate `rand`"),
+        ({"tests": "macro_rules! m { ($n:ident) => { #[test] fn $n() {} } } m!(a);"}, "a macro makes"),
+        ({"solution": "pub fn add(a: i32, b: i32) -> i32 { a - b }"}, "solution: .* t0"),
+        ({"edition": 2018}, "edition"),
+        ({"header": ""}, "header: unknown name"),
+    ],
+)
+def test_a_wrong_task_is_refused_with_its_cause(env, adding, changes, cause):
+    with pytest.raises(BadInput, match=cause):
+        env.reset(task=adding | changes)
+
+
+def test_a_file_of_tasks_may_be_an_array_or_lines_and_names_a_wrong_task(tmp_path, adding):
+    (array := tmp_path / "a.json").write_text(json.dumps([adding, adding]), encoding="utf-8-sig")
+    (lines := tmp_path / "b.jsonl").write_text(f"{json.dumps(adding)}\r\n\r\n" * 2)
+    assert truegym.load_tasks("rust", array) == truegym.load_tasks("rust", lines) == [adding] * 2
+    array.write_text(json.dumps([adding, {"tests": "x"}]))
+    with pytest.raises(BadInput, match=r"a\.json, task 2: description"):
+        truegym.load_tasks("rust", array)
+
+
+def test_a_task_in_multipl_e_form_takes_a_completion(env, tmp_path):
+    row = {
+        "name": "doubled",
+        "prompt": "/// Double each.\nfn doubled(all: Vec<isize>) -> Vec<isize> {\n",
+        "tests": "}\n\nfn main() {\n    let candidate = doubled;\n"
+        "    assert_eq!(candidate(Vec::<isize>::new()), Vec::<isize>::new());\n"
+        "    assert_eq!(candidate(vec![1, -2]), vec![2, -4]);\n}\n",
+    }
+    (file := tmp_path / "tasks.jsonl").write_text(json.dumps(row))
+    env.reset(task=truegym.load_tasks("rust", file)[0])
+    assert modes(env) == [Mode.SPLIT] * 2
+    assert not env.step({"code": "all"}).success
+    assert env.step({"code": "all.iter().map(|n| n * 2).collect()"}).success
+
+
+def passes_under_plain_rustc(task, folder):
+    """With at least one test run."""
+    command = [toolchain.find().rustc, "--test", "--edition=2021", "-", "-o", folder / "plain"]
+    if subprocess.run(
+        command, input=task["solution"] + task["tests"], text=True, capture_output=True
+    ).returncode:
+        return False
+    done = subprocess.run([folder / "plain"], capture_output=True, text=True)
+    return done.returncode == 0 and "running 0 tests" not in done.stdout
+
+
+def test_humaneval_x_passes_here_exactly_where_it_passes_under_plain_rustc(env, tmp_path):
+    loaded = truegym.load_tasks("rust", shared_data("rust/humaneval-x.jsonl"))
+    passed, found = 0, []
+    for task in loaded:
+        try:
+            first = env.reset(task=task)
+        except BadInput as error:
+            assert not passes_under_plain_rustc(task, tmp_path), f"{task['id']}: {error}"
+            print(task["id"], str(error)[:100])
+            continue
+        assert not first.done and env.step({"code": "todo!()"}).score == 0, task["id"]
+        env.reset(task=task)
+        assert env.step({"code": task["solution"]}).score >= 0.99, task["id"]
+        passed += 1
+        found += modes(env)
+    print(f"{passed} of {len(loaded)} pass; {found.count(Mode.SPLIT)} of {len(found)} assertions are split")
+    assert passed > 0.9 * len(loaded) and found.count(Mode.SPLIT) > 0.95 * len(found)

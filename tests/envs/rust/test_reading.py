@@ -1,0 +1,68 @@
+"""The pure readers, which need no compiler."""
+
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from truegym.envs.rust import stubs
+from truegym.envs.rust.literals import literal, printed
+from truegym.envs.rust.submission import assemble
+from truegym.envs.rust.tokens import Unbalanced, parse, texts
+
+PIECES = "fn|pub|use|impl|struct|mod|const|f|X| |\n|(|)|{|}|[|]|<|>|->|::|:|;|,|#|!|'a|'|\"|r#\"|/*|*/|//|```|1.|-|&"
+
+
+def test_brackets_in_strings_characters_and_comments_do_not_count():
+    source = """a "}\\"" r#"("# '{' '\\'' 'b /* /* ) */ ] */ b'[' // {\n 1..2"""
+    assert texts(parse(source)) == ["a", '"}\\""', 'r#"("#', "'{'", "'\\''", "'b", "b'['", "1", "..", "2"]
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("vec![1_000i32, -0x10, b'a']", "[1000, -16, 97]"),
+        ('&[String::from("a\\u{e9}"), "\\n".to_string(), r"\\".into()]', '["aé", "\\n", "\\\\"]'),
+        ("Some((2., 1e3, 'x', (), (1,)))", "Some((2.0, 1000.0, 'x', (), (1,)))"),
+        ("vec![[0; 2]; 2]", "[[0, 0], [0, 0]]"),
+        ("Ok(shapes::Point { y: 2, x: Box::new(1) })", "Ok(Point { x: 1, y: 2 })"),
+        ("HashMap::from([(1, true), (2, false)])", "{2: false, 1: true}"),
+        ("Vec::<Vec<u8>>::new()", "[]"),
+    ],
+)
+def test_a_literal_equals_the_way_it_prints(source, shown):
+    assert literal(parse(source)) == printed(shown)
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("1", "1.0"),
+        ("1", "true"),
+        ('"a"', "'a'"),
+        ("[1, 2]", "(1, 2)"),
+        ("[1, 2]", "[2, 1]"),
+        ("Ok(1)", "Err(1)"),
+    ],
+)
+def test_values_of_another_kind_or_order_differ(source, shown):
+    assert literal(parse(source)) != printed(shown)
+
+
+@pytest.mark.parametrize(
+    "source", ["x", "i32::MAX", "1 + 1", "Clock::new(1)", "[f(1)]", "5.to_string()", "P { x }"]
+)
+def test_what_needs_computing_is_no_literal(source):
+    assert literal(parse(source)) is None
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.lists(st.sampled_from(PIECES.split("|")), max_size=14).map(" ".join))
+def test_no_text_crashes_a_reader(text):
+    printed(text)
+    stubs.idle_programs(text)
+    assemble(text, "use std::fmt;\nfn f() {", frozenset({"f"}))
+    assemble("1", text, frozenset({"f", "X"}))
+    with contextlib.suppress(Unbalanced):
+        literal(parse(text))
