@@ -41,8 +41,8 @@ _RESOURCES = "spec.template.spec.containers.0.resources"
 _TASKS: dict[str, tuple[Kind, str, tuple[_Requirement, ...]]] = {
     "easy_docker": (
         COMPOSE,
-        "Repair this Docker Compose file, which has a web and a db service. Each service's ports must be "
-        "a list of HOST:CONTAINER strings, db must publish 5432:5432, and each environment must be a mapping.",
+        "Repair this Docker Compose file, which has a web and a db service. Each service's ports must "
+        "be a list of HOST:CONTAINER strings, db must publish 5432:5432, and each environment must be a mapping.",
         (
             _Requirement("services.web.ports", ["8080:80"]),
             _Requirement("services.web.environment", {"APP_ENV": "production"}, *_AS_MAPPING),

@@ -132,7 +132,8 @@ def _readings(kind: Kind, document: Document, finding: Finding) -> Iterator[Any]
         yield int(value)
     elif isinstance(value, dict) and len(value) == 1 and "string" in wanted:
         ((name, item),) = value.items()
-        yield f"{name}{'=' if finding.path[-2] in ('environment', 'labels', 'args') else ':'}{meaning.text_of(item)}"
+        sign = "=" if finding.path[-2:-1] in (("environment",), ("labels",), ("args",)) else ":"
+        yield f"{name}{sign}{meaning.text_of(item)}"
     elif isinstance(value, list) and "object" in wanted and all(isinstance(item, dict) for item in value):
         yield {name: inner for item in value for name, inner in item.items()}
 
@@ -148,14 +149,15 @@ def _duplicate(kind: Kind, document: Document, finding: Finding) -> Iterator[Doc
     parent, position = reshaping.entry(document, path)
     without_last = editing.delete(document, path)
     first, last = get(without_last.data, path), get(document.data, path)
-    if len(path) > 2 and isinstance(path[-2], int) and not identical(first, last):
+    are_sections = isinstance(first, dict | list) and type(first) is type(last)
+    if len(path) > 2 and isinstance(path[-2], int) and not identical(first, last) and not are_sections:
         keys = [getattr(key, "value", None) for key in parent.children[::2]]
         yield _split(
             document, path[:-1], next(key for at, key in enumerate(keys) if key in keys[:at]), repeat=True
         )
     elif identical(first, last):
         yield without_last
-    elif isinstance(first, dict | list) and type(first) is type(last):
+    elif are_sections:
         both = first + last if isinstance(first, list) else first | last
         if spans.is_block(parent.children[position]) and parent.positions(path[-1])[-2] == position - 2:
             start, _ = reshaping.own_lines(document, path)

@@ -10,6 +10,7 @@ from truegym.envs.config.yaml_text.document import Document, PastLimit
 _READING_BUDGET = 2 * 1024 * 1024
 _MOST_LINES_MENDED = 5
 _LINES_BEFORE = 3
+_LINES_OF_CONTEXT = 80
 _PUNCTUATION = re.compile(r"""[\s:=\-"'\[\]{},\\]+""")
 
 
@@ -54,7 +55,7 @@ def _candidates(text: str, line: int, message: str) -> Iterator[str]:
     odd = [n for n, other in enumerate(lines[:line], 1) if other.count('"') % 2 or other.count("'") % 2]
     for number in [*opened, *range(line, line - _LINES_BEFORE - 1, -1), *odd[-2:]]:
         if 1 <= number <= len(lines):
-            around = [other for other in lines[max(0, number - 12) : number + 3] if other.strip()]
+            around = [other for other in lines[max(0, number - _LINES_OF_CONTEXT) : number + 3] if other.strip()]
             old = lines[number - 1].rstrip("\r\n")
             for new in _versions(old, around) if old.strip() and not old.lstrip().startswith("#") else ():
                 if new != old:

@@ -1,5 +1,6 @@
 """Tasks: generated from an id, or made from a user's own file."""
 
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -143,8 +144,17 @@ def load_tasks(path: Path) -> list[TaskObject]:
     if path.is_file() and path.suffix.lower() in JSON_SUFFIXES:
         return [task for _, task in read_json_tasks(path)]
     tasks: list[TaskObject] = []
+    refusals = []
     for file in files_under(path, _YAML_SUFFIXES):
-        # UTF-32 takes four bytes for what is one in UTF-8, which the limit is about.
-        text = read_text(file, 4 * MAX_BYTES)
-        tasks.append({"config": text, "kind": _read(text, None, str(file))[0].name})
+        try:
+            # UTF-32 takes four bytes for what is one in UTF-8, which the limit is about.
+            text = read_text(file, 4 * MAX_BYTES)
+            tasks.append({"config": text, "kind": _read(text, None, str(file))[0].name})
+        except BadInput as refusal:
+            refusals.append(refusal)
+    if not tasks:
+        raise refusals[0]
+    # A repository holds all sorts of YAML.
+    for left_out in refusals:
+        warnings.warn(f"left out: {left_out}", stacklevel=2)
     return tasks

@@ -54,6 +54,8 @@ def check(document: Document) -> Iterator[Finding]:
     whole = _is_whole(document.data)
     for number, root in enumerate(document.data):
         for finding in schema().findings(root, (number,)):
+            if finding.path[3:4] == ("ports",) and compose_values.is_spaced_port(get(root, finding.path[1:5])):
+                continue
             # Variables are filled in before the schema is applied, and `!reset` takes a key away.
             value = get(document.data, finding.path)
             is_reset = value is None and getattr(document.outline.find(finding.path), "tag", None) == "!reset"

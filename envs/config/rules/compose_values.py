@@ -87,9 +87,15 @@ def _each(check: Check) -> Check:
     return check_each
 
 
+def is_spaced_port(value: Any) -> bool:
+    return isinstance(value, dict) and len(value) == 1 and next(iter(value)).isdigit()
+
+
 def _port(path: Path, value: Any) -> Iterator[Finding]:
     port = units.port_mapping(value)
-    if isinstance(value, dict):
+    if is_spaced_port(value):
+        yield Finding(path, "type", "a space after the colon makes this port a mapping", options=("string",))
+    elif isinstance(value, dict):
         numbers = {key: value[key] for key in ("target", "published") if str(value.get(key, ""))}
         for key, number in numbers.items():
             yield from _port((*path, key), number if type(number) in (int, str) else 1)

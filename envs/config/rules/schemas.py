@@ -126,6 +126,10 @@ class Schema:
         ]
         if not fitting:
             return [wrong_type(path, value, self.shape(path[len(at) :]).types)]
+        others = self.shape(path[len(at) :]).types & {"number", "boolean"}
+        if others and all(f.rule == "form" and f.path == path for found in fitting for f in found):
+            # The only string allowed is an expression, which this was not meant to be.
+            return [wrong_type(path, value, others)]
         if len(fitting) > 2 and all(len(found) == 1 and found[0].rule == "missing" for found in fitting):
             keys = [found[0].subject for found in fitting]
             message = f"needs {keys[0]} or {keys[1]}"

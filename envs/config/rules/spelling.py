@@ -32,7 +32,7 @@ def meant(word: str, known: Iterable[str], most_slips: int = 2) -> str | None:
         return None
     folded = _folded(word)
     candidates = [(other, _folded(other)) for other in known if other != word]
-    for slips in range(min(most_slips, 1 if len(folded) < 7 else 2) + 1):
+    for slips in range(min(most_slips, 1 if len(folded) < 8 else 2) + 1):
         if near := [other for other, form in candidates if is_near(folded, form, slips)]:
             return near[0] if len(near) == 1 else None
     return None

@@ -1,5 +1,6 @@
 """One pass over libyaml's events gives a file's values and where each of them is written."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +16,7 @@ MAX_BYTES = 1024 * 1024
 MAX_ALIASED = 1_000_000
 """What aliases may add to a file, in characters; a value counts as 20 at least."""
 _VALUE_WEIGHT = 20
+_TOO_DEEP = f"the file is nested more than {MAX_DEPTH} levels deep"
 _TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null")}
 
 Node = Any
@@ -142,6 +144,9 @@ def parse(text: str, dialect: Dialect) -> Document:
     try:
         return _read(_within_limit(text), dialect)
     except yaml.MarkedYAMLError as error:
+        # libyaml reads ahead, and so may meet a limit of its own first.
+        if re.search("maximum nesting", f"{error.problem} {error.context}"):
+            raise PastLimit(_TOO_DEEP) from None
         problem = _described(error)
     except (yaml.YAMLError, UnicodeEncodeError):
         unprintable = yaml.reader.Reader.NON_PRINTABLE.search(text)
@@ -185,7 +190,7 @@ def _read(text: str, dialect: Dialect) -> Document:
         elif kind is mapping_start or kind is list_start:
             stack.append((branch, values))
             if len(stack) > MAX_DEPTH:
-                raise PastLimit(f"the file is nested more than {MAX_DEPTH} levels deep")
+                raise PastLimit(_TOO_DEEP)
             branch = Branch(event, kind is mapping_start)
             children.append(branch)
             children, values = branch.children, []

@@ -1,0 +1,133 @@
+// The playground's view: the file with its errors marked, two ways to change it, and the changes so far.
+
+import { button, field, fill, form, h, input, jsonOrText, meter, prose } from "../dom.js";
+import { editor } from "../editor.js";
+import { grammar } from "../syntax.js";
+
+const YAML = grammar({
+  comment: /(?<=^|\s)#.*/,
+  name: /(?<=^\s*(?:- )*)[\w./-]+(?=:(?:\s|$))/,
+  string: /"(?:\\.|[^"\\])*"|'[^']*'/,
+  type: /\$\{\{.*?\}\}/,
+  keyword: /(?<=[\s[])(?:true|false|null)\b/,
+  number: /(?<=[\s[])-?\d[\d.e-]*(?=$|[\s,\]])/,
+});
+// Past this many pairs of lines, a diff shows the changed stretch whole.
+const MAX_COMPARISONS = 1e6;
+
+/** How many lines two lists share at their start, and then at their end. */
+function sharedEnds(before, after) {
+  const most = Math.min(before.length, after.length);
+  let head = 0;
+  let tail = 0;
+  while (head < most && before[head] === after[head]) head++;
+  while (head + tail < most && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return [head, tail];
+}
+
+/** The `replace_text` of the fewest whole lines that turns `file` into `edited`. */
+function replacement(file, edited) {
+  const [before, after] = [file, edited].map((text) => text.split(/(?<=\n)/));
+  let [head, tail] = sharedEnds(before, after);
+  for (;;) {
+    const [old, value] = [before, after].map((lines) => lines.slice(head, lines.length - tail).join(""));
+    const occursOnce = old && file.indexOf(old) === file.lastIndexOf(old);
+    if (occursOnce || !(head || tail)) return { operation: "replace_text", old, value };
+    if (head) head--;
+    else tail--;
+  }
+}
+
+/** The lines removed and added, by longest common subsequence, as [kind, line number, text]. */
+function changes(original, current) {
+  const whole = [original, current].map((text) => text.split(/\r?\n/));
+  const [head, tail] = sharedEnds(...whole);
+  const [before, after] = whole.map((lines) => lines.slice(head, lines.length - tail));
+  const rows = before.length * after.length > MAX_COMPARISONS ? 0 : before.length;
+  const common = Array.from({ length: rows }, () => new Uint32Array(after.length + 1));
+  const kept = (i, j) => common[i]?.[j] ?? 0;
+  for (let i = rows - 1; i >= 0; i--) {
+    for (let j = after.length - 1; j >= 0; j--) {
+      common[i][j] = before[i] === after[j] ? kept(i + 1, j + 1) + 1 : Math.max(kept(i + 1, j), kept(i, j + 1));
+    }
+  }
+  const found = [];
+  for (let i = 0, j = 0; i < before.length || j < after.length; ) {
+    if (before[i] === after[j]) [i, j] = [i + 1, j + 1];
+    else if (i < before.length && kept(i + 1, j) >= kept(i, j + 1)) found.push(["del", head + i + 1, before[i++]]);
+    else found.push(["ins", head + j + 1, after[j++]]);
+  }
+  return found;
+}
+
+function located(error) {
+  const [, path, line, message] = error.match(/^(.*?) \(line (\d+)\): ([^]*)/) ?? [];
+  return line ? { path, line: Number(line), message } : { message: error };
+}
+
+export default function view({ act }) {
+  let original;
+  let file;
+  let marks;
+  const edited = () => (file.includes("\r\n") ? code.text.replaceAll("\n", "\r\n") : code.text);
+  const applyEdit = () => edited() !== file && act(replacement(file, edited()));
+  const changed = () => (apply.disabled = discard.disabled = edited() === file);
+  const code = editor({ label: "The YAML file", language: YAML, submit: applyEdit, changed });
+  const apply = button("Apply edit", applyEdit, ".primary");
+  const discard = button("Discard", () => {
+    code.set(file, marks);
+    changed();
+  });
+
+  const operation = h("select", ["edit", "add", "delete"].map((name) => h("option", name)));
+  const path = input({ placeholder: "spec.replicas", required: true });
+  const value = input({ placeholder: "text or JSON" });
+  operation.onchange = () => (value.disabled = operation.value === "delete");
+  const byPath = form(
+    () => act({ operation: operation.value, path: path.value, ...(value.disabled || { value: jsonOrText(value.value) }) }),
+    field("Path", path),
+    h("div.row.by-path", field("Operation", operation), field("Value", value), h("button", "Send")),
+  );
+
+  const [task, report, diff] = [h("div"), h("div.stack"), h("div.stack")];
+  const controls = h("div.row", h("p.hint.grow", "Edit the file in place. Ctrl+Enter applies."), discard, apply);
+
+  function errorButton(error) {
+    const goThere = () => {
+      if (error.path && error.path !== "the file") path.value = error.path;
+      if (error.line) code.goTo(error.line);
+    };
+    const place = error.line && h("code", `line ${error.line} · ${error.path}`);
+    return button([place, h("span", error.message)], goThere, ".fault");
+  }
+
+  return {
+    element: h(
+      "div.stack",
+      task,
+      h("div.columns", h("div.stack", code.element, controls), h("div.stack", report, diff, h("h3", "Or change one setting"), byPath)),
+    ),
+    summarise: (action) => (action.path ? `${action.operation} ${action.path}` : `replace ${action.old?.trim()}`),
+    show({ observation }) {
+      const errors = observation.validation_errors.map(located);
+      // A refused edit stays in the editor, to be put right.
+      const keepsDraft = observation.error && observation.current_config === file;
+      file = observation.current_config;
+      original ??= file;
+      marks = new Map(errors.map(({ line }) => [line, "error"]));
+      if (!keepsDraft) code.set(file, marks);
+      changed();
+      const lines = changes(original, file);
+      code.reveal(errors.find(({ line }) => line)?.line ?? lines.at(-1)?.[1]);
+      fill(task, prose(observation.task_description));
+      fill(
+        report,
+        h("div.meters", meter("Schema", observation.schema_score), meter("Rules and intent", observation.logic_score)),
+        errors.length ? h("div.faults", errors.map(errorButton)) : h("p.callout.good", "No errors."),
+        observation.penalties.length > 0 && h("div.row", observation.penalties.map((name) => h("span.badge.bad", name))),
+      );
+      const row = ([kind, number, text]) => h(kind, h("span", `${number} ${kind === "ins" ? "+" : "−"}`), text);
+      fill(diff, lines.length > 0 && [h("h3", "Changes so far"), h("pre.diff", { tabIndex: 0 }, h("div", lines.map(row)))]);
+    },
+  };
+}
