@@ -26,7 +26,7 @@ from truegym.envs.skills.values import decode
 
 CHAINS_A_DIFFICULTY = 2
 ROUNDS = 5
-INTERPRETERS_A_ROUND = 3
+INTERPRETERS_A_ROUND = 2
 IDLE_SESSIONS = 50
 
 _FRESH = """

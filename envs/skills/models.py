@@ -1,10 +1,13 @@
 """What an agent sends to the `skills` environment, and what it sees."""
 
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, JsonValue, WithJsonSchema
 
 from truegym.core.messages import GymAction, GymObservation
+
+# Any JSON value, without the $ref that some endpoints' tool schemas can't follow.
+_Parameter = Annotated[JsonValue, WithJsonSchema({})]
 
 
 class SkillForgeAction(GymAction):
@@ -30,7 +33,7 @@ with other columns and values, so it pays to save one as a skill and then call i
     content: str = Field(description="The code, the template, or the name of the skill to call")
     skill_name: str | None = Field(default=None, description="For create_skill: the new skill's name")
     reasoning: str | None = Field(default="", description="For create_skill: kept as its description")
-    params: dict[str, Any] | None = Field(default=None, description="For use_skill: a value for each {name}")
+    params: dict[str, _Parameter] | None = Field(default=None, description="For use_skill: a value for each {name}")
 
     @classmethod
     def from_code(cls, code: str) -> Self:

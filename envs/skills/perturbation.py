@@ -5,6 +5,7 @@ Each column keeps its type, and stays free of gaps, unique, sorted or of one sig
 
 import datetime
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from random import Random
 from typing import Any
 
@@ -70,7 +71,7 @@ def _changer(column: Column, known: list[Any], random: Random) -> Callable[[Any,
         # A few values that repeat are codes or ratings: there may be nothing between them.
         return lambda cell, _: random.choice(known)
     low, high = levels[0], levels[-1]
-    decimals = max(len(f"{cell:.6f}".rstrip("0").partition(".")[2]) for cell in levels)
+    decimals = max(len(f"{Decimal(f'{cell:.10g}'):f}".partition(".")[2]) for cell in levels)
     spread = max((high - low) / 4 or abs(high) / 4, 2 * 10**-decimals)
 
     def change(cell: Any, clashes: int) -> Any:
@@ -81,6 +82,7 @@ def _changer(column: Column, known: list[Any], random: Random) -> Callable[[Any,
         moved = round(low + abs(moved - low), decimals)
         if moved > high > low and len(known) > _FEW and clashes < _ATTEMPTS:
             moved = round(max(low, 2 * high - moved), decimals)
+        moved = min(moved, high) if high <= 0 and clashes < _ATTEMPTS else moved
         return int(moved) if column.kind == "int" else float(moved)
 
     return change

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
+from pydantic import JsonValue
+
 from truegym.core.task_ids import hashed_random
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.library import MAX_SKILLS
@@ -25,7 +27,7 @@ def create(name: str, template: str) -> SkillForgeAction:
     return SkillForgeAction(action_type="create_skill", content=template, skill_name=name)
 
 
-def use(name: str, /, **params: object) -> SkillForgeAction:
+def use(name: str, /, **params: JsonValue) -> SkillForgeAction:
     return SkillForgeAction(action_type="use_skill", content=name, params=params)
 
 

@@ -99,3 +99,9 @@ def test_the_prompt_shows_the_question_its_rows_and_its_example(env):
     header, *rows = seen.snapshot_data.splitlines()
     assert header.startswith("id (int64) | ") and len(rows) == 5
     assert all(part in seen.render() for part in (seen.task_description, rows[0], seen.expected_output))
+
+
+def test_parameters_are_json_values_so_that_a_replay_fills_in_the_same_text(env):
+    with pytest.raises(truegym.BadInput, match="params"):
+        env.step({"action_type": "use_skill", "content": "s", "params": {"a": {1, 2}}})
+    assert "$ref" not in str(SkillForgeAction.tool_schema())
