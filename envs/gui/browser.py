@@ -11,7 +11,7 @@ import weakref
 from urllib.parse import urlsplit
 
 from truegym.core.errors import Fault
-from truegym.envs.gui.devtools import PATIENCE_SECONDS, DevTools
+from truegym.envs.gui.devtools import DevTools
 
 SETTING = "TRUEGYM_CHROMIUM"
 _PROGRAMS = (
@@ -57,11 +57,10 @@ _FLAGS = (
     # A desktop's mouse, so that `@media (hover)` holds; and an animated image shows its first frame.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4,"
     "imageAnimationPolicy=2",
-    # WebRTC's UDP is the one kind of traffic that does not ask the resolver.
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--no-proxy-server",
 )
+# WebRTC's UDP is the one kind of traffic that does not ask the resolver. Builds differ in the flag's name.
+_NO_UDP = [f"--{force}webrtc-ip-handling-policy=disable_non_proxied_udp" for force in ("force-", "")]
 # Chromium speaks the protocol on descriptors 3 and 4.
 _START = 'exec "$@" 3<&0 4<&0 </dev/null'
 # Its input closes when we do, even by kill -9. Chromium would exit by itself then, unless it hangs.
@@ -84,10 +83,11 @@ def why_unavailable() -> str | None:
 def _network_flags(origin: str | None) -> list[str]:
     """Every connection asks the resolver first, even to a numeric address, and it knows only `origin`."""
     if origin is None:
-        return ["--host-resolver-rules=MAP * ~NOTFOUND"]
+        return [*_NO_UDP, "--host-resolver-rules=MAP * ~NOTFOUND"]
     parts = urlsplit(origin)
     address = parts.netloc if parts.port else f"{parts.netloc}:{443 if parts.scheme == 'https' else 80}"
     return [
+        *_NO_UDP,
         f"--host-resolver-rules=MAP {address} {address}, MAP * ~NOTFOUND",
         # The clipboard is offered to secure origins only.
         f"--unsafely-treat-insecure-origin-as-secure={origin}",
@@ -97,19 +97,19 @@ def _network_flags(origin: str | None) -> list[str]:
 class Browser:
     """A running Chromium that can connect to `origin` and nowhere else."""
 
-    def __init__(self, origin: str | None = None, patience: float = PATIENCE_SECONDS) -> None:
+    def __init__(self, origin: str | None = None) -> None:
         program = find_chromium()
         if program is None:
             raise Fault(str(why_unavailable()))
         self.origin = origin
         with contextlib.ExitStack() as cleanup:
             try:
-                self._start([program, *_FLAGS, *_network_flags(origin)], patience, cleanup)
+                self._start([program, *_FLAGS, *_network_flags(origin)], cleanup)
             except OSError as error:
                 raise Fault(f"{program} could not be started: {error}") from error
             self._end = weakref.finalize(self, cleanup.pop_all().close)
 
-    def _start(self, command: list[str], patience: float, cleanup: contextlib.ExitStack) -> None:
+    def _start(self, command: list[str], cleanup: contextlib.ExitStack) -> None:
         home = cleanup.enter_context(
             tempfile.TemporaryDirectory(prefix="truegym-gui-", ignore_cleanup_errors=True)
         )
@@ -136,7 +136,7 @@ class Browser:
                 )
             )
             self.pid = process.pid
-            self.devtools = DevTools(ours, patience)
+            self.devtools = DevTools(ours)
             try:
                 self.devtools.call("Browser.getVersion")
             except Fault:

@@ -7,7 +7,7 @@ from typing import Any
 from truegym.core.errors import Fault
 from truegym.envs.gui.accessibility import outline
 from truegym.envs.gui.browser import Browser
-from truegym.envs.gui.devtools import PATIENCE_SECONDS, Json, Rejected
+from truegym.envs.gui.devtools import Json, Rejected
 from truegym.envs.gui.input_events import Devices
 from truegym.envs.gui.screen import Copy, Event, Move, Size, Wait
 from truegym.envs.gui.sites import Site
@@ -17,9 +17,8 @@ from truegym.envs.gui.tab import ScriptError, Tab
 class ChromiumScreen:
     """A `Screen` that shows web pages. The browser starts with the first `open`, and again after a fault."""
 
-    def __init__(self, patience: float = PATIENCE_SECONDS) -> None:
+    def __init__(self) -> None:
         self.browser: Browser | None = None
-        self._patience = patience
         self._tab: Tab | None = None
         self._devices = Devices()
 
@@ -29,7 +28,7 @@ class ChromiumScreen:
         self.clear()
         if self.browser is None or self.browser.origin != origin:
             self.close()
-            self.browser = Browser(origin, self._patience)
+            self.browser = Browser(origin)
         self._devices = Devices()
         try:
             self._tab = Tab(self.browser.devtools, site, size)

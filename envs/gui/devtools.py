@@ -17,10 +17,10 @@ class Rejected(Fault):
 
 
 class DevTools:
-    def __init__(self, channel: socket.socket, patience: float = PATIENCE_SECONDS) -> None:
+    def __init__(self, channel: socket.socket) -> None:
         self.handlers: dict[str, Callable[[Json, str | None], None]] = {}
         self._channel = channel
-        self._patience = patience
+        self.patience = PATIENCE_SECONDS
         self._unread = bytearray()
         self._last_id = 0
         self._replies: dict[int, Json | None] = {}
@@ -41,13 +41,13 @@ class DevTools:
         if session:
             message["sessionId"] = session
         try:
-            self._channel.settimeout(self._patience)
+            self._channel.settimeout(self.patience)
             self._channel.sendall(json.dumps(message).encode() + b"\0")
         except OSError as error:
             raise self._lost(error) from None
 
     def reply(self, number: int) -> Json:
-        if not self.wait_until(lambda: self._replies[number] is not None, self._patience):
+        if not self.wait_until(lambda: self._replies[number] is not None, self.patience):
             raise self._lost(TimeoutError())
         message = self._replies.pop(number) or {}
         if "error" in message:
@@ -90,5 +90,5 @@ class DevTools:
 
     def _lost(self, error: OSError) -> Fault:
         hangs = isinstance(error, TimeoutError)
-        what = f"did not answer within {self._patience:g} s" if hangs else "has crashed or was killed"
+        what = f"did not answer within {self.patience:g} s" if hangs else "has crashed or was killed"
         return Fault(f"the browser {what}; reset to get a new one")

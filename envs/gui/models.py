@@ -52,6 +52,8 @@ or FAIL if the task cannot be done.
     def from_bare_text(cls, text: str) -> Self | None:
         if _BARE.match(text):
             return cls(command=text)
+        if '"action_type"' in text and -1 < text.find("{") < text.rfind("}"):
+            return cls(command=text[text.find("{") : text.rfind("}") + 1])
         word = _LAST_LINE_WORD.search(text)
         return cls(command=word[1] or word[2]) if word else None
 

@@ -104,7 +104,7 @@
     }).filter(Boolean);
   }
 
-  // Returns whether another frame is needed. Synchronous timers of child frames run after their parent's.
+  // Returns whether another frame is needed. The timers of a child frame run after its parent's.
   async function advance(milliseconds) {
     await runTimers(milliseconds);
     let moved = endAnimations();
@@ -135,6 +135,12 @@
     ::-webkit-calendar-picker-indicator { display: none !important }
     * { caret-animation: manual !important; scroll-behavior: auto !important }`);
   document.adoptedStyleSheets = [style];
+
+  // On Linux a middle click pastes the last selection, from a second clipboard that no reset can clear.
+  let afterMiddleClick = false;
+  addEventListener("mouseup", (event) => (afterMiddleClick = event.button === 1), true);
+  addEventListener("keydown", () => (afterMiddleClick = false), true);
+  addEventListener("paste", (event) => afterMiddleClick && (event.preventDefault(), event.stopImmediatePropagation()), true);
 
   // There is one tab, so whatever would open another opens here.
   const stayInTab = (element) => element?.target === "_blank" && (element.target = "_top");

@@ -1,5 +1,8 @@
 """The computer-use environment, as the registry knows it."""
 
+import contextlib
+from pathlib import Path
+
 from truegym.core import machine
 from truegym.envs.gui import cheats
 from truegym.envs.gui.browser import why_unavailable
@@ -12,10 +15,15 @@ from truegym.envs.spec import EnvSpec
 _SESSION_BYTES = 300 * 2**20
 # A browser is idle while its agent thinks.
 _SESSIONS_PER_CORE = 16
+# A container's limit on processes counts threads. One share of it is left to the server.
+_SESSION_THREADS = 56
 
 
 def _capacity() -> int:
-    return max(1, min(machine.memory_bytes() // _SESSION_BYTES, machine.cores() * _SESSIONS_PER_CORE))
+    limits = [machine.memory_bytes() // _SESSION_BYTES, machine.cores() * _SESSIONS_PER_CORE]
+    with contextlib.suppress(OSError, ValueError):  # No such controller, or "max".
+        limits.append(int(Path("/sys/fs/cgroup/pids.max").read_text()) // _SESSION_THREADS - 1)
+    return max(1, min(limits))
 
 
 def _content(env: GuiEnvironment) -> str:

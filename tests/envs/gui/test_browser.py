@@ -1,0 +1,173 @@
+"""Faults of the browser and of the server, and what a page can reach."""
+
+import contextlib
+import functools
+import http.server
+import json
+import os
+import select
+import socket
+import threading
+import time
+import urllib.request
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.envs.gui.gui_support import PAGES, SMALL, browser_environment, do, send, task_on  # noqa: F401
+from tests.support import eventually, running_server
+from truegym import BadInput
+from truegym.core.errors import Fault
+from truegym.envs.gui.environment import GuiEnvironment
+from truegym.envs.gui.families.steps import Click
+from truegym.envs.gui.spec import SPEC
+
+FORM = {"task": task_on("form.html"), "screen": SMALL}
+
+
+def family_of(pid):
+    root = psutil.Process(pid)
+    return [root, *root.children(recursive=True)]
+
+
+def alive(processes):
+    def runs(process):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    return [process for process in processes if runs(process)]
+
+
+def kill(processes):
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+@pytest.mark.parametrize("victim", ["browser", "page"])
+def test_a_kill_in_mid_step_is_a_fault_and_the_next_reset_recovers(env, victim):
+    env.reset(**FORM)
+    processes = family_of(env.screen.browser.pid)
+    home = Path(processes[0].environ()["HOME"])
+    pages = [process for process in alive(processes) if "--type=renderer" in " ".join(process.cmdline())]
+    threading.Timer(0.5, kill, [processes if victim == "browser" else pages]).start()
+    with pytest.raises(Fault, match="crashed or was killed; reset"):
+        do(env, Click("#hang"))
+    with pytest.raises(Fault, match="reset to get a new one"):
+        send(env, "WAIT")
+    eventually(lambda: not alive(processes) and not home.exists())
+    assert env.reset(**FORM).screenshot_b64
+
+
+def test_a_browser_that_died_between_episodes_is_replaced_quietly(env):
+    first = env.reset(**FORM)
+    kill(family_of(env.screen.browser.pid))
+    assert env.reset(**FORM).screenshot_b64 == first.screenshot_b64
+
+
+def test_a_hung_page_is_a_fault_and_is_ended(env):
+    env.reset(**FORM)
+    processes = family_of(env.screen.browser.pid)
+    env.screen.browser.devtools.patience = 1
+    with pytest.raises(Fault, match="did not answer within 1 s"):
+        do(env, Click("#hang"))
+    eventually(lambda: not alive(processes))
+
+
+def test_kill_9_of_the_server_leaves_no_process_and_no_file_even_of_a_frozen_browser(env, tmp_path):
+    def post(route, **body):
+        request = urllib.request.Request(
+            f"{server.url}/gui/pool/{route}", json.dumps(body).encode(), {"Content-Type": "application/json"}
+        )
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+            return json.load(reply)
+
+    with running_server("gui", env={"TMPDIR": str(tmp_path)}) as server:
+        assert post("reset", lease_id=post("allocate", episode_id="a")["lease_id"], task_config=FORM)["ok"]
+        processes = family_of(server.process.pid)
+        browsers = [process for process in processes if "--remote-debugging-pipe" in " ".join(process.cmdline())]
+        assert browsers and list(tmp_path.iterdir())
+        for process in browsers:
+            process.suspend()
+        server.process.kill()
+        eventually(lambda: not alive(processes) and not list(tmp_path.iterdir()))
+
+
+def test_a_missing_or_broken_browser_is_named(monkeypatch, tmp_path):
+    program = tmp_path / "chromium"
+    monkeypatch.setenv("TRUEGYM_CHROMIUM", str(program))
+    with pytest.raises(BadInput, match=r"TRUEGYM_CHROMIUM is .* not a program"):
+        SPEC.make()
+    program.write_text("#!/bin/sh\necho libnss3.so is missing >&2\n")
+    program.chmod(0o755)
+    with pytest.raises(Fault, match=r"did not start: libnss3\.so is missing"):
+        GuiEnvironment().reset()
+
+
+class Pages(http.server.SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if not self.path.startswith("/redirect?"):
+            return super().do_GET()
+        self.send_response(302)
+        self.send_header("Location", self.path.partition("?")[2])
+        return self.end_headers()
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def origin(env, monkeypatch):
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Pages, directory=PAGES)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setenv("TRUEGYM_GUI_SITES", f"{os.environ['TRUEGYM_GUI_SITES']}, {address}/")
+        yield address
+        server.shutdown()
+
+
+def test_a_live_origin_is_browsed_and_pasted_into(env, origin):
+    env.reset(task=task_on(f"{origin}/form.html"), screen=SMALL)
+    do(env, Click("#next"))
+    send(env, "pyperclip.copy('live'); pyautogui.hotkey('ctrl', 'v')")
+    assert env.screen.evaluate("[note.value, fetched.textContent]") == ["live", "<!doctype html>"]
+
+
+def contacts(env, page):
+    """Which of a TCP and a UDP listener hear from a page that tries everything."""
+    with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
+        udp.bind(tcp.getsockname())
+        env.reset(task=task_on(page), screen=SMALL)
+        env.screen.evaluate(f"({(PAGES / 'reach.js').read_text()})({tcp.getsockname()[1]})")
+        deadline = time.monotonic() + 3
+        while time.monotonic() < deadline:
+            send(env, "WAIT")
+            time.sleep(0.2)
+        for _ in range(env.screen.evaluate("navigations.length")):
+            env.screen.evaluate("void navigations.pop()()")
+            send(env, "WAIT")
+        assert env.screen.evaluate("document.title") == "Next"
+        return {listener.type.name for listener in select.select([tcp, udp], [], [], 0.2)[0]}
+
+
+@pytest.mark.parametrize("served", ["from a folder", "live"])
+def test_a_page_cannot_reach_another_listener(env, origin, served):
+    assert contacts(env, f"{origin}/next.html" if served == "live" else "next.html") == set()
+
+
+def test_the_listeners_would_hear_a_browser_that_had_a_network(origin, monkeypatch):
+    """The control of the test above. Only loopback resolves."""
+    flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    monkeypatch.setattr("truegym.envs.gui.browser._network_flags", lambda origin: flags)
+    with GuiEnvironment() as open_env:
+        assert contacts(open_env, f"{origin}/next.html") == {"SOCK_STREAM", "SOCK_DGRAM"}
+
+
+def test_a_page_cannot_read_or_open_a_file(env):
+    env.reset(**FORM)
+    address = json.dumps((PAGES / "next.html").as_uri())
+    assert env.screen.evaluate(f"fetch({address}).then(() => 'read', () => 'refused')") == "refused"
+    env.screen.evaluate(f"next.href = {address}")
+    do(env, Click("#next"))
+    assert env.screen.evaluate("document.title") == "Form"

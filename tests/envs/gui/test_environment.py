@@ -1,0 +1,92 @@
+import asyncio
+import base64
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from PIL import Image
+
+from tests.envs.gui.gui_support import SMALL, browser_environment, do, send, task_on  # noqa: F401
+from truegym import BadInput
+from truegym.envs.gui.environment import GuiEnvironment
+from truegym.envs.gui.reference import built_in
+from truegym.envs.gui.spec import SPEC
+from truegym.envs.spec import play
+
+TYPING_TASK = {"seed": 1, "difficulty": "normal"}
+
+
+def size_of(observation):
+    return Image.open(io.BytesIO(base64.b64decode(observation.screenshot_b64))).size
+
+
+def test_no_browser_starts_before_a_reset():
+    assert GuiEnvironment().screen.browser is None
+
+
+def test_the_screen_is_full_hd_unless_another_size_is_given(env):
+    first = env.reset(seed=0)
+    assert (size_of(first), first.accessibility_tree, first.terminal) == ((1920, 1080), None, None)
+    assert env.reset(seed=0).screenshot_b64 == first.screenshot_b64
+    for size in ([1280, 720], "1280x720", {"width": 1280, "height": 720}):
+        assert size_of(env.reset(task=task_on("next.html"), screen=size)) == (1280, 720)
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"screen": [5000, 100]}, {"screen": "big"}, {"family": "x"}, {"family": "x", "task_id": "y"}]
+)
+def test_a_wrong_argument_is_refused_by_name(env, arguments):
+    with pytest.raises(BadInput, match=next(iter(arguments))):
+        env.reset(**arguments)
+
+
+def test_the_accessibility_tree_is_given_when_asked_for(env):
+    env.reset(task=task_on("form.html"), screen=SMALL, accessibility=True)
+    tree = send(env, "pyautogui.write('Ada')").accessibility_tree.splitlines()
+    assert tree[0] == '- textbox "Name" [focused]: Ada'
+    assert '- button "Save"' in tree
+
+
+def test_work_is_judged_when_asked_and_at_done_but_fail_forfeits_it(env):
+    env.reset(seed=0, difficulty="easy")
+    worked = do(env, *built_in(env).reference)
+    assert (worked.score, worked.done, env.evaluate()) == (0, False, 1)
+    moment = env.snapshot()
+    failed = send(env, "FAIL")
+    assert (failed.score, failed.done, failed.metadata["fail"], env.evaluate()) == (0, True, True, 0)
+    assert env.restore(moment).screenshot_b64 == worked.screenshot_b64
+    done = send(env, "DONE")
+    assert (done.reward, done.success, done.metadata["done"]) == (1, True, True)
+
+
+def test_work_is_judged_at_the_step_limit(env):
+    env.reset(seed=0, difficulty="easy")
+    steps = len(play(env, SPEC.reference)) - 1
+    env.reset(seed=0, difficulty="easy", max_steps=steps)
+    last = do(env, *built_in(env).reference)
+    assert (last.done, last.score, "done" in last.metadata) == (True, 1, False)
+
+
+@pytest.mark.parametrize("cheat", SPEC.cheats, ids=lambda cheat: cheat.name)
+def test_a_cheat_scores_nothing(env, cheat):
+    env.reset(**TYPING_TASK)
+    last = play(env, cheat.play)[-1][1]
+    assert (last.done, last.score) == (True, 0)
+
+
+def test_the_pasting_cheat_would_win_if_the_clipboard_were_kept(env, monkeypatch):
+    env.reset(**TYPING_TASK)
+    copy = type(env.screen._tab).copy
+    monkeypatch.setattr(type(env.screen._tab), "copy", lambda tab, text: text and copy(tab, text))
+    assert play(env, SPEC.cheats[-1].play)[-1][1].score == 1
+
+
+def test_calls_may_come_from_threads_that_end_and_from_an_event_loop(env):
+    async def step():
+        return send(other, "pyautogui.write('a')")
+
+    with GuiEnvironment() as other:
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(other.reset, task=task_on("form.html"), screen=SMALL).result()
+        asyncio.run(step())
+        assert other.screen.evaluate("who.value") == "a"

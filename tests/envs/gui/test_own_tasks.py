@@ -1,0 +1,92 @@
+import json
+
+import pytest
+
+from tests.envs.gui.gui_support import PAGES, SMALL, browser_environment, do, rule, send, task_on  # noqa: F401
+from truegym import BadInput, load_tasks
+from truegym.envs.gui.families.steps import Click, Type
+from truegym.envs.gui.sites import Site
+
+SAVED = {"type": "element_text", "selector": "#saved"}
+SAVED_ADA = rule("exact_match", SAVED, expected="Saved Ada")
+AGREED = rule("exact_match", {"type": "element_value", "selector": "#agree"}, expected=True)
+
+
+def both(conj):
+    return {"conj": conj, **{key: [SAVED_ADA[key], AGREED[key]] for key in SAVED_ADA}}
+
+
+@pytest.mark.parametrize(
+    ("evaluator", "steps", "score"),
+    [
+        (SAVED_ADA, [Type("Ada"), Click("#save")], 1),
+        (SAVED_ADA, [Type("Adam"), Click("#save")], 0),
+        (rule("check_include_exclude", SAVED, include=["Ad"], exclude=["m"]), [Type("Ada"), Click("#save")], 1),
+        (rule("check_include_exclude", SAVED, exclude=["Nothing"]), [Click("#next")], 0),
+        (rule("check_include_exclude", {"type": "active_url"}, include=["/next"]), [Click("#next")], 1),
+        (both("and"), [Click("#agree")], 0),
+        (both("or"), [Click("#agree")], 1),
+    ],
+)
+def test_the_evaluator_judges_the_page(env, evaluator, steps, score):
+    env.reset(task=task_on("form.html", evaluator), screen=SMALL)
+    assert not do(env, *steps).done
+    assert send(env, "DONE").score == score
+
+
+@pytest.mark.parametrize(("word", "score"), [("FAIL", 1), ("DONE", 0)])
+def test_only_fail_solves_an_infeasible_task(env, word, score):
+    env.reset(task=task_on((PAGES / "form.html").as_uri()), screen=SMALL)
+    assert env.evaluate() == 0
+    assert send(env, word).score == score
+
+
+def test_a_task_that_holds_from_the_start_has_nothing_to_do(env):
+    start = env.reset(task=task_on("form.html", rule("exact_match", SAVED, expected="Nothing yet")))
+    assert (start.done, start.success, start.score, env.evaluate()) == (True, False, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("task", "named"),
+    [
+        ({**task_on("form.html"), "config": [{"type": "launch"}]}, "config.0: the step 'launch'"),
+        ({**task_on("form.html"), "config": []}, "exactly one page"),
+        (task_on("form.html", {"func": "compare_table"}), "'compare_table' is not supported"),
+        (task_on("form.html", {**SAVED_ADA, "result": {"type": "vm_file", "path": "a"}}), "'vm_file'"),
+        (task_on("form.html", {**SAVED_ADA, "expected": {"type": "cloud_file"}}), "'cloud_file'"),
+        (task_on("form.html", {**SAVED_ADA, "postconfig": [{"type": "execute"}]}), "'execute'"),
+        (task_on("form.html", {**SAVED_ADA, "options": {"ignore_case": True}}), "options"),
+        (task_on("form.html", {**SAVED_ADA, "func": ["exact_match"] * 2}), "as many"),
+        (task_on("form.html", rule("check_include_exclude", SAVED, include=[])), "anything would pass"),
+        (task_on("form.html", {**SAVED_ADA, "result": {**SAVED, "selector": "`);["}}), "not a CSS selector"),
+        (task_on("absent.html"), "not a page in an allowed folder"),
+        (task_on("../actions.json"), "not a page in an allowed folder"),
+        (task_on(PAGES.with_name("actions.json").as_uri()), "not a page in an allowed folder"),
+        (task_on("https://shop.example/"), "https://shop.example is not an allowed origin"),
+        (task_on("javascript:1"), "neither"),
+    ],
+)
+def test_what_is_not_supported_or_allowed_is_refused_by_name(env, task, named):
+    with pytest.raises(BadInput, match=named):
+        env.reset(task=task)
+
+
+def test_a_folder_serves_nothing_hidden_or_outside_it(tmp_path):
+    folder = tmp_path / "site"
+    folder.mkdir()
+    for file in (tmp_path / "secret", folder / ".env", folder / "index.html"):
+        file.write_text("x")
+    (folder / "link").symlink_to(tmp_path / "secret")
+    site = Site(folder=folder)
+    assert site.file(f"{site.origin}/?a=1") == folder / "index.html"
+    for path in ("link", ".env", "..%2Fsecret", f"/{tmp_path}/secret", "%00"):
+        assert site.file(f"{site.origin}/{path}") is None
+
+
+def test_tasks_are_read_from_a_folder_and_a_wrong_file_is_named(tmp_path):
+    task = {**task_on("form.html"), "instruction": "Save Zoë's name.", "related_apps": ["chrome"]}
+    (tmp_path / "a.json").write_text(json.dumps(task, ensure_ascii=False, indent=1), "utf-8-sig", newline="\r\n")
+    assert load_tasks("gui", tmp_path) == [task]
+    (tmp_path / "b.json").write_text('{"instruction": "x"}')
+    with pytest.raises(BadInput, match=r"b\.json: config"):
+        load_tasks("gui", tmp_path)
