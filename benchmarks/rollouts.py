@@ -28,7 +28,7 @@ def measure() -> Iterator[Figure]:
 
 
 def throughput(out: Path) -> Figure:
-    """From the first request to the last reply, so the interpreter's start is left out and the ramp is not."""
+    """From the first request to the last reply: the interpreter's start is left out, the ramp is not."""
     arrivals: list[float] = []
 
     def answer(request: Request) -> Answer:

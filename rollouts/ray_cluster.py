@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 from unittest import mock
 
-from truegym.core.errors import BadInput
+from truegym.core.errors import BadInput, Fault
 from truegym.core.machine import cores
 
 LOCAL = "local"
@@ -43,15 +43,18 @@ def ray_cluster(address: str = LOCAL) -> Iterator[Any]:
 def _start(ray: Any) -> None:
     # Without a dashboard, Ray's API server does one thing: it asks the clouds' metadata services where it
     # runs, even with usage statistics off. No setting leaves it out.
-    with mock.patch("ray._private.node.Node.start_api_server"):
-        ray.init(
-            LOCAL,
-            num_cpus=cores(),
-            include_dashboard=False,
-            object_store_memory=_OBJECT_STORE_BYTES,
-            logging_level=logging.ERROR,
-            log_to_driver=False,
-        )
+    try:
+        with mock.patch("ray._private.node.Node.start_api_server"):
+            ray.init(
+                LOCAL,
+                num_cpus=cores(),
+                include_dashboard=False,
+                object_store_memory=_OBJECT_STORE_BYTES,
+                logging_level=logging.ERROR,
+                log_to_driver=False,
+            )
+    except Exception as error:  # Ray raises a bare Exception when a busy machine starts too slowly
+        raise Fault(f"Ray did not start: {error}") from error
 
 
 def _join(ray: Any, address: str) -> None:
