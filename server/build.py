@@ -20,6 +20,8 @@ from truegym.server.env_app import env_app
 from truegym.server.gate import Gate
 from truegym.server.host import Host
 from truegym.server.metrics import Metrics
+from truegym.server.playground.page import Page
+from truegym.server.playground.routes import playground_routes
 from truegym.server.pool.leases import Pool
 from truegym.server.pool.relay import Relay
 from truegym.server.session import log
@@ -68,6 +70,8 @@ def build(settings: Settings) -> Gate:
         return JSONResponse([{**e.describe(), "max_sessions": capacities.get(e.name)} for e in entries])
 
     routes: list[BaseRoute] = [Route("/envs", list_envs), Route("/metrics", metrics.page)]
+    page = Page({name: one.host.spec for name, one in served.items()})
+    routes += [*page.routes(), *playground_routes(one.host for one in served.values())]
     for name, one in served.items():
         routes += [Route(f"/{name}/{route}", one.app) for route in _TASK_ROUTES]
         routes.append(Mount(f"/{name}", one.app))
@@ -76,7 +80,7 @@ def build(settings: Settings) -> Gate:
 
     app = Starlette(routes=routes, lifespan=lambda _: _lifespan(list(served.values()), relay))
     public = {prefix + route for prefix in ["", *(f"/{name}" for name in served)] for route in _HEALTH_ROUTES}
-    return Gate(app, settings, public.__contains__)
+    return Gate(app, settings, lambda path: path in public or page.is_public(path))
 
 
 @contextlib.asynccontextmanager

@@ -1,0 +1,105 @@
+// The playground's view: the expression, whose parts can be clicked, and the moves that apply to each.
+
+import { button, fill, h } from "../dom.js";
+
+// x^0 and x^1 are powers with nodes of their own, not terms.
+const VARIABLE = String.raw`\p{L}(?:\^(?:[1-9]\d+|[2-9]))?`;
+const TERM = String.raw`(?:\d*${VARIABLE}(?:\*${VARIABLE})*|\d+)(?:/\d+)?`;
+const TOKEN = new RegExp(String.raw` [-+*/=] |-(?!(?:\d+|\p{L})\^(?![2-9]|1\d)|\d+\^)${TERM}|${TERM}|.`, "gu");
+const SIGNS = { "-": "−", "*": "·" };
+const HISTORY_SHOWN = 3;
+
+/** The expression's tokens, each with the numbers of its nodes. They count from 0 in reading order. */
+export function tokenise(expression) {
+  const texts = expression.match(TOKEN);
+  let count = 0;
+  return texts.map((text, n) => {
+    // The minus before a bracket or a power is both the sum's operator and a negation.
+    const negates = text === " - " && (texts[n + 1] === "(" || texts[n + 2] === "^");
+    const nodes = "()".includes(text) ? [] : negates ? [count++, count++] : [count++];
+    return { text, nodes };
+  });
+}
+
+/** The positions of the tokens that a move acts on: its target's nearest occurrence, spaces and brackets aside. */
+function reach(tokens, { node, target }) {
+  const squeeze = (text) => text.replace(/[ ()]/g, "");
+  const own = tokens.findIndex(({ nodes }) => nodes.includes(node));
+  const owners = tokens.flatMap(({ text }, n) => Array(squeeze(text).length).fill(n));
+  const [whole, wanted] = [squeeze(tokens.map(({ text }) => text).join("")), squeeze(target)];
+  let best = { first: own, last: own, distance: Infinity };
+  for (let at = whole.indexOf(wanted); at >= 0; at = whole.indexOf(wanted, at + 1)) {
+    const [first, last] = [owners[at], owners[at + wanted.length - 1]];
+    const distance = Math.abs((first + last) / 2 - own);
+    if (distance < best.distance) best = { first, last, distance };
+  }
+  return { own, covers: (n) => n === own || (best.first <= n && n <= best.last) };
+}
+
+function typeset(text) {
+  return text.split(/(\^\d+|\p{L})/u).map((part, n) => {
+    if (n % 2) return part[0] === "^" ? h("sup", part.slice(1)) : h("var", part);
+    return part === "*" ? "" : part.replace(/[-*]/g, (sign) => SIGNS[sign]);
+  });
+}
+
+export default function view({ act, about }) {
+  const effects = new Map([...about.system_prompt.matchAll(/^- (\w+): (.*)/gm)].map(([, rule, effect]) => [rule, effect]));
+  const [goal, earlier, board, heading, list] = [h("h2"), h("div.earlier.math"), h("div.expression.math"), h("div.row"), h("div.rules")];
+  const element = h("div.stack", goal, h("div.board", earlier, board), heading, list);
+  const history = [];
+  let parts = [];
+  let moves = [];
+  let selected = null;
+
+  const light = (move) => parts.forEach((part, n) => part.classList.toggle("lit", Boolean(move?.covers(n))));
+
+  function movesAt(position) {
+    const own = moves.filter((move) => move.own === position);
+    return own.length ? own : moves.filter((move) => move.covers(position));
+  }
+
+  function moveButton(move) {
+    const chip = button(typeset(move.target), () => act({ rule: move.rule, node: move.node }), ".move.math");
+    chip.setAttribute("aria-label", `${move.rule} at node ${move.node}: ${move.target}`);
+    chip.onpointerenter = chip.onfocus = () => light(move);
+    chip.onpointerleave = chip.onblur = () => light(null);
+    return chip;
+  }
+
+  function select(position) {
+    selected = position;
+    parts.forEach((part, n) => part.matches("button") && part.setAttribute("aria-pressed", n === position));
+    const offered = position === null ? moves : movesAt(position);
+    const rules = [...effects.keys()].filter((rule) => offered.some((move) => move.rule === rule));
+    const group = (rule) =>
+      h("div.group", h("div", h("b", rule), h("p.hint", effects.get(rule))), h("div.row", offered.filter((move) => move.rule === rule).map(moveButton)));
+    fill(list, rules.map(group));
+    const title = position === null ? "Click a part of the expression, or any legal move" : "Moves for this part";
+    fill(heading, moves.length > 0 && h("h3.grow", title), position !== null && button("Show all", () => select(null), ".quiet"));
+  }
+
+  return {
+    element,
+    summarise: ({ rule, node }) => `${rule} at ${node}`,
+    show({ observation }) {
+      const hadFocus = element.contains(document.activeElement);
+      const tokens = tokenise(observation.expression);
+      if (history.at(-1) !== observation.expression) history.push(observation.expression);
+      moves = observation.done ? [] : observation.moves.map((move) => ({ ...move, ...reach(tokens, move) }));
+      parts = tokens.map(({ text, nodes }, n) => {
+        const isExponent = text === "^" || (tokens[n - 1]?.text === "^" && text !== "(");
+        const style = isExponent ? ".raised" : text[0] === " " ? ".operator" : "";
+        const label = text === "^" && tokens[n + 1].text !== "(" ? "" : typeset(text.trim());
+        if (!label || !nodes.length || !movesAt(n).length) return h(`span${style}`, label);
+        return button(label, () => select(selected === n ? null : n), style);
+      });
+      fill(goal, observation.goal);
+      fill(earlier, history.slice(-1 - HISTORY_SHOWN, -1).map((text) => h("p", typeset(text))));
+      fill(board, parts);
+      select(null);
+      if (hadFocus) list.querySelector("button")?.focus({ preventScroll: true });
+      light(null);
+    },
+  };
+}

@@ -1,0 +1,76 @@
+// The playground's view: the problem, an editor, and what the compiler and the tests said.
+
+import { button, fill, h, meter, prose } from "../dom.js";
+import { editor } from "../editor.js";
+import { coloured, grammar } from "../syntax.js";
+
+const RUST = grammar({
+  comment: /\/\/.*/,
+  string: /b?"(?:\\.|[^"\\])*"|b?'(?:\\.|[^'\\])'/,
+  keyword:
+    /\b(?:as|break|const|continue|dyn|else|enum|false|fn|for|if|impl|in|let|loop|match|mod|move|mut|pub|ref|return|self|static|struct|trait|true|type|unsafe|use|where|while)\b/,
+  type: /\b(?:[A-Z]\w*|[iu](?:8|16|32|64|128|size)|f32|f64|bool|char|str)\b/,
+  number: /\b\d\w*(?:\.\d\w*)?/,
+  name: /\b\w+!?(?=\()/,
+});
+const DIAGNOSTICS = grammar({ error: /^error\S*/, warning: /^warning\S*/, comment: /^\s*(?:\d*\s*\||-->.*)/ });
+const FAILURES_SHOWN = 5;
+
+function marksIn(output) {
+  const found = [...output.matchAll(/^(error|warning).*\n\s*--> solution\.rs:(\d+)/gm)];
+  // Errors come first in the output, and must win a line that has both.
+  return new Map(found.reverse().map(([, kind, line]) => [Number(line), kind]));
+}
+
+function failures(tests) {
+  const byError = new Map();
+  for (const { name, error } of tests.filter((test) => !test.passed)) {
+    byError.set(error, [...(byError.get(error) ?? []), name]);
+  }
+  return [...byError].slice(0, FAILURES_SHOWN).map(([error, [first, ...others]]) => {
+    const names = others.length ? `${first} and ${others.length} more` : first;
+    return h("li", h("b", names), h("code", error));
+  });
+}
+
+function results({ compilation_success: compiled, test_results: tests, reward_breakdown: parts, assisted }) {
+  const passed = tests.filter((test) => test.passed).length;
+  const verdict = compiled ? `${passed} of ${tests.length} tests pass` : "Does not compile";
+  const cell = (test) => h(test.passed ? "i.passed" : compiled ? "i.failed" : "i", { title: test.name });
+  return [
+    h(
+      "div.row",
+      h("h3.grow", "Tests"),
+      assisted && h("span.badge", "Written by the model"),
+      h(passed === tests.length ? "span.badge.good" : "span.badge.bad", verdict),
+    ),
+    h("div.tests", { "aria-hidden": true }, tests.map(cell)),
+    compiled && passed < tests.length && h("ul.failures", failures(tests)),
+    h("div.meters", Object.entries(parts).map(([name, share]) => meter(name, share))),
+  ];
+}
+
+export default function view({ act }) {
+  const submit = () => code.text.trim() && act({ code: code.text });
+  const code = editor({ label: "Your Rust code", language: RUST, submit });
+  const [problem, tests, compiler] = [h("div"), h("div.stack"), h("div.stack")];
+  const controls = h("div.row", h("p.hint.grow", "Ctrl+Enter submits."), button("Compile and test", submit, ".primary"));
+  let shown;
+
+  return {
+    element: h("div.columns", h("div.stack", problem, tests), h("div.stack", code.element, controls, compiler)),
+    summarise: (action) => `submit ${action.code.trimEnd().split("\n").length} lines`,
+    show({ observation, action }) {
+      const { problem_description: description, compilation_output: output } = observation;
+      // A course moves on to its next problem within one episode.
+      if (description !== shown && !(shown && observation.done)) {
+        fill(problem, prose((shown = description)));
+        code.set(observation.header_section);
+      } else if (action) {
+        code.set(action.code, marksIn(output));
+      }
+      fill(tests, observation.test_results.length > 0 && results(observation));
+      fill(compiler, output && [h("h3", "Compiler"), h("pre.listing", { tabIndex: 0 }, coloured(output, DIAGNOSTICS))]);
+    },
+  };
+}

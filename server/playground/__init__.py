@@ -1,0 +1,1 @@
+"""The page on which a visitor plays the environments by hand."""

@@ -1,0 +1,36 @@
+// Colour code a line at a time. A grammar is a pattern whose named groups are the classes to give.
+
+import { h } from "./dom.js";
+
+const MAX_COLOURED_LINE = 2000;
+
+export const grammar = (kinds) =>
+  new RegExp(
+    Object.entries(kinds)
+      .map(([kind, pattern]) => `(?<${kind}>${pattern.source})`)
+      .join("|"),
+    "g",
+  );
+
+export const PYTHON = grammar({
+  comment: /#.*/,
+  string: /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/,
+  keyword: /\b(?:import|from|with|as|for|in|if|else|lambda|not|and|or|def|return|True|False|None|true|false|null)\b/,
+  number: /\b\d[\d._]*\b/,
+  name: /\b\w+(?=\()/,
+});
+
+export function colouredLine(line, language) {
+  if (!language || line.length > MAX_COLOURED_LINE) return [line];
+  const parts = [];
+  let end = 0;
+  for (const match of line.matchAll(language)) {
+    const kind = Object.keys(match.groups).find((name) => match.groups[name] !== undefined);
+    parts.push(line.slice(end, match.index), h(`span.is-${kind}`, match[0]));
+    end = match.index + match[0].length;
+  }
+  return [...parts, line.slice(end)];
+}
+
+export const coloured = (text, language) =>
+  text.split("\n").map((line, n) => [n ? "\n" : "", colouredLine(line, language)]);
