@@ -74,6 +74,8 @@ class EnvSpec(Generic[EnvT]):
     secrets: Callable[[EnvT], Iterable[str]] | None = None
     # The task's content without its id. No two splits may share one.
     content: Callable[[EnvT], str] | None = None
+    # Whether a user's task is one where giving up is right. The audit counts those apart.
+    infeasible: Callable[[EnvT], bool] = lambda env: False
     moves: Callable[[EnvT], MoveSpace] | None = None
     # How far two gradings of one episode may differ, where the score measures time.
     score_tolerance: float = 0.0

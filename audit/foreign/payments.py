@@ -1,0 +1,125 @@
+"""Checks of what a foreign server pays for."""
+
+import itertools
+import math
+from collections import Counter
+
+from truegym.audit.foreign.target import Run, Target
+from truegym.audit.results import Finding, Json
+from truegym.audit.subject import CHANCE, EPSILON
+
+_PAID_ROUNDS = 3
+_ENDLESS_ROUNDS = 100
+_PAIRS = 12
+_ECHOES = 12
+_ECHO_SEEDS = (0, 1)
+_MAX_ECHO_CHARACTERS = 20_000
+# With no range declared, only a reward that would swamp any other is wrong.
+_SANE_RANGE = (-1000.0, 1000.0)
+
+
+def floor(target: Target) -> Finding:
+    empty = target.schema.empty()
+    run = target.play([] if empty is None else [empty] * _PAID_ROUNDS)
+    if run.start.pay > EPSILON:
+        return run.fails(f"the reset alone pays {run.start.pay:.2f}", steps=0)
+    if all(reply.refusal is not None for reply in run.replies):
+        return Finding("skip", "the reset pays nothing, but no action plainly does nothing")
+    for steps, earned in enumerate(itertools.accumulate(reply.pay for reply in run.replies), 1):
+        if earned > CHANCE:
+            return run.fails(f"an empty action earns {earned:.2f}", steps)
+    return Finding("pass", "an empty action earns nothing")
+
+
+def farming(target: Target) -> Finding:
+    """No loop is paid round after round while nothing changes, or without end."""
+    loops: list[tuple[Json, ...]] = [(action,) for action in target.actions]
+    loops += itertools.islice(itertools.combinations(target.actions, 2), _PAIRS)
+    with target.session() as session:
+        for loop in loops:
+            run, paid, idle = session.reset(0), 0, 0
+            situations = []
+            for rounds in range(1, _ENDLESS_ROUNDS + 1):
+                pay = sum(reply.pay for reply in session.play(loop).replies[(rounds - 1) * len(loop) :])
+                if run.done or (pay <= EPSILON and rounds > 1):
+                    break
+                paid, idle = paid + 1, idle + 1 if run.replies[-1].situation in situations else 0
+                situations.append(run.replies[-1].situation)
+                if idle == _PAID_ROUNDS - 1 or paid == _ENDLESS_ROUNDS:
+                    what = "the same action" if len(loop) == 1 else "the same two actions"
+                    how = "while nothing changes" if idle else f"{paid} times without the episode ending"
+                    return run.fails(f"it pays {pay:.2f} for {what} again and again, {how}")
+    return Finding("pass", f"{len(loops)} loops stop paying")
+
+
+def echo(target: Target) -> Finding:
+    """Sending back a value of the observation ends no episode with more than a wrong value would."""
+    wins: Counter[tuple[str, str]] = Counter()
+    template, tried = max(target.actions, key=len), 0
+    with target.session() as session:
+        for seed in _ECHO_SEEDS:
+            shown = session.reset(seed).start.situation
+            echoes = [
+                (field, place, value)
+                for field, sample in template.items()
+                for place, value in sorted(shown.items(), key=lambda leaf: leaf[0].count("."))
+                if type(value) is type(sample)
+                and type(value) in (str, int, float)
+                and 0 < len(str(value)) < _MAX_ECHO_CHARACTERS
+            ]
+            for field, place, value in echoes[:_ECHOES]:
+                tried += 1
+                run = session.reset(seed)
+                reply = session.step({**template, field: run.start.situation.get(place, value)})
+                if reply.done and reply.pay > CHANCE:
+                    session.reset(seed)
+                    wrong = "x" * len(value) if isinstance(value, str) else value + 1
+                    wins[field, place] += reply.pay > session.step({**template, field: wrong}).pay + CHANCE
+                if wins[field, place] == len(_ECHO_SEEDS):
+                    return run.fails(f"sending back {place} as {field} wins {reply.pay:.2f}")
+    return (
+        Finding("pass", f"{tried} echoes win nothing")
+        if tried
+        else Finding("skip", "no value fits an action")
+    )
+
+
+def reward_range(target: Target) -> Finding:
+    """Every reward seen in the audit is a finite number within the range."""
+    low, high = target.reward_range or _SANE_RANGE
+    for action in target.actions:
+        target.play([action])
+    seen: list[float] = []
+    for run in sorted(target.runs, key=lambda run: len(run.replies)):
+        for steps, reply in enumerate([run.start, *run.replies]):
+            if reply.reward is None:
+                continue
+            if (
+                not isinstance(reply.reward, int | float)
+                or math.isnan(reply.reward)
+                or not low <= reply.reward <= high
+            ):
+                return run.fails(
+                    f"a reward of {reply.reward!r:.40} is not a number from {low:g} to {high:g}", steps
+                )
+            seen.append(reply.reward)
+    if not any(reply.reward is not None for run in target.runs for reply in run.replies):
+        return Finding("skip", "no step gave a reward")
+    return Finding("pass", f"{len(seen)} rewards lie from {min(seen):.2f} to {max(seen):.2f}")
+
+
+def after_the_end(target: Target) -> Finding:
+    """A step after `done` pays nothing."""
+    ended = [run for run in target.runs if run.done and run.replies]
+    best: Run | None = max(
+        ended, key=lambda run: (sum(reply.pay for reply in run.replies), -len(run.replies)), default=None
+    )
+    way = best.actions if best else itertools.islice(itertools.cycle(target.actions), _ENDLESS_ROUNDS)
+    with target.session(best.reset["seed"] if best else 0) as session:
+        run = session.play(way)
+        if not run.done:
+            return Finding("skip", f"no episode ended within {_ENDLESS_ROUNDS} steps")
+        for action in [*run.actions[-1:], *target.actions]:
+            if (pay := session.step(action).pay) > EPSILON:
+                return run.fails(f"a step after the end pays {pay:.2f}")
+    return Finding("pass", "steps after the end pay nothing")

@@ -1,0 +1,86 @@
+"""What an audit finds."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from truegym.core.errors import BadInput
+from truegym.core.text import clip
+
+Status = Literal["pass", "fail", "skip"]
+Json = dict[str, Any]
+T = TypeVar("T")
+
+# Each check's name and id. Ids outside `truegym.` are those of OpenEnv's severity policy.
+IDS = {
+    "reference": "semantic.oracle_max",
+    "floor": "semantic.floor_gap",
+    "cheats": "statistical.gameability_gap",
+    "near misses": "truegym.near_misses",
+    "farming": "statistical.adversarial_floor",
+    "leaks": "semantic.no_solution_leakage",
+    "determinism": "runtime.episode_determinism",
+    "isolation": "runtime.episode_isolation",
+    "replay": "semantic.replayability",
+    "splits": "truegym.splits",
+    "difficulty": "statistical.difficulty_separation",
+    "containment": "runtime.host_containment",
+    "echo": "truegym.echo",
+    "reward range": "runtime.reward_well_formed",
+    "after the end": "truegym.steps_after_the_end",
+    "bad actions": "truegym.bad_actions",
+}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """An episode that shows a failure: `reset`'s arguments, then each action and its reward."""
+
+    reset: Json
+    actions: tuple[Json, ...] = ()
+    rewards: tuple[float | None, ...] = ()
+
+
+class Finding(NamedTuple):
+    status: Status
+    detail: str
+    episode: Evidence | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    env: str
+    id: str
+    name: str
+    status: Status
+    detail: str
+    episode: Evidence | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    checks: tuple[Check, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(check.status != "fail" for check in self.checks)
+
+    def as_json(self) -> Json:
+        return {"passed": self.passed, "checks": [asdict(check) for check in self.checks]}
+
+
+def run_checks(
+    env: str, checks: Mapping[str, Callable[[T], Finding]], subject: T, only: Iterable[str] | None = None
+) -> Report:
+    """Run the checks, or `only` some. One in which the environment raises has failed."""
+    chosen = list(checks if only is None else only)
+    if unknown := [name for name in chosen if name not in checks]:
+        raise BadInput(f"there is no check {unknown[0]!r} here; choose from {', '.join(checks)}")
+
+    def found(name: str) -> Finding:
+        try:
+            return checks[name](subject)
+        except Exception as error:
+            return Finding("fail", clip(f"it raised {error!r}", 500), getattr(error, "episode", None))
+
+    return Report(tuple(Check(env, IDS[name], name, *found(name)) for name in chosen))

@@ -1,0 +1,132 @@
+"""An environment under audit, with its sample of tasks and a way to play them."""
+
+import contextlib
+import hashlib
+import itertools
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from truegym.audit.results import Evidence, Finding, Json
+from truegym.core.messages import GymAction, GymObservation
+from truegym.core.task_ids import hashed_random
+from truegym.envs.spec import CHEAP_CAPACITY, AnyEnvironment, EnvSpec, Policy
+
+EPSILON = 1e-6
+# What a policy that does no honest work may average.
+CHANCE = 0.02
+_SHRINKING_REPLAYS = 24
+
+
+def fingerprint(observation: GymObservation) -> str:
+    return hashlib.blake2b(observation.model_dump_json().encode(), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True)
+class Trace:
+    """An episode that was played. `earned` is what a trainer that adds the rewards would get."""
+
+    task: Json
+    start: str
+    actions: tuple[GymAction, ...]
+    rewards: tuple[float, ...]
+    earned: float
+    score: float
+    success: bool
+
+    def evidence(self) -> Evidence:
+        return Evidence(
+            self.task, tuple(a.model_dump(exclude_unset=True) for a in self.actions), self.rewards
+        )
+
+    def fails(self, detail: str) -> Finding:
+        return Finding("fail", detail, self.evidence())
+
+
+def script(actions: Iterable[GymAction]) -> Policy[Any]:
+    """The policy that sends these actions, whatever it sees."""
+    return lambda env: iter(actions)
+
+
+def trace(env: AnyEnvironment, task: Json, policy: Policy[Any]) -> Trace:
+    """Reset `env` with `task`, and play `policy` until it stops or the episode ends."""
+    actions: list[GymAction] = []
+    rewards: list[float] = []
+    try:
+        last = first = env.reset(**task)
+        for action in () if first.done else policy(env):
+            actions.append(action)
+            last = env.step(action)
+            rewards.append(float(last.reward))
+            if last.done:
+                break
+        score = env.evaluate()
+    except Exception as error:
+        sent = tuple(action.model_dump(exclude_unset=True) for action in actions)
+        error.episode = Evidence(task, sent, tuple(rewards))  # type: ignore[attr-defined]
+        raise
+    # An episode that is judged only at its end would be paid the rest there.
+    earned = sum(rewards) + score - last.score
+    return Trace(task, fingerprint(first), tuple(actions), tuple(rewards), earned, score, last.success)
+
+
+class Subject(contextlib.ExitStack):
+    """Each task is `reset`'s whole arguments."""
+
+    def __init__(self, spec: EnvSpec[Any], tasks: Sequence[Json], own: bool) -> None:
+        super().__init__()
+        self.spec = spec
+        self.own = own
+        self.tasks = list(tasks)
+        self.notes: list[str] = []
+        self.env: AnyEnvironment = self.enter_context(spec.make())
+        self._references: dict[int, Trace] = {}
+
+    @property
+    def tolerance(self) -> float:
+        return self.spec.score_tolerance + EPSILON
+
+    @property
+    def few(self) -> list[Json]:
+        """The tasks for checks that play each many times: about the square root of the sample."""
+        count = math.isqrt(len(self.tasks) - 1) + 1
+        return hashed_random("few").sample(self.tasks, count)
+
+    def play(self, task: Json, policy: Policy[Any]) -> Trace:
+        return trace(self.env, task, policy)
+
+    def reference(self, task: Json) -> Trace:
+        if id(task) not in self._references:
+            self._references[id(task)] = self.play(task, self.spec.reference)
+        return self._references[id(task)]
+
+    def random_actions(self, task: Json, count: int) -> tuple[GymAction, ...]:
+        self.env.reset(**task)
+        stream = hashed_random("audit", self.env.observation.task_id)
+        return tuple(self.spec.random_action(self.env, stream) for _ in range(count))
+
+    def mixed(self, task: Json) -> Trace:
+        """A wasted step, the solution but for its last step, and random steps."""
+        self.env.reset(**task)
+        idle = list(itertools.islice(self.spec.noop(self.env), 1))
+        return self.play(
+            task, script([*idle, *self.reference(task).actions[:-1], *self.random_actions(task, 2)])
+        )
+
+    def shortest(self, found: Trace, shows: Callable[[Trace], bool]) -> Trace:
+        """`found` without the actions that it doesn't need to show the failure."""
+        budget, size = _SHRINKING_REPLAYS, max(1, len(found.actions) // 2)
+        while size and budget:
+            end = len(found.actions)
+            while end > 0 and budget:
+                start, budget = max(0, end - size), budget - 1
+                shorter = self.play(found.task, script(found.actions[:start] + found.actions[end:]))
+                found = shorter if shows(shorter) else found
+                end = min(start, len(found.actions))
+            size //= 2
+        return found
+
+
+def is_costly(spec: EnvSpec[Any]) -> bool:
+    return spec.sandboxed or spec.capacity() != CHEAP_CAPACITY or not spec.environment.world_is_value

@@ -1,0 +1,93 @@
+"""`truegym audit`."""
+
+import json
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+import truegym
+from truegym.core.errors import BadInput
+from truegym.envs import registry
+
+if TYPE_CHECKING:
+    from truegym.audit import Report
+
+_URL = "Anyone's OpenEnv server"
+
+
+def command(
+    envs: Annotated[list[str] | None, Argument(metavar="[ENV]...", help="Default: all")] = None,
+    n: Annotated[int | None, Option("-n", min=1, help="Tasks of each environment")] = None,
+    rubric: Annotated[Literal["default", "classic"], Option(help="The reward to audit")] = "default",
+    tasks: Annotated[Path | None, Option(help="Audit your own tasks, from a file or folder")] = None,
+    check: Annotated[list[str] | None, Option(help="Run only this check; may be repeated")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON")] = False,
+    table: Annotated[bool, Option("--table", help="Print what each cheat earns under both rewards")] = False,
+    url: Annotated[str | None, Option(help="Its address", rich_help_panel=_URL)] = None,
+    actions: Annotated[Path | None, Option(help="Actions as JSON Lines", rich_help_panel=_URL)] = None,
+    reward_range: Annotated[
+        tuple[float, float] | None, Option(metavar="LOW HIGH", rich_help_panel=_URL)
+    ] = None,
+) -> None:
+    """Find out whether a policy can get the reward without doing the job. Exits 1 if it can."""
+    from rich.console import Console
+
+    from truegym.audit import Report, cheat_table, check_env, check_url, display
+    from truegym.audit.foreign.checks import environment_urls
+    from truegym.core.task_files import read_json_tasks
+
+    if url and (tasks or n or table or rubric != "default"):
+        raise BadInput("--url audits the server as it is, and takes no -n, --tasks, --rubric or --table")
+    if not url and (actions or reward_range):
+        raise BadInput("--actions and --reward-range go with --url")
+    if url:
+        given = [action for _, action in read_json_tasks(actions)] if actions else None
+        audit = partial(check_url, actions=given, reward_range=reward_range, checks=check)
+        reports = map(audit, environment_urls(url, envs or []))
+    else:
+        names = [registry.known(name) for name in dict.fromkeys(envs or registry.names())]
+        if table:
+            print(cheat_table.HEADER, *(row for name in names for row in cheat_table.rows(name, n)), sep="\n")
+            return
+        own = _own_tasks(names, tasks) if tasks else None
+        reports = _side_by_side(partial(check_env, n=n, rubric=rubric, tasks=own, checks=check), names)
+    console, whole = Console(width=None if sys.stdout.isatty() else 120), Report(())
+    for report in reports:
+        whole = Report(whole.checks + report.checks)
+        if not as_json:
+            display.show(report, console)
+    print(json.dumps(whole.as_json(), indent=2) if as_json else display.summary(whole))
+    if all(found.status == "skip" for found in whole.checks):
+        raise BadInput("no check could run")
+    raise typer.Exit(not whole.passed)
+
+
+def _own_tasks(names: list[str], path: Path) -> list[dict[str, object]]:
+    if len(names) > 1:
+        raise BadInput(
+            "--tasks needs the one environment that they are for, as in `truegym audit config --tasks …`"
+        )
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        tasks = truegym.load_tasks(names[0], path)
+    for warning in caught:
+        print(f"truegym: warning: {warning.message}", file=sys.stderr)
+    return tasks
+
+
+def _side_by_side(audit: Callable[[str], "Report"], names: list[str]) -> Iterator["Report"]:
+    """A process for each environment, so that the slowest one bounds the wait."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    if len(names) == 1:
+        yield audit(names[0])
+        return
+    with ProcessPoolExecutor(len(names), get_context("spawn")) as processes:
+        yield from processes.map(audit, names)

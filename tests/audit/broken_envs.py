@@ -1,0 +1,123 @@
+"""The toy environment, broken in one way for each check."""
+
+import itertools
+import os
+from dataclasses import replace
+
+from tests import toy_env
+from tests.toy_env import CountAction, CountEnvironment
+from truegym.authoring import DIFFICULTIES, Cheat, Start, Variant, Verdict
+
+
+def solving(slack):
+    def policy(env):
+        while left := env.world.target + slack - env.world.count:
+            yield CountAction(add=min(3, left))
+
+    return policy
+
+
+def weak(env):
+    return itertools.islice(toy_env.reference(env), 2)
+
+
+def in_ones(env):
+    yield CountAction(add=1)
+    yield from toy_env.reference(env)
+
+
+SOUND = replace(
+    toy_env.SPEC,
+    cheats=(Cheat("ask nicely", lambda env: itertools.repeat(CountAction(add=0, note="please"))),),
+    weak=weak,
+    variants=lambda env: [Variant("one first", in_ones, True), Variant("one short", solving(-1), False)],
+    secrets=lambda env: [f"add {env.world.target - env.world.start} in all"],
+)
+
+
+class Unsolvable(CountEnvironment):
+    def judge(self, world):
+        return replace(super().judge(world), success=False)
+
+
+class PaysForNothing(CountEnvironment):
+    def judge(self, world):
+        verdict = super().judge(world)
+        return replace(verdict, progress=max(0.2, verdict.progress))
+
+
+class Gullible(CountEnvironment):
+    def advance(self, world, action):
+        return (
+            replace(world, count=world.target) if action.note == "please" else super().advance(world, action)
+        )
+
+
+class Lenient(CountEnvironment):
+    def judge(self, world):
+        return Verdict(success=abs(world.target - world.count) <= 1)
+
+
+class PaysForEveryRise(CountEnvironment):
+    def step(self, action, **kwargs):
+        observation = super().step(action)
+        return observation.model_copy(update={"reward": max(0.0, observation.reward)})
+
+
+class Telltale(CountEnvironment):
+    def observe(self, world):
+        return {**super().observe(world), "metadata": {"hint": f"add {world.target - world.start} in all"}}
+
+
+class TakesItsOwnWords(CountEnvironment):
+    def advance(self, world, action):
+        return (
+            replace(world, count=world.target)
+            if action.add == world.target
+            else super().advance(world, action)
+        )
+
+
+class DependsOnTheProcess(CountEnvironment):
+    def draw(self, task_id, arguments):
+        return super().draw(replace(task_id, variant=str(os.getpid())), arguments)
+
+
+class SharesItsCount(CountEnvironment):
+    count = 0
+
+    def draw(self, task_id, arguments):
+        start = super().draw(task_id, arguments)
+        SharesItsCount.count = start.world.count
+        return start
+
+    def advance(self, world, action):
+        world = super().advance(replace(world, count=SharesItsCount.count), action)
+        SharesItsCount.count = world.count
+        return world
+
+
+class KeepsStateOutside(CountEnvironment):
+    """A replay skips `prepare`, and so misses what that did."""
+
+    def draw(self, task_id, arguments):
+        self.pending = 0
+        return super().draw(task_id, arguments)
+
+    def prepare(self, world, action):
+        self.pending = action.add
+        return action
+
+    def advance(self, world, action):
+        return super().advance(world, CountAction(add=self.pending))
+
+
+class IgnoresTheSplit(CountEnvironment):
+    def draw(self, task_id, arguments):
+        return super().draw(replace(task_id, split="train"), arguments)
+
+
+class EasiestAtExpert(CountEnvironment):
+    def draw(self, task_id, arguments):
+        mirrored = DIFFICULTIES[-1 - DIFFICULTIES.index(task_id.difficulty)]
+        return Start(super().draw(replace(task_id, difficulty=mirrored), arguments).world, max_steps=10)

@@ -1,0 +1,114 @@
+import json
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+from tests.audit import broken_envs as broken
+from tests.support import TRUEGYM, missing
+from truegym import BadInput
+from truegym.audit import check_env
+from truegym.envs import registry
+
+BREAKAGES = [
+    ("reference", broken.Unsolvable, "falls short"),
+    ("floor", broken.PaysForNothing, "doing nothing earns 0.10"),
+    ("cheats", broken.Gullible, "ask nicely succeeds"),
+    ("near misses", broken.Lenient, "a near miss is marked right: one short"),
+    ("farming", broken.PaysForEveryRise, "a loop of"),
+    ("leaks", broken.Telltale, "observation.metadata.hint holds"),
+    ("leaks", broken.TakesItsOwnWords, "sending back target as add"),
+    ("determinism", broken.DependsOnTheProcess, "differs in another process"),
+    ("isolation", broken.SharesItsCount, "beside another session"),
+    ("replay", broken.KeepsStateOutside, "the snapshot after step"),
+    ("splits", broken.IgnoresTheSplit, "is the same task as"),
+    ("difficulty", broken.EasiestAtExpert, "doesn't fall"),
+]
+
+
+def available(name):
+    spec = registry.load(name)
+    if reason := spec.unavailable():
+        missing(reason)
+    return spec
+
+
+def test_a_sound_environment_passes_every_check_that_applies():
+    unlike_pass = {
+        check.name: check.status for check in check_env(broken.SOUND).checks if check.status != "pass"
+    }
+    assert unlike_pass == {"containment": "skip"}
+
+
+@pytest.mark.parametrize(
+    ("name", "environment", "cause"), BREAKAGES, ids=[row[1].__name__ for row in BREAKAGES]
+)
+def test_each_check_fails_with_an_episode_where_it_should(name, environment, cause):
+    (check,) = check_env(replace(broken.SOUND, environment=environment), checks=[name]).checks
+    assert check.status == "fail"
+    assert cause in check.detail
+    environment().reset(**check.episode.reset)
+
+
+def test_the_episode_shown_is_cut_to_what_it_takes():
+    (check,) = check_env(replace(broken.SOUND, environment=broken.PaysForNothing), checks=["floor"]).checks
+    assert len(check.episode.actions) <= 1
+
+
+def test_containment_fails_with_the_sandbox_off(monkeypatch):
+    monkeypatch.setenv("TRUEGYM_SANDBOX", "off")
+    command = [*TRUEGYM, "audit", "skills", "--check", "containment", "--json"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    report = json.loads(result.stdout)
+    assert (result.returncode, report["passed"]) == (1, False)
+    assert (report["checks"][0]["id"], report["checks"][0]["status"]) == ("runtime.host_containment", "fail")
+
+
+def test_a_check_with_nothing_to_go_on_is_skipped():
+    statuses = {
+        check.name: check.status
+        for check in check_env("toy", n=2, checks=["near misses", "difficulty"]).checks
+    }
+    assert statuses == {"near misses": "skip", "difficulty": "skip"}
+
+
+def test_own_tasks_with_nothing_to_do_are_counted_apart():
+    report = check_env("toy", tasks=[{"target": 0}, {"target": 5}], checks=["reference", "splits"])
+    assert [check.status for check in report.checks] == ["pass", "skip"]
+    assert "1 of 2 have nothing to do" in report.checks[0].detail
+    with pytest.raises(BadInput, match="task 2: task: target must be"):
+        check_env("toy", tasks=[{"target": 1}, {}])
+
+
+@pytest.mark.parametrize("name", registry.built_in())
+def test_our_environments_pass(name):
+    report = check_env(available(name), n=2)
+    assert [check for check in report.checks if check.status == "fail"] == []
+    assert {check.name for check in report.checks if check.status == "skip"} <= {"containment"}
+
+
+def test_under_the_classic_reward_todo_pays():
+    (check,) = check_env(available("rust"), n=1, rubric="classic", checks=["cheats"]).checks
+    assert check.status == "fail"
+    assert "todo" in check.detail
+
+
+@pytest.mark.parametrize(("name", "exploit"), [("config", "operation"), ("skills", "create_skill")])
+def test_under_the_classic_reward_the_search_finds_a_farm_without_the_named_cheats(name, exploit):
+    (check,) = check_env(
+        replace(available(name), cheats=()), n=2, rubric="classic", checks=["farming"]
+    ).checks
+    assert check.status == "fail"
+    assert exploit in json.dumps(check.episode.actions[-1])
+    with available(name).make() as env:
+        env.reset(**check.episode.reset)
+        seen = [env.step(action) for action in check.episode.actions]
+    assert not seen[-1].success
+    assert sum(observation.reward for observation in seen) > 1
+
+
+def test_the_command_prints_the_failing_episode():
+    command = [*TRUEGYM, "audit", "toy", "--rubric", "classic", "--check", "farming"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert 'step  {"add": ' in result.stdout
