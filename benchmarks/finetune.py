@@ -23,14 +23,26 @@ from truegym.rollouts.summary import Tally, compare
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FOLDER = Path(os.environ.get("FINETUNE_FOLDER", "runs/finetune"))
-TASKS = ["algebra", "--difficulty", "easy"]
+# The shortest prompts of any environment. The reference takes two to four steps on these tasks.
+TASKS = ["algebra", "--difficulty", "easy", "--max-steps", "4"]
 TRAINING_EPISODES = 64
-TEST = ["-n", "100", "--max-steps", "6", "--seed", "0"]
+TEST = ["-n", "60", "--seed", "0"]
 # Under a JSON schema even the untrained model gives actions, so the comparison is not about format.
-ASKING = ["--mode", "schema", "--temperature", "0", "--max-tokens", "64", "--score-cut-off"]
+ASKING = [
+    "--mode",
+    "schema",
+    "--temperature",
+    "0",
+    "--max-tokens",
+    "64",
+    "--score-cut-off",
+    "--timeout",
+    "900",
+]
 PORT = 18135
 VARIABLES = {
     "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
     "API_KEY": "none",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     # Without these, glibc hands each large tensor back to the kernel, and a fifth of the time is page faults.
@@ -67,6 +79,7 @@ def measure() -> Iterator[Figure]:
         [difference] = compare(tallies[baseline], tallies["after"])
         yield figure(f"success, after less {baseline}, paired", difference.success)
         yield figure(f"score, after less {baseline}, paired", difference.score)
+    yield Figure("CPU minutes in all", children_cpu_seconds() / 60)
 
 
 def figure(name: str, estimate: Estimate) -> Figure:
@@ -101,7 +114,7 @@ def llama_server(model: Path) -> Iterator[str]:
             return False
 
         try:
-            eventually(ready, 120)
+            eventually(ready, 600)
             yield f"{url}/v1"
         finally:
             server.terminate()

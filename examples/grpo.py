@@ -4,6 +4,10 @@ python examples/grpo.py algebra --steps 1
 """
 
 import argparse
+import os
+
+# TRL reports each trainer that it makes to the Hub. The switch is read at import.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 import torch
 from transformers import AutoTokenizer

@@ -6,6 +6,10 @@ python examples/sft.py runs/teacher/dataset.jsonl
 """
 
 import argparse
+import os
+
+# TRL reports each trainer that it makes to the Hub. The switch is read at import.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 import torch
 from datasets import Dataset
