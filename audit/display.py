@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from collections import Counter
 
 from rich.console import Console
 from rich.table import Table
@@ -31,8 +32,8 @@ def show(report: Report, console: Console) -> None:
 
 
 def summary(report: Report) -> str:
-    statuses = [check.status for check in report.checks]
-    return f"{statuses.count('pass')} checks pass, {statuses.count('fail')} fail, {statuses.count('skip')} are skipped"
+    count = Counter(check.status for check in report.checks)
+    return f"{count['pass']} checks pass, {count['fail']} fail, {count['skip']} are skipped"
 
 
 def _lines(episode: Evidence) -> list[str]:

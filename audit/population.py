@@ -15,10 +15,10 @@ _MOST_WEAK_EPISODES = 32
 def splits(subject: Subject) -> Finding:
     """No content is shared between splits."""
     content = subject.spec.content
-    if subject.own or content is None:
-        return (
-            _OWN if subject.own else Finding("skip", "the environment doesn't say what a task's content is")
-        )
+    if subject.own:
+        return _OWN
+    if content is None:
+        return Finding("skip", "the environment doesn't say what a task's content is")
     first_seen: dict[int, tuple[str, str]] = {}
     places = range(min(len(subject.tasks), SPLIT_SIZES["test"]))
     for index, split in itertools.product(places, SPLITS):
@@ -32,11 +32,13 @@ def splits(subject: Subject) -> Finding:
 
 
 def difficulty(subject: Subject) -> Finding:
-    """A fixed weak agent succeeds less at `expert` than at `easy`, and never clearly more at the next level."""
+    """A weak agent succeeds less at `expert` than at `easy`, and never clearly more at the next level."""
     weak = subject.spec.weak
-    if subject.own or weak is None:
-        return _OWN if subject.own else Finding("skip", "the environment has no weak agent")
-    count = min(max(3 if is_costly(subject.spec) else 25, len(subject.tasks) // 4), SPLIT_SIZES["train"])
+    if subject.own:
+        return _OWN
+    if weak is None:
+        return Finding("skip", "the environment has no weak agent")
+    count = max(3 if is_costly(subject.spec) else 25, len(subject.tasks) // len(DIFFICULTIES))
     played: list[list[Trace]] = [[] for _ in DIFFICULTIES]
     while True:
         for level, traces in zip(DIFFICULTIES, played, strict=True):
