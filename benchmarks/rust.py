@@ -6,13 +6,14 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import truegym
 from benchmarks.harness import Figure, side_by_side, tree_cpu_seconds
 from truegym.core.machine import cores
-from truegym.envs.rust import tasks, toolchain
+from truegym.envs.rust import compiler, tasks, toolchain
 from truegym.envs.rust.family import families, instantiate
 from truegym.envs.rust.grading import grade
 
@@ -20,6 +21,8 @@ SOLUTION = """pub fn sum_of_evens(numbers: &[i32]) -> i32 {
     numbers.iter().filter(|&&n| n % 2 == 0).sum()
 }
 """
+EMPTY = "fn main() {}"
+TUNED = "prefer-dynamic, one codegen unit and rust-lld called directly"
 _serial = itertools.count()
 
 
@@ -69,14 +72,23 @@ def _usual_grader(folder: Path, tests: int) -> Callable[[], None]:
     return step
 
 
-def _empty_compile(folder: Path, tuned: bool) -> Callable[[], None]:
-    """`tuned` gives it every flag and the linker that make our own compile cheap."""
-    tools = toolchain.find()
-    options = ["--crate-type=cdylib", "-Cprefer-dynamic", "-Ccodegen-units=1", "-Awarnings"]
-    options += [f"-Clinker={tools.linker}", f"-Clinker-flavor={tools.linker_flavor}"]
-    options += [f"-Lnative={toolchain.harness()}/stand-ins"]
-    options += ["-Clink-arg=--threads=1"] * (tools.linker_flavor == "ld.lld")
-    return lambda: _compile(folder, "fn main() {}", *(options if tuned else []))
+def _empty_compiles(folder: Path) -> dict[str, Callable[[], None]]:
+    """An empty program, compiled in ever cheaper ways. None of them has Clippy, a sandbox or a run."""
+    cheap = ["--crate-type=cdylib", "-Cprefer-dynamic", "-Ccodegen-units=1", "-Awarnings"]
+    ways = {"plain rustc": partial(_compile, folder, EMPTY)}
+    if (lld := toolchain.find().libraries.parent / "bin" / "rust-lld").exists():
+        # Empty archives stand in for the system's libraries, which only a C compiler would find.
+        (stand_ins := folder / "stand-ins").mkdir()
+        for name in ("c", "dl", "gcc_s", "m", "pthread", "rt", "util"):
+            (stand_ins / f"lib{name}.a").write_bytes(b"!<arch>\n")
+        direct = [f"-Clinker={lld}", "-Clinker-flavor=ld.lld", "-Clink-arg=--threads=1", f"-L{stand_ins}"]
+        ways[TUNED] = partial(_compile, folder, EMPTY, *cheap, *direct)
+
+    def as_we_do() -> None:
+        _compile(folder, EMPTY, *cheap, "--emit=obj=solution.o")
+        subprocess.run(compiler.link_command(), cwd=folder, check=True)
+
+    return ways | {"our own two commands": as_we_do}
 
 
 def _ratio(name: str, more: float, less: float, **target: float) -> Figure:
@@ -86,19 +98,21 @@ def _ratio(name: str, more: float, less: float, **target: float) -> Figure:
 def _costs(folder: Path) -> Iterator[Figure]:
     easy = _step(task_id="rust/train/easy/0/scaled_multiples")
     hard = _step(task_id="rust/train/hard/0/linked_stack")
-    empties = _empty_compile(folder, tuned=False), _empty_compile(folder, tuned=True)
-    jobs = _own_step(4), _own_step(20), easy, hard, *empties
-    four, twenty, easy_step, hard_step, plain, tuned = side_by_side(
-        *jobs, calls=4, rounds=5, clock=tree_cpu_seconds
-    )
+    empties = _empty_compiles(folder)
+    jobs = _own_step(4), _own_step(20), easy, hard, *empties.values()
+    four, twenty, easy_step, hard_step, *rest = side_by_side(*jobs, calls=6, rounds=5, clock=tree_cpu_seconds)
+    empty = dict(zip(empties, rest, strict=True))
     usual = _usual_grader(folder, 4), _usual_grader(folder, 20)
     usual_four, usual_twenty = side_by_side(*usual, calls=1, rounds=3, clock=tree_cpu_seconds)
     yield _ratio("usual grader / step, 4 tests", usual_four, four, at_least=5)
     yield _ratio("usual grader / step, 20 tests", usual_twenty, twenty, at_least=20)
-    yield _ratio("step, 4 tests / empty program, plain rustc", four, plain, at_most=2)
-    yield _ratio("step, 4 tests / empty program, our flags", four, tuned, at_most=2)
-    yield _ratio("easy built-in step, 43 tests / empty program, our flags", easy_step, tuned)
-    yield _ratio("hard built-in step, 43 tests / empty program, our flags", hard_step, tuned)
+    for way, seconds in empty.items():
+        target = {"at_most": 2} if way in ("plain rustc", TUNED) else {}
+        yield _ratio(f"step, 4 tests / empty program, {way}", four, seconds, **target)
+    for name, seconds in {"easy": easy_step, "hard": hard_step}.items():
+        yield _ratio(
+            f"{name} built-in step, 43 tests / empty program, plain rustc", seconds, empty["plain rustc"]
+        )
 
 
 def _scores_under_load() -> Figure:

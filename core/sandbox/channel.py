@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 _HEADER = 4
+MOST_DESCRIPTORS = 8
 _NO_SIGPIPE = getattr(socket, "MSG_NOSIGNAL", 0)
 
 
@@ -22,7 +23,7 @@ def send(channel: socket.socket, message: object, fds: Sequence[int] = ()) -> No
 
 def receive(channel: socket.socket) -> tuple[Any, list[int]]:
     """The next message and its descriptors. Raises `ConnectionError` once the other end is gone."""
-    header, fds, _, _ = socket.recv_fds(channel, _HEADER, 3)
+    header, fds, _, _ = socket.recv_fds(channel, _HEADER, MOST_DESCRIPTORS)
     for fd in fds:
         os.set_inheritable(fd, False)
     size = int.from_bytes(_complete(channel, header, _HEADER), "little")

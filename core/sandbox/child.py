@@ -1,5 +1,6 @@
 """The forked child: it confines itself, then becomes the program or serves the worker's function."""
 
+import fcntl
 import math
 import os
 import resource
@@ -129,13 +130,13 @@ def _confine(setting: Setting, ruleset: landlock.Ruleset | None) -> None:
 
 def _keep_only(streams: list[int], *, worker: bool) -> None:
     """A worker talks on descriptors of its own, so that print() and input() can't disturb it."""
-    stdin, stdout, stderr = streams
+    stdin, stdout, stderr, *_ = streams
     layout = (
         {2: stderr, 1: stderr, _REQUESTS_FD: stdin, _REPLIES_FD: stdout}
         if worker
         else dict(enumerate(streams))
     )
-    copies = {number: os.dup(fd) for number, fd in layout.items()}
+    copies = {number: fcntl.fcntl(fd, fcntl.F_DUPFD, max(layout) + 1) for number, fd in layout.items()}
     for number, fd in copies.items():
         os.dup2(fd, number)
     os.closerange(max(layout) + 1, HANDOVER_FD)

@@ -4,7 +4,7 @@ import os
 import select
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -21,7 +21,9 @@ class WardenLost(Fault):
 
 
 class Exchange:
-    def __init__(self, warden: socket.socket, job: dict[str, Any], limits: Limits) -> None:
+    def __init__(
+        self, warden: socket.socket, job: dict[str, Any], limits: Limits, files: Sequence[int] = ()
+    ) -> None:
         self.stdout, self.stderr = bytearray(), bytearray()
         self.allowance = limits.output_bytes  # For stdout.
         self._warden, self._limits = warden, limits
@@ -41,7 +43,7 @@ class Exchange:
                 theirs.append(writer)
             for fd in (self._stdin, *self._outputs):
                 os.set_blocking(fd, False)
-            channel.send(warden, {**job, "limits": vars(limits)}, theirs)
+            channel.send(warden, {**job, "limits": vars(limits)}, [*theirs, *files])
         except OSError as error:
             self._abandon()
             raise WardenLost(f"The sandbox could not start a run: {error}") from error

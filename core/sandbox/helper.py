@@ -101,8 +101,7 @@ def _serve(setting: Setting, caller: socket.socket, wardens: set[int]) -> None:
 
 def _be_warden(setting: Setting, slot: socket.socket, caller: socket.socket) -> None:
     try:
-        # The number stays taken: a child's own streams are to be numbered above those it moves them to.
-        os.dup2(0, caller.fileno())
+        caller.close()
         warden = Warden(setting, slot)
         channel.send(slot, {})
         warden.serve()

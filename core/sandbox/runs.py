@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from truegym.core.errors import BadInput, Fault
-from truegym.core.sandbox import folders, layers
+from truegym.core.sandbox import channel, folders, layers
 from truegym.core.sandbox.child import FRAME_HEADER, LAST_FRAME
 from truegym.core.sandbox.exchange import Exchange, WardenLost
 from truegym.core.sandbox.layers import Level
@@ -23,6 +23,7 @@ PathLike = str | os.PathLike[str]
 
 _log = logging.getLogger("truegym.sandbox")
 _DEFAULT_LIMITS = Limits()
+_MOST_FILES = channel.MOST_DESCRIPTORS - 3
 _programs = {level: Pool(Order(level)) for level in ("full", "reduced", "off")}
 
 
@@ -51,16 +52,20 @@ def run(
     stdin: bytes = b"",
     env: Mapping[str, str] | None = None,
     readable: Sequence[PathLike] = (),
+    files: Sequence[int] = (),
     scratch: Scratch | None = None,
     limits: Limits = _DEFAULT_LIMITS,
 ) -> Result:
     """Run the program at the absolute path `argv[0]`, in `scratch` or else in an empty folder.
 
     It may read and execute itself, the system's libraries, its folder and what `readable` names. Its
-    environment is `env`, with HOME and TMPDIR set to its folder.
+    environment is `env`, with HOME and TMPDIR set to its folder. It gets the open descriptors `files`
+    as 3, 4 and so on.
     """
     if not argv or not os.path.isabs(argv[0]):
         raise ValueError("argv must start with the absolute path of a program")
+    if len(files) > _MOST_FILES:
+        raise ValueError(f"a run takes at most {_MOST_FILES} files")
     job = {
         "argv": tuple(os.fspath(word) for word in argv),
         "env": dict(env or {}),
@@ -68,11 +73,13 @@ def run(
         "scratch": scratch and str(scratch.path),
     }
     pool = _programs[_checked_level()]
-    return _once_more_if_lost(lambda: _run(pool, job, stdin, limits))
+    return _once_more_if_lost(lambda: _run(pool, job, stdin, limits, files))
 
 
-def _run(pool: Pool, job: Mapping[str, object], stdin: bytes, limits: Limits) -> Result:
-    with pool.warden() as warden, closing(Exchange(warden, dict(job), limits)) as exchange:
+def _run(
+    pool: Pool, job: Mapping[str, object], stdin: bytes, limits: Limits, files: Sequence[int] = ()
+) -> Result:
+    with pool.warden() as warden, closing(Exchange(warden, dict(job), limits, files)) as exchange:
         exchange.write(stdin)
         return exchange.finish()
 

@@ -1,8 +1,7 @@
-"""One call of Clippy's driver, in the sandbox: it lints, compiles and links a submission with its tests."""
+"""One call of Clippy's driver, in the sandbox, lints and compiles a submission with its tests."""
 
 import hashlib
-import os
-import stat
+import shlex
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -116,26 +115,35 @@ def run_compiler(source: str, options: list[str]) -> tuple[sandbox.Result, bytes
             scratch=scratch,
             limits=LIMITS,
         )
-        return result, _plain_file(scratch.path / "solution.so") if result.ok else None
+        return result, (scratch.path / "solution.so").read_bytes() if result.ok else None
 
 
-def _plain_file(path: Path) -> bytes | None:
-    return path.read_bytes() if os.path.lexists(path) and stat.S_ISREG(path.lstat().st_mode) else None
+def link_command() -> list[str]:
+    """Links nothing of the standard library or the harness: the runner has both loaded already."""
+    tools = toolchain.find()
+    builtins = map(str, tools.libraries.glob("libcompiler_builtins-*.rlib"))
+    return [
+        str(tools.linker),
+        "-shared",
+        "--eh-frame-hdr",
+        "-Bsymbolic",
+        "-osolution.so",
+        "solution.o",
+        *builtins,
+    ]
 
 
 @cache
 def _invocation() -> tuple[list[str], dict[str, str], list[Path]]:
     tools, harness = toolchain.find(), toolchain.harness()
-    command = [str(tools.clippy), "-", "--crate-name=solution", "--crate-type=cdylib", "-osolution.so"]
-    command += [f"--sysroot={tools.sysroot}", "--error-format=json", f"-Lnative={harness}/stand-ins"]
+    command = ["/bin/sh", "-c", f'"$@" && exec {shlex.join(link_command())}', "sh", str(tools.clippy), "-"]
+    command += ["--crate-name=solution", "--crate-type=cdylib", "--emit=obj", "-osolution.o"]
+    command += [f"--sysroot={tools.sysroot}", "--error-format=json"]
     command += ["-Cprefer-dynamic", "-Ccodegen-units=1", "-Coverflow-checks=on", "-Cembed-bitcode=no"]
-    command += [f"-Clinker={tools.linker}", f"-Clinker-flavor={tools.linker_flavor}"]
-    if tools.linker_flavor == "ld.lld":
-        command.append("-Clink-arg=--threads=1")
     # A forced warning can't be silenced by `#![allow]`, nor made an error by Clippy.
     lints = [*(harness / "lints").read_text().split(), "clippy::all", "clippy::unwrap_used"]
     command += [f"--force-warn={lint}" for lint in lints]
-    variables = {"CLIPPY_CONF_DIR": str(harness / "stand-ins"), "RUSTC_ICE": "0"}
+    variables = {"CLIPPY_CONF_DIR": str(harness), "RUSTC_ICE": "0"}
     return command, variables, [*tools.readable, harness]
 
 

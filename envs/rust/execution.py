@@ -1,5 +1,6 @@
 """Run a compiled library on its cases, in the sandbox. A case that kills the runner loses only itself."""
 
+import os
 import signal
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -86,12 +87,12 @@ def _run(library: bytes, cases: Sequence[str], deadline: Deadline) -> tuple[list
         cpu_seconds=deadline.cpu_seconds * len(cases) + 5,
         wall_seconds=deadline.wall_seconds * len(cases) + 60,
     )
-    with sandbox.Scratch() as scratch, (scratch.path / "records").open("w+b") as records:
+    with _in_memory(b"") as records, _in_memory(library) as loadable:
         records.truncate(_RECORD_BYTES)
-        (scratch.path / "solution.so").write_bytes(library)
         stdin = "\n".join([first_line, *cases]).encode()
+        files = [records.fileno(), loadable.fileno()]
         result = sandbox.run(
-            [runner], stdin=stdin, env=variables, readable=readable, scratch=scratch, limits=limits
+            [runner], stdin=stdin, env=variables, readable=readable, files=files, limits=limits
         )
         rows = _written(records).split("\n")[:-1]
     if not rows:
@@ -109,6 +110,14 @@ def _invocation() -> tuple[str, dict[str, str], list[Path]]:
     tools, harness = toolchain.find(), toolchain.harness()
     variables = {"LD_LIBRARY_PATH": f"{harness}:{tools.libraries}", "MALLOC_ARENA_MAX": "1"}
     return str(harness / "runner"), variables, [harness, tools.libraries]
+
+
+def _in_memory(content: bytes) -> BinaryIO:
+    """A file with no name. Code can be loaded from it even where every writable folder is noexec."""
+    file = open(os.memfd_create("rust"), "w+b")  # noqa: SIM115
+    file.write(content)
+    file.seek(0)
+    return file
 
 
 def _written(records: BinaryIO) -> str:

@@ -14,7 +14,32 @@ from truegym.envs.rust.problem import ending
 from truegym.envs.rust.tokens import Edit, Tokens, edited, levels, parse, texts, words
 
 _STANDARD_MACROS = frozenset(
-    ["assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "debug_assert_ne", "matches", "panic", "unreachable", "unimplemented", "todo", "vec", "format", "format_args", "print", "println", "eprint", "eprintln", "write", "writeln", "dbg", "concat", "stringify", "thread_local"]
+    [
+        "assert",
+        "assert_eq",
+        "assert_ne",
+        "debug_assert",
+        "debug_assert_eq",
+        "debug_assert_ne",
+        "matches",
+        "panic",
+        "unreachable",
+        "unimplemented",
+        "todo",
+        "vec",
+        "format",
+        "format_args",
+        "print",
+        "println",
+        "eprint",
+        "eprintln",
+        "write",
+        "writeln",
+        "dbg",
+        "concat",
+        "stringify",
+        "thread_local",
+    ]
 )
 _PRELUDE = {
     "String": "string::String",

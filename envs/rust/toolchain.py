@@ -18,9 +18,6 @@ from truegym.core.errors import Fault
 OLDEST = (1, 85)  # the first with edition 2024
 _HARNESS = Path(__file__).with_name("harness")
 _INSTALL = "install Rust with Clippy (`make`, or `rustup toolchain install stable`), or set TRUEGYM_RUSTC"
-# rustc names these on every link line. A submission's library is loaded into a process that has them
-# already, so empty archives stand in, and the linker reads nothing of the system's.
-_SYSTEM_LIBRARIES = ("c", "dl", "gcc_s", "m", "pthread", "rt", "util")
 _BUILDING = threading.Lock()
 
 
@@ -35,7 +32,6 @@ class Toolchain:
     # Where the standard library's shared object is.
     libraries: Path
     linker: Path
-    linker_flavor: str
     # Links the harness, once.
     c_compiler: Path
 
@@ -43,12 +39,12 @@ class Toolchain:
     def readable(self) -> tuple[Path, ...]:
         """What the compiler needs to see. A sysroot such as /usr or a conda prefix holds much else."""
         shared = {file.resolve() for file in (self.sysroot / "lib").glob("lib*.so*") if file.exists()}
-        return (self.sysroot / "lib" / "rustlib", self.libraries, self.linker, *sorted(shared))
+        return (self.sysroot / "lib" / "rustlib", self.libraries, self.clippy, self.linker, *sorted(shared))
 
 
 def unavailable() -> str | None:
     try:
-        find()
+        _harness_folder()
     except Fault as fault:
         return str(fault)
     return None
@@ -57,6 +53,8 @@ def unavailable() -> str | None:
 @cache
 def find() -> Toolchain:
     """The first complete toolchain, or a `Fault` that says what the first one found lacks."""
+    if sys.platform != "linux":
+        raise Fault("Rust tasks are graded on Linux only; use the Docker image")
     faults = []
     for rustc in _candidates():
         try:
@@ -107,30 +105,24 @@ def _inspect(found: Path) -> Toolchain:
     conda = f"{os.uname().machine}-conda-linux-gnu-"
     if not (c_compiler := _program(["cc", "gcc", f"{conda}cc", "clang"], folders)):
         raise Fault("Rust needs a C compiler to link with, and none was found (`apt-get install gcc`)")
-    linker = _program(["rust-lld", "ld.lld", "ld", f"{conda}ld"], [libraries.parent / "bin", *folders])
-    if not linker:
+    # GNU ld links one small object in less time than lld takes to start.
+    if not (linker := _program(["ld.bfd", "ld", f"{conda}ld", "ld.lld"], folders)):
         raise Fault("no linker was found (`apt-get install binutils`)")
-    flavor = "ld.lld" if linker.name.endswith("lld") else "ld"
-    real = rustc.resolve(), clippy.resolve()
-    return Toolchain(version, sysroot, *real, libraries, linker.resolve(), flavor, c_compiler)
+    return Toolchain(version, sysroot, rustc.resolve(), clippy.resolve(), libraries, linker, c_compiler)
 
 
 def harness() -> Path:
-    """The folder with the built harness: `libharness.so`, `runner`, `lints` and the stand-in archives."""
+    """The folder with the built harness: `libharness.so`, `runner` and the list of `lints`."""
     with _BUILDING:
         return _built_harness()
 
 
 @cache
 def _built_harness() -> Path:
-    tools = find()
-    digest = hashlib.blake2b(f"{tools.version} {tools.sysroot}".encode(), digest_size=8)
-    for file in [Path(__file__), *sorted(_HARNESS.glob("*.rs"))]:
-        digest.update(file.read_bytes())
-    folder = _cache_folder() / f"rust-{digest.hexdigest()}"
+    folder = _harness_folder()
     if not folder.is_dir():
         with tempfile.TemporaryDirectory(dir=folder.parent) as building:
-            _build(tools, built := Path(building, "built"))
+            _build(find(), built := Path(building, "built"))
             try:
                 built.rename(folder)
             except OSError:
@@ -139,17 +131,39 @@ def _built_harness() -> Path:
     return folder
 
 
-def _cache_folder() -> Path:
-    """A folder of this user's alone. A container may have no home, or a read-only one."""
+@cache
+def _harness_folder() -> Path:
+    """Where the harness is or can be built. An image has it in a cache that is root's and read-only."""
+    tools = find()
+    digest = hashlib.blake2b(f"{tools.version} {tools.sysroot}".encode(), digest_size=8)
+    for file in [Path(__file__), *sorted(_HARNESS.glob("*.rs"))]:
+        digest.update(file.read_bytes())
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    for folder in (Path(home, "truegym"), Path(tempfile.gettempdir(), f"truegym-cache-{os.getuid()}")):
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError:
-            continue
-        if folder.is_absolute() and folder.lstat().st_uid == os.getuid() and os.access(folder, os.W_OK):
+    reasons = []
+    for parent in (Path(home, "truegym"), Path(tempfile.gettempdir(), f"truegym-cache-{os.geteuid()}")):
+        folder = parent.absolute() / f"rust-{digest.hexdigest()}"
+        if not (reason := _unfit(folder)):
             return folder
-    return Path(tempfile.mkdtemp(prefix="truegym-cache-"))
+        reasons.append(f"{parent}: {reason}")
+    raise Fault(
+        f"there is nowhere to build the test harness ({'; '.join(reasons)}); "
+        "set XDG_CACHE_HOME to a folder of your own that programs can run from"
+    )
+
+
+def _unfit(folder: Path) -> str | None:
+    """Why the harness can't be run from `folder`, if it can't."""
+    try:
+        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        owners = {folder.parent.lstat().st_uid, folder.parent.stat().st_uid}
+        if not owners <= {0, os.geteuid()}:
+            return "it belongs to another user"
+        if os.statvfs(folder.parent).f_flag & os.ST_NOEXEC:
+            return "it is mounted noexec"
+        usable = os.access(folder / "runner", os.R_OK | os.X_OK) or os.access(folder.parent, os.W_OK)
+    except OSError as error:
+        return error.strerror
+    return None if usable else "it is read-only"
 
 
 def _build(tools: Toolchain, folder: Path) -> None:
@@ -162,8 +176,5 @@ def _build(tools: Toolchain, folder: Path) -> None:
     _output(*rustc, _HARNESS / "lib.rs", *library)
     mathematics = "-Clink-arg=-Wl,--no-as-needed,-lm"
     _output(*rustc, _HARNESS / "runner.rs", f"--extern=harness={folder}/libharness.so", mathematics)
-    (folder / "stand-ins").mkdir()
-    for name in _SYSTEM_LIBRARIES:
-        (folder / "stand-ins" / f"lib{name}.a").write_bytes(b"!<arch>\n")
     warned = re.findall(r"^ *([a-z0-9-]+) +warn ", _output(tools.rustc, "-Whelp"), re.MULTILINE)
     (folder / "lints").write_text("\n".join(lint for lint in warned if lint != "warnings"))

@@ -1,6 +1,7 @@
 //! Runs the cases in turn. When one kills this process, the grader starts another for the rest.
 //!
 //! Standard input is a line `CPU_MS WALL_MS` (the limits of one case), then a line for each case.
+//! Descriptor 3 is the file for the records, and 4 is the compiled submission.
 
 use std::any::Any;
 use std::fmt::Debug;
@@ -19,9 +20,7 @@ pub fn run_cases() {
     system::die_on_closed_pipe();
     report::open();
     record(&["started"]);
-    let Some(entry) = system::load_entry(c"./solution.so") else { system::_exit(system::UNLOADABLE) };
-    // It holds the inputs of assertion-style tests.
-    std::fs::remove_file("solution.so").expect("a scratch folder");
+    let Some(entry) = system::load_entry() else { system::_exit(system::UNLOADABLE) };
     panic::set_hook(Box::new(|panic| {
         let place = panic.location().filter(|place| place.file() == "<anon>");
         record(&["panic", &place.map_or(0, |place| place.line()).to_string(), &message(panic.payload())]);

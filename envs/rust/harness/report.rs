@@ -1,11 +1,10 @@
 //! Records of what the cases did, in memory mapped from a file that only the grader still has open.
 //! A submission has neither a name nor a descriptor through which to forge one.
 //!
-//! A record is a line of fields separated by 0x1f, the first of which is its kind.
+//! A record is a line of fields separated by 0x1f, the first of which is its kind. A NUL ends them all.
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Debug, Write};
-use std::fs::File;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
@@ -21,24 +20,21 @@ static STARTED: AtomicU64 = AtomicU64::new(0);
 static STOPPED: AtomicU64 = AtomicU64::new(0);
 
 pub(crate) fn open() {
-    let file = File::options().read(true).write(true).open("records").expect("the file of records");
-    std::fs::remove_file("records").expect("a scratch folder");
-    let length = file.metadata().expect("the file of records").len() as usize;
-    // SAFETY: the mapping is that long, is never unmapped, and nothing else refers to it.
-    *ROOM.lock().unwrap() = unsafe { std::slice::from_raw_parts_mut(system::map(&file, length), length) };
+    *ROOM.lock().unwrap() = system::map_records();
 }
 
 pub(crate) fn record(fields: &[&str]) {
     let mut room = ROOM.lock().unwrap_or_else(PoisonError::into_inner);
     let mut left = fields.len();
     for field in fields {
-        if field.len() >= room.len() {
+        if field.len() + 1 >= room.len() {
             system::_exit(system::FLOODED);
         }
         left -= 1;
         let (used, rest) = std::mem::take(&mut *room).split_at_mut(field.len() + 1);
         used[..field.len()].copy_from_slice(field.as_bytes());
         used[field.len()] = if left == 0 { b'\n' } else { 0x1f };
+        rest[0] = 0;
         *room = rest;
     }
 }

@@ -1,8 +1,8 @@
 //! The few calls of the C library that the runner needs, for Linux on x86-64 and arm64.
 
-use std::ffi::{c_char, c_void, CStr};
+use std::ffi::{c_char, c_void};
 use std::fs::File;
-use std::os::fd::AsRawFd;
+use std::os::fd::FromRawFd;
 use std::ptr::null_mut;
 
 use crate::Input;
@@ -11,6 +11,8 @@ use crate::Input;
 pub const FLOODED: i32 = 113;
 /// The exit status when the submission could not be loaded.
 pub const UNLOADABLE: i32 = 114;
+const RECORDS: i32 = 3;
+const LIBRARY: i32 = 4;
 
 unsafe extern "C" {
     pub safe fn _exit(status: i32) -> !;
@@ -22,12 +24,16 @@ unsafe extern "C" {
     fn dlsym(library: *mut c_void, name: *const c_char) -> *mut c_void;
 }
 
-pub fn map(file: &File, length: usize) -> *mut u8 {
+/// Maps the file of records and closes it. To be called once.
+pub fn map_records() -> &'static mut [u8] {
     const READ_WRITE: i32 = 3;
     const SHARED: i32 = 1;
-    let memory = unsafe { mmap(null_mut(), length, READ_WRITE, SHARED, file.as_raw_fd(), 0) };
+    let file = unsafe { File::from_raw_fd(RECORDS) };
+    let length = file.metadata().expect("the file of records").len() as usize;
+    let memory = unsafe { mmap(null_mut(), length, READ_WRITE, SHARED, RECORDS, 0) };
     assert!(memory as isize != -1, "mmap failed: {}", std::io::Error::last_os_error());
-    memory
+    // SAFETY: the mapping is that long, is never unmapped, and nothing else refers to it.
+    unsafe { std::slice::from_raw_parts_mut(memory, length) }
 }
 
 /// The CPU time of all this process's threads.
@@ -54,9 +60,11 @@ pub fn die_on_closed_pipe() {
     unsafe { signal(SIGPIPE, DEFAULT_ACTION) };
 }
 
-pub fn load_entry(path: &CStr) -> Option<fn(&mut Input)> {
+/// Closes the library's file, which holds the inputs of assertion-style tests.
+pub fn load_entry() -> Option<fn(&mut Input)> {
     const NOW: i32 = 2;
-    let library = unsafe { dlopen(path.as_ptr(), NOW) };
+    let _closed_on_return = unsafe { File::from_raw_fd(LIBRARY) };
+    let library = unsafe { dlopen(format!("/proc/self/fd/{LIBRARY}\0").as_ptr().cast(), NOW) };
     if library.is_null() {
         return None;
     }
