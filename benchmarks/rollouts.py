@@ -3,9 +3,11 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.harness import Figure
 from tests.scripted_endpoint import Answer, Request, says, scripted_endpoint
@@ -17,6 +19,18 @@ CONCURRENCY = 64
 STEPS = 8
 EPISODES = 8 * CONCURRENCY
 REPLY = '{"rule": "commute", "node": 1}'
+# A child's peak starts at its parent's, so a bare interpreter stands between the command and this process.
+PRINT_USAGE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
+"""
+
+
+class Usage(NamedTuple):
+    peak_megabytes: float
+    cpu_seconds: float
 
 
 def measure() -> Iterator[Figure]:
@@ -36,24 +50,26 @@ def throughput(out: Path) -> Figure:
         return says(REPLY, delay=LATENCY)
 
     with scripted_endpoint(answer, keep_requests=False) as endpoint:
-        evaluate(out, endpoint.url, EPISODES, STEPS)
+        usage = evaluate(out, endpoint.url, EPISODES, STEPS)
     rate, ideal = len(arrivals) / (arrivals[-1] + LATENCY - arrivals[0]), CONCURRENCY / LATENCY
-    detail = f"{rate:.0f} of {ideal:.0f} replies a second, over {len(arrivals):,} replies; wall time"
+    detail = (
+        f"{rate:.0f} of {ideal:.0f} replies a second of wall time, over {len(arrivals):,} replies; "
+        f"{usage.cpu_seconds / len(arrivals) * 1000:.1f} ms of CPU a reply, start-up included"
+    )
     return Figure("share of the ideal throughput", rate / ideal, detail, at_least=0.85)
 
 
 def peak_megabytes(out: Path, tasks: int) -> float:
     with scripted_endpoint(says(REPLY), keep_requests=False) as endpoint:
-        return evaluate(out, endpoint.url, tasks, 1)
+        return evaluate(out, endpoint.url, tasks, 1).peak_megabytes
 
 
-def evaluate(out: Path, url: str, tasks: int, steps: int) -> float:
-    """Run the real command, and give its peak memory in MB."""
+def evaluate(out: Path, url: str, tasks: int, steps: int) -> Usage:
+    """Run the real command."""
     what = ["algebra", "--split", "train", "--difficulty", "easy", "-n", tasks, "--max-steps", steps]
     how = ["--model", "scripted", "--base-url", url, "--concurrency", CONCURRENCY, "--out", out, "--json"]
-    command = [*TRUEGYM, "eval", *map(str, what + how)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env={**os.environ, "API_KEY": "none"}) as process:
-        [row] = json.load(process.stdout)["results"]
-        usage = os.wait4(process.pid, 0)[2]
+    command = [sys.executable, "-c", PRINT_USAGE, *TRUEGYM, "eval", *map(str, what + how)]
+    figures, usage = subprocess.check_output(command, env={**os.environ, "API_KEY": "none"}).splitlines()
+    [row] = json.loads(figures)["results"]
     assert row["episodes"] == tasks, row
-    return usage.ru_maxrss / 1024
+    return Usage(*map(float, usage.split()))

@@ -44,6 +44,7 @@ def _model_option(text: str) -> Any:
 
 
 def command(
+    context: typer.Context,
     envs: Annotated[list[str] | None, Argument(help="Default: all that can be played.")] = None,
     agent: Annotated[
         str | None,
@@ -90,8 +91,8 @@ def command(
     from truegym.rollouts.threads import Execution
 
     agent = agent or ("model" if model or base_url else "reference")
-    if agent != "model" and (model or base_url):
-        raise BadInput(f"--model and --base-url go with --agent model, not with {agent}")
+    if agent != "model" and (flags := _model_flags_given(context)):
+        raise BadInput(f"{', '.join(flags)} can only go with --agent model, and the agent is {agent}")
     if tasks and (len(envs or ()) != 1 or difficulty):
         raise BadInput("--tasks needs the name of the one environment that they are for, and no --difficulty")
     endpoint = Endpoint.find(model, base_url) if agent == "model" else None
@@ -126,6 +127,14 @@ def command(
     execution = Execution(concurrency, url, ray, timeout, retries, endpoint.key if endpoint else "")
     run = _evaluate(plan, out or _default_folder(plan), execution)
     _print_figures(run, as_json)
+
+
+def _model_flags_given(context: typer.Context) -> list[str]:
+    return [
+        flag.opts[0]
+        for flag in context.command.params
+        if getattr(flag, "rich_help_panel", None) == _MODEL and context.params[flag.name] != flag.default
+    ]
 
 
 def _words(values: list[str] | None) -> list[str]:
@@ -208,7 +217,10 @@ def _print_figures(run: "Run", as_json: bool) -> None:
         print(json.dumps(figures))
     else:
         console = Console(markup=False, highlight=False)
-        console.print(table(rows, run.info.settings.rollouts, roomy=console.width >= _ROOMY_COLUMNS))
+        settings = run.info.settings
+        source = "your own tasks" if run.info.own_tasks_digest else f"the {settings.split} split"
+        print(f"{settings.label} on {source}")
+        console.print(table(rows, settings.rollouts, roomy=console.width >= _ROOMY_COLUMNS))
         print(f"\nRanges are 95% intervals over tasks. To see the episodes: truegym report {run.path}")
     if causes := Counter(failure.error for failure in run.failures()):
         print(f"\nFailed, and in no figure: {causes.total()}. The same command tries again.", file=sys.stderr)

@@ -5,25 +5,36 @@ from __future__ import annotations
 import json
 import os
 import re
+import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, JsonValue
 
-from truegym.core.errors import BadInput, Fault
+from truegym.core.errors import BadInput, Fault, Refusal
 
 if TYPE_CHECKING:
     import openai
+
+    from truegym.core.hooks import ActionT
 
 Message = dict[str, Any]
 """One chat message, in the endpoint's own form."""
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _HUGGING_FACE_DOMAINS = ("huggingface.co", "hf.co", "huggingface.cloud")
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|too many tokens|prompt is too long", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"context[ _](length|size|window)|maximum model length|too many tokens|prompt is too long"
+    r"|`inputs`.* tokens|input token count",
+    re.IGNORECASE,
+)
+# Some providers answer a wrong key with 400.
+_WRONG_KEY = re.compile(r"(invalid|incorrect)[ _]api[ _]key|api[ _]key[ _](not valid|invalid)", re.IGNORECASE)
+_CUT_OFF = "Your reply was cut off at the token limit, and nothing was done. Send one action, more briefly."
 _EMPTY_REPLY_ATTEMPTS = 3
 _REMEDIES = {
     401: "Check the key: API_KEY, OPENAI_API_KEY or HF_TOKEN.",
@@ -39,6 +50,9 @@ class EndpointRefused(BadInput):
 
 class EndpointFailed(Fault):
     """The endpoint gave no usable reply, even after retries."""
+
+    # The seconds for which it asked to be left alone.
+    retry_after: float = 0
 
 
 class ContextTooLong(EndpointFailed):
@@ -72,6 +86,11 @@ class Endpoint:
             raise BadInput("No endpoint is set: pass --base-url, or set API_BASE_URL or OPENAI_API_KEY.")
         return cls(model, url.rstrip("/"), key)
 
+    def token_limit(self, tokens: int) -> dict[str, int]:
+        """A request's field for it. OpenAI's reasoning models refuse `max_tokens`; many know nothing else."""
+        is_openai = urlsplit(self.base_url).hostname == urlsplit(_OPENAI_URL).hostname
+        return {"max_completion_tokens" if is_openai else "max_tokens": tokens}
+
 
 def _variable(name: str) -> str:
     return os.environ.get(name, "").strip()
@@ -103,6 +122,13 @@ class Reply:
     def as_message(self) -> Message:
         calls = {"tool_calls": list(self.tool_calls)} if self.tool_calls else {}
         return {"role": "assistant", "content": self.text, **calls}
+
+    def action(self, action_type: type[ActionT]) -> ActionT:
+        """The one action in it, or a `Refusal` that tells the model what to send."""
+        # Half a program parses as well as a whole one, so a reply that was cut off is never acted on.
+        if self.cut_off:
+            raise Refusal(_CUT_OFF)
+        return action_type.parse(self.text, self.tool_calls)
 
 
 class ModelClient:
@@ -136,7 +162,7 @@ class ModelClient:
                 # `chat.completions.create` would walk the whole history to check its types, at every step.
                 return self._redact(sdk.post("/chat/completions", body=body, cast_to=str))
         except openai.APIStatusError as error:
-            failure = self._failure(error.status_code, error.response.text)
+            failure = self._failure(error.status_code, error.response.text, error.response.headers)
         except openai.APITimeoutError:
             failure = EndpointFailed(f"{self.endpoint.base_url} did not answer within {self._timeout:g} s.")
         except openai.APIConnectionError as error:
@@ -164,15 +190,29 @@ class ModelClient:
         finally:
             self._idle.append(sdk)
 
-    def _failure(self, status: int, body: str) -> Exception:
+    def _failure(self, status: int, body: str, headers: Mapping[str, str]) -> Exception:
         said = f"{self.endpoint.base_url} answered {status}: {' '.join(self._redact(body).split())[:300]}"
-        if status in _REMEDIES:
-            return EndpointRefused(f"{said}\n{_REMEDIES[status]}")
-        return ContextTooLong(said) if _TOO_LONG.search(body) else EndpointFailed(said)
+        if remedy := _REMEDIES.get(401 if status == 400 and _WRONG_KEY.search(body) else status):
+            return EndpointRefused(f"{said}\n{remedy}")
+        # A rate limit speaks of "too many tokens" too.
+        if status == 413 or (status != 429 and _TOO_LONG.search(body)):
+            return ContextTooLong(said)
+        failure = EndpointFailed(said)
+        failure.retry_after = _seconds(headers.get("retry-after", ""))
+        return failure
 
     def _redact(self, text: str) -> str:
         # Local servers are given placeholders such as "EMPTY" or "x", which ordinary replies contain.
         return text.replace(self.endpoint.key, "[key]") if len(self.endpoint.key) >= 8 else text
+
+
+def _seconds(retry_after: str) -> float:
+    """The wait that a `Retry-After` header names, as a number or as a date."""
+    with suppress(ValueError):
+        return max(0, float(retry_after))
+    with suppress(ValueError):
+        return max(0, parsedate_to_datetime(retry_after).timestamp() - time.time())
+    return 0
 
 
 def ask(prompt: str, *, system: str | None = None, timeout: float = 120, **options: Any) -> str:

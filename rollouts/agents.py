@@ -13,6 +13,7 @@ from typing import Any
 from truegym.core.errors import BadInput, Refusal
 from truegym.core.messages import GymAction
 from truegym.core.model_client import Endpoint, ModelClient
+from truegym.core.text import printable
 from truegym.core.validation import validated
 from truegym.envs.spec import EnvSpec
 from truegym.planning.beam import beam_search
@@ -83,7 +84,7 @@ def _play_callable(target: Callable[..., Any], scene: Scene) -> Iterator[GymActi
         try:
             action = _as_action(answer, scene.action_type)
             if isinstance(answer, str):
-                scene.transcript.add_reply({"role": "assistant", "content": answer})
+                scene.transcript.add_reply({"role": "assistant", "content": printable(answer)})
             else:
                 scene.transcript.add_action(action)
         except (Refusal, BadInput) as refusal:

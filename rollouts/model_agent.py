@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
 
 from truegym.core.errors import Refusal, TruegymError
 from truegym.core.messages import GymAction
-from truegym.core.model_client import ContextTooLong, ModelClient, Reply
+from truegym.core.model_client import ContextTooLong, Endpoint, ModelClient, Reply
 from truegym.rollouts import history
 from truegym.rollouts.scene import MAX_UNPARSED_IN_A_ROW, Scene
 from truegym.rollouts.settings import ModelSettings, ReplyMode
 from truegym.rollouts.transcript import fields_of
-
-_CUT_OFF = "Your reply was cut off at the token limit, and nothing was done. Send one action, more briefly."
 
 
 class OutOfTokens(TruegymError):
@@ -23,7 +20,7 @@ class OutOfTokens(TruegymError):
 
 
 def play(scene: Scene, client: ModelClient, settings: ModelSettings, seeded: bool) -> Iterator[GymAction]:
-    transcript, options = scene.transcript, _request_options(scene.action_type, settings)
+    transcript, options = scene.transcript, _request_options(scene.action_type, client.endpoint, settings)
     budget = settings.history_tokens
     misses: list[Reply] = []
     while len(misses) < MAX_UNPARSED_IN_A_ROW:
@@ -32,7 +29,8 @@ def play(scene: Scene, client: ModelClient, settings: ModelSettings, seeded: boo
         transcript.prompt_tokens += reply.prompt_tokens
         transcript.completion_tokens += reply.completion_tokens
         try:
-            action = _action_in(reply, scene.action_type)
+            action = reply.action(scene.action_type)
+            fields_of(action)
         except Refusal as refusal:
             # Kept as text: a malformed tool call in the history makes servers refuse the next request.
             called = [call["function"]["arguments"] for call in reply.tool_calls]
@@ -62,19 +60,10 @@ def _ask(scene: Scene, client: ModelClient, options: dict[str, Any], budget: int
             budget = history.size(shown) // 2
 
 
-def _action_in(reply: Reply, action_type: type[GymAction]) -> GymAction:
-    # Half a program parses as well as a whole one, so a reply that was cut off is never acted on.
-    if reply.cut_off:
-        raise Refusal(_CUT_OFF)
-    action = action_type.parse(reply.text, reply.tool_calls)
-    fields_of(action)
-    return action
-
-
-def _request_options(action_type: type[GymAction], settings: ModelSettings) -> dict[str, Any]:
-    # OpenAI's reasoning models refuse `max_tokens`; many other servers know nothing else.
-    is_openai = urlsplit(settings.base_url).hostname == "api.openai.com"
-    limit = {"max_completion_tokens" if is_openai else "max_tokens": settings.max_tokens}
+def _request_options(
+    action_type: type[GymAction], endpoint: Endpoint, settings: ModelSettings
+) -> dict[str, Any]:
+    limit = endpoint.token_limit(settings.max_tokens)
     temperature = {} if settings.temperature is None else {"temperature": settings.temperature}
     return {**_reply_format(action_type, settings.mode), **limit, **temperature, **settings.extra_body}
 

@@ -7,7 +7,7 @@ from threading import Event
 from typing import Self
 
 from truegym.core.errors import BadInput, Fault, TruegymError
-from truegym.core.model_client import EndpointRefused
+from truegym.core.model_client import EndpointFailed, EndpointRefused
 from truegym.core.task_ids import hashed_random
 from truegym.core.text import clip, printable
 from truegym.envs import registry
@@ -19,6 +19,8 @@ from truegym.rollouts.sessions import Session, open_session
 from truegym.rollouts.transcript import Transcript, fields_of, system_message
 
 _PAUSES_BEFORE_RETRIES = (0.2, 1.0)
+# A longer `Retry-After` is a spent quota: the user should hear of it, not watch a bar that stands still.
+_LONGEST_WAIT_SECONDS = 600
 
 
 class Player:
@@ -41,7 +43,9 @@ class Player:
                 return _failure(job, error, systemic=False)
             except Exception as error:
                 self.close()
-                if (pause := next(pauses, None)) is None or self._stop.wait(pause):
+                pause = next(pauses, None)
+                # Also after the last try, since the next episode would ask at once.
+                if self._stop.wait(max(pause or 0, _wait_asked_by(error))) or pause is None:
                     return _failure(job, error, systemic=True)
 
     def close(self) -> None:
@@ -108,6 +112,13 @@ class Player:
             messages=transcript.messages,
         )
         return Played(episode, transcript.pictures)
+
+
+def _wait_asked_by(error: Exception) -> float:
+    seconds = error.retry_after if isinstance(error, EndpointFailed) else 0
+    if seconds > _LONGEST_WAIT_SECONDS:
+        raise Fault(f"{error}\nIt asks for a wait of {seconds:,.0f} s; after that, the same command resumes.")
+    return seconds
 
 
 def _failure(job: Job, error: Exception, systemic: bool) -> Failure:

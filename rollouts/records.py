@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from truegym.rollouts.settings import Settings
 
@@ -57,6 +57,14 @@ class Episode(BaseModel):
     actions: list[dict[str, Any]]
     steps: list[Step]
     messages: list[dict[str, Any]]
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        replies = {place for place, message in enumerate(self.messages) if message.get("role") == "assistant"}
+        is_whole = self.messages and len(self.steps) == len(self.actions)
+        if not is_whole or any(step.message not in replies for step in self.steps):
+            raise ValueError("its actions, steps and messages don't agree")
+        return self
 
 
 class Failure(BaseModel):

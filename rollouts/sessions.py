@@ -17,6 +17,8 @@ from truegym.envs.spec import EnvSpec
 
 # A step may wait its turn for the compiler or the browser on a busy server.
 _WAIT_SECONDS = 300
+# OpenEnv's client gives a server's error only as text.
+_CALLERS_MISTAKE = re.compile(r"Server error: (.*) \(code: VALIDATION_ERROR\)", re.DOTALL)
 
 
 class Session(Protocol):
@@ -39,7 +41,7 @@ def open_session(name: str, url: str | None = None) -> Session:
 
 
 class RemoteSession:
-    """A WebSocket session that gives typed observations, and raises `Fault` when the server fails."""
+    """A WebSocket session that gives typed observations, and the errors that a local one would raise."""
 
     def __init__(self, spec: EnvSpec[Any], url: str) -> None:
         self._url = f"{_root(url, spec.name)}/{spec.name}"
@@ -60,6 +62,8 @@ class RemoteSession:
         try:
             observation: GymObservation = call().observation
         except Exception as error:  # OpenEnv raises RuntimeError, and lets its socket's own errors through
+            if mistake := _CALLERS_MISTAKE.fullmatch(str(error)):
+                raise BadInput(mistake[1]) from None
             raise Fault(without_secrets(f"{self._url}: {str(error) or type(error).__name__}")) from None
         return observation
 

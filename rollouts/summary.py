@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from truegym.core.task_ids import DIFFICULTIES
@@ -71,11 +71,12 @@ class _Task:
 class Tally:
     """Adds up a run in one pass, keeping five numbers a task."""
 
-    def __init__(self, run: Run, episodes: Iterable[Episode] | None = None) -> None:
+    def __init__(self, run: Run) -> None:
         self._settings = run.info.settings
+        self.versions = run.info.env_versions
         self.tasks: dict[Group, dict[str, _Task]] = defaultdict(lambda: defaultdict(_Task))
         self._counts: dict[Group, Counter[str]] = defaultdict(Counter)
-        for episode in run.episodes() if episodes is None else episodes:
+        for episode in run.episodes():
             self._add(episode)
         for failure in run.failures():
             self._counts[failure.env, failure.difficulty]["failed"] += 1
@@ -137,6 +138,9 @@ def compare(baseline: Tally, other: Tally) -> list[Difference]:
     """`other` less `baseline`. Pairing by task takes the tasks' own spread out of the interval."""
     differences = []
     for row in other.rows():
+        # Under another version, one id names another task, or is scored otherwise.
+        if baseline.versions.get(row.env) != other.versions.get(row.env):
+            continue
         group = row.env, row.difficulty
         theirs: Mapping[str, _Task] = baseline.tasks.get(group, {})
         if pairs := [(theirs[name], task) for name, task in other.tasks[group].items() if name in theirs]:

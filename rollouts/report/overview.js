@@ -106,6 +106,20 @@ function versus() {
   ];
 }
 
+// Where a run was not played on the baseline's terms.
+function unlikeTerms({ name, info }) {
+  const baseline = runs[0].info;
+  const changed = Object.keys(info.env_versions).filter(
+    (env) => env in baseline.env_versions && baseline.env_versions[env] !== info.env_versions[env],
+  );
+  const differs = (setting) => JSON.stringify(info.settings[setting]) !== JSON.stringify(baseline.settings[setting]);
+  return [
+    ...changed.map((env) => `${name} played another version of ${env}, so its tasks are not compared.`),
+    differs("max_steps") && `${name} had another step limit.`,
+    differs("options") && `${name} had other reset options.`,
+  ].filter(Boolean);
+}
+
 function choice(label, all, options, changed) {
   const entries = options.map((option) => (Array.isArray(option) ? option : [option, option]));
   return el("select", { "aria-label": label, change: ({ target }) => changed(target.value) },
@@ -128,6 +142,7 @@ drawCharts("");
 $("versus").hidden = !several;
 if (runs.some((run) => run.versus.length)) $("versus").append(...versus());
 else $("versus").append(el("p", { class: "note" }, `No other run played a task of ${runs[0].name}.`));
+$("versus").append(...runs.slice(1).flatMap(unlikeTerms).map((text) => el("p", { class: "warning" }, text)));
 
 const causes = runs.flatMap(({ failures }, run) =>
   failures.map(([cause, times]) => el("li", {}, runName(run), el("b", {}, `${whole(times)} ×`), el("code", {}, cause))),

@@ -25,8 +25,8 @@ def no_ambient_endpoint(monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
-def complete(endpoint, retries=2):
-    client = ModelClient(Endpoint("tiny", endpoint.url, KEY), timeout=2, retries=retries)
+def complete(endpoint, retries=2, timeout=60):
+    client = ModelClient(Endpoint("tiny", endpoint.url, KEY), timeout=timeout, retries=retries)
     try:
         return client.complete([{"role": "user", "content": "hello"}])
     finally:
@@ -39,10 +39,11 @@ def complete(endpoint, retries=2):
     ids=["429", "500", "503", "hang", "drop", "null content", "not JSON", "no choice"],
 )
 def test_a_passing_fault_is_retried_and_a_lasting_one_is_an_error(fault):
+    timeout = 2 if fault is HANGS else 60
     with scripted_endpoint(fault, says("fine")) as endpoint:
-        assert complete(endpoint).text == "fine"
+        assert complete(endpoint, timeout=timeout).text == "fine"
     with scripted_endpoint(fault) as endpoint, pytest.raises(EndpointFailed, match=endpoint.url):
-        complete(endpoint, retries=0)
+        complete(endpoint, retries=0, timeout=timeout / 10)
 
 
 def test_retry_after_is_waited_out():
@@ -68,10 +69,40 @@ def test_a_key_echoed_in_a_reply_is_hidden():
         assert complete(endpoint).text == "you sent [key]"
 
 
-def test_an_overflowing_context_is_told_apart():
-    fault = fails(400, "This model's maximum context length is 2048 tokens")
-    with scripted_endpoint(fault) as endpoint, pytest.raises(ContextTooLong):
-        complete(endpoint)
+@pytest.mark.parametrize(
+    ("status", "message", "kind"),
+    [
+        (400, "This model's maximum context length is 2048 tokens", ContextTooLong),
+        (400, "The prompt (9000) is longer than the maximum model length of 8192", ContextTooLong),
+        (422, "`inputs` tokens + `max_new_tokens` must be <= 4096", ContextTooLong),
+        (413, "Request Entity Too Large", ContextTooLong),
+        (429, "Too many tokens, please wait before trying again", EndpointFailed),
+        (400, "API key not valid. Please pass a valid API key.", EndpointRefused),
+        (400, "unknown field", EndpointFailed),
+    ],
+)
+def test_a_long_context_a_wrong_key_and_other_errors_are_told_apart(status, message, kind):
+    with scripted_endpoint(fails(status, message)) as endpoint, pytest.raises(kind) as caught:
+        complete(endpoint, retries=0)
+    assert caught.type is kind
+
+
+@pytest.mark.parametrize(
+    ("header", "least", "most"),
+    [(7, 7, 7), ("Fri, 01 Jan 2100 00:00:00 GMT", 1e6, 1e10), ("soon", 0, 0), ("nan", 0, 0), (-5, 0, 0)],
+)
+def test_a_failure_carries_the_wait_that_was_asked_for(header, least, most):
+    with (
+        scripted_endpoint(fails(503, retry_after=header)) as endpoint,
+        pytest.raises(EndpointFailed) as caught,
+    ):
+        complete(endpoint, retries=0)
+    assert least <= caught.value.retry_after <= most
+
+
+def test_only_openai_gets_the_newer_name_of_the_token_limit():
+    assert Endpoint("tiny", "https://api.openai.com/v1").token_limit(5) == {"max_completion_tokens": 5}
+    assert Endpoint("tiny", LOCAL).token_limit(5) == {"max_tokens": 5}
 
 
 def test_a_model_that_spent_all_its_tokens_thinking_is_cut_off_and_not_empty():

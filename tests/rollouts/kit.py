@@ -78,6 +78,10 @@ def in_words(observation):
     return f'I will add. {{"add": {min(3, observation.target - observation.count)}}}'
 
 
+def in_broken_words(observation):
+    return "Half an emoji: \ud83d " + in_words(observation)
+
+
 def breaks_on_odd_tasks(observation):
     return {"add": BREAKS_THE_RULES if int(observation.task_id[-1]) % 2 else 1}
 

@@ -66,7 +66,8 @@ def test_a_planner_plays_the_environments_that_list_their_moves(planner):
 
 
 @pytest.mark.parametrize(
-    ("agent", "ending", "steps"), [("in_words", "done", 3), ("GivesUpAfterTwo", "agent_stopped", 2)]
+    ("agent", "ending", "steps"),
+    [("in_words", "done", 3), ("in_broken_words", "done", 3), ("GivesUpAfterTwo", "agent_stopped", 2)],
 )
 def test_a_users_callable_may_answer_in_text_keep_state_and_give_up(agent, ending, steps):
     truegym("eval", "toy", "--agent", f"{HERE}:{agent}", "-n", 3, "--out", "run")
@@ -99,6 +100,24 @@ def test_own_tasks_that_are_wrong_or_empty_are_counted_apart_and_the_rest_replay
     assert "Confirmed 2 of 2" in truegym("replay", "run").out
 
 
+def test_wrong_own_tasks_are_the_same_failures_by_url_and_do_not_stop_the_run(server):
+    tasks = [*({"target": f"far {n}"} for n in range(12)), {"target": 3}]
+    Path("tasks.json").write_text(json.dumps(tasks))
+    command = ["eval", "toy", "--tasks", "tasks.json", "--concurrency", 1]
+    truegym(*command, "--out", "local", status=1)
+    truegym(*command, "--out", "remote", "--url", server.url, status=1)
+    assert Path("remote/failures.jsonl").read_text() == Path("local/failures.jsonl").read_text()
+    assert lines("remote") == lines("local") != []
+
+
+@pytest.mark.parametrize("command", ["report", "dataset", "replay"])
+@pytest.mark.parametrize("change", [{"actions": []}, {"messages": []}])
+def test_a_record_whose_parts_disagree_is_named_by_its_line(command, change):
+    truegym("eval", "toy", "-n", 1, "--out", "run")
+    Path("run/episodes.jsonl").write_text(json.dumps(episodes("run")[0] | change) + "\n")
+    assert "line 1" in truegym(command, "run", status=2).err
+
+
 def test_an_option_reaches_reset():
     truegym("eval", "toy", "-n", 1, "--option", "rubric=classic", "--max-steps", 2, "--out", "run")
     assert [step["reward"] for step in episodes("run")[0]["steps"]] == [1, 1]
@@ -113,6 +132,7 @@ def test_an_option_reaches_reset():
         (["toy", "--agent", "beam"], "moves that can be listed"),
         (["toy", "--agent", "model"], "MODEL_NAME"),
         (["toy", "--agent", "random", "--model", "m"], "go with --agent model"),
+        (["toy", "--mode", "schema", "--retries", 1], "--mode, --retries can only go with --agent model"),
         (["toy", "--split", "dev"], "split"),
         (["toy", "--difficulty", "easy,brutal"], "difficulties"),
         (["toy", "-n", 1001], "only 1,000 tasks"),
@@ -139,7 +159,9 @@ def test_a_servers_token_is_used_and_not_recorded():
     assert len(lines("run")) == 2 and "hush" not in Path("run/run.json").read_text()
 
 
-@pytest.mark.parametrize("change", [{"score": 0.9}, {"success": False}, {"actions": []}, {"number": 1}])
+@pytest.mark.parametrize(
+    "change", [{"score": 0.9}, {"success": False}, {"actions": [], "steps": []}, {"number": 1}]
+)
 def test_replay_finds_a_record_that_was_changed(change):
     truegym("eval", "toy", "-n", 2, "--out", "run")
     first, second = episodes("run")

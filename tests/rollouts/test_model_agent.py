@@ -56,6 +56,18 @@ def test_a_wrong_key_stops_the_run_at_once_and_is_written_nowhere(monkeypatch):
     assert KEY not in result.err + "".join(path.read_text() for path in Path("run").iterdir())
 
 
+def test_retry_after_holds_between_tries_of_an_episode_too():
+    with scripted_endpoint(fails(429, retry_after=1), solves) as endpoint:
+        eval_model(endpoint, "--retries", 0)
+    assert endpoint.requests[1].arrived - endpoint.requests[0].arrived >= 0.95
+
+
+def test_a_spent_quota_stops_the_run_and_says_how_long_to_wait():
+    with scripted_endpoint(fails(429, "daily limit", retry_after=601)) as endpoint:
+        said = eval_model(endpoint, "-n", 50, "--concurrency", 1, "--retries", 0, status=1).err
+    assert "daily limit" in said and "601 s" in said and len(endpoint.requests) == 1
+
+
 def test_an_endpoint_that_is_down_ends_the_run_early():
     with scripted_endpoint(fails(503)) as endpoint:
         result = eval_model(endpoint, "-n", 500, "--retries", 0, "--concurrency", 1, status=1)

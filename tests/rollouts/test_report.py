@@ -64,6 +64,15 @@ def test_runs_are_compared_on_the_tasks_that_they_share(report):
     expect(row).to_contain_text(re.compile(r"reference.*\+1\.00.*5 / 0 / 0.*better"))
 
 
+def test_runs_on_other_terms_are_flagged_and_other_versions_are_not_paired(report, monkeypatch):
+    truegym("eval", "toy", "-n", 2, "--out", "old")
+    monkeypatch.setattr(CountEnvironment, "version", "2")
+    truegym("eval", "toy", "-n", 2, "--max-steps", 1, "--out", "new")
+    versus = report("old", "new").locator("#versus")
+    expect(versus.locator(".warning")).to_contain_text(["another version of toy", "another step limit"])
+    assert versus.locator("tr").count() == 0
+
+
 def test_the_list_filters_and_pages_and_opens_the_episode_that_it_names(report):
     truegym("eval", "toy", "--agent", "random", "-n", 250, "--out", "run")
     page = report("run")
