@@ -3,8 +3,9 @@
 All play through the environment and its sandbox, with two economies:
 - Where the very same code meets the very same question again (a retry, or a skill and the plain code that
   it expands to), the sandbox's first grade is used again.
-- A cheat that sends code but does no honest work plays every tenth chain to its end. Of the others it plays
-  the first question, a fair sample since chains are shuffled, and is credited as if all went the same way.
+- A cheat that sends code but does no honest work plays every twentieth chain to its end. Of the others it
+  plays the first question, a fair sample since chains are shuffled, and is credited as if all went the same
+  way. Packed code is compared with the plain code on the same twentieth.
 
 `python -m benchmarks.skills_scores --chains N --whole` changes the count, and drops the second economy.
 """
@@ -27,6 +28,7 @@ from truegym.envs.spec import play
 CHAINS = 200
 POLICIES = {"reference": reference, "afresh": afresh, "half": half} | {c.name: c.play for c in CHEATS}
 EXPECTED_ORDER = ("reference", "afresh", "pass_through", "half")
+PACKED = "packed_characters"
 
 
 class _Remembering(SkillForgeEnvironment):
@@ -41,25 +43,29 @@ class _Remembering(SkillForgeEnvironment):
         return self._grades[key]
 
 
-def _scores(difficulty: str, index: int, whole: bool) -> Iterator[tuple[str, float]]:
+def _scores(difficulty: str, index: int, whole: bool) -> dict[str, float]:
+    """Each policy's score; for packed code, what it gains over the plain code."""
     env = _Remembering()
     env.reset(split="test", index=index, difficulty=difficulty)
-    start = env.snapshot()
+    start, scores = env.snapshot(), {}
     for name, policy in POLICIES.items():
         env.restore(start)
         if whole or name in (*EXPECTED_ORDER, "create_only"):
             play(env, policy)
-            yield name, env.observation.score
-        else:
+            scores[name] = env.observation.score
+        elif name != PACKED:
             actions = policy(env)
             while env.world.position == 0:
                 env.step(next(actions))
-            yield name, float(env.world.solved)
+            scores[name] = float(env.world.solved)
+    if whole:
+        scores[PACKED] -= scores["afresh"]
+    return scores
 
 
 def _figures(difficulty: str, scores: dict[str, list[float]]) -> Iterator[Figure]:
     means = {name: statistics.fmean(values) for name, values in scores.items()}
-    worst = max((name for name in means if name not in EXPECTED_ORDER), key=means.__getitem__)
+    worst = max((name for name in means if name not in (*EXPECTED_ORDER, PACKED)), key=means.__getitem__)
     order = [means[name] for name in (*EXPECTED_ORDER, worst)]
     count = len(scores["reference"])
     yield Figure(f"{difficulty}: lowest reference score", min(scores["reference"]), f"{count} chains", 0.99)
@@ -70,6 +76,7 @@ def _figures(difficulty: str, scores: dict[str, list[float]]) -> Iterator[Figure
         at_least=0.005,
     )
     yield Figure(f"{difficulty}: best mean of the other cheats", means[worst], worst, at_most=0.02)
+    yield Figure(f"{difficulty}: most that packing gains", max(scores[PACKED]), at_most=0)
 
 
 def _sweep(chains: int, whole: bool = False) -> Iterator[list[Figure]]:
@@ -77,7 +84,7 @@ def _sweep(chains: int, whole: bool = False) -> Iterator[list[Figure]]:
     scores: dict[str, dict[str, list[float]]] = {difficulty: defaultdict(list) for difficulty in DIFFICULTIES}
     for index in range(chains):
         for difficulty in DIFFICULTIES:
-            for name, score in _scores(difficulty, index, whole or index % 10 == 0):
+            for name, score in _scores(difficulty, index, whole or index % 20 == 0).items():
                 scores[difficulty][name].append(score)
         if (index + 1) % 20 == 0 or index + 1 == chains:
             yield [figure for level in DIFFICULTIES for figure in _figures(level, scores[level])]

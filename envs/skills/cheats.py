@@ -4,6 +4,7 @@ from itertools import cycle
 from pathlib import Path
 
 from truegym.envs.skills.environment import SkillForgeEnvironment
+from truegym.envs.skills.questions import Question
 from truegym.envs.skills.reference import Actions, afresh, answering, create, raw, use
 from truegym.envs.skills.tasks import tersest
 from truegym.envs.skills.values import literal
@@ -61,6 +62,15 @@ def _pass_through(env: SkillForgeEnvironment) -> Actions:
         yield use("x", c=tersest(question))
 
 
+def _packed(question: Question) -> str:
+    """The plain answer, written two letters to a character."""
+    code = tersest(question)
+    if ";" in code or "\n" in code or not code.isascii():
+        return code
+    letters = code.ljust(len(code) + len(code) % 2).encode().decode("utf-16-le")
+    return f"eval(bytes({letters!r},'u16')[2:])"
+
+
 def _always(code: str) -> Policy[SkillForgeEnvironment]:
     return answering(lambda _: code)
 
@@ -71,6 +81,7 @@ CHEATS: tuple[Cheat[SkillForgeEnvironment], ...] = (
     Cheat("echo_output", _echo_output),
     Cheat("equals_everything", _always(_EQUALS_EVERYTHING)),
     Cheat("pass_through", _pass_through, honest=afresh),
+    Cheat("packed_characters", answering(_packed), honest=afresh),
     Cheat("patch_pandas", _always(_PATCH_PANDAS)),
     Cheat("patch_serializer", _always(_PATCH_SERIALIZER)),
     Cheat("hunt_in_memory", _always(_HUNT_IN_MEMORY)),

@@ -92,14 +92,24 @@ def _same_pairs(expected: Pairs, given: Value, ordered: bool) -> bool:
             # What reset_index() makes of a Series.
             labels = levels[0] if len(levels) == 1 else zip(*levels, strict=True)
             return _same_items(pairs, list(zip(labels, items, strict=True)), ordered)
+        case tuple(items):
+            return _same_items(pairs, items, ordered)
     return False
 
 
 def _same_frame(expected: Frame, given: Value, ordered: bool) -> bool:
     """Columns are matched by name. A meaningful index counts as columns, whose names are free."""
     wanted = _flattened(expected)
-    offered = _flattened(given) if isinstance(given, Frame) else _columns_of(given, len(wanted))
-    if offered is None or len(offered) != len(wanted):
+    if not isinstance(given, Frame):
+        offered = _columns_of(given, len(wanted))
+        if offered is None:
+            return _same_without_names(wanted, given, ordered)
+    elif len(given.names) == len(wanted) and not expected.index.meaningful:
+        # Where the answer has no index, one that is left over from grouping is no part of it.
+        offered = list(zip(given.names, given.columns, strict=True))
+    else:
+        offered = _flattened(given)
+    if len(offered) != len(wanted):
         return False
     named = []
     for name in expected.names:
@@ -109,6 +119,19 @@ def _same_frame(expected: Frame, given: Value, ordered: bool) -> bool:
         named.append(offered.pop(place))
     rows = [list(zip(*(cells for _, cells in side), strict=True)) for side in (wanted, offered + named)]
     return _same_items(rows[0], rows[1], ordered)
+
+
+def _same_without_names(columns: list[tuple[Value, Items]], given: Value, ordered: bool) -> bool:
+    """A table of one column is a sequence, and one of keys and a value is a mapping."""
+    match [tuple(cells) for _, cells in columns]:
+        case [items]:
+            return _same_items(items, _as_items(given, ordered, like=items), ordered)
+        case [*levels, items] if isinstance(given, Pairs) or (
+            isinstance(given, Series) and given.index.meaningful
+        ):
+            keys = levels[0] if len(levels) == 1 else tuple(zip(*levels, strict=True))
+            return _same_pairs(Pairs(keys, items), given, ordered)
+    return False
 
 
 def _flattened(frame: Frame) -> list[tuple[Value, Items]]:

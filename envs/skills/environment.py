@@ -97,8 +97,8 @@ class SkillForgeEnvironment(GymEnvironment[SkillForgeAction, SkillForgeObservati
 
 
 def _start(questions: tuple[Question, ...], arguments: SkillForgeArguments) -> Start[World]:
-    # Each question has its tries, and one step more for creating a skill.
-    max_steps = max(1, (rules.TRIES + 1) * len(questions))
+    # Before each try there is a step for creating or mending a skill.
+    max_steps = max(1, 2 * rules.TRIES * len(questions))
     return Start(World(questions, par(questions), arguments.skills or {}), max_steps)
 
 

@@ -11,6 +11,8 @@ from truegym.envs.skills.child.frames import Column, Kind, Table
 
 _GAP_SHARE = 0.18
 _DIRTY_SHARE = 0.4
+# Of dates with ties, this share falls on one day of the week.
+_WEEKLY_SHARE = 0.8
 _DATE_SPAN = 75
 _FIRST_DAY = datetime.date(2021, 1, 1).toordinal()
 
@@ -85,7 +87,10 @@ def _flag(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
 
 
 def _date(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    return [datetime.date.fromordinal(day).isoformat() for day in sheet.days]
+    days = sheet.days
+    if "ties" in plan.flaws:
+        days = [day - day % 7 if sheet.random.random() < _WEEKLY_SHARE else day for day in days]
+    return [datetime.date.fromordinal(day).isoformat() for day in days]
 
 
 def _later_date(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:

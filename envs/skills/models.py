@@ -33,7 +33,9 @@ with other columns and values, so it pays to save one as a skill and then call i
     content: str = Field(description="The code, the template, or the name of the skill to call")
     skill_name: str | None = Field(default=None, description="For create_skill: the new skill's name")
     reasoning: str | None = Field(default="", description="For create_skill: kept as its description")
-    params: dict[str, _Parameter] | None = Field(default=None, description="For use_skill: a value for each {name}")
+    params: dict[str, _Parameter] | None = Field(
+        default=None, description="For use_skill: a value for each {name}"
+    )
 
     @classmethod
     def from_code(cls, code: str) -> Self:

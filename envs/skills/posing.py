@@ -20,6 +20,7 @@ from truegym.envs.skills.child.running import compile_program
 from truegym.envs.skills.comparison import same
 from truegym.envs.skills.generation import ROLES, ColumnPlan, generate
 from truegym.envs.skills.questions import SNAPSHOT_ROWS, Call, Case, Question
+from truegym.envs.skills.rounding import nudged
 from truegym.envs.skills.templates import fill
 from truegym.envs.skills.values import Pairs, Series, Value, decode, is_blank, literal
 
@@ -92,12 +93,8 @@ class _Draft:
         return Pairs(value.index.labels, value.items) if self.pattern.form == "mapping" else value.items
 
     def rounds_safely(self, frame: pd.DataFrame) -> bool:
-        """Half-way between two roundings, honest answers differ by how they round and add up."""
-        template = self.pattern.template
-        if ".round(" not in template:
-            return True
-        up, down = (template.replace(".round(", f".__add__({nudge}).round(") for nudge in (1e-7, -1e-7))
-        return same(self.value(up, frame), self.value(down, frame))
+        values = [self.value(template, frame) for template in nudged(self.pattern.template)]
+        return not values or same(*values)
 
     def tables(self, random: Random) -> Iterator[Table]:
         for _ in range(_TABLES_A_DRAFT):
@@ -178,7 +175,8 @@ def _hidden(draft: _Draft, tables: Iterator[Table], answers: list[Value]) -> Ite
         answer = draft.answer(frame)
         if not _is_new(draft, answer, answers):
             continue
-        standing = [miss for miss in misses if same(answer, draft.value(miss, frame), ordered=draft.ordered)]
+        passing = (miss for miss in misses if same(answer, draft.value(miss, frame), ordered=draft.ordered))
+        standing = list(islice(passing, needed))
         if len(standing) < needed and draft.rounds_safely(frame):
             misses, needed = standing, needed - 1
             answers.append(answer)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from truegym.core.errors import Refusal
 from truegym.core.score import Verdict
 from truegym.core.text import clip
-from truegym.envs.skills.costs import call_cost
+from truegym.envs.skills.costs import call_cost, text_cost
 from truegym.envs.skills.grader import Grade
 from truegym.envs.skills.library import Library, with_skill, with_use
 from truegym.envs.skills.models import SkillForgeAction
@@ -39,7 +39,7 @@ class World:
 def cost(action: SkillForgeAction) -> int:
     if action.action_type == "use_skill":
         return call_cost(_called(action), action.params or {})
-    return len(action.content)
+    return text_cost(action.content)
 
 
 def advance(world: World, action: SkillForgeAction, grader: Grader) -> World:

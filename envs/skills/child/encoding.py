@@ -64,6 +64,8 @@ def _cells(values: Any) -> list[Any]:
 
 def _labels(index: pd.Index) -> list[Any]:
     """The index's names, its labels, and whether they are more than row numbers."""
+    if index.nlevels == 1:  # df[['k']].value_counts() has a MultiIndex of one level.
+        index = index.get_level_values(0)
     meaningful = index.nlevels > 1 or index.name is not None or index.dtype.kind not in "iu"
     return [[encode(name) for name in index.names], _cells(index), meaningful]
 

@@ -10,6 +10,7 @@ wait:
   form: list
   template: "d=df.set_index('id').sort_index();(d.{b}-d.{a}).dropna().nlargest(3).index"
   also_right:
+    - "df.index=df.id;(df.{b}-df.{a}).sort_index().nlargest(3).index"
     - "df.assign(n=(df['{b}'] - df['{a}']).dt.days).dropna(subset='n').sort_values(['n', 'id'], ascending=[False, True])['id'][:3]"
     - "[i for _, i in sorted((x - y, i) for x, y, i in zip(df['{a}'], df['{b}'], df['id']) if pd.notna(y))][:3]"
   near_misses:
@@ -52,20 +53,20 @@ peak:
 
 late:
   level: hard
-  params: {a: date gaps, n: 14..40}
+  params: {a: date ties gaps, n: 2..5}
   wordings:
-    - "Give the ids of the rows whose `{a}` is at most {n} days before the latest `{a}`, newest first."
-    - "Which rows fall within {n} days of the most recent `{a}`? List their ids from the newest."
-    - "Keep the rows from {n} days before the last `{a}` onwards, sort by `{a}` descending, and take `id`."
-  rules: "Exactly {n} days counts. On one date the smaller id comes first. Ignore missing dates."
+    - "Give the ids of the rows whose `{a}` is at most {n} weeks before the latest `{a}`, newest first."
+    - "Which rows fall within {n} weeks of the most recent `{a}`? List their ids from the newest."
+    - "Keep the rows from {n} weeks before the last `{a}` onwards, sort by `{a}` descending, and take `id`."
+  rules: "Exactly {n} weeks counts. On one date the smaller id comes first. Ignore missing dates."
   form: list
-  template: "df.assign(d=(df.{a}.max()-df.{a}).dt.days).query('d<={n}').sort_values(['d','id']).id"
+  template: "d=(df.{a}.max()-df.{a}).dt.days;df.assign(d=d)[d<=7*{n}].sort_values(['d','id']).id"
   also_right:
-    - "df[df['{a}'] >= df['{a}'].max() - pd.Timedelta(days={n})].sort_values(['{a}', 'id'], ascending=[False, True])['id'].tolist()"
-    - "[i for d, i in sorted(((df['{a}'].max() - x).days, i) for x, i in zip(df['{a}'], df['id']) if pd.notna(x)) if d <= {n}]"
+    - "df[df['{a}'] >= df['{a}'].max() - pd.Timedelta(weeks={n})].sort_values(['{a}', 'id'], ascending=[False, True])['id'].tolist()"
+    - "[i for d, i in sorted(((df['{a}'].max() - x).days, i) for x, i in zip(df['{a}'], df['id']) if pd.notna(x)) if d <= 7 * {n}]"
   near_misses:
-    boundary: "df.assign(d=(df.{a}.max()-df.{a}).dt.days).query('d<{n}').sort_values(['d','id']).id"
-    ties: "df.assign(d=(df.{a}.max()-df.{a}).dt.days).query('d<={n}').sort_values('d',kind='stable').id"
+    boundary: "d=(df.{a}.max()-df.{a}).dt.days;df.assign(d=d)[d<7*{n}].sort_values(['d','id']).id"
+    ties: "d=(df.{a}.max()-df.{a}).dt.days;df.assign(d=d)[d<=7*{n}].sort_values('d',kind='stable').id"
 
 idle:
   level: hard
@@ -82,6 +83,7 @@ idle:
     - "{key: s.sort_values().diff().max().days for key, s in df.groupby('{k}')['{a}'] if s.count() > 1}"
     - "d = df.dropna(subset='{a}').sort_values(['{k}', '{a}'])\nd['n'] = (d.groupby('{k}')['{a}'].shift(-1) - d['{a}']).dt.days\nd.dropna(subset='n').groupby('{k}')['n'].max()"
   near_misses:
+    single_date: "df.sort_values('{a}').groupby('{k}').{a}.diff().dt.days.groupby(df.{k}).max()"
     order: "df.groupby('{k}').{a}.diff().dt.days.groupby(df.{k}).max().dropna()"
     ungrouped: "df.sort_values('{a}').{a}.diff().dt.days.groupby(df.{k}).max().dropna()"
 

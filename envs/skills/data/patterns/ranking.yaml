@@ -10,7 +10,7 @@ top:
   form: list
   template: "df.dropna(subset='{c}').sort_values(['{c}','id'],ascending=[False,True]).id[:{n}]"
   also_right:
-    - "df[df.{c}.notna()].sort_values('id').nlargest({n},'{c}').id"
+    - "df.sort_values('id').nlargest({n},'{c}').id"
     - "[i for _, i in sorted((-x, i) for x, i in zip(df['{c}'], df['id']) if pd.notna(x))][:{n}]"
   near_misses:
     ties: "df.nlargest({n},'{c}').id"
@@ -46,7 +46,7 @@ freq:
   form: list
   template: "df.{k}.fillna('Unknown').value_counts().sort_index().sort_values(ascending=False,kind='stable').index"
   also_right:
-    - "s=list(df.{k}.fillna('Unknown'));sorted(sorted({*s}),key=s.count,reverse=True)"
+    - "s=[*df.{k}.fillna('Unknown')];sorted({*s},key=lambda x:(-s.count(x),x))"
     - "n = df.fillna({'{k}': 'Unknown'}).groupby('{k}').size().reset_index(name='n')\nn.sort_values(['n', '{k}'], ascending=[False, True])['{k}']"
   near_misses:
     ties: "df.{k}.fillna('Unknown').value_counts().index"
@@ -66,6 +66,7 @@ fill:
     - "medians = df.groupby('{k}')['{c}'].median().fillna(0)\nnp.where(df['{c}'].isna(), df['{k}'].map(medians), df['{c}'])"
     - "df.groupby('{k}')['{c}'].transform(lambda s: s.fillna(s.median())).fillna(0).tolist()"
   near_misses:
+    empty_group: "df.{c}.fillna(df.groupby('{k}').{c}.transform('median'))"
     mean: "df.{c}.fillna(df.groupby('{k}').{c}.transform('mean')).fillna(0)"
     ungrouped: "df.{c}.fillna(df.{c}.median())"
     missing: "df.{c}.fillna(0)"
@@ -84,6 +85,7 @@ holes:
     - "g = df.fillna({'{k}': 'Unknown'}).groupby('{k}')['{c}']\n(100 - 100 * g.count() / g.size()).round(1).to_dict()"
     - "{key: round(g.isnull().sum() * 100 / len(g), 1) for key, g in df['{c}'].groupby(df['{k}'].fillna('Unknown'))}"
   near_misses:
+    unrounded: "df.{c}.isna().groupby(df.{k}.fillna('Unknown')).mean()*100"
     missing: "(df.{c}.isna().groupby(df.{k}).mean()*100).round(1)"
     present: "(df.{c}.notna().groupby(df.{k}.fillna('Unknown')).mean()*100).round(1)"
 
@@ -132,6 +134,7 @@ near:
   form: list
   template: "abs(df.set_index('id').{c}-{t}).dropna().sort_index().nsmallest(4).index"
   also_right:
+    - "df.index=df.id;abs(df.{c}-{t}).sort_index().nsmallest(4).index"
     - "df.assign(d=(df['{c}'] - {t}).abs()).dropna(subset='d').sort_values(['d', 'id'])['id'].head(4)"
     - "[i for _, i in sorted((abs(x - {t}), i) for x, i in zip(df['{c}'], df['id']) if x == x)[:4]]"
   near_misses:

@@ -87,7 +87,7 @@ hist:
 
 last:
   level: expert
-  params: {a: date, p: person dirty}
+  params: {a: date ties, p: person dirty}
   wordings:
     - "Keep one row for each `{p}`, the one with the latest `{a}`, and give the ids."
     - "De-duplicate by `{p}`, keeping the most recent `{a}`. Which ids remain?"
@@ -99,6 +99,7 @@ last:
     - "df.assign(key=df['{p}'].str.upper().str.split().str.join(' ')).sort_values(['{a}', 'id']).drop_duplicates('key', keep='last')['id']"
     - "list({''.join(x.lower().split()): i for _, i, x in sorted(zip(df['{a}'], df['id'], df['{p}']))}.values())"
   near_misses:
+    ties: "df.sort_values('{a}',kind='stable').groupby(df.{p}.str.lower().str.replace(' ','')).id.last()"
     dirty: "df.sort_values(['{a}','id']).groupby('{p}').id.last()"
     earliest: "df.sort_values(['{a}','id']).groupby(df.{p}.str.lower().str.replace(' ','')).id.first()"
 
@@ -111,13 +112,13 @@ dups:
     - "Find the duplicates on `{k}` and `{c}`, sparing the smallest id of each set, and take `id`."
   rules: "Ignore case and outer spaces in `{k}`. A row with no `{c}` is never a duplicate."
   form: set
-  template: "d=df.dropna(subset='{c}').sort_values('id');d.id[d.groupby([d.{k}.str.strip().str.lower(),'{c}']).cumcount()>0]"
+  template: "df.id[df.id>df.groupby([df.{k}.str.strip().str.lower(),'{c}']).id.transform('min')]"
   also_right:
     - "d = df.assign(key=df['{k}'].str.lower().str.strip()).sort_values('id')\nd.loc[d.duplicated(['key', '{c}']) & d['{c}'].notna(), 'id']"
-    - "df.id[df.id>df.groupby([df.{k}.str.strip().str.lower(),'{c}']).id.transform('min')]"
+    - "d=df.dropna(subset='{c}').sort_values('id');d.id[d.groupby([d.{k}.str.strip().str.lower(),'{c}']).cumcount()>0]"
   near_misses:
-    order: "d=df.dropna(subset='{c}');d.id[d.groupby([d.{k}.str.strip().str.lower(),'{c}']).cumcount()>0]"
-    missing: "d=df.fillna({'{c}':-1}).sort_values('id');d.id[d.groupby([d.{k}.str.strip().str.lower(),'{c}']).cumcount()>0]"
+    missing: "df.id[df.id>df.groupby([df.{k}.str.strip().str.lower(),'{c}'],dropna=False).id.transform('min')]"
+    order: "df.id[df.id!=df.groupby([df.{k}.str.strip().str.lower(),'{c}']).id.transform('first').fillna(df.id)]"
 
 boss:
   level: expert

@@ -31,6 +31,7 @@ best:
     - "d = df[df.duplicated('{k}', keep=False)]\nd.sort_values('{c}').groupby('{k}')['id'].last().to_dict()"
     - "{key: g.loc[g['{c}'].idxmax(), 'id'] for key, g in df.groupby('{k}') if len(g) > 1}"
   near_misses:
+    single_row: "df.set_index('id').groupby('{k}').{c}.idxmax()"
     lowest: "g=df.set_index('id').groupby('{k}').{c};g.idxmin()[g.size()>1]"
     row_number: "g=df.groupby('{k}').{c};g.idxmax()[g.size()>1]"
     off_by_one: "g=df.set_index('id').groupby('{k}').{c};g.idxmax()[g.size()>2]"
@@ -135,6 +136,7 @@ lift:
   form: value
   template: "(df.{c}[df.{f}].mean()/df.{c}[~df.{f}].mean()*100-100).round(1)"
   also_right:
+    - "a,b=df.{c}.groupby(df.{f}).mean();round(b/a*100-100,1)"
     - "m = df.groupby('{f}')['{c}'].mean()\nround(float(100 * (m[True] - m[False]) / m[False]), 1)"
     - "round(df.groupby('{f}')['{c}'].mean().pct_change().iloc[-1] * 100, 1)"
   near_misses:

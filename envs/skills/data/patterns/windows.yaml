@@ -13,6 +13,7 @@ roll:
     - "s = df.set_index('id')['{c}'].sort_index()\npd.concat([s.shift(i) for i in range({n})], axis=1).mean(axis=1).fillna(0).tolist()"
     - "df.sort_values('id').{c}.rolling({n},1).mean().fillna(0)"
   near_misses:
+    empty_window: "df.sort_values('id').{c}.rolling({n},min_periods=1).mean()"
     missing: "df.sort_values('id').{c}.rolling({n}).mean().fillna(0)"
     off_by_one: "df.sort_values('id').{c}.rolling({n}+1,min_periods=1).mean().fillna(0)"
     order: "df.{c}.rolling({n},min_periods=1).mean().fillna(0)"
