@@ -22,7 +22,7 @@ export function tokenise(expression) {
 }
 
 /** The positions of the tokens that a move acts on: its target's nearest occurrence, spaces and brackets aside. */
-function reach(tokens, { node, target }) {
+export function reach(tokens, { node, target }) {
   const squeeze = (text) => text.replace(/[ ()]/g, "");
   const own = tokens.findIndex(({ nodes }) => nodes.includes(node));
   const owners = tokens.flatMap(({ text }, n) => Array(squeeze(text).length).fill(n));
@@ -36,6 +36,7 @@ function reach(tokens, { node, target }) {
   return { own, covers: (n) => n === own || (best.first <= n && n <= best.last) };
 }
 
+/** The `*` inside a term, as in x*y, is left out. */
 function typeset(text) {
   return text.split(/(\^\d+|\p{L})/u).map((part, n) => {
     if (n % 2) return part[0] === "^" ? h("sup", part.slice(1)) : h("var", part);
@@ -43,11 +44,22 @@ function typeset(text) {
   });
 }
 
+const isRaised = (tokens, n) => tokens[n].text === "^" || (tokens[n - 1]?.text === "^" && tokens[n].text !== "(");
+
+/** A caret is shown only where its exponent, being in brackets, is not raised. */
+const label = (tokens, n) => (tokens[n].text === "^" && tokens[n + 1].text !== "(" ? "" : typeset(tokens[n].text));
+
+/** An earlier expression, with the move that was made on it. */
+function pastLine(tokens, move) {
+  const parts = tokens.map(({ text }, n) => h(move.covers(n) ? "mark" : "span", isRaised(tokens, n) ? h("sup", label(tokens, n)) : label(tokens, n)));
+  return h("p", parts, h("small", move.rule));
+}
+
 export default function view({ act, about }) {
   const effects = new Map([...about.system_prompt.matchAll(/^- (\w+): (.*)/gm)].map(([, rule, effect]) => [rule, effect]));
   const [goal, earlier, board, heading, list] = [h("h2"), h("div.earlier.math"), h("div.expression.math"), h("div.row"), h("div.rules")];
   const element = h("div.stack", goal, h("div.board", earlier, board), heading, list);
-  const history = [];
+  let tokens = [];
   let parts = [];
   let moves = [];
   let selected = null;
@@ -79,27 +91,29 @@ export default function view({ act, about }) {
     fill(heading, moves.length > 0 && h("h3.grow", title), position !== null && button("Show all", () => select(null), ".quiet"));
   }
 
+  function part({ text, nodes }, n) {
+    const style = isRaised(tokens, n) ? ".raised" : text[0] === " " ? ".operator" : "";
+    const shown = label(tokens, n);
+    if (!shown || !nodes.length || !movesAt(n).length) return h(`span${style}`, shown);
+    const control = button(shown, () => select(selected === n ? null : n), style);
+    control.onpointerenter = () => light(movesAt(n)[0]);
+    control.onpointerleave = () => light(null);
+    return control;
+  }
+
   return {
     element,
     summarise: ({ rule, node }) => `${rule} at ${node}`,
-    show({ observation }) {
-      const hadFocus = element.contains(document.activeElement);
-      const tokens = tokenise(observation.expression);
-      if (history.at(-1) !== observation.expression) history.push(observation.expression);
+    focus: () => list.querySelector("button")?.focus({ preventScroll: true }),
+    show({ observation, action }) {
+      const made = action && !observation.error && moves.find(({ rule, node }) => rule === action.rule && node === action.node);
+      if (made) fill(earlier, [...earlier.children, pastLine(tokens, made)].slice(-HISTORY_SHOWN));
+      tokens = tokenise(observation.expression);
       moves = observation.done ? [] : observation.moves.map((move) => ({ ...move, ...reach(tokens, move) }));
-      parts = tokens.map(({ text, nodes }, n) => {
-        const isExponent = text === "^" || (tokens[n - 1]?.text === "^" && text !== "(");
-        const style = isExponent ? ".raised" : text[0] === " " ? ".operator" : "";
-        const label = text === "^" && tokens[n + 1].text !== "(" ? "" : typeset(text.trim());
-        if (!label || !nodes.length || !movesAt(n).length) return h(`span${style}`, label);
-        return button(label, () => select(selected === n ? null : n), style);
-      });
+      parts = tokens.map(part);
       fill(goal, observation.goal);
-      fill(earlier, history.slice(-1 - HISTORY_SHOWN, -1).map((text) => h("p", typeset(text))));
       fill(board, parts);
       select(null);
-      if (hadFocus) list.querySelector("button")?.focus({ preventScroll: true });
-      light(null);
     },
   };
 }

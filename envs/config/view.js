@@ -1,7 +1,8 @@
 // The playground's view: the file with its errors marked, two ways to change it, and the changes so far.
 
-import { button, field, fill, form, h, input, jsonOrText, meter, prose } from "../dom.js";
+import { button, controls, field, fill, form, h, input, meter, pane, prose } from "../dom.js";
 import { editor } from "../editor.js";
+import { jsonOrText, written } from "../json.js";
 import { grammar } from "../syntax.js";
 
 const YAML = grammar({
@@ -26,7 +27,7 @@ function sharedEnds(before, after) {
 }
 
 /** The `replace_text` of the fewest whole lines that turns `file` into `edited`. */
-function replacement(file, edited) {
+export function replacement(file, edited) {
   const [before, after] = [file, edited].map((text) => text.split(/(?<=\n)/));
   let [head, tail] = sharedEnds(before, after);
   for (;;) {
@@ -39,7 +40,7 @@ function replacement(file, edited) {
 }
 
 /** The lines removed and added, by longest common subsequence, as [kind, line number, text]. */
-function changes(original, current) {
+export function changes(original, current) {
   const whole = [original, current].map((text) => text.split(/\r?\n/));
   const [head, tail] = sharedEnds(...whole);
   const [before, after] = whole.map((lines) => lines.slice(head, lines.length - tail));
@@ -60,6 +61,12 @@ function changes(original, current) {
   return found;
 }
 
+function summarise({ operation, path, value, old }) {
+  if (operation !== "replace_text") return operation === "delete" ? `delete ${path}` : `${path} = ${JSON.stringify(value)}`;
+  const [kind, , text] = changes(old ?? "", written(value ?? "")).at(-1) ?? [];
+  return kind ? `${kind === "ins" ? "+" : "−"} ${text.trim()}` : "no change";
+}
+
 function located(error) {
   const [, path, line, message] = error.match(/^(.*?) \(line (\d+)\): ([^]*)/) ?? [];
   return line ? { path, line: Number(line), message } : { message: error };
@@ -69,14 +76,17 @@ export default function view({ act }) {
   let original;
   let file;
   let marks;
+  // A textarea reads every line end as \n.
+  const isEdited = () => code.text !== file.replace(/\r\n?/g, "\n");
   const edited = () => (file.includes("\r\n") ? code.text.replaceAll("\n", "\r\n") : code.text);
-  const applyEdit = () => edited() !== file && act(replacement(file, edited()));
-  const changed = () => (apply.disabled = discard.disabled = edited() === file);
+  const applyEdit = () => isEdited() && act(replacement(file, edited()));
+  const changed = () => (apply.disabled = discard.disabled = !isEdited());
   const code = editor({ label: "The YAML file", language: YAML, submit: applyEdit, changed });
   const apply = button("Apply edit", applyEdit, ".primary");
   const discard = button("Discard", () => {
     code.set(file, marks);
     changed();
+    code.focus();
   });
 
   const operation = h("select", ["edit", "add", "delete"].map((name) => h("option", name)));
@@ -89,8 +99,7 @@ export default function view({ act }) {
     h("div.row.by-path", field("Operation", operation), field("Value", value), h("button", "Send")),
   );
 
-  const [task, report, diff] = [h("div"), h("div.stack"), h("div.stack")];
-  const controls = h("div.row", h("p.hint.grow", "Edit the file in place. Ctrl+Enter applies."), discard, apply);
+  const [task, title, tally, report, diff] = [h("div"), h("span"), h("span"), h("div.stack"), h("div.stack")];
 
   function errorButton(error) {
     const goThere = () => {
@@ -105,29 +114,37 @@ export default function view({ act }) {
     element: h(
       "div.stack",
       task,
-      h("div.columns", h("div.stack", code.element, controls), h("div.stack", report, diff, h("h3", "Or change one setting"), byPath)),
+      h(
+        "div.columns",
+        pane([title, tally], code.element, controls("applies", discard, apply)),
+        h("div.stack", report, diff, h("h3", "Or change one setting"), byPath),
+      ),
     ),
-    summarise: (action) => (action.path ? `${action.operation} ${action.path}` : `replace ${action.old?.trim()}`),
+    summarise,
+    focus: code.focus,
     show({ observation }) {
       const errors = observation.validation_errors.map(located);
       // A refused edit stays in the editor, to be put right.
       const keepsDraft = observation.error && observation.current_config === file;
       file = observation.current_config;
       original ??= file;
-      marks = new Map(errors.map(({ line }) => [line, "error"]));
+      const lines = changes(original, file);
+      const added = lines.filter(([kind]) => kind === "ins").map(([, number]) => [number, "changed"]);
+      marks = new Map([...added, ...errors.map(({ line }) => [line, "error"])]);
       if (!keepsDraft) code.set(file, marks);
       changed();
-      const lines = changes(original, file);
+      fill(title, `${observation.kind} file · edit it in place`);
+      fill(tally, h(errors.length ? "span.badge.bad" : "span.badge.good", `${errors.length} ${errors.length === 1 ? "error" : "errors"}`));
       code.reveal(errors.find(({ line }) => line)?.line ?? lines.at(-1)?.[1]);
       fill(task, prose(observation.task_description));
       fill(
         report,
         h("div.meters", meter("Schema", observation.schema_score), meter("Rules and intent", observation.logic_score)),
-        errors.length ? h("div.faults", errors.map(errorButton)) : h("p.callout.good", "No errors."),
+        errors.length > 0 && h("div.faults", errors.map(errorButton)),
         observation.penalties.length > 0 && h("div.row", observation.penalties.map((name) => h("span.badge.bad", name))),
       );
-      const row = ([kind, number, text]) => h(kind, h("span", `${number} ${kind === "ins" ? "+" : "−"}`), text);
-      fill(diff, lines.length > 0 && [h("h3", "Changes so far"), h("pre.diff", { tabIndex: 0 }, h("div", lines.map(row)))]);
+      const row = ([kind, number, text]) => h(kind, h("small", `${number} ${kind === "ins" ? "+" : "−"}`), h("span", text));
+      fill(diff, lines.length > 0 && pane("Changes so far", h("pre.diff", { tabIndex: 0 }, lines.map(row))));
     },
   };
 }

@@ -1,6 +1,6 @@
 // The playground's view: the problem, an editor, and what the compiler and the tests said.
 
-import { button, fill, h, meter, prose } from "../dom.js";
+import { button, controls, fill, h, meter, pane, prose } from "../dom.js";
 import { editor } from "../editor.js";
 import { coloured, grammar } from "../syntax.js";
 
@@ -54,11 +54,12 @@ export default function view({ act }) {
   const submit = () => code.text.trim() && act({ code: code.text });
   const code = editor({ label: "Your Rust code", language: RUST, submit });
   const [problem, tests, compiler] = [h("div"), h("div.stack"), h("div.stack")];
-  const controls = h("div.row", h("p.hint.grow", "Ctrl+Enter submits."), button("Compile and test", submit, ".primary"));
+  const source = pane("solution.rs", code.element, controls("submits", button("Compile and test", submit, ".primary")));
+  const untested = [h("h3", "Tests"), h("p.placeholder", "Submit your code, and what the compiler and the hidden tests say appears here.")];
   let shown;
 
   return {
-    element: h("div.columns", h("div.stack", problem, tests), h("div.stack", code.element, controls, compiler)),
+    element: h("div.columns", h("div.stack", problem, tests), h("div.stack", source, compiler)),
     summarise: (action) => `submit ${action.code.trimEnd().split("\n").length} lines`,
     show({ observation, action }) {
       const { problem_description: description, compilation_output: output } = observation;
@@ -67,10 +68,12 @@ export default function view({ act }) {
         fill(problem, prose((shown = description)));
         code.set(observation.header_section);
       } else if (action) {
-        code.set(action.code, marksIn(output));
+        const marks = marksIn(output);
+        code.set(action.code, marks);
+        code.reveal([...marks.keys()].at(-1));
       }
-      fill(tests, observation.test_results.length > 0 && results(observation));
-      fill(compiler, output && [h("h3", "Compiler"), h("pre.listing", { tabIndex: 0 }, coloured(output, DIAGNOSTICS))]);
+      fill(tests, observation.test_results.length ? results(observation) : untested);
+      fill(compiler, output && pane("Compiler", h("pre.listing", { tabIndex: 0 }, coloured(output, DIAGNOSTICS))));
     },
   };
 }

@@ -1,10 +1,12 @@
 // The playground's view: the question and its table, a place for code, and the skill library.
 
-import { button, field, fill, form, h, input, jsonOrText, prose } from "../dom.js";
+import { button, field, fill, form, h, input, pane, prose } from "../dom.js";
 import { editor } from "../editor.js";
-import { PYTHON, coloured } from "../syntax.js";
+import { written } from "../json.js";
+import { PYTHON } from "../syntax.js";
 
 const CELL = /(?:^| \| )('(?:\\.|[^'\\])*'(?= \| |$)|"(?:\\.|[^"\\])*"(?= \| |$)|.*?(?= \| |$))/g;
+const PARAMETER = /\{([\p{L}_][\p{L}\d_]*)\}/u;
 
 function table(snapshot) {
   const [header, ...lines] = snapshot.split("\n");
@@ -24,10 +26,12 @@ function table(snapshot) {
 }
 
 function skillCard(name, { template, description, used_count: uses }, act) {
-  const names = new Set([...template.matchAll(/\{([A-Za-z_]\w*)\}/g)].map((match) => match[1]));
-  const inputs = [...names].map((parameter) => [parameter, input({ required: true })]);
+  const parts = template.split(PARAMETER);
+  // {{name}} stands for the braces themselves.
+  const isParameter = (_, n) => n % 2 && !(/(?<!\{)\{$/.test(parts[n - 1]) && parts[n + 1][0] === "}");
+  const inputs = [...new Set(parts.filter(isParameter))].map((parameter) => [parameter, input({ required: true })]);
   // A parameter goes into the template as text, so only a number gains by being sent as JSON: it is shorter.
-  const read = ({ value }) => (String(jsonOrText(value)) === value && Number.isFinite(+value) ? +value : value);
+  const read = ({ value }) => (Number.isFinite(+value) && String(+value) === value ? +value : value);
   const use = () => {
     const params = Object.fromEntries(inputs.map(([parameter, box]) => [parameter, read(box)]));
     act({ action_type: "use_skill", content: name, params });
@@ -35,52 +39,80 @@ function skillCard(name, { template, description, used_count: uses }, act) {
   const card = form(
     use,
     h("div.row", h("b.grow", name), h("span.badge", `used ${uses}×`)),
-    h("code", coloured(template, PYTHON)),
+    h("code", parts.map((part, n) => (n % 2 ? h(isParameter(part, n) ? "mark" : "span", `{${part}}`) : part))),
     description && h("p.hint", description),
-    h("div.row", inputs.map(([parameter, box]) => field(parameter, box)), h("button", { "aria-label": `Use ${name}` }, "Use")),
+    h("div.row.inputs", inputs.map(([parameter, box]) => field(parameter, box)), h("button", { "aria-label": `Use ${name}` }, "Use")),
   );
   card.className = "skill";
   return card;
 }
 
+function summarise({ action_type: type, content, skill_name, params }) {
+  if (type === "create_skill") return `save ${skill_name}`;
+  return type === "use_skill" ? `${content}(${Object.values(params ?? {}).map(written).join(", ")})` : content;
+}
+
+/** A bar with a part for each question, which keeps how each one ended. */
+function chain() {
+  const element = h("div.chain", { "aria-hidden": true });
+  let open = null;
+  function show({ context, result_correct: right }) {
+    const [, number, count] = context.match(/^Question (\d+) of (\d+)/) ?? [];
+    if (!open && count) fill(element, Array.from({ length: count }, () => h("i")));
+    const now = element.children[number - 1];
+    if (open && open !== now) open.className = right ? "right" : "wrong";
+    if (now) now.className = "open";
+    open = now;
+  }
+  return { element, show };
+}
+
+function verdict({ feedback, result_correct: right, result_output: output }, action) {
+  const tone = right ? ".good" : action.action_type === "create_skill" ? "" : ".bad";
+  return [
+    h(`p.callout${tone}`, feedback, right && h("code", summarise(action))),
+    output && !right && h("pre.listing", { tabIndex: 0 }, output),
+  ];
+}
+
 export default function view({ act }) {
   const answer = () => code.text.trim() && act({ action_type: "raw_code", content: code.text });
-  const code = editor({ label: "Your pandas code", language: PYTHON, submit: answer });
+  const changed = () => fill(cost, `costs ${[...code.text].length}`);
+  const code = editor({ label: "Your pandas code", language: PYTHON, placeholder: "df.price.max()", submit: answer, changed });
   const name = input({ placeholder: "skill name", required: true, "aria-label": "Skill name", className: "grow" });
-  const controls = form(
+  const save = form(
     () => act({ action_type: "create_skill", content: code.text, skill_name: name.value }),
-    h("div.row", button("Answer", answer, ".primary"), h("span.hint", "or"), name, h("button", "Save as a skill")),
+    h("div.row", name, h("button", "Save as a skill")),
   );
-  const [question, feedback, library] = [h("div.stack"), h("div.stack"), h("div.stack")];
-  const empty = [
+  const [place, question, feedback, library, cost] = [h("div.row"), h("div.stack"), h("div.stack"), h("div.stack"), h("span.badge")];
+  const progress = chain();
+  const source = pane(["Your code", cost], code.element, h("footer", save, button("Answer", answer, ".primary")));
+  const noSkills = [
     "No skills yet. Write a template such as ",
     h("code", "df.{c}.max()"),
     " and save it. Calling it later costs fewer characters than the code.",
   ];
 
   return {
-    element: h("div.columns", h("div.stack", question, h("h3", "Your code"), code.element, controls, feedback), library),
-    summarise: ({ action_type: type, content, skill_name, params }) =>
-      ({ create_skill: `save ${skill_name}`, use_skill: `${content}(${Object.values(params ?? {}).map(String).join(", ")})` })[type] ?? content,
+    element: h("div.columns", h("div.stack", place, progress.element, question, source, feedback), library),
+    summarise,
+    focus: code.focus,
     show({ observation, action }) {
-      const { task_description: asked, expected_output: expected, result_correct: right, result_output: output } = observation;
-      const saved = action?.action_type === "create_skill";
-      if (action && !observation.error) code.set(right || action.action_type !== "raw_code" ? "" : action.content);
-      if (saved && !observation.error) name.value = "";
-      fill(
-        question,
-        h("div.row", h("h3.grow", observation.context), h("span.badge", `${observation.total_tokens} characters spent`)),
-        asked && [prose(asked), table(observation.snapshot_data)],
-        expected !== null && h("p.hint", "For these rows alone, the answer is ", h("code", expected)),
-      );
-      const tone = right ? ".good" : saved ? "" : ".bad";
-      fill(
-        feedback,
-        observation.feedback && !observation.error && h(`p.callout${tone}`, observation.feedback),
-        output && !right && !observation.error && h("pre.listing", output),
-      );
+      const { task_description: asked, expected_output: expected, result_correct: right } = observation;
+      const isCarriedOut = action && !observation.error;
+      if (isCarriedOut) code.set(right || action.action_type !== "raw_code" ? "" : action.content);
+      if (isCarriedOut && action.action_type === "create_skill") name.value = "";
+      changed();
+      progress.show(observation);
+      fill(place, h("h3.grow", observation.context), h("span.badge", `${observation.total_tokens} characters spent`));
+      // At the end of the chain, its last question stays.
+      if (asked) {
+        const example = expected !== null && h("footer", h("p.hint", "For these rows alone, the answer is ", h("code", expected)));
+        fill(question, prose(asked), h("div.pane", table(observation.snapshot_data), example));
+      }
+      fill(feedback, isCarriedOut && verdict(observation, action));
       const cards = Object.entries(observation.skill_library).map(([key, skill]) => skillCard(key, skill, act));
-      fill(library, h("h3", "Skill library"), cards.length ? h("div.skills", cards) : h("p.hint.empty", empty));
+      fill(library, h("h3", "Skill library"), cards.length ? h("div.skills", cards) : h("p.placeholder", noSkills));
     },
   };
 }

@@ -5,10 +5,12 @@ The visitor sends a task id and nothing else, so no word of theirs reaches the m
 
 import asyncio
 import contextlib
+from collections.abc import Awaitable
 from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic_core import to_json
+from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from truegym.core.errors import BadInput, Fault, Refusal, TruegymError
@@ -85,7 +87,7 @@ class ModelPlayer:
                 raise BadInput(f"the model sent no valid action {misses} times in a row")
             self._allowance.spend(session.address)
             latest = {"role": "user", "content": observation.content()}
-            reply = await self._ask([system, *history[-2 * _TURNS_REMEMBERED :], latest])
+            reply = await self._ask([system, *history[-2 * _TURNS_REMEMBERED :], latest], websocket)
             history.append({"role": "user", "content": observation.render()})
             history.append({"role": "assistant", "content": reply.text or "(empty)"})
             try:
@@ -99,13 +101,27 @@ class ModelPlayer:
                 observation, misses = await session.step(action), 0
             await _send(websocket, frame(observation, action, reply.text))
 
-    async def _ask(self, messages: list[Message]) -> Reply:
+    async def _ask(self, messages: list[Message], websocket: WebSocket) -> Reply:
         try:
-            return await asyncio.to_thread(self._client.complete, messages, **self._options)
+            asking = run_in_threadpool(self._client.complete, messages, **self._options)
+            return await _while_watched(websocket, asking)
         except TruegymError as error:
             # The endpoint's address and its complaints are for the operator alone.
             log.error("the playground's model failed: %s", error)
             raise Fault("the model did not answer; the server's log says why") from None
+
+
+async def _while_watched(websocket: WebSocket, asking: Awaitable[Reply]) -> Reply:
+    """A visitor who leaves gives the session back at once, however long the model takes."""
+    reply, leaving = asyncio.ensure_future(asking), asyncio.ensure_future(websocket.receive())
+    try:
+        await asyncio.wait([reply, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if leaving.done():
+            raise WebSocketDisconnect
+        return reply.result()
+    finally:
+        reply.cancel()
+        leaving.cancel()
 
 
 async def _send(websocket: WebSocket, message: dict[str, Any]) -> None:

@@ -18,7 +18,13 @@ from truegym.envs.spec import EnvSpec
 
 _HERE = Path(__file__).parent
 _PAGE_PATHS = ("/", "/web", "/web/")
-_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
+    ".woff2": "font/woff2",
+}
 _HEADERS = {
     "Cache-Control": "no-cache",
     "Referrer-Policy": "same-origin",
@@ -26,8 +32,9 @@ _HEADERS = {
 }
 # No `frame-ancestors`, since a Space is shown in an iframe. Trusted Types make `innerHTML` throw.
 _POLICY = (
-    "default-src 'none'; script-src 'self' 'sha256-{boot}'; style-src 'self'; img-src 'self' data:; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    "default-src 'none'; script-src 'self' 'sha256-{boot}'; style-src 'self'; font-src 'self'; "
+    "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "require-trusted-types-for 'script'"
 )
 
 
@@ -40,36 +47,44 @@ def view_file(spec: EnvSpec[Any], suffix: str) -> Path | None:
     return path if path.is_file() else None
 
 
+def _files(specs: Mapping[str, EnvSpec[Any]]) -> dict[str, list[Path]]:
+    """What is served under `/web/`, each with the files that are joined to make it."""
+    files = {path.name: [path] for path in (_HERE / "static").iterdir() if path.suffix in _MEDIA_TYPES}
+    # One sheet for all, since the list of environments shows each one's colour and icon.
+    files["views.css"] = [path for spec in specs.values() if (path := view_file(spec, ".css"))]
+    scripts = {f"views/{name}.js": [path] for name, spec in specs.items() if (path := view_file(spec, ".js"))}
+    return files | scripts
+
+
 class Page:
     def __init__(self, specs: Mapping[str, EnvSpec[Any]]) -> None:
-        self._names = list(specs)
-        self._files = {path.name: path for path in (_HERE / "static").iterdir() if path.suffix in _MEDIA_TYPES}
-        for name, spec in specs.items():
-            for suffix in (".js", ".css"):
-                if path := view_file(spec, suffix):
-                    self._files[f"views/{name}{suffix}"] = path
+        # Each path of the page, with the environment that it opens on.
+        self._pages = dict.fromkeys(_PAGE_PATHS, "")
+        self._pages |= {f"/{name}{path}": name for name in specs for path in ("", *_PAGE_PATHS)}
+        self._files = _files(specs)
         self._template = Template((_HERE / "page.html").read_text("utf-8"))
         self._boot = (_HERE / "boot.js").read_text("utf-8")
         digest = base64.b64encode(hashlib.sha256(self._boot.encode()).digest()).decode()
         self._headers = {**_HEADERS, "Content-Security-Policy": _POLICY.format(boot=digest)}
 
     def routes(self) -> list[Route]:
-        pages = [("", path) for path in _PAGE_PATHS]
-        pages += [(name, f"/{name}{path}") for name in self._names for path in ("", *_PAGE_PATHS)]
-        routes = [Route(path, partial(self._page, name, path)) for name, path in pages]
-        return [*routes, Route("/web/{file:path}", self._file)]
+        pages = [Route(path, partial(self._page, path)) for path in self._pages]
+        return [*pages, Route("/web/{file:path}", self._file)]
 
     def is_public(self, path: str) -> bool:
-        pages = (f"/{name}{page}" for name in self._names for page in _PAGE_PATHS)
-        return path in _PAGE_PATHS or path.startswith("/web/") or path in pages
+        return path in self._pages or path.startswith("/web/")
 
-    async def _page(self, name: str, path: str, request: Request) -> Response:
+    async def _page(self, path: str, request: Request) -> Response:
         depth = path.rstrip("/").count("/")
-        text = self._template.substitute(boot=self._boot, depth=depth, env=html.escape(name))
+        text = self._template.substitute(boot=self._boot, depth=depth, env=html.escape(self._pages[path]))
         return HTMLResponse(text, headers=self._headers)
 
     async def _file(self, request: Request) -> Response:
-        path = self._files.get(request.path_params["file"])
-        if path is None:
+        name = request.path_params["file"]
+        if name not in self._files:
             return PlainTextResponse("Not Found", 404)
-        return Response(path.read_bytes(), headers=self._headers, media_type=_MEDIA_TYPES[path.suffix])
+        content = b"\n".join(path.read_bytes() for path in self._files[name])
+        headers = {**self._headers, "ETag": f'"{hashlib.sha256(content).hexdigest()[:16]}"'}
+        if headers["ETag"] in request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        return Response(content, headers=headers, media_type=_MEDIA_TYPES[Path(name).suffix])

@@ -50,7 +50,6 @@ class _Backstage:
                 "arguments": reset_arguments(spec),
                 "demonstrations": self._demonstrations.task_ids,
                 "has_view": bool(view_file(spec, ".js")),
-                "has_style": bool(view_file(spec, ".css")),
                 "model": self._model and self._model.name,
             }
         )

@@ -18,6 +18,13 @@ export function fill(element, ...children) {
   return element;
 }
 
+export const $ = (id) => document.getElementById(id);
+
+/** Tell the visitor what went wrong, or take that back. */
+export function notify(message = "") {
+  $("notice").textContent = message;
+}
+
 export const button = (label, onclick, style = "") => h(`button${style}`, { type: "button", onclick }, label);
 
 export const field = (label, control) => h("label.field", h("span", label), control);
@@ -53,14 +60,12 @@ export function meter(label, share) {
   return h("div.meter", h("span", label), h("b", `${Math.round(share * 100)}%`), h("div", bar));
 }
 
-/** What a visitor typed: JSON where it is JSON, and otherwise the text itself. */
-export function jsonOrText(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
+/** A framed part of a view, under a bar that holds `title`. */
+export const pane = (title, ...children) => h("div.pane", h("header", title), children);
+
+/** The foot of an editor's pane: what Ctrl+Enter does there, and its buttons. */
+export const controls = (effect, ...buttons) =>
+  h("footer", h("p.hint.grow", h("span.shortcut", h("kbd", "Ctrl"), h("kbd", "Enter"), effect)), buttons);
 
 /** A task's description, with its heading, lists, fences and `code` set apart. */
 export function prose(text) {

@@ -3,9 +3,9 @@
 import { fill, h } from "./dom.js";
 import { colouredLine } from "./syntax.js";
 
-export function editor({ label, language, submit, changed = () => {} }) {
+export function editor({ label, language, submit, placeholder = "", changed = () => {} }) {
   const lines = h("div.lines", { "aria-hidden": true });
-  const area = h("textarea", { "aria-label": label, spellcheck: false, autocapitalize: "off", wrap: "off" });
+  const area = h("textarea", { "aria-label": label, placeholder, spellcheck: false, autocapitalize: "off", wrap: "off" });
   const element = h("div.editor", h("div.sheet", lines, area));
   let marks = new Map();
 
@@ -34,16 +34,18 @@ export function editor({ label, language, submit, changed = () => {} }) {
 
   function reveal(number) {
     const line = lines.children[number - 1];
-    if (line) element.scrollTop = line.offsetTop - element.clientHeight / 2;
+    const top = line?.offsetTop - element.scrollTop;
+    if (top < 0 || top > element.clientHeight - 2 * line?.offsetHeight) element.scrollTop += top - element.clientHeight / 2;
   }
 
   return {
     element,
     reveal,
+    focus: () => area.focus({ preventScroll: true }),
     get text() {
       return area.value;
     },
-    /** `marked` maps line numbers to "error" or "warning". */
+    /** `marked` maps line numbers to "error", "warning" or "changed". */
     set(text, marked = new Map()) {
       if (text !== area.value) area.value = text;
       marks = marked;

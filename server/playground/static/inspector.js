@@ -2,81 +2,66 @@
 
 import { fill, form, h, segments } from "./dom.js";
 import { editor } from "./editor.js";
+import { python } from "./python.js";
 import { request } from "./server.js";
 import { PYTHON, coloured } from "./syntax.js";
 
 const MAX_SHOWN_STRING = 5000;
 
-function literal(value) {
-  if (value === null) return "None";
-  if (typeof value === "boolean") return value ? "True" : "False";
-  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
-  if (typeof value !== "object") return JSON.stringify(value);
-  const pairs = Object.entries(value).map(([key, item]) => `${literal(key)}: ${literal(item)}`);
-  return `{${pairs.join(", ")}}`;
-}
-
-function python(name, episode) {
-  const keywords = Object.entries(episode.arguments).map(([key, value]) => `${key}=${literal(value)}`);
-  const actions = episode.frames.map((frame) => frame.action).filter(Boolean);
-  return [
-    "import truegym",
-    "",
-    `with truegym.make(${literal(name)}) as env:`,
-    `    observation = env.reset(${keywords.join(", ")})`,
-    ...actions.map((action) => `    observation = env.step(${literal(action)})`),
-    "print(observation.score)",
-  ].join("\n");
-}
-
 const listing = (text, language) => h("pre.listing", { tabIndex: 0 }, coloured(text, language));
 
-const json = (value) => {
+function json(value) {
   const shorten = (_, item) =>
     typeof item === "string" && item.length > MAX_SHOWN_STRING ? `${item.slice(0, 60)}… (${item.length} characters)` : item;
   return listing(JSON.stringify(value, shorten, 2), PYTHON);
-};
+}
 
+async function prompt({ name, about, frames }) {
+  const { text, images } = await request(`${name}/playground/prompt`, frames.at(-1).observation);
+  const pictures = images.map((image) => h("img", { src: `data:image/png;base64,${image}`, alt: "Sent with the text" }));
+  return h("div.messages", h("h3", "System"), listing(about.system_prompt), h("h3", "User"), h("div", listing(text), pictures));
+}
+
+function argumentsForm({ resetArguments, startWith }) {
+  const submit = () => startWith(code.text);
+  const code = editor({ label: "Reset arguments", language: PYTHON, submit });
+  code.set(JSON.stringify(resetArguments, null, 2));
+  return form(submit, h("div.pane", code.element), h("div.row", h("button.primary", "Reset with these")));
+}
+
+/** Each panel's caption, and the function that draws it. */
 const PANELS = {
-  async Prompt({ name, about, episode }) {
-    const { text, images } = await request(`${name}/playground/prompt`, episode.frames.at(-1).observation);
-    const pictures = images.map((image) => h("img", { src: `data:image/png;base64,${image}`, alt: "Sent with the text" }));
-    return h(
-      "div.messages",
-      h("div", h("h3", "System"), listing(about.system_prompt)),
-      h("div", h("h3", "User, this turn"), listing(text), pictures),
-    );
-  },
-  Python: ({ name, episode }) => listing(python(name, episode), PYTHON),
-  Observation: ({ episode }) => json(episode.frames.at(-1).observation),
-  Tool: ({ about }) => json(about.tool),
-  Arguments({ episode, startWith }) {
-    const submit = () => startWith(code.text);
-    const code = editor({ label: "Reset arguments", language: PYTHON, submit });
-    code.set(JSON.stringify(episode.arguments, null, 2));
-    const hint = h("p.hint.grow", "Any arguments of reset, as JSON. Give task in place of task_id to play your own.");
-    return form(submit, code.element, h("div.row", hint, h("button", "Reset with these")));
-  },
+  Prompt: ["Exactly what a model reads at this step.", prompt],
+  Python: [
+    "Plays this episode again, in your own process.",
+    ({ name, resetArguments, frames }) => listing(python(name, resetArguments, frames), PYTHON),
+  ],
+  Observation: ["What the environment answered.", ({ frames }) => json(frames.at(-1).observation)],
+  Tool: ["The action, as a tool for function calling.", ({ about }) => json(about.tool)],
+  Arguments: ["What reset was given. Put task in place of task_id to play your own.", argumentsForm],
 };
 
-/** Gives the function that shows an episode in `element`. */
-export function inspector(element) {
+/** Gives the function that shows `{name, about, resetArguments, frames}` in `element`. */
+export function inspector(element, startWith) {
+  const [tabs, caption, copy] = element.querySelector("header").children;
   const panel = element.querySelector(".panel");
-  const copy = element.querySelector("header > button");
   let chosen = "Prompt";
   let subject;
   let drawings = 0;
 
   async function draw() {
     const drawing = ++drawings;
-    const content = await Promise.resolve(PANELS[chosen](subject)).catch((error) => h("p.hint", error.message));
+    const [words, drawPanel] = PANELS[chosen];
+    const content = await Promise.resolve(drawPanel({ ...subject, startWith })).catch((error) => h("p.hint", error.message));
     if (drawing !== drawings) return;
     fill(panel, content);
+    caption.textContent = words;
     copy.textContent = "Copy";
     copy.hidden = !navigator.clipboard || !panel.querySelector(".listing");
+    element.hidden = false;
   }
 
-  segments(element.querySelector(".segments"), Object.keys(PANELS), (label) => {
+  segments(tabs, Object.keys(PANELS), (label) => {
     chosen = label;
     draw();
   });
@@ -88,7 +73,9 @@ export function inspector(element) {
     );
   };
   return (latest) => {
+    // Arguments that are being edited outlast the steps of the same episode.
+    const keepsDraft = chosen === "Arguments" && latest.resetArguments === subject.resetArguments;
     subject = latest;
-    draw();
+    if (!keepsDraft) draw();
   };
 }

@@ -1,23 +1,20 @@
-// Put the page together: choose an environment and a task, and keep every panel up with the episode.
+// Put the page together: choose an environment, a task, and who plays it.
 
-import { fill, h, segments } from "./dom.js";
+import { $, fill, h, notify, segments } from "./dom.js";
 import { inspector } from "./inspector.js";
-import { Player } from "./player.js";
-import { drawScoreboard } from "./scoreboard.js";
-import { NeedsToken, rememberedToken, request, useToken } from "./server.js";
+import { exactJson } from "./json.js";
+import { request } from "./server.js";
+import { stage } from "./stage.js";
+import { unlocked } from "./unlock.js";
 
 const DIFFICULTIES = ["easy", "normal", "hard", "expert"];
-const HUES = [265, 50, 190, 310, 235];
 const TRAINING_TASKS = 10000;
-const CHOOSING_ARGUMENTS = ["task", "task_id", "snapshot", "seed", "index"];
+const CHOOSING_ARGUMENTS = ["task", "task_id", "seed", "index"];
 
-const $ = (id) => document.getElementById(id);
-const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-const notify = (message = "") => ($("notice").textContent = sentence(message));
 const randomIndex = () => Math.floor(Math.random() * TRAINING_TASKS);
 
 let envs = [];
-/** The chosen environment: its name, about, makeView, player and view. */
+/** The chosen environment: its name, about and player. */
 let chosen = null;
 let difficulty = DIFFICULTIES[0];
 let pressDifficulty;
@@ -26,10 +23,13 @@ let demonstrationsSeen = 0;
 
 export async function main() {
   setUpTheme();
-  envs = await listEnvs().catch((error) => notify(error.message) && []);
-  if (!envs.length) return;
+  try {
+    envs = await unlocked("envs");
+  } catch (error) {
+    return notify(error.message);
+  }
   fill($("envs"), envs.map(envCard));
-  inspect = inspector($("inspector"));
+  inspect = inspector($("inspector"), startWith);
   pressDifficulty = segments($("difficulties"), DIFFICULTIES, (label) => {
     difficulty = label;
     newTask();
@@ -40,7 +40,7 @@ export async function main() {
     const ids = chosen.about.demonstrations[difficulty];
     chosen.player.watchReference(argumentsFor(ids[demonstrationsSeen++ % ids.length]));
   };
-  $("model").onclick = () => chosen.player.watchModel(argumentsFor(chosen.player.episode?.arguments.task_id ?? drawnTaskId()));
+  $("model").onclick = () => chosen.player.watchModel(argumentsFor(chosen.builtInTask ?? drawnTaskId()));
   window.onhashchange = followAddress;
   followAddress();
 }
@@ -56,80 +56,47 @@ function setUpTheme() {
   };
 }
 
-async function listEnvs() {
-  for (let tries = 0; ; tries++) {
-    try {
-      const listed = await request("envs");
-      $("unlock").hidden = true;
-      notify();
-      return listed;
-    } catch (error) {
-      if (!(error instanceof NeedsToken)) throw error;
-      if (!$("unlock").hidden) notify(error.message);
-      useToken((!tries && rememberedToken()) || (await askForToken()));
-    }
-  }
-}
-
-function askForToken() {
-  const { token } = $("unlock").elements;
-  $("unlock").hidden = false;
-  token.select();
-  return new Promise((resolve) => {
-    $("unlock").onsubmit = (event) => {
-      event.preventDefault();
-      resolve(token.value.trim());
-    };
-  });
-}
-
-function envCard(env, position) {
-  env.hue = HUES[position % HUES.length];
-  const onclick = () => (env.available ? choose(env) : notify(`Unavailable on this server: ${env.reason}`));
-  const about = env.available ? env.description.replace(/\.$/, "") : "Unavailable on this server";
-  env.card = h("button.env", { onclick, "aria-disabled": !env.available }, h("b", env.name), h("span", about));
-  env.card.style.setProperty("--hue", env.hue);
-  return env.card;
+function envCard({ name, available, reason, description }) {
+  const onclick = () => (available ? choose(name) : notify(`${name} is unavailable on this server: ${reason}`));
+  const about = available ? description.replace(/\.$/, "") : "Unavailable on this server";
+  return h("button.env", { onclick, "data-env": name, "aria-disabled": !available }, h("i"), h("b", name), h("span", about));
 }
 
 /** The address ends in `#NAME` or `#TASK_ID`, so a task can be shared as a link. */
 function followAddress() {
   const wanted = location.hash.slice(1);
-  const named = (name) => envs.find((env) => env.available && env.name === name);
-  const linked = named(wanted.split("/")[0]);
-  const env = linked ?? named(document.documentElement.dataset.env) ?? envs.find((one) => one.available);
-  choose(env, linked && wanted.includes("/") ? wanted : undefined);
+  const names = envs.filter((env) => env.available).map((env) => env.name);
+  const linked = wanted.split("/")[0];
+  const name = [linked, document.documentElement.dataset.opens].find((one) => names.includes(one)) ?? names[0];
+  choose(name, name === linked && wanted.includes("/") ? wanted : undefined);
 }
 
-async function choose({ name, hue, card }, taskId) {
+async function choose(name, taskId) {
   chosen?.player?.stop();
   const env = (chosen = { name });
-  for (const other of envs) other.card.setAttribute("aria-pressed", other.card === card);
-  document.body.style.setProperty("--hue", hue);
+  for (const card of $("envs").children) card.setAttribute("aria-pressed", card.dataset.env === name);
+  document.body.dataset.env = name;
   document.title = `${name} · truegym playground`;
   $("toolbar").inert = $("play").inert = true;
   try {
-    env.about = await request(`${name}/playground`);
-    env.makeView = await loadView(env);
+    const about = (env.about = await request(`${name}/playground`));
+    const { default: makeView } = await import(about.has_view ? `./views/${name}.js` : "./schema_view.js");
+    if (env !== chosen) return;
+    env.player = stage({ name, about, makeView, inspect, began });
   } catch (error) {
-    return notify(error.message);
+    return env === chosen && notify(error.message);
   }
-  if (env !== chosen) return;
-  env.player = new Player(name, { opened, advanced, waited, failed: (error) => notify(error.message) });
   $("model").hidden = !env.about.model;
   $("model").title = env.about.model ?? "";
   $("toolbar").hidden = $("play").hidden = $("toolbar").inert = $("play").inert = false;
-  $("outcome").hidden = $("inspector").hidden = true;
-  for (const id of ["view", "task-id", "refusal", "scoreboard"]) fill($(id));
   newTask(taskId);
 }
 
-async function loadView({ name, about }) {
-  const href = new URL(`views/${name}.css`, import.meta.url).href;
-  if (about.has_style && ![...document.styleSheets].some((sheet) => sheet.href === href)) {
-    await new Promise((onload) => document.head.append(h("link", { rel: "stylesheet", href, onload, onerror: onload })));
-  }
-  return (await import(about.has_view ? `./views/${name}.js` : "./schema_view.js")).default;
+function began(taskId) {
+  const level = taskId.split("/")[2];
+  chosen.builtInTask = DIFFICULTIES.includes(level) ? taskId : null;
+  if (chosen.builtInTask) pressDifficulty((difficulty = level));
+  history.replaceState(null, "", `#${chosen.builtInTask ?? chosen.name}`);
 }
 
 const drawnTaskId = () => `${chosen.name}/train/${difficulty}/${randomIndex()}`;
@@ -139,49 +106,13 @@ const newTask = (taskId = drawnTaskId()) => chosen.player.start(argumentsFor(tas
 function startWith(text) {
   let given;
   try {
-    given = JSON.parse(text);
+    given = exactJson(text);
   } catch (error) {
     return notify(`the arguments are not JSON: ${error.message}`);
   }
   if (given?.constructor !== Object) return notify("the arguments must be a JSON object");
-  // Without a seed, a restart and the Python would each draw another task.
-  const isPinned = CHOOSING_ARGUMENTS.some((name) => name in given);
-  chosen.player.start(isPinned ? given : { ...given, seed: randomIndex() });
-}
-
-function opened({ frames: [{ observation }] }) {
-  const { player, about, name } = chosen;
-  const { episode } = player;
-  chosen.view = chosen.makeView({ about, act: async (action) => player.episode === episode && player.act(action) });
-  fill($("view"), chosen.view.element);
-  $("view").dataset.env = name;
-  $("task-id").textContent = observation.task_id;
-  const [, split, level] = observation.task_id.split("/");
-  if (DIFFICULTIES.includes(level)) pressDifficulty((difficulty = level));
-  history.replaceState(null, "", `#${split !== "own" && level ? observation.task_id : name}`);
-}
-
-function advanced(episode) {
-  const { name, about, view } = chosen;
-  const frame = episode.frames.at(-1);
-  const { done, success, score, step_count, error } = frame.observation;
-  $("view").disabled = done || episode.who !== "you";
-  $("refusal").textContent = error ?? "";
-  $("outcome").hidden = !done;
-  $("outcome").className = success ? "solved" : "unsolved";
-  const steps = `${step_count} ${step_count === 1 ? "step" : "steps"}`;
-  const verdict = success ? `Solved by ${episode.who} in ${steps}` : step_count ? "Not solved" : "Nothing to do";
-  $("outcome").firstElementChild.textContent = `${verdict}. Score ${score.toFixed(3)}`;
-  view.show(frame);
-  drawScoreboard($("scoreboard"), episode, view.summarise);
-  $("inspector").hidden = false;
-  inspect({ name, about, episode, startWith });
-  if (done && episode.who === "you") $("next").focus();
-}
-
-function waited() {
-  const { waiting, canAct } = chosen.player;
-  if (waiting) notify();
-  $("stage").setAttribute("aria-busy", Boolean(waiting));
-  $("status").textContent = waiting ? `${waiting}…` : canAct ? "Your turn" : "";
+  if (given.snapshot) return chosen.player.start(given);
+  // With no seed, or with what the session kept from earlier, a restart and the Python would play another episode.
+  const seed = CHOOSING_ARGUMENTS.some((name) => given[name] != null) ? {} : { seed: randomIndex() };
+  chosen.player.start({ ...chosen.about.arguments, ...given, ...seed });
 }

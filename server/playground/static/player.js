@@ -1,9 +1,12 @@
 // One environment's episodes, whoever plays them: the visitor, the reference or the model.
 // An episode is {who, arguments, frames}; a frame is {observation, action, reply}.
 
+import { exactJson } from "./json.js";
 import { Channel, request } from "./server.js";
 
 const MILLISECONDS_A_FRAME = { most: 1300, least: 350, inAll: 14000 };
+
+const fromServer = (frame) => ({ ...frame, action: frame.action && exactJson(frame.action) });
 
 export class Player {
   episode = null;
@@ -25,8 +28,7 @@ export class Player {
   start(resetArguments) {
     if (this.waiting || this.#channel?.closed) this.stop();
     return this.#attempt("Setting up the task", async (current) => {
-      this.#channel ??= new Channel(`${this.name}/ws`);
-      const observation = await current(this.#channel.call("reset", resetArguments));
+      const observation = await this.#replay(this.#channel, resetArguments, [], current);
       this.#open("you", resetArguments, { observation });
     });
   }
@@ -34,7 +36,8 @@ export class Player {
   async act(action) {
     if (!this.canAct) return;
     await this.#attempt("Running", async (current) => {
-      if (!this.#channel || this.#channel.closed) await this.#reconnect(current);
+      // The server closes an idle session. The episode's actions bring a new one to the same point.
+      if (this.#channel?.closed ?? true) await this.#replay(null, this.episode.arguments, this.episode.frames.slice(1), current);
       this.#add({ action, observation: await current(this.#channel.call("step", action)) });
     });
   }
@@ -43,7 +46,7 @@ export class Player {
     this.stop();
     return this.#attempt("The reference is playing", async (current) => {
       const path = `${this.name}/playground/reference?task_id=${encodeURIComponent(resetArguments.task_id)}`;
-      const [first, ...rest] = await current(request(path, {}));
+      const [first, ...rest] = (await current(request(path, {}))).map(fromServer);
       const { most, least, inAll } = MILLISECONDS_A_FRAME;
       const pause = Math.max(least, Math.min(most, inAll / rest.length));
       this.#open("the reference", resetArguments, first);
@@ -63,7 +66,7 @@ export class Player {
         for (let count = 0, done = false; !done; count++) {
           const frame = await current(channel.next());
           if (!frame || frame.error) throw new Error(frame?.error ?? "the connection to the server was lost");
-          if (count) this.#add(frame);
+          if (count) this.#add(fromServer(frame));
           else this.#open("the model", resetArguments, frame);
           done = frame.observation.done;
         }
@@ -81,12 +84,13 @@ export class Player {
     this.waiting = "";
   }
 
-  /** The server closes an idle session. Its actions bring a new one to the same point. */
-  async #reconnect(current) {
-    const channel = (this.#channel = new Channel(`${this.name}/ws`));
+  /** Reset and take the steps of `frames`. A session that fails halfway is given up, since it may hold any episode. */
+  async #replay(open, resetArguments, frames, current) {
+    const channel = (this.#channel = open ?? new Channel(`${this.name}/ws`));
     try {
-      await current(channel.call("reset", this.episode.arguments));
-      for (const { action } of this.episode.frames.slice(1)) await current(channel.call("step", action));
+      let observation = await current(channel.call("reset", resetArguments));
+      for (const { action } of frames) observation = await current(channel.call("step", action));
+      return observation;
     } catch (error) {
       channel.close();
       throw error;

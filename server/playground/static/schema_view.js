@@ -1,23 +1,29 @@
 // The view of an environment that brings none: its observation's fields, and a form from its action's schema.
 
-import { field, fill, form, h, input, jsonOrText } from "./dom.js";
+import { field, fill, form, h, input } from "./dom.js";
+import { jsonOrText, written } from "./json.js";
 
 const SHOWN_ELSEWHERE = ["task_id", "step_count", "max_steps", "score", "success", "error", "reward", "done", "metadata"];
 
-function control(schema, required) {
-  const options = schema.enum ?? (schema.type === "boolean" ? [false, true] : null);
-  if (options) {
-    const choices = required ? options : [undefined, ...options];
+/** The schemas that a value may follow, apart from null, with references looked up. */
+function forms(schema, definitions) {
+  const named = schema.$ref ? definitions[schema.$ref.split("/").at(-1)] : schema;
+  return named.anyOf?.flatMap((one) => forms(one, definitions)) ?? (named.type === "null" ? [] : [named]);
+}
+
+const optionsOf = (schema) => schema.enum ?? ("const" in schema ? [schema.const] : schema.type === "boolean" && [false, true]);
+
+function control(schemas, required) {
+  if (schemas.every(optionsOf)) {
+    const choices = [...(required ? [] : [undefined]), ...schemas.flatMap(optionsOf)];
     const element = h("select", choices.map((choice) => h("option", String(choice ?? ""))));
     return { element, read: () => choices[element.selectedIndex] };
   }
-  const isNumber = ["integer", "number"].includes(schema.type);
-  const isText = [schema, ...(schema.anyOf ?? [])].some((one) => one.type === "string");
-  const element = isText
-    ? h("textarea", { rows: 2, spellcheck: false })
-    : input({ required, ...(isNumber ? { type: "number", step: schema.type === "number" ? "any" : 1 } : { placeholder: "JSON" }) });
-  const read = () => (!element.value && !required ? undefined : isText ? element.value : jsonOrText(element.value));
-  return { element, read };
+  const allAre = (...types) => schemas.every(({ type }) => types.includes(type));
+  const kind = allAre("integer", "number") ? { type: "number", step: allAre("integer") ? 1 : "any" } : { placeholder: "text or JSON" };
+  const element = allAre("string") ? h("textarea", { rows: 2, spellcheck: false }) : input({ required, ...kind });
+  const parse = allAre("string") ? String : jsonOrText;
+  return { element, read: () => (element.value || required ? parse(element.value) : undefined) };
 }
 
 export default function view({ act, about }) {
@@ -25,7 +31,7 @@ export default function view({ act, about }) {
   const controls = Object.entries(parameters.properties).map(([name, schema]) => ({
     name,
     hint: schema.description,
-    ...control(schema, parameters.required?.includes(name) ?? false),
+    ...control(forms(schema, parameters.$defs), parameters.required?.includes(name) ?? false),
   }));
   const submit = () => {
     const given = controls.map(({ name, read }) => [name, read()]).filter(([, value]) => value !== undefined);
@@ -33,12 +39,11 @@ export default function view({ act, about }) {
   };
   const facts = h("dl.facts");
   const fields = controls.map(({ name, hint, element }) => field([name, hint && h("small", hint)], element));
-  const actions = form(submit, h("h3", description), fields, h("div.row", h("button.primary", "Step")));
+  const actions = form(submit, h("h3", "Action"), description && h("p", description), fields, h("div.row", h("button.primary", "Step")));
   return {
     element: h("div.columns", h("div.stack", h("h3", "Observation"), facts), actions),
     show({ observation }) {
       const own = Object.entries(observation).filter(([name]) => !SHOWN_ELSEWHERE.includes(name));
-      const written = (value) => (typeof value === "string" ? value : JSON.stringify(value));
       fill(facts, own.map(([name, value]) => [h("dt", name), h("dd", written(value))]));
     },
   };

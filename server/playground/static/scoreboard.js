@@ -1,50 +1,54 @@
 // The score, and what each step added to it.
 
-import { fill, h } from "./dom.js";
+import { button, fill, h } from "./dom.js";
+import { written } from "./json.js";
 
 const MAX_SUMMARY = 160;
+const DIGITS = 3;
 
-const signed = (reward) => `${reward > 0 ? "+" : reward < 0 ? "−" : ""}${Math.abs(reward).toFixed(3)}`;
+export const scoreText = (score) => score.toFixed(DIGITS);
 
-const plainSummary = (action) =>
-  Object.values(action)
-    .map((value) => (typeof value === "string" ? value : JSON.stringify(value)))
-    .join(" ");
-
-export function drawScoreboard(element, { frames }, summarise = plainSummary) {
-  const { score, step_count, max_steps } = frames.at(-1).observation;
-  const rows = frames.slice(1).map((frame) => stepRow(frame, summarise));
-  const list = h("ol.steps", { tabIndex: 0, "aria-label": "Steps" }, rows);
-  fill(
-    element,
-    h("h3", "Score"),
-    h("div.total", h("output", { id: "score" }, score.toFixed(3)), h("span", `step ${step_count} of ${max_steps}`)),
-    chart(frames),
-    rows.length ? list : h("p.hint", "Each step's reward appears here. The rewards add up to the score."),
-    h("p.hint.rule", "Progress earns up to 0.5. A solution earns 0.8, and up to 1 for quality."),
-  );
-  list.scrollTop = list.scrollHeight;
+function rewardChip(reward) {
+  const rounded = Number((reward ?? 0).toFixed(DIGITS));
+  const [style, sign] = rounded > 0 ? [".up", "+"] : rounded < 0 ? [".down", "−"] : ["", ""];
+  return h(`b.reward${style}`, sign + scoreText(Math.abs(rounded)));
 }
 
-function chart(frames) {
-  const bars = frames
-    .filter((frame) => frame.action)
-    .map(({ observation: { score, success } }) => {
-      const bar = h(success ? "i.solved" : "i");
-      bar.style.height = `${score * 100}%`;
-      return bar;
-    });
-  return h("div.chart", { "aria-hidden": true }, h("span.at-solved", "solved"), h("span.at-half", "0.5"), h("div", bars));
-}
+const plainSummary = (action) => Object.values(action).map(written).join(" ");
 
-function stepRow({ action, reply, observation: { reward, error, step_count } }, summarise) {
-  const trend = reward > 0 ? ".up" : reward < 0 ? ".down" : "";
-  return h(
-    "li",
-    h("span.number", action ? step_count : "–"),
-    h("code", action ? summarise(action).slice(0, MAX_SUMMARY) : "no action"),
-    h(`b${trend}`, signed(reward ?? 0)),
-    error && h("p.refused", error),
-    reply && h("details", h("summary", "The model's reply"), h("pre", reply)),
-  );
+/** One episode's board, in `element`. `pick` is called with the position of a frame that the visitor clicks. */
+export function scoreboard(element, pick, summarise = plainSummary) {
+  const [total, count] = [h("output", { id: "score" }), h("span.hint")];
+  const [stairs, list] = [h("div"), h("ol.steps", { "aria-label": "Steps" })];
+  const chart = h("div.chart", { "aria-hidden": true }, h("span.solved", "solved"), h("span.half", "0.5"), stairs);
+  const rule = h("p.hint.rule", "Rewards add up to the score. Progress earns up to 0.5; a solution 0.8, and up to 1 for quality.");
+  fill(element, h("header", h("h3", "Score"), count), total, chart, list, rule);
+
+  function row({ action, reply, observation: { reward, error, step_count } }, position) {
+    const summary = action ? summarise(action).slice(0, MAX_SUMMARY) : position ? "no action" : "start";
+    const number = action || !position ? step_count : "–";
+    return h(
+      "li",
+      button([h("span", number), h("code", { title: summary }, summary), position > 0 && rewardChip(reward)], () => pick(position)),
+      error && h("p.refused", error),
+      reply && h("details", h("summary", "The model's reply"), h("pre", reply)),
+    );
+  }
+
+  return {
+    add(frame) {
+      const stair = h(frame.observation.success ? "i.solved" : "i");
+      stair.style.setProperty("--score", frame.observation.score);
+      stairs.append(stair);
+      list.append(row(frame, list.children.length));
+    },
+    point(position, { score, step_count, max_steps, success }) {
+      total.value = scoreText(score);
+      total.classList.toggle("solved", success);
+      count.textContent = `step ${step_count} of ${max_steps}`;
+      [...stairs.children].forEach((stair, n) => stair.classList.toggle("later", n > position));
+      [...list.children].forEach((item, n) => item.firstChild.setAttribute("aria-current", n === position));
+      if (position === list.children.length - 1) list.scrollTop = list.scrollHeight;
+    },
+  };
 }

@@ -7,7 +7,8 @@ let base = root;
 export class NeedsToken extends Error {}
 
 export function useToken(token) {
-  base = `${root.replace(/t\/[^/]+\/$/, (old) => (root.endsWith(`/${old}`) ? "" : old))}t/${encodeURIComponent(token)}/`;
+  // The page's own address may end in a wrong one.
+  base = `${root.replace(/(?<!\/)\/t\/[^/]+\/$/, "/")}t/${encodeURIComponent(token)}/`;
   withStorage((storage) => storage.setItem(TOKEN_KEY, token));
 }
 
@@ -45,7 +46,7 @@ export class Channel {
     this.#opened = new Promise((resolve) => (socket.onopen = socket.onerror = resolve));
     socket.onclose = () => this.#wake();
     socket.onmessage = (event) => {
-      this.#inbox.push(JSON.parse(event.data));
+      this.#inbox.push(event.data);
       this.#wake();
     };
   }
@@ -54,12 +55,12 @@ export class Channel {
     return this.#socket.readyState > WebSocket.OPEN;
   }
 
-  /** The next message, or undefined once there will be no more. */
+  /** The next message, or null once there will be no more. */
   async next() {
     while (!this.#inbox.length && this.#socket.readyState !== WebSocket.CLOSED) {
       await new Promise((resolve) => (this.#wake = resolve));
     }
-    return this.#inbox.shift();
+    return JSON.parse(this.#inbox.shift() ?? "null");
   }
 
   /** Send `reset` or `step`, and give the observation. */
