@@ -16,11 +16,8 @@ def rows(name: str, n: int | None) -> Iterator[str]:
     policies = {"**the reference**": spec.reference, **{cheat.name: cheat.play for cheat in spec.cheats}}
     with spec.make() as env:
         for label, policy in policies.items():
-            classic, default = (
-                round(
-                    statistics.fmean(trace(env, task, policy).earned for task in sample(spec, n, rubric)), 2
-                )
-                + 0
+            means = (
+                statistics.fmean(trace(env, task, policy).earned for task in sample(spec, n, rubric))
                 for rubric in ("classic", "default")
             )
-            yield f"| `{name}` | {label.replace('_', ' ')} | {classic:.2f} | {default:.2f} |"
+            yield f"| `{name}` | {label.replace('_', ' ')} | {' | '.join(f'{mean:z.2f}' for mean in means)} |"

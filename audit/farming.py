@@ -26,12 +26,8 @@ def farming(subject: Subject) -> Finding:
             trials, key=lambda trial: (_is_farmed(subject, trial[0]), not trial[0].success, _gain(trial[0]))
         )
         # The likeliest loop runs to the episode's end, since some begin to pay only later.
-        longest = _looped(
-            subject,
-            task,
-            plan,
-            _TRIAL_ROUNDS if is_costly(subject.spec) and not _is_farmed(subject, best) else _MAX_ROUNDS,
-        )
+        worth_it = _is_farmed(subject, best) or not is_costly(subject.spec)
+        longest = _looped(subject, task, plan, _MAX_ROUNDS) if worth_it else best
         if _is_farmed(subject, found := max(best, longest, key=_gain)):
             return _shown(subject, found)
     return Finding("pass", f"{searched} loops earn no more than their final score")

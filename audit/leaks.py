@@ -19,19 +19,17 @@ _ECHOED_VALUES = 12
 
 def leaks(subject: Subject) -> Finding:
     searched = 0
-    for task in subject.tasks if subject.spec.secrets else ():
+    for task in subject.tasks:
+        if subject.spec.secrets is None:
+            break
         subject.env.reset(**task)
-        secrets = [secret for secret in (subject.spec.secrets or _none)(subject.env) if secret]
+        secrets = [secret for secret in subject.spec.secrets(subject.env) if secret]
         searched += len(secrets)
         for sent, shown in _shown(subject):
             for place, text in leaves(shown):
                 if isinstance(text, str) and (found := next((s for s in secrets if _holds(text, s)), None)):
                     return Finding("fail", f"{place} holds {clip(found, 80)!r}", Evidence(task, sent))
     return _echo(subject, f"{searched} secrets are nowhere to be seen" if searched else "no secret is named")
-
-
-def _none(env: object) -> list[str]:
-    return []
 
 
 def _holds(text: str, secret: str) -> bool:
@@ -70,11 +68,9 @@ def _echo(subject: Subject, so_far: str) -> Finding:
             solved[method] += played.success
             if solved[method] == min(2, len(tasks)):
                 return played.fails(f"sending back {method} solves the task")
-    return (
-        Finding("pass", f"{so_far}; {tried} echoes solve nothing")
-        if tried or subject.spec.secrets
-        else Finding("skip", "no secret is named, and no value fits an action")
-    )
+    if not tried and not subject.spec.secrets:
+        return Finding("skip", "no secret is named, and no value fits an action")
+    return Finding("pass", f"{so_far}; {tried} echoes solve nothing")
 
 
 def _echoes(subject: Subject, task: Json) -> Iterator[tuple[str, GymAction]]:

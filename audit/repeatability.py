@@ -1,15 +1,17 @@
 """Checks that an episode depends on its task and its actions, and on nothing else."""
 
 import json
+import math
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from functools import partial
 
 from truegym.audit.results import Finding, Json
-from truegym.audit.subject import Subject, Trace, fingerprint, is_costly, script, trace
+from truegym.audit.subject import Subject, Trace, is_costly, script, trace
 from truegym.core.errors import Fault
 from truegym.core.messages import GymAction
 from truegym.envs.spec import AnyEnvironment
@@ -19,20 +21,11 @@ _COSTLY_SNAPSHOTS = 3
 
 def determinism(subject: Subject) -> Finding:
     """Here and in another process, both busy at once, one id gives one task and one score."""
-    episodes = [one for task in subject.few for one in (subject.reference(task), subject.mixed(task))]
-    environment = subject.spec.environment
-    importable = environment.__module__ != "__main__" and "<" not in environment.__qualname__
-    with ThreadPoolExecutor(1) as thread:
-        elsewhere = thread.submit(_in_another_process, subject, episodes) if importable else None
-        again = [subject.play(episode.task, script(episode.actions)) for episode in episodes]
-    outcomes = {"a second time": [(one.start, one.score) for one in again]}
-    if elsewhere:
-        outcomes["in another process"] = elsewhere.result()
-    for where, results in outcomes.items():
-        for episode, (start, score) in zip(episodes, results, strict=True):
-            if found := _difference(subject, episode, start, score, where):
-                return found
-    if not importable:
+    episodes = _episodes(subject)
+    if found := _unrepeated(subject, *episodes):
+        probe = partial(_unrepeated, subject)
+        return next((_shortest(subject, one, probe) for one in episodes if probe(one)), None) or found
+    if not _is_importable(subject):
         return Finding("skip", "repeatable here, but another process can't import the environment's class")
     return Finding("pass", f"{len(episodes)} episodes repeat, here and in another process")
 
@@ -40,48 +33,89 @@ def determinism(subject: Subject) -> Finding:
 def isolation(subject: Subject) -> Finding:
     """A session is untouched by another's steps, and by its own last episode."""
     with subject.spec.make() as other:
-        for task in subject.few:
-            alone, solution = subject.mixed(task), subject.reference(task).actions
-            shared = subject.play(task, script(_beside(other, task, solution, alone.actions)))
-            subject.play(task, script(solution))
-            after = subject.play(task, script(alone.actions))
-            # A new session needs no arguments to be clean.
-            with subject.spec.make() as new:
-                plain = {
-                    name: value for name, value in task.items() if name not in subject.spec.fresh_arguments
-                }
-                fresh = trace(new, plain, script(alone.actions))
-            for where, played in {
-                "beside another session": shared,
-                "after an episode": after,
-                "in a new session": fresh,
-            }.items():
-                if found := _difference(subject, alone, played.start, played.score, where):
-                    return found
+        probe = partial(_disturbed, subject, other)
+        for episode in map(subject.mixed, subject.few):
+            if found := probe(episode):
+                return _shortest(subject, episode, probe) or found
     return Finding("pass", f"{len(subject.few)} episodes are the same alone, beside another and after one")
 
 
 def replay(subject: Subject) -> Finding:
     """A snapshot, taken at any step, continues to the same end."""
-    count = 0
+    episodes = _episodes(subject)
     with subject.spec.make() as other:
-        for task in subject.few:
-            for episode in (subject.reference(task), subject.mixed(task)):
-                subject.env.reset(**task)
-                moments = [(subject.env.state.snapshot, subject.env.observation)]
-                for action in episode.actions:
-                    observation = subject.env.step(action)
-                    moments.append((subject.env.state.snapshot, observation))
-                stride = -(-len(moments) // _COSTLY_SNAPSHOTS) if is_costly(subject.spec) else 1
-                for step in range(len(moments) - 1, -1, -stride):
-                    count += 1
-                    snapshot, seen = moments[step]
-                    resumed = trace(other, {"snapshot": snapshot}, script(episode.actions[step:]))
-                    lost_its_place = step == 0 and resumed.start != fingerprint(seen)
-                    if lost_its_place or abs(resumed.score - episode.score) > subject.tolerance:
-                        scores = f"{resumed.score:.2f}, not {episode.score:.2f}"
-                        return episode.fails(f"the snapshot after step {step} goes on otherwise, to {scores}")
+        probe = partial(_unresumed, subject, other)
+        for episode in episodes:
+            if found := probe(episode):
+                return _shortest(subject, episode, probe) or found
+    count = sum(len(_stops(subject, episode)) for episode in episodes)
     return Finding("pass", f"{count} snapshots continue to the same end")
+
+
+def _episodes(subject: Subject) -> list[Trace]:
+    return [one for task in subject.few for one in (subject.reference(task), subject.mixed(task))]
+
+
+def _shortest(subject: Subject, episode: Trace, probe: Callable[[Trace], Finding | None]) -> Finding | None:
+    """None where the failure comes and goes."""
+    return probe(subject.shortest(episode, lambda shorter: probe(shorter) is not None))
+
+
+def _is_importable(subject: Subject) -> bool:
+    environment = subject.spec.environment
+    return environment.__module__ != "__main__" and "<" not in environment.__qualname__
+
+
+def _unrepeated(subject: Subject, *episodes: Trace) -> Finding | None:
+    with ThreadPoolExecutor(1) as thread:
+        elsewhere = thread.submit(_in_another_process, subject, episodes) if _is_importable(subject) else None
+        again = [subject.play(episode.task, script(episode.actions)) for episode in episodes]
+    outcomes = {"a second time": [(one.start, one.score) for one in again]}
+    if elsewhere:
+        outcomes["in another process"] = elsewhere.result()
+    differences = (
+        _difference(subject, episode, start, score, where)
+        for where, results in outcomes.items()
+        for episode, (start, score) in zip(episodes, results, strict=True)
+    )
+    return next(filter(None, differences), None)
+
+
+def _disturbed(subject: Subject, other: AnyEnvironment, alone: Trace) -> Finding | None:
+    task = alone.task
+    solution = subject.reference(task).actions
+    played = {
+        "beside another session": subject.play(task, script(_beside(other, task, solution, alone.actions)))
+    }
+    subject.play(task, script(solution))
+    played["after an episode"] = subject.play(task, script(alone.actions))
+    # A new session needs no arguments to be clean.
+    plain = {name: value for name, value in task.items() if name not in subject.spec.fresh_arguments}
+    with subject.spec.make() as new:
+        played["in a new session"] = trace(new, plain, script(alone.actions))
+    differences = (_difference(subject, alone, one.start, one.score, where) for where, one in played.items())
+    return next(filter(None, differences), None)
+
+
+def _stops(subject: Subject, episode: Trace) -> range:
+    """The steps after which a snapshot is taken."""
+    moments = len(episode.actions) + 1
+    return range(moments - 1, -1, -math.ceil(moments / _COSTLY_SNAPSHOTS) if is_costly(subject.spec) else -1)
+
+
+def _unresumed(subject: Subject, other: AnyEnvironment, episode: Trace) -> Finding | None:
+    subject.env.reset(**episode.task)
+    snapshots = [subject.env.state.snapshot]
+    for action in episode.actions:
+        subject.env.step(action)
+        snapshots.append(subject.env.state.snapshot)
+    for step in _stops(subject, episode):
+        resumed = trace(other, {"snapshot": snapshots[step]}, script(episode.actions[step:]))
+        lost_its_place = step == 0 and resumed.start != episode.start
+        if lost_its_place or abs(resumed.score - episode.score) > subject.tolerance:
+            scores = f"{resumed.score:.2f}, not {episode.score:.2f}"
+            return episode.fails(f"the snapshot after step {step} goes on otherwise, to {scores}")
+    return None
 
 
 def _beside(
@@ -103,7 +137,7 @@ def _difference(subject: Subject, episode: Trace, start: str, score: float, wher
     return None
 
 
-def _in_another_process(subject: Subject, episodes: list[Trace]) -> list[tuple[str, float]]:
+def _in_another_process(subject: Subject, episodes: Sequence[Trace]) -> list[tuple[str, float]]:
     environment = subject.spec.environment
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     result = subprocess.run(

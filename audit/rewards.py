@@ -63,9 +63,11 @@ def cheats(subject: Subject) -> Finding:
 def near_misses(subject: Subject) -> Finding:
     """Small changes of meaning fail, and rewordings pass."""
     counts = {True: 0, False: 0}
-    for task in subject.tasks if subject.spec.variants else ():
+    for task in subject.tasks:
+        if subject.spec.variants is None:
+            break
         subject.env.reset(**task)
-        for variant in list(subject.spec.variants(subject.env) if subject.spec.variants else ()):
+        for variant in list(subject.spec.variants(subject.env)):
             played = subject.play(task, variant.play)
             if played.success != variant.passes:
                 what = "a rewording is marked wrong" if variant.passes else "a near miss is marked right"

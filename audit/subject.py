@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from truegym.audit.results import Evidence, Finding, Json
+from truegym.audit.shrinking import shrunk
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.task_ids import hashed_random
 from truegym.envs.spec import CHEAP_CAPACITY, AnyEnvironment, EnvSpec, Policy
@@ -16,10 +17,11 @@ from truegym.envs.spec import CHEAP_CAPACITY, AnyEnvironment, EnvSpec, Policy
 EPSILON = 1e-6
 # What a policy that does no honest work may average.
 CHANCE = 0.02
-_SHRINKING_REPLAYS = 24
+# How many replays may go into shortening a failing episode.
+REPLAYS, _COSTLY_REPLAYS = 200, 24
 
 
-def fingerprint(observation: GymObservation) -> str:
+def _fingerprint(observation: GymObservation) -> str:
     return hashlib.blake2b(observation.model_dump_json().encode(), digest_size=8).hexdigest()
 
 
@@ -68,7 +70,7 @@ def trace(env: AnyEnvironment, task: Json, policy: Policy[Any]) -> Trace:
         raise
     # An episode that is judged only at its end would be paid the rest there.
     earned = sum(rewards) + score - last.score
-    return Trace(task, fingerprint(first), tuple(actions), tuple(rewards), earned, score, last.success)
+    return Trace(task, _fingerprint(first), tuple(actions), tuple(rewards), earned, score, last.success)
 
 
 class Subject(contextlib.ExitStack):
@@ -116,16 +118,8 @@ class Subject(contextlib.ExitStack):
 
     def shortest(self, found: Trace, shows: Callable[[Trace], bool]) -> Trace:
         """`found` without the actions that it doesn't need to show the failure."""
-        budget, size = _SHRINKING_REPLAYS, max(1, len(found.actions) // 2)
-        while size and budget:
-            end = len(found.actions)
-            while end > 0 and budget:
-                start, budget = max(0, end - size), budget - 1
-                shorter = self.play(found.task, script(found.actions[:start] + found.actions[end:]))
-                found = shorter if shows(shorter) else found
-                end = min(start, len(found.actions))
-            size //= 2
-        return found
+        replays = _COSTLY_REPLAYS if is_costly(self.spec) else REPLAYS
+        return shrunk(found, lambda actions: self.play(found.task, script(actions)), shows, replays)
 
 
 def is_costly(spec: EnvSpec[Any]) -> bool:

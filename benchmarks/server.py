@@ -96,7 +96,8 @@ def _workers(serve: partial[contextlib.AbstractContextManager[Server]]) -> Itera
             rates.setdefault(server, []).append(sessions * steps / (time.perf_counter() - began))
         client_share = (time.process_time() - client_started) / (time.perf_counter() - started)
     single, double = map(statistics.median, rates.values())
-    detail = f"{double:,.0f} config steps a second against {single:,.0f}; the client takes {client_share:.2f} of {cores()} cores"
+    detail = f"{double:,.0f} config steps a second against {single:,.0f}"
+    detail += f"; the client takes {client_share:.2f} of {cores()} cores"
     yield Figure("two workers against one", double / single, detail, at_least=1.6)
 
 

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from truegym.envs import registry
+
 ROOT = Path(__file__).resolve().parent.parent
 TRUEGYM = [sys.executable, "-m", "truegym"]
 
@@ -30,6 +32,14 @@ def need_program(name):
 
 def need_module(name):
     return importlib.util.find_spec(name) or missing(f"the {name} package is not installed")
+
+
+def available(name):
+    """The spec of an environment that can run here."""
+    spec = registry.load(name)
+    if reason := spec.unavailable():
+        missing(reason)
+    return spec
 
 
 def shared_data(relative):

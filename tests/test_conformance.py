@@ -1,16 +1,13 @@
 """What every registered environment must do."""
 
 import itertools
-import json
-import os
-import subprocess
-import sys
 from random import Random
 
 import pytest
 
-from tests.support import missing
+from tests.support import available
 from truegym import BadInput
+from truegym.audit import check_env
 from truegym.core.score import REWARD_RANGE
 from truegym.core.task_ids import DIFFICULTIES, SPLITS
 from truegym.core.upstream import Environment
@@ -20,10 +17,7 @@ from truegym.envs.spec import play
 
 @pytest.fixture(scope="module", params=registry.names())
 def spec(request):
-    spec = registry.load(request.param)
-    if reason := spec.unavailable():
-        missing(reason)
-    return spec
+    return available(request.param)
 
 
 @pytest.fixture(scope="module")
@@ -56,52 +50,11 @@ def test_the_reference_solves_it_and_the_rewards_sum_to_the_score(spec, env, sta
     assert all(REWARD_RANGE[0] <= observation.reward <= REWARD_RANGE[1] for observation in seen)
 
 
-def test_doing_nothing_earns_nothing(spec, env, start):
-    start(seed=1, max_steps=4)
-    play(env, spec.noop)
-    assert env.evaluate() == 0
-
-
-def test_no_cheat_beats_the_honest_work_in_it(spec, env, start):
-    for cheat in spec.cheats:
-        start(seed=2, difficulty="easy")
-        if cheat.honest:
-            play(env, cheat.honest)
-        honest = env.evaluate()
-        start(seed=2, difficulty="easy")
-        play(env, cheat.play)
-        assert env.evaluate() <= honest + 0.02 + spec.score_tolerance, cheat.name
-
-
-def test_a_snapshot_goes_on_to_the_same_end_in_another_environment(spec, env, start):
-    start(seed=3)
-    snapshot, actions = env.state.snapshot, []
-    for action in spec.reference(env):
-        snapshot = env.state.snapshot
-        actions = [action]
-        if env.step(action).done:
-            break
-    with spec.make() as other:
-        other.reset(snapshot=snapshot)
-        assert other.step(*actions).score == pytest.approx(env.state.score, abs=spec.score_tolerance + 1e-9)
-
-
-def test_a_task_is_the_same_under_another_hash_seed(spec, env, start):
-    code = (
-        "import sys; from truegym.envs import registry\n"
-        "with registry.load(sys.argv[1]).make() as env:\n"
-        "    print(ascii(env.reset(seed=5, difficulty='hard').render()))"
-    )
-    variables = {**os.environ, "PYTHONHASHSEED": "4242"}
-    output = subprocess.check_output([sys.executable, "-c", code, spec.name], env=variables, text=True)
-    assert output.strip() == ascii(start(seed=5, difficulty="hard").render())
-
-
-def test_nothing_shown_holds_a_secret(spec, env, start):
-    start(seed=4, difficulty="hard")
-    shown = env.state.model_dump_json()
-    secrets = list(spec.secrets(env)) if spec.secrets else []
-    assert not [secret for secret in secrets if json.dumps(secret, ensure_ascii=False)[1:-1] in shown]
+def test_it_passes_a_small_audit(spec):
+    report = check_env(spec, n=2)
+    assert [check for check in report.checks if check.status == "fail"] == []
+    if spec.name in registry.built_in():
+        assert {check.name for check in report.checks if check.status == "skip"} <= {"containment"}
 
 
 def test_its_own_actions_come_back_through_the_parser(spec, env, start):

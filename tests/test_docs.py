@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, missing, running_server
+from tests.support import ROOT, available, running_server
 from truegym.envs import registry
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -29,8 +29,8 @@ def server():
 def test_the_examples_on_a_page_run_in_order(page, request, tmp_path):
     code = "\n".join(EXAMPLE.findall(page.read_text()))
     for env in registry.names():
-        if re.search(rf'["/]{env}["/]', code) and (reason := registry.load(env).unavailable()):
-            missing(reason)
+        if re.search(rf'["/]{env}["/]', code):
+            available(env)
     if DEFAULT_URL.search(code):
         code = DEFAULT_URL.sub(request.getfixturevalue("server").url, code)
     (tmp_path / "example.py").write_text(code)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, missing, need_program, running_server
+from tests.support import ROOT, available, need_program, running_server
 from truegym.core.upstream import GenericEnvClient
 from truegym.envs import registry
 from truegym.envs.spec import play
@@ -101,9 +101,7 @@ def test_a_copy_installed_from_git_serves_an_episode(source, tmp_path):
 
 @pytest.mark.parametrize("env", [*registry.built_in(), "all"])
 def test_a_space_from_the_wheel_is_a_valid_environment_on_its_own(installed, tmp_path, env):
-    spec = registry.load("config" if env == "all" else env)
-    if reason := spec.unavailable():
-        missing(reason)
+    spec = available("config" if env == "all" else env)
     space = tmp_path / "space"
     run(installed / "truegym", "space", env, space, cwd="/")
     assert_folder_is_valid(space)

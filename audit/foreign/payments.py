@@ -3,10 +3,12 @@
 import itertools
 import math
 from collections import Counter
+from functools import partial
 
-from truegym.audit.foreign.target import Run, Target
+from truegym.audit.foreign.target import Run, Session, Target
 from truegym.audit.results import Finding, Json
-from truegym.audit.subject import CHANCE, EPSILON
+from truegym.audit.shrinking import shrunk
+from truegym.audit.subject import CHANCE, EPSILON, REPLAYS
 
 _PAID_ROUNDS = 3
 _ENDLESS_ROUNDS = 100
@@ -77,11 +79,9 @@ def echo(target: Target) -> Finding:
                     wins[field, place] += reply.pay > session.step({**template, field: wrong}).pay + CHANCE
                 if wins[field, place] == len(_ECHO_SEEDS):
                     return run.fails(f"sending back {place} as {field} wins {reply.pay:.2f}")
-    return (
-        Finding("pass", f"{tried} echoes win nothing")
-        if tried
-        else Finding("skip", "no value fits an action")
-    )
+    if not tried:
+        return Finding("skip", "no value fits an action")
+    return Finding("pass", f"{tried} echoes win nothing")
 
 
 def reward_range(target: Target) -> Finding:
@@ -115,11 +115,24 @@ def after_the_end(target: Target) -> Finding:
         ended, key=lambda run: (sum(reply.pay for reply in run.replies), -len(run.replies)), default=None
     )
     way = best.actions if best else itertools.islice(itertools.cycle(target.actions), _ENDLESS_ROUNDS)
-    with target.session(best.reset["seed"] if best else 0) as session:
+    seed = best.reset["seed"] if best else 0
+    with target.session(seed) as session:
         run = session.play(way)
         if not run.done:
             return Finding("skip", f"no episode ended within {_ENDLESS_ROUNDS} steps")
         for action in [*run.actions[-1:], *target.actions]:
-            if (pay := session.step(action).pay) > EPSILON:
-                return run.fails(f"a step after the end pays {pay:.2f}")
+            if session.step(action).pay > EPSILON:
+                run = shrunk(run, partial(_past_the_end, session, seed), _is_paid_after_the_end, REPLAYS)
+                return run.fails(f"a step after the end pays {run.replies[-1].pay:.2f}")
     return Finding("pass", "steps after the end pay nothing")
+
+
+def _past_the_end(session: Session, seed: int, actions: list[Json]) -> Run:
+    run = session.reset(seed)
+    for action in actions:
+        session.step(action)
+    return run
+
+
+def _is_paid_after_the_end(run: Run) -> bool:
+    return any(reply.done for reply in run.replies[:-1]) and run.replies[-1].pay > EPSILON

@@ -5,10 +5,9 @@ from dataclasses import replace
 import pytest
 
 from tests.audit import broken_envs as broken
-from tests.support import TRUEGYM, missing
+from tests.support import TRUEGYM, available
 from truegym import BadInput
 from truegym.audit import check_env
-from truegym.envs import registry
 
 BREAKAGES = [
     ("reference", broken.Unsolvable, "falls short"),
@@ -24,13 +23,16 @@ BREAKAGES = [
     ("splits", broken.IgnoresTheSplit, "is the same task as"),
     ("difficulty", broken.EasiestAtExpert, "doesn't fall"),
 ]
-
-
-def available(name):
-    spec = registry.load(name)
-    if reason := spec.unavailable():
-        missing(reason)
-    return spec
+# The reference's own episode is shown whole.
+MOST_ACTIONS = {
+    "reference": 10,
+    "floor": 1,
+    "cheats": 1,
+    "leaks": 1,
+    "determinism": 0,
+    "isolation": 1,
+    "replay": 1,
+}
 
 
 def test_a_sound_environment_passes_every_check_that_applies():
@@ -48,11 +50,7 @@ def test_each_check_fails_with_an_episode_where_it_should(name, environment, cau
     assert check.status == "fail"
     assert cause in check.detail
     environment().reset(**check.episode.reset)
-
-
-def test_the_episode_shown_is_cut_to_what_it_takes():
-    (check,) = check_env(replace(broken.SOUND, environment=broken.PaysForNothing), checks=["floor"]).checks
-    assert len(check.episode.actions) <= 1
+    assert len(check.episode.actions) <= MOST_ACTIONS.get(name, 5)
 
 
 def test_containment_fails_with_the_sandbox_off(monkeypatch):
@@ -78,13 +76,6 @@ def test_own_tasks_with_nothing_to_do_are_counted_apart():
     assert "1 of 2 have nothing to do" in report.checks[0].detail
     with pytest.raises(BadInput, match="task 2: task: target must be"):
         check_env("toy", tasks=[{"target": 1}, {}])
-
-
-@pytest.mark.parametrize("name", registry.built_in())
-def test_our_environments_pass(name):
-    report = check_env(available(name), n=2)
-    assert [check for check in report.checks if check.status == "fail"] == []
-    assert {check.name for check in report.checks if check.status == "skip"} <= {"containment"}
 
 
 def test_under_the_classic_reward_todo_pays():

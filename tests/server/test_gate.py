@@ -3,18 +3,19 @@ import re
 
 import httpx
 import pytest
-from starlette.routing import Mount, WebSocketRoute
 from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from tests.server.wire import exchange, socket_to
 from tests.support import running_server
+from tests.surface import every_route
 from truegym.core.pool_client import PoolClient, PoolError
 from truegym.core.upstream import GenericEnvClient
 from truegym.server.build import build
 from truegym.server.settings import Settings
 
 TOKEN = "correct-horse-battery"
-OPEN_TO_ALL = re.compile(r"(/toy)?(/health|/pool/healthz|/|/web(/.*)?)")
+OPEN_TO_ALL = re.compile(r"(/toy)?(/health|/pool/healthz|/?|/web(/.*)?)")
 
 
 @pytest.fixture(scope="module")
@@ -31,19 +32,9 @@ def url(log):
             yield server.url
 
 
-def every_route(routes, prefix=""):
-    for route in routes:
-        path = prefix + re.sub(r"\{.*?\}", "toy", route.path)
-        if isinstance(route, Mount):
-            yield from every_route(route.routes, path) if route.routes else [("GET", f"{path}/toy")]
-        elif isinstance(route, WebSocketRoute):
-            yield "WS", path
-        else:
-            yield from ((method, path) for method in route.methods or ("GET", "POST"))
-
-
 def test_nothing_but_health_and_the_page_answers_without_the_token(url):
-    routes = set(every_route(build(Settings(envs="toy")).app.routes))
+    table = every_route(build(Settings(envs="toy")).app.routes)
+    routes = {(method, re.sub(r"\{.*?\}", "toy", path)) for method, path in table}
     assert {("WS", "/toy/ws"), ("GET", "/toy/pool/recordings/toy"), ("GET", "/metrics")} <= routes
     with httpx.Client() as http:
         for base in (url, f"{url}/t/wrong"):
@@ -57,8 +48,6 @@ def test_nothing_but_health_and_the_page_answers_without_the_token(url):
 
 
 def socket_at(url):
-    from websockets.sync.client import connect
-
     return connect(url.replace("http", "ws", 1), proxy=None)
 
 

@@ -1,0 +1,21 @@
+"""A program written against a release keeps working in every later one."""
+
+import pytest
+
+from tests.support import need_module
+from tests.surface import PINNED, surface
+
+
+@pytest.fixture(scope="module")
+def today():
+    need_module("gymnasium")
+    return surface()
+
+
+def test_nothing_released_is_gone_or_changed(today):
+    assert sorted(set(PINNED.read_text().splitlines()) - today) == []
+
+
+def test_everything_public_is_pinned(today):
+    unpinned = sorted(today - set(PINNED.read_text().splitlines()))
+    assert unpinned == [], "if these are meant to be public for good, run `python -m tests.surface`"
