@@ -3,7 +3,7 @@ x-environment: &environment
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
-  tmpfs: ["/tmp:exec"]
+  tmpfs: [/tmp]
   stop_grace_period: 40s
   restart: unless-stopped
   environment:
