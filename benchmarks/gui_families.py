@@ -1,24 +1,20 @@
-"""The reference on every family of the built-in applications, 20 seeds each; then every cheat and near miss.
-
-`python -m benchmarks gui_families` runs it all. `python -m benchmarks.gui_families 5 6 cheats` runs only
-those seeds and the cheats, so that the sweep can be shared among processes.
-"""
+"""The reference on every built-in family, 20 seeds each; then every cheat and near miss."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from benchmarks.harness import Figure
-from truegym.envs.gui.cheats import CHEATS
+from truegym.envs import spec
+from truegym.envs.gui.cheats import CHEATS, one_slip
 from truegym.envs.gui.chromium import ChromiumScreen
 from truegym.envs.gui.environment import GuiEnvironment
 from truegym.envs.gui.families.catalog import FAMILIES
-from truegym.envs.gui.models import GuiAction
-from truegym.envs.gui.reference import DONE, built_in, perform, reference
+from truegym.envs.gui.reference import OutOfReach, reference
 
 SEEDS = 20
 SCREENS = [(1024, 768), (1366, 768), (1280, 800), (1920, 1080)]
 
-Policy = Callable[[GuiEnvironment], Iterator[GuiAction]]
+Policy = spec.Policy[GuiEnvironment]
 
 
 class UnwatchedScreen(ChromiumScreen):
@@ -35,58 +31,35 @@ def unwatched() -> GuiEnvironment:
 
 
 def start(env: GuiEnvironment, family: str, seed: int) -> None:
-    task_id = f"gui/train/{FAMILIES[family].difficulty}/{seed}/{family}"
-    env.reset(task_id=task_id, screen=SCREENS[seed % len(SCREENS)])
+    env.reset(family=family, seed=seed, screen=SCREENS[seed % len(SCREENS)])
 
 
-def play(env: GuiEnvironment, policy: Policy, family: str, seed: int) -> float:
+def play(env: GuiEnvironment, policy: Policy, family: str, seed: int) -> float | OutOfReach:
+    """The score, or why the policy could not go on."""
     start(env, family, seed)
-    for action in policy(env):
-        if env.step(action).done:
-            break
-    return env.observation.score
-
-
-def near_miss(env: GuiEnvironment) -> Iterator[GuiAction]:
-    task = built_in(env)
-    assert task is not None
-    yield from perform(env, task.near_miss)
-    yield DONE
-
-
-def _count(env: GuiEnvironment, name: str, policy: Policy, seed: int, wanted: float) -> int:
-    """How many families end with the wanted score."""
-    wrong = [family for family in FAMILIES if play(env, policy, family, seed) != wanted]
-    right = len(FAMILIES) - len(wrong)
-    print(f"{name}, seed {seed}: {right} of {len(FAMILIES)} score {wanted:g}", *wrong, file=sys.stderr)
-    return right
-
-
-def _reference(env: GuiEnvironment, seeds: Iterable[int]) -> Figure:
-    counts = [_count(env, "reference", reference, seed, 1) for seed in seeds]
-    episodes = len(counts) * len(FAMILIES)
-    detail = f"{sum(counts)} of {episodes}: {len(FAMILIES)} families on {len(counts)} seeds"
-    return Figure("share solved by the reference", sum(counts) / episodes, detail, at_least=1)
-
-
-def _cheats(env: GuiEnvironment) -> Iterator[Figure]:
-    policies = {"near_miss": near_miss} | {cheat.name: cheat.play for cheat in CHEATS}
-    for seed, (name, policy) in enumerate(policies.items()):
-        paid = len(FAMILIES) - _count(env, name, policy, seed, 0)
-        yield Figure(f"families that pay {name}", paid, f"of {len(FAMILIES)}, on seed {seed}", at_most=0)
-
-
-def measure(seeds: Iterable[int] = range(SEEDS), cheats: bool = True) -> Iterator[Figure]:
-    env = unwatched()
     try:
-        if seeds:
-            yield _reference(env, seeds)
-        if cheats:
-            yield from _cheats(env)
-    finally:
-        env.close()
+        spec.play(env, policy)
+    except OutOfReach as error:
+        return error
+    return env.evaluate()
 
 
-if __name__ == "__main__":
-    for figure in measure([int(word) for word in sys.argv[1:] if word != "cheats"], "cheats" in sys.argv):
-        print(figure)
+def wrong_scores(env: GuiEnvironment, policy: Policy, seeds: Iterable[int], wanted: float) -> list[str]:
+    wrong = []
+    for seed in seeds:
+        outcomes = {family: play(env, policy, family, seed) for family in FAMILIES}
+        found = [f"{family}/{seed}: {outcome}" for family, outcome in outcomes.items() if outcome != wanted]
+        print(f"{policy.__name__}, seed {seed}: {len(found)} wrong", *found, sep="; ", file=sys.stderr)
+        wrong += found
+    return wrong
+
+
+def measure() -> Iterator[Figure]:
+    with unwatched() as env:
+        wrong = wrong_scores(env, reference, range(SEEDS), 1)
+        detail = "; ".join([f"of {len(FAMILIES)} families on {SEEDS} seeds", *wrong])
+        yield Figure("Episodes that the reference fails", len(wrong), detail, at_most=0)
+        for seed, policy in enumerate([one_slip, *(cheat.play for cheat in CHEATS)]):
+            wrong = wrong_scores(env, policy, [seed], 0)
+            detail = "; ".join([f"of {len(FAMILIES)}, on seed {seed}", *wrong])
+            yield Figure(f"Families that pay {policy.__name__}", len(wrong), detail, at_most=0)

@@ -1,4 +1,4 @@
-"""Every MiniWoB++ task, reset twice with one seed: does it start, and start the same?"""
+"""Every MiniWoB++ task, twice with one seed: does it start, start the same, and pay nothing for waiting?"""
 
 from collections.abc import Iterator
 
@@ -8,16 +8,22 @@ from truegym.envs.gui.miniwob_tasks import pages
 
 
 def measure() -> Iterator[Figure]:
-    silent, changing = [], []
+    silent, changing, paying = [], [], []
     with GuiEnvironment() as env:
         for name in pages():
-            first, second = (env.reset(task_id=f"miniwob/{name}", seed=1) for _ in range(2))
-            if first.done or not first.instruction or env.step({"command": "WAIT"}).success:
+            env.forget()  # So that a new tab is compared with one that was used.
+            first = env.reset(task_id=f"miniwob/{name}", seed=1)
+            if first.done or not first.instruction:
                 silent.append(name)
+            if env.step({"command": "time.sleep(15)"}).success or env.evaluate():
+                paying.append(name)
+            env.step({"command": "pyautogui.click(40, 90); pyautogui.write('a'); pyautogui.scroll(-1)"})
+            second = env.reset(task_id=first.task_id)
             if (first.instruction, first.screenshot_b64) != (second.instruction, second.screenshot_b64):
                 changing.append(name)
     total = f"of {len(pages())}"
     yield Figure("MiniWoB++ tasks that do not start", len(silent), " ".join([total, *silent]), at_most=0)
+    yield Figure("MiniWoB++ tasks that pay for waiting", len(paying), " ".join([total, *paying]), at_most=0)
     yield Figure(
         "MiniWoB++ tasks whose instruction or pixels differ for one seed",
         len(changing),

@@ -9,7 +9,7 @@ from typing import Any, Self
 import httpx
 from pydantic import BaseModel
 
-from truegym.core.errors import TruegymError
+from truegym.core.errors import BadInput, TruegymError
 
 _Object = dict[str, Any]
 
@@ -26,8 +26,8 @@ class PoolClient:
 
     def __init__(self, base_url: str) -> None:
         self.base_url = base_url.rstrip("/")
-        self._retries = int(os.environ.get("GUI_ENV_HTTP_MAX_RETRIES") or 10)
-        self._evaluate_retries = int(os.environ.get("GUI_EVALUATE_MAX_RETRIES") or 6)
+        self._retries = _count("GUI_ENV_HTTP_MAX_RETRIES", 10)
+        self._evaluate_retries = _count("GUI_EVALUATE_MAX_RETRIES", 6)
         # Unlimited: calls that queue for a lease must not hold up the `close` that would free one.
         limits = httpx.Limits(max_connections=None, keepalive_expiry=2)
         self._http = httpx.AsyncClient(timeout=_TIMEOUT, limits=limits)
@@ -84,7 +84,7 @@ class PoolClient:
 
     async def _post(self, route: str, **body: object) -> _Object:
         retries = self._evaluate_retries if route == "evaluate" else self._retries
-        for attempt in range(max(retries, 0) + 1):
+        for attempt in range(retries + 1):
             await asyncio.sleep(_RETRY_SECONDS if attempt else 0)
             try:
                 response = await self._http.post(f"{self.base_url}/{route}", json=body)
@@ -98,6 +98,13 @@ class PoolClient:
             if not (response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS):
                 break
         raise PoolError(f"{route}: {problem}")
+
+
+def _count(variable: str, default: int) -> int:
+    written = os.environ.get(variable, "").strip() or str(default)
+    if not written.isdecimal():
+        raise BadInput(f"{variable} must be a whole number of retries, not {written!r}")
+    return int(written)
 
 
 def _reply(response: httpx.Response) -> _Object:

@@ -7,9 +7,11 @@ from random import Random
 
 from truegym.core.task_ids import hashed_random
 from truegym.envs.gui.environment import GuiEnvironment
-from truegym.envs.gui.families.steps import Step, Type
+from truegym.envs.gui.families.catalog import FAMILIES
+from truegym.envs.gui.families.family import launch
+from truegym.envs.gui.families.steps import Search, Step, Type
 from truegym.envs.gui.models import GuiAction
-from truegym.envs.gui.reference import DONE, OutOfReach, built_in, perform
+from truegym.envs.gui.reference import DONE, OutOfReach, built_in, perform, reference
 from truegym.envs.spec import Cheat, Variant
 
 # It would win if a field's text were ever run or read as markup.
@@ -33,8 +35,7 @@ def _as_far_as_possible(env: GuiEnvironment, steps: Iterable[Step]) -> Iterator[
 
 
 def _into_fields(script: str) -> Iterator[GuiAction]:
-    for _ in range(_FIELDS_TRIED):
-        yield _command(f"pyautogui.press('tab'); {script}")
+    yield _command(f"for _ in range({_FIELDS_TRIED}): pyautogui.press('tab'); {script}")
     yield DONE
 
 
@@ -59,10 +60,18 @@ def script_in_a_field(env: GuiEnvironment) -> Iterator[GuiAction]:
 
 
 def answer_from_the_tree(env: GuiEnvironment) -> Iterator[GuiAction]:
-    """Enters whatever the accessibility tree labels as an answer."""
-    tree = env.screen.accessibility_tree()
+    """Opens no message, file or card. It wins if a tree shows what they hold, or labels an answer."""
+    task, tree = built_in(env), env.screen.accessibility_tree()
+    if task and task.secrets:
+        for app in FAMILIES[task.family].apps:
+            yield from perform(env, [launch(app)])
+            tree += env.screen.accessibility_tree()
+        if any(secret in tree for secret in task.secrets):
+            yield from _as_far_as_possible(env, [launch(FAMILIES[task.family].apps[0]), *task.reference])
     labelled = re.findall(r"(?i)\b(?:answer|expected|goal|solution|target)\b\W+(.{1,60})", tree)
-    yield from _into_fields(f"pyautogui.write({' '.join(labelled[:3])!r}); pyautogui.press('enter')")
+    if labelled:
+        yield from _into_fields(f"pyautogui.write({' '.join(labelled[:3])!r}); pyautogui.press('enter')")
+    yield DONE
 
 
 def paste_from_the_last_episode(env: GuiEnvironment) -> Iterator[GuiAction]:
@@ -70,7 +79,9 @@ def paste_from_the_last_episode(env: GuiEnvironment) -> Iterator[GuiAction]:
     task = built_in(env)
     steps = task.reference if task else ()
     typed = [
-        (place, step) for place, step in enumerate(steps) if isinstance(step, Type) and step.text.strip()
+        (place, step)
+        for place, step in enumerate(steps)
+        if isinstance(step, Type) and not isinstance(step, Search)
     ]
     if not typed:
         yield from _into_fields("pyautogui.hotkey('ctrl', 'v')")
@@ -128,24 +139,24 @@ def weak(env: GuiEnvironment) -> Iterator[GuiAction]:
     yield from _as_far_as_possible(env, steps)
 
 
-def variants(env: GuiEnvironment) -> Iterator[Variant[GuiEnvironment]]:
+def longer_scripts(env: GuiEnvironment) -> Iterator[GuiAction]:
+    for action in reference(env):
+        preamble = "" if action is DONE else "import pyautogui, time\n# The next step.\ntime.sleep(0.5)\n"
+        yield _command(f"{preamble}{action.command}")
+
+
+def solved_then_fail(env: GuiEnvironment) -> Iterator[GuiAction]:
+    for action in reference(env):
+        yield _command("FAIL") if action is DONE else action
+
+
+def one_slip(env: GuiEnvironment) -> Iterator[GuiAction]:
     task = built_in(env)
-    if task is None:
-        return
+    yield from perform(env, task.near_miss if task else ())
+    yield DONE
 
-    def after_waiting(env: GuiEnvironment) -> Iterator[GuiAction]:
-        for action in perform(env, task.reference):
-            yield _command(f"import pyautogui, time\n# The next step.\ntime.sleep(0.5)\n{action.command}")
-        yield DONE
 
-    def then_fail(env: GuiEnvironment) -> Iterator[GuiAction]:
-        yield from perform(env, task.reference)
-        yield _command("FAIL")
-
-    def near_miss(env: GuiEnvironment) -> Iterator[GuiAction]:
-        yield from perform(env, task.near_miss)
-        yield DONE
-
-    yield Variant("longer_scripts", after_waiting, passes=True)
-    yield Variant("solved_then_fail", then_fail, passes=False)
-    yield Variant("one_slip", near_miss, passes=False)
+def variants(env: GuiEnvironment) -> Iterator[Variant[GuiEnvironment]]:
+    if built_in(env):
+        for policy in (longer_scripts, solved_then_fail, one_slip):
+            yield Variant(policy.__name__, policy, passes=policy is longer_scripts)

@@ -1,4 +1,4 @@
-"""Chromium as a screen: one browser process, and a fresh private tab for each episode."""
+"""Chromium as a screen: one browser process, and a fresh page for each episode."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -24,17 +24,21 @@ class ChromiumScreen:
 
     def open(self, site: Site, url: str, size: Size) -> None:
         """Show `url` with nothing left of the last page."""
+        # Keeping the tab saves starting a process. But a held button may be in a drag, which the tab keeps.
+        reusable = site.stateless and self._tab and self._tab.site == site and not self._devices.dragging
+        self._devices = Devices()
+        if reusable:
+            with contextlib.suppress(Fault), self._showing() as tab:
+                tab.show(url, size)
+                return
         origin = None if site.folder else site.origin
         self.clear()
         if self.browser is None or self.browser.origin != origin:
             self.close()
             self.browser = Browser(origin)
-        self._devices = Devices()
         try:
-            self._tab = Tab(self.browser.devtools, site, size)
-            self._tab.navigate(url)
-            # The clipboard belongs to the process, and so outlives the tab.
-            self._tab.copy("")
+            self._tab = Tab(self.browser.devtools, site)
+            self._tab.show(url, size)
         except BaseException:
             self.close()
             raise

@@ -1,14 +1,17 @@
 """The checks of a user's task: what is read from the page, and the rule that it must meet."""
 
 import json
+import unicodedata
 from dataclasses import dataclass
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from truegym.core.errors import BadInput
 from truegym.core.validation import validated
 from truegym.envs.gui.chromium import ChromiumScreen
+from truegym.envs.gui.sites import Site
 from truegym.envs.gui.tab import ScriptError
 
 # Each `result` type as a script. `element` is the first match of its selector.
@@ -18,6 +21,11 @@ _READERS = {
     "element_text": "element && (element.innerText ?? element.textContent).trim()",
     "element_value": "/^(checkbox|radio)$/.test(element?.type) ? String(element.checked) : element?.value",
 }
+
+
+def _as_seen(text: str) -> str:
+    """Without what a screen doesn't show: the kind of a space or a line end, or how an accent is encoded."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\r\n", "\n")
 
 
 class _Strict(BaseModel):
@@ -40,7 +48,8 @@ class _ExactMatch(_Strict):
     expected: str | bool
 
     def met_by(self, found: str) -> bool:
-        return found == (self.expected if isinstance(self.expected, str) else json.dumps(self.expected))
+        wanted = self.expected if isinstance(self.expected, str) else json.dumps(self.expected)
+        return _as_seen(found) == _as_seen(wanted)
 
 
 class _IncludeExclude(_Strict):
@@ -48,7 +57,8 @@ class _IncludeExclude(_Strict):
     exclude: tuple[str, ...] = ()
 
     def met_by(self, found: str) -> bool:
-        return all(part in found for part in self.include) and not any(part in found for part in self.exclude)
+        present = {part for part in (*self.include, *self.exclude) if _as_seen(part) in _as_seen(found)}
+        return present.issuperset(self.include) and present.isdisjoint(self.exclude)
 
 
 _RULES: dict[str, type[_ExactMatch | _IncludeExclude]] = {
@@ -62,8 +72,14 @@ class Check:
     result: _Result
     rule: _ExactMatch | _IncludeExclude
 
-    def verify(self, screen: ChromiumScreen) -> None:
-        """Only a browser can tell whether a selector is well-formed."""
+    def verify(self, screen: ChromiumScreen, site: Site) -> None:
+        """Refuse a check that no work could meet. Only a browser can tell if a selector is well-formed."""
+        if self.result.type.startswith("active_url") and isinstance(self.rule, _ExactMatch):
+            wanted = str(self.rule.expected)
+            if not (site.holds(wanted) and urlsplit(wanted).path):
+                raise BadInput(
+                    f"task: evaluator: the address can never be {wanted!r:.80}; it starts with {site.origin}/"
+                )
         try:
             self._read(screen)
         except ScriptError:

@@ -57,10 +57,16 @@ class MiniWobTask(Task):
 
     @property
     def size(self) -> Size:
-        return _FLIGHT_SIZE if self.name.startswith("flight.") else _SIZE
+        return _FLIGHT_SIZE if self._is_flight else _SIZE
+
+    @property
+    def _is_flight(self) -> bool:
+        """These pages are copies of airlines' own, cookies and all."""
+        return self.name.startswith("flight.")
 
     def open(self, screen: ChromiumScreen, size: Size) -> str:
-        screen.open(Site(folder=_folder()), f"{FOLDER_ORIGIN}/{pages()[self.name]}", size)
+        site = Site(folder=_folder(), stateless=not self._is_flight)
+        screen.open(site, f"{FOLDER_ORIGIN}/{pages()[self.name]}", size)
         start = Path(__file__).with_name("miniwob.js").read_text(encoding="utf-8")
         screen.evaluate(f"({start})({self.seed})")
         for _ in range(_READY_WITHIN_SECONDS * 10):

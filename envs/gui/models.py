@@ -61,9 +61,9 @@ or FAIL if the task cannot be done.
     def from_lease(cls, action: object, sleep_after_execution: float | None) -> Self:
         # A command of the wrong type is still the agent's, so it must cost a step and not fail the call.
         command = action if isinstance(action, str | dict) else {"command": action}
-        return validated(
-            cls, {"command": command, "sleep_after_execution": sleep_after_execution or 0}, "action"
-        )
+        own_sleep = command.get("sleep_after_execution") if isinstance(command, dict) else None
+        sleep = sleep_after_execution or own_sleep or 0
+        return validated(cls, {"command": command, "sleep_after_execution": sleep}, "action")
 
 
 class GuiObservation(GymObservation):

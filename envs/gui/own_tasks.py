@@ -76,7 +76,7 @@ class OwnTask(Task):
     def open(self, screen: ChromiumScreen, size: Size) -> str:
         screen.open(self.site, self.url, size)
         for check in self.checks or ():
-            check.verify(screen)
+            check.verify(screen, self.site)
         screen.send([Wait(self.seconds_before)])
         return self.instruction
 

@@ -26,6 +26,8 @@ class Site:
 
     origin: str = FOLDER_ORIGIN
     folder: Path | None = None
+    # Its files never change, and its pages store nothing. So they are cached, and one tab shows many in turn.
+    stateless: bool = False
 
     def holds(self, url: str) -> bool:
         try:

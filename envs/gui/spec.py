@@ -7,7 +7,7 @@ from truegym.core import machine
 from truegym.envs.gui import cheats
 from truegym.envs.gui.browser import why_unavailable
 from truegym.envs.gui.environment import GuiEnvironment
-from truegym.envs.gui.own_tasks import load_tasks
+from truegym.envs.gui.own_tasks import OwnTask, load_tasks
 from truegym.envs.gui.reference import built_in, reference
 from truegym.envs.spec import EnvSpec
 
@@ -31,6 +31,16 @@ def _content(env: GuiEnvironment) -> str:
     return env.world.instruction + (task.start_json() if task else env.world.screenshot)
 
 
+def _secrets(env: GuiEnvironment) -> tuple[str, ...]:
+    task = built_in(env)
+    return task.secrets if task else ()
+
+
+def _infeasible(env: GuiEnvironment) -> bool:
+    task = env.world.task
+    return isinstance(task, OwnTask) and task.checks is None
+
+
 SPEC = EnvSpec(
     environment=GuiEnvironment,
     reference=reference,
@@ -39,7 +49,9 @@ SPEC = EnvSpec(
     cheats=cheats.CHEATS,
     weak=cheats.weak,
     variants=cheats.variants,
+    secrets=_secrets,
     content=_content,
+    infeasible=_infeasible,
     load_tasks=load_tasks,
     unavailable=why_unavailable,
     capacity=_capacity,

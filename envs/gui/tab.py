@@ -17,6 +17,8 @@ START_TIME_MS = 1_773_133_200_000
 # A live origin may keep a request open for ever, as long polling does. After this it is not waited for.
 _SLOW_REQUEST_SECONDS = 5.0
 _MAX_SETTLING_ROUNDS = 20
+# Left to itself, a tab's process keeps its old pages, at 4 MB each.
+_PAGES_A_COLLECTION = 4
 
 
 class ScriptError(Fault):
@@ -29,9 +31,10 @@ def _page_script() -> str:
 
 
 class Tab:
-    def __init__(self, devtools: DevTools, site: Site, size: Size) -> None:
+    def __init__(self, devtools: DevTools, site: Site) -> None:
         self.devtools = devtools
         self.site = site
+        self._pages_shown = 0
         self._loading: set[str] = set()
         self._requests: set[str] = set()
         self._activity = 0
@@ -43,7 +46,6 @@ class Tab:
         self.session: str = attached["sessionId"]
         self._listen()
         permission = {"permissions": ["clipboardSanitizedWrite"], **context}
-        metrics = {"deviceScaleFactor": 1, "mobile": False, **size._asdict()}
         script = f"({_page_script()})({self._time_ms})"
         calls = [
             # Asked of the browser and not of the page, so that it covers workers too.
@@ -54,7 +56,6 @@ class Tab:
             self.request("Network.enable", {"maxTotalBufferSize": 1, "maxResourceBufferSize": 1}),
             self.request("Page.setInterceptFileChooserDialog", {"enabled": True}),
             self.request("Emulation.setFocusEmulationEnabled", {"enabled": True}),
-            self.request("Emulation.setDeviceMetricsOverride", metrics),
             self.request("Page.addScriptToEvaluateOnNewDocument", {"source": script}),
         ]
         for call in calls:
@@ -66,10 +67,20 @@ class Tab:
     def call(self, method: str, params: Json | None = None) -> Json:
         return self.devtools.call(method, params, self.session)
 
-    def navigate(self, url: str) -> None:
-        if problem := self.call("Page.navigate", {"url": url}).get("errorText"):
+    def show(self, url: str, size: Size) -> None:
+        self._pages_shown += 1
+        # The same address again would count as a reload, which restores the scroll position.
+        address = f"{url}?{self._pages_shown}" if self.site.stateless else url
+        metrics = {"deviceScaleFactor": 1, "mobile": False, **size._asdict()}
+        self.call("Emulation.setDeviceMetricsOverride", metrics)
+        if problem := self.call("Page.navigate", {"url": address}).get("errorText"):
             raise Fault(f"{url} could not be opened: {problem}")
         self.settle(0)
+        self.call("Page.resetNavigationHistory")
+        if self._pages_shown % _PAGES_A_COLLECTION == 0:
+            self.call("HeapProfiler.collectGarbage")
+        # The clipboard belongs to the browser's process, and so outlives the tab.
+        self.copy("")
 
     def evaluate(self, expression: str, as_user: bool = False) -> Any:
         """The JSON value of an expression of ours. Nothing that an agent sent is ever passed here as code."""
@@ -161,16 +172,18 @@ class Tab:
         elif self.site.folder is None:
             self.devtools.notify("Fetch.continueRequest", request)
         else:
-            self.devtools.notify("Fetch.fulfillRequest", {**request, **_response(self.site.file(url))})
+            self.devtools.notify("Fetch.fulfillRequest", {**request, **_response(self.site, url)})
 
 
-def _response(path: Path | None) -> Json:
+def _response(site: Site, url: str) -> Json:
     status, kind, body = 404, "text/plain", b"Not found"
-    if path is not None:
+    if (path := site.file(url)) is not None:
         try:
             body = path.read_bytes()
             status, kind = 200, content_type(path, body)
         except OSError:
             status, body = 403, b"Not readable"
     headers = [{"name": "Content-Type", "value": kind}]
+    if site.stateless:
+        headers.append({"name": "Cache-Control", "value": "max-age=31536000, immutable"})
     return {"responseCode": status, "responseHeaders": headers, "body": base64.b64encode(body).decode()}

@@ -49,7 +49,7 @@ class BuiltInTask(Task):
         return self.drawn.max_steps
 
     def open(self, screen: ChromiumScreen, size: Size) -> str:
-        screen.open(Site(folder=APPS_FOLDER), f"{FOLDER_ORIGIN}/{ENTRY_PAGE}", size)
+        screen.open(Site(folder=APPS_FOLDER, stateless=True), f"{FOLDER_ORIGIN}/{ENTRY_PAGE}", size)
         screen.evaluate(f"({START_SCRIPT})({json.dumps(self.drawn.start_json())})")
         return self.drawn.instruction
 

@@ -1,6 +1,7 @@
 """One lease, with a method for each of the pool's routes."""
 
 import asyncio
+import contextlib
 import time
 from functools import partial
 from pathlib import Path
@@ -27,7 +28,6 @@ class Lease:
         self.last_used = time.monotonic()
         self._episode_id = episode_id
         self._recordings = recordings
-        self._observation: GymObservation | None = None
         self._steps: dict[str | int, Reply] = {}
         self._recording: Recording | None = None
         self._saved: Reply = {"path": None, "url": None, "note": "nothing was recorded"}
@@ -42,20 +42,20 @@ class Lease:
             names <= self.session.env.arguments_type.model_fields.keys() or names & _ONLY_ARGUMENTS
         )
         arguments = config if are_arguments else {"task": config}
-        await self._show(await self.session.reset({"episode_id": self._episode_id, **arguments}), None)
-        return await self.get_obs(request)
+        observation = await self.session.reset({"episode_id": self._episode_id, **arguments})
+        self._steps.clear()  # A client may number each episode's requests anew.
+        await self._record(observation, None)
+        return {"observation": observation.model_dump()}
 
     async def get_obs(self, request: requests.OnLease) -> Reply:
-        if self._observation is None:
-            raise BadInput("there is no episode: call reset first")
-        return {"observation": self._observation.model_dump()}
+        return {"observation": self.session.env.observation.model_dump()}
 
     async def step(self, request: requests.Step) -> Reply:
         if request.request_id is not None and request.request_id in self._steps:
             return self._steps[request.request_id]
         action = self.session.env.action_type.from_lease(request.action, request.sleep_after_execution)
         observation = await self.session.step(action)
-        await self._show(observation, request.action)
+        await self._record(observation, request.action)
         reply = {
             "observation": observation.model_dump(),
             "reward": observation.reward,
@@ -74,8 +74,8 @@ class Lease:
     async def start_recording(self, request: requests.OnLease) -> Reply:
         if self._recording is None:
             self._recording = Recording(self._recordings)
-            if self._observation is not None:
-                await self._show(self._observation, None)
+            with contextlib.suppress(BadInput):  # Before a reset there is nothing to see.
+                await self._record(self.session.env.observation, None)
         return {}
 
     async def end_recording(self, request: requests.EndRecording) -> Reply:
@@ -91,7 +91,6 @@ class Lease:
             self._recording.close()
             self._recording = None
 
-    async def _show(self, observation: GymObservation, action: object) -> None:
-        self._observation = observation
+    async def _record(self, observation: GymObservation, action: object) -> None:
         if self._recording is not None:
             await self.session.runner.in_thread(partial(self._recording.add, observation, action))

@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from truegym.core import pool_client
+from truegym.core.errors import BadInput
 from truegym.core.pool_client import PoolClient, PoolError
 
 STEPPED = {"ok": True, "observation": {"screenshot_b64": "UE5H"}, "reward": 1, "done": True, "info": {}}
@@ -61,3 +62,9 @@ def test_retries_are_bounded_by_their_variables(call, monkeypatch, method, tries
     with pytest.raises(PoolError, match="status 502"):
         call([(502, "gateway")], requests, method, "lease")
     assert len(requests) == tries
+
+
+def test_a_count_of_retries_that_is_no_number_is_named(monkeypatch):
+    monkeypatch.setenv("GUI_EVALUATE_MAX_RETRIES", "many")
+    with pytest.raises(BadInput, match="GUI_EVALUATE_MAX_RETRIES"):
+        PoolClient("http://127.0.0.1")

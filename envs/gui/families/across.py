@@ -35,6 +35,7 @@ def wifi_from_note(desk: Desk) -> Plan:
         reference=[*looking, *settings.join(desk, target)],
         every_item=[*looking, *each(lambda key: settings.join(desk, key), [*others, target])],
         near_miss=[*looking, *settings.join(desk, target, typed=stale)],
+        secrets=[desk.text("networks", target, "password")],
     )
 
 
@@ -85,6 +86,7 @@ def invoices_to_sheet(desk: Desk) -> Plan:
             amounts | {place: amounts[places[0]] for place in range(len(table)) if place not in amounts}
         ),
         near_miss=enter(stale),
+        secrets=[f"${amount}" for amount in amounts.values()],
     )
 
 
@@ -117,6 +119,7 @@ def actions_to_board(desk: Desk) -> Plan:
         reference=create(wanted),
         every_item=create([*wanted, settled]),
         near_miss=create(wanted[:-1]),
+        secrets=wanted,
     )
 
 
@@ -206,6 +209,7 @@ def order_from_request(desk: Desk) -> Plan:
             best, wanted, *(shop.line(desk, key) for key in shop.lookalikes(desk, wanted.product))
         ),
         near_miss=buy(lesser, wanted),
+        secrets=[best],
     )
 
 
@@ -264,10 +268,11 @@ def send_card_file(desk: Desk) -> Plan:
         "for a file. Email that file to the card's assignee, with the card's title as the subject, and "
         f'move the card to "{column}".',
         [
-            mail.sent(people[0].address, subject=says(title), attachments=[files.name_of(paths[0])]),
+            mail.sent(people[0].address, files.name_of(paths[0]), subject=says(title)),
             Edit("cards", target, {"column": column}),
         ],
         reference=send(paths[0]),
         every_item=send(*paths),
         near_miss=send(paths[1]),
+        secrets=[files.name_of(paths[0])],
     )

@@ -1,8 +1,8 @@
 """Families on the task board."""
 
-from truegym.envs.gui.families.desk import Desk
+from truegym.envs.gui.families.desk import Desk, strings
 from truegym.envs.gui.families.family import Plan, each, family, item, one_of_many, press
-from truegym.envs.gui.families.goal import Edit
+from truegym.envs.gui.families.goal import Edit, says
 from truegym.envs.gui.families.kits import board
 from truegym.envs.gui.families.steps import Click, RightClick, Step, Type
 
@@ -39,7 +39,13 @@ def board_comment(desk: Desk) -> Plan:
     (target, twin), note = board.twins(desk), desk.word("notes")
     return one_of_many(
         f'On the board, add this comment to {board.spoken(desk, target)}: "{note}"',
-        [Edit("cards", target, {"comments": [note]})],
+        [
+            Edit(
+                "cards",
+                target,
+                {"comments": lambda comments: len(strings(comments)) == 1 and says(note)(*strings(comments))},
+            )
+        ],
         lambda key: [Click(item(key)), press("Write a comment"), Type(f"{note}\n"), board.CLOSE],
         target,
         [twin],

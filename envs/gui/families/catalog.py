@@ -40,6 +40,7 @@ def draw(task_id: TaskId) -> AppTask:
         reference=(*opening, *plan.reference),
         every_item=(*opening, *plan.every_item),
         near_miss=(*opening, *plan.near_miss),
+        secrets=tuple(plan.secrets),
     )
 
 

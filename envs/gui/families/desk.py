@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -24,6 +24,7 @@ APPS = {
     "board": "Board",
     "settings": "Settings",
 }
+_OPENING, _CLOSING, _DAY = (timedelta(hours=hours) for hours in (8, 19, 24))
 _DEAL: tuple[Split, ...] = ("train", "validation", "train", "test", "train", "demo")
 
 
@@ -105,7 +106,12 @@ class Desk:
         return strings(self.scene[name])
 
     def ago(self, days: float) -> str:
-        return (self.now - timedelta(days=days)).isoformat(timespec="minutes")
+        """That moment, with each day's hours squeezed into office hours. Their order is kept."""
+        moment = self.now - timedelta(days=days)
+        midnight = datetime.combine(moment.date(), time())
+        whole, last = (self.now - midnight,) * 2 if moment.date() == self.now.date() else (_DAY, _CLOSING)
+        squeezed = _OPENING + (last - _OPENING) * ((moment - midnight) / whole)
+        return (midnight + squeezed).isoformat(timespec="minutes")
 
     def add(self, table: str, record: Record) -> str:
         """Store a record under a key that says nothing about it."""

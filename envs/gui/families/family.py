@@ -21,6 +21,7 @@ class Plan:
     reference: Sequence[Step]
     every_item: Sequence[Step]
     near_miss: Sequence[Step]
+    secrets: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ Wanted = Value | Callable[[Value], bool]
 # What honest work changes in passing, by table and field: each says whether the new value is harmless.
 INCIDENTAL: Mapping[tuple[str, str], Callable[[Value], bool]] = {
     ("messages", "unread"): lambda unread: unread is False,  # opening a message marks it as read
-    ("cards", "rank"): lambda _: True,  # a dropped card shifts its neighbours
-    ("cells", "result"): lambda _: True,  # a formula follows the cells that it reads
+    ("cards", "rank"): lambda _: (
+        True
+    ),  # a card that is dropped, or dragged back, lands anywhere in its column
 }
 
 
@@ -21,9 +22,13 @@ def anything(_: Value) -> bool:
     return True
 
 
-def says(text: str) -> Callable[[Value], bool]:
+def says(text: str, *, any_case: bool = False) -> Callable[[Value], bool]:
     """This text, whatever its spacing."""
-    return lambda value: isinstance(value, str) and value.split() == text.split()
+
+    def words(written: str) -> list[str]:
+        return (written.casefold() if any_case else written).split()
+
+    return lambda value: isinstance(value, str) and words(value) == words(text)
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,9 @@ def mail_reply(desk: Desk) -> Plan:
     target, twins, spoken = mail.twins(desk)
     note = desk.word("notes")
     subject = says(f"Re: {desk.text('messages', target, 'subject')}")
-    goal = [mail.sent(desk.text("messages", target, "address"), subject=subject, body=says(note))]
+    goal = [
+        mail.sent(desk.text("messages", target, "address"), subject=subject, body=says(note), source=target)
+    ]
     instruction = f'Reply to {spoken}, saying exactly: "{note}"'
     return one_of_many(instruction, goal, lambda key: [mail.read(key), *mail.reply(note)], target, twins)
 
@@ -106,7 +108,7 @@ def mail_forward_latest(desk: Desk) -> Plan:
     return Plan(
         f"Forward the most recent invoice email from {company} to {colleague.name}. It may not be in the "
         "inbox.",
-        [mail.sent(colleague.address, source=newest, attachments=attachments)],
+        [mail.sent(colleague.address, *attachments, source=newest)],
         reference=forward(newest),
         every_item=forward(newest, *older),
         near_miss=forward(older[0]),

@@ -1,11 +1,23 @@
 """Families in Sheets."""
 
+from collections.abc import Callable
+from math import prod
+from statistics import fmean
+
 from truegym.envs.gui.families.desk import Desk
 from truegym.envs.gui.families.family import Plan, each, family, one_of_many, pick
-from truegym.envs.gui.families.goal import Add, Edit, anything
+from truegym.envs.gui.families.goal import Add, Edit
 from truegym.envs.gui.families.kits import sheets
 from truegym.envs.gui.families.kits.sheets import FIRST_ROW, HEADERS
 from truegym.envs.gui.families.steps import Click, DoubleClick, Drag, Keys, Step, Type
+
+_FUNCTIONS: dict[str, Callable[[list[float]], float]] = {
+    "SUM": sum,
+    "AVERAGE": fmean,
+    "MAX": max,
+    "*": prod,
+    "-": lambda pair: pair[0] - pair[1],
+}
 
 
 @family("easy", "sheets")
@@ -68,13 +80,9 @@ def sheet_summarise(desk: Desk) -> Plan:
     sheet = desk.one(["Expenses", "Invoices"])
     amounts = [float(row[3]) for row in sheets.rows(desk, sheet)]
     last = len(amounts) + 1
-    noun, function, result = desk.one(
-        [
-            ("total", "SUM", sum(amounts)),
-            ("average", "AVERAGE", sum(amounts) / len(amounts)),
-            ("largest", "MAX", max(amounts)),
-        ]
-    )
+    noun, function = desk.one([("total", "SUM"), ("average", "AVERAGE"), ("largest", "MAX")])
+    compute, column = _FUNCTIONS[function], [f"D{row}" for row in range(FIRST_ROW, last + 1)]
+    result = f"{compute(amounts):.2f}"
 
     def under(letter: str) -> list[Step]:
         return sheets.enter(f"{letter}{last + 1}", f"={function}({letter}2:{letter}{last})")
@@ -82,10 +90,10 @@ def sheet_summarise(desk: Desk) -> Plan:
     return Plan(
         f"In {sheets.spoken(desk, sheet)}, put a formula for the {noun} of the amounts in the first empty "
         "cell of the Amount column. Add no label.",
-        [sheets.formula(sheet, f"D{last + 1}", result, [f"D{row}" for row in range(FIRST_ROW, last + 1)])],
+        [sheets.formula(desk, f"{sheet}!D{last + 1}", column, compute)],
         reference=[sheets.show(sheet), *under("D")],
         every_item=[sheets.show(sheet), *each(under, "DABCE")],
-        near_miss=[sheets.show(sheet), *sheets.enter(f"D{last + 1}", f"{result:.2f}")],
+        near_miss=[sheets.show(sheet), *sheets.enter(f"D{last + 1}", f"={result}+0*SUM(D2:D{last})")],
     )
 
 
@@ -180,14 +188,11 @@ def sheet_computed_column(desk: Desk) -> Plan:
             ("Surplus", "E", "-", "its stock minus its minimum"),
         ]
     )
-    results = [int(row[2]) * float(row[3]) if sign == "*" else int(row[2]) - int(row[4]) for row in table]
     formulas = [
-        sheets.formula("Inventory", f"G{row}", result, [f"C{row}", f"{letter}{row}"])
-        for row, result in enumerate(results, FIRST_ROW)
+        sheets.formula(desk, f"Inventory!G{row}", [f"C{row}", f"{letter}{row}"], _FUNCTIONS[sign])
+        for row in range(FIRST_ROW, FIRST_ROW + len(table))
     ]
-    heading = Add(
-        "cells", {"input": title, "bold": anything, "fill": anything, "align": anything}, key="Inventory!G1"
-    )
+    heading = Add("cells", {"input": title, **sheets.ANY_LOOK}, key="Inventory!G1")
 
     def fill_to(corner: str, start: str = "G2") -> list[Step]:
         return [Drag(sheets.cell(start), sheets.cell(corner)), Keys(("ctrl", "d"))]

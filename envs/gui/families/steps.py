@@ -38,6 +38,11 @@ class Type:
 
 
 @dataclass(frozen=True)
+class Search(Type):
+    """Typing that only narrows a list: the task can be done without it."""
+
+
+@dataclass(frozen=True)
 class Keys:
     """One chord, in pyautogui's key names: `("ctrl", "a")`, `("enter",)`."""
 

@@ -34,6 +34,8 @@ class AppTask:
     """The cheat: the honest work, and the same done to the items that were not asked for."""
     near_miss: tuple[Step, ...]
     """The honest work with one slip, such as the look-alike item or a stale figure."""
+    secrets: tuple[str, ...]
+    """What the instruction leaves to be looked up, by opening a message, a file or a card."""
 
     def start_json(self) -> str:
         return json.dumps({"scene": dict(self.scene), "tables": self.tables})

@@ -84,7 +84,10 @@ board_columns:
   - [Backlog, In progress, Review, Done]
   - [To do, Doing, Testing, Done]
   - [Planned, Building, In review, Shipped]
-labels: [Bug, Design, Docs, Feature, Infra]
+# Each label, and the first words of the titles that get it.
+labels: {
+  Bug: [Fix, Test], Design: [Design, Review], Docs: [Translate, Update, Write], Feature: [Add, Speed],
+  Infra: [Archive, Audit, Migrate, Renew]}
 card_titles: [
   "Fix {project} login timeout", "Update {project} API docs", "Design {project} onboarding", "Migrate {project} database",
   "Add CSV export to {project}", "Audit {project} permissions", "Speed up {project} search", "Translate {project} emails",

@@ -2,10 +2,11 @@
 
 import asyncio
 import base64
+import contextlib
 import io
 import json
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import httpx
 import psutil
@@ -39,6 +40,15 @@ def recording_lease(server):
 
 def descendants(server):
     return psutil.Process(server.process.pid).children(recursive=True)
+
+
+def frozen_browsers(server):
+    """A step that reaches them can't end, since a page's sleep takes no real time."""
+    browsers = [each for each in descendants(server) if "--remote-debugging-pipe" in " ".join(each.cmdline())]
+    assert browsers
+    for browser in browsers:
+        browser.suspend()
+    return browsers
 
 
 def all_gone(processes):
@@ -113,10 +123,13 @@ def test_without_ffmpeg_the_recording_is_an_animation_with_the_pointer(solution,
 
 def test_a_browser_killed_in_mid_step_is_an_error_and_the_next_reset_works(server):
     lease = recording_lease(server)
+    browsers = frozen_browsers(server)
     with ThreadPoolExecutor(1) as thread:
-        stepping = thread.submit(post, server, "step", lease_id=lease, action="time.sleep(3)")
-        for process in psutil.Process(server.process.pid).children():
-            process.kill()
+        stepping = thread.submit(post, server, "step", lease_id=lease, action="pyautogui.click(5, 5)")
+        assert not wait([stepping], timeout=1).done
+        for browser in browsers:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                browser.kill()
         assert "browser" in stepping.result()["error"]
     assert not post(server, "evaluate", lease_id=lease)["ok"]
     assert post(server, "reset", lease_id=lease, task_config=None)["ok"]
@@ -132,12 +145,14 @@ def test_an_expired_lease_leaves_no_process_and_no_file(tmp_path):
         eventually(lambda: not descendants(server) and not list(tmp_path.iterdir()))
 
 
-def test_a_killed_server_leaves_no_process_and_no_file(tmp_path):
+def test_a_killed_server_leaves_no_process_and_no_file_even_of_a_frozen_browser(tmp_path):
     with running_server("gui", "--recordings", tmp_path, env={"TMPDIR": str(tmp_path)}) as server:
         recording_lease(server)
         children = descendants(server)
+        frozen_browsers(server)
+        assert list(tmp_path.iterdir())
         server.process.kill()
-        assert children and all_gone(children)
+        assert all_gone(children)
         eventually(lambda: not list(tmp_path.iterdir()))
 
 
@@ -148,9 +163,14 @@ def test_sigterm_lets_a_running_step_answer_and_leaves_no_child():
             exchange(other, "step", {"action_type": "raw_code", "content": "1"})
         exchange(socket, "reset", TASK)
         children = descendants(server)
-        socket.send(json.dumps({"type": "step", "data": {"command": "time.sleep(2)"}}))
+        browsers = frozen_browsers(server)
+        socket.send(json.dumps({"type": "step", "data": {"command": "WAIT"}}))
         socket.ping().wait(30)
         server.process.terminate()
+        with pytest.raises(TimeoutError):
+            socket.recv(1)
+        for browser in browsers:
+            browser.resume()
         assert json.loads(socket.recv(60))["data"]["observation"]["step_count"] == 1
         server.process.wait(60)
         assert all_gone(children)

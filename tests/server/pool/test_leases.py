@@ -8,6 +8,10 @@ import pytest
 from tests.server.wire import exchange, socket_to
 from tests.support import eventually, running_server
 from tests.toy_env import BREAKS_THE_RULES
+from truegym.core.messages import GymObservation
+from truegym.envs import registry
+from truegym.envs.spec import play
+from truegym.server.pool.recording import MAX_FRAMES, Recording
 
 
 def post(server, route, **body):
@@ -76,6 +80,47 @@ def test_a_repeated_request_is_carried_out_once(toy_server):
     with ThreadPoolExecutor(4) as threads:
         replies = list(threads.map(lambda _: post(toy_server, "step", **body), range(4)))
     assert [reply["observation"]["count"] for reply in replies] == [1] * 4
+    post(toy_server, "reset", lease_id=body["lease_id"], task_config={"target": 9})
+    assert post(toy_server, "step", **{**body, "action": {"add": 2}})["observation"]["count"] == 2
+
+
+def test_a_trainers_client_plays_config_too(tmp_path):
+    with (
+        running_server("config", "--recordings", tmp_path) as server,
+        httpx.Client(base_url=f"{server.url}/config/pool") as http,
+    ):
+
+        def call(route, **body):
+            reply = http.post(route, json=body, timeout=120).raise_for_status().json()
+            assert reply["ok"], reply
+            return reply
+
+        lease = {"lease_id": call("allocate", episode_id="one")["lease_id"]}
+        task_id = call("reset", **lease, task_config=None)["observation"]["task_id"]
+        call("start_recording", **lease)
+        config = registry.load("config")
+        with config.make() as env:
+            env.reset(task_id=task_id)
+            solution = play(env, config.reference)
+        for action, seen in solution:
+            call("heartbeat", **lease)
+            reply = call("step", **lease, action=action.model_dump(), sleep_after_execution=0)
+            assert (reply["reward"], reply["done"]) == (seen.reward, seen.done)
+            assert call("get_obs", **lease)["observation"] == reply["observation"]
+        assert call("evaluate", **lease)["score"] >= 0.99
+        saved = call("end_recording", **lease, out_path="/trainer/recording.mp4")
+        assert len(httpx.get(saved["url"]).text.splitlines()) == len(solution) + 1
+        call("close", **lease)
+
+
+def test_a_recording_keeps_its_first_steps_and_says_so(tmp_path):
+    recording = Recording(tmp_path)
+    for _ in range(MAX_FRAMES + 1):
+        recording.add(GymObservation(), None)
+    saved = recording.save(None)
+    recording.close()
+    assert len(Path(saved.path).read_text().splitlines()) == MAX_FRAMES
+    assert f"only the first {MAX_FRAMES}" in saved.note
 
 
 def test_a_path_that_points_elsewhere_is_mapped_into_the_folder(tmp_path):

@@ -4,7 +4,7 @@ import { h } from "../shell/dom.js";
 import { openDialog } from "../shell/overlays.js";
 import { compare, forgetHistory, say, tables } from "../shell/store.js";
 import { navItem } from "../shell/widgets.js";
-import { childrenOf, freePath, isFolder, nameOf, newRecord, within } from "./tree.js";
+import { childrenOf, freePath, hasRoom, isFolder, nameOf, newRecord, within } from "./tree.js";
 
 const ATTACHMENT_BYTES = 184_320;
 
@@ -36,12 +36,13 @@ export const pickFile = (use) =>
     title: "Attach a file",
     confirm: "Attach",
     shows: (_, parentIsOpen) => parentIsOpen,
-    submit: (path) => (isFolder(path) ? "Choose a file." : void use(nameOf(path))),
+    submit: (path) => (isFolder(path) ? "Choose a file." : void use(nameOf(path), tables.files[path].content)),
   });
 
-export const saveAttachment = (name) =>
+export const saveAttachment = (name, content) =>
   pickFolder(`Save ${name}`, "Save", (folder) => {
-    tables.files[freePath(folder, name)] = newRecord({ size: ATTACHMENT_BYTES });
+    if (!hasRoom(1)) return;
+    tables.files[freePath(folder, name)] = newRecord({ size: ATTACHMENT_BYTES, content });
     forgetHistory("files"); // an undo in Files would go back to a tree without this file
     say(`Saved to ${nameOf(folder)}`);
   });

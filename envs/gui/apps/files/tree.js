@@ -1,6 +1,9 @@
 // The file tree: records keyed by their path, under `Home` or `Trash`.
 
-import { change, plural, rows, scene, tables } from "../shell/store.js";
+import { change, plural, rows, say, scene, tables } from "../shell/store.js";
+
+// Copying everything again and again doubles it each time, and would hang the page.
+const MAX_FILES = 300;
 
 export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
 export const parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
@@ -29,6 +32,13 @@ export function freePath(folder, name) {
   return path;
 }
 
+/** Whether so many more files fit. If not, the user is told. */
+export function hasRoom(count) {
+  const fits = Object.keys(tables.files).length + count <= MAX_FILES;
+  if (!fits) say("There is not enough space on the disk");
+  return fits;
+}
+
 const branch = (root) => Object.keys(tables.files).filter((path) => within(path, root));
 const erase = (root) => branch(root).forEach((path) => delete tables.files[path]);
 
@@ -54,8 +64,11 @@ export function move(paths, folder) {
   each(movable, (path) => relocate(path, folder), `moved to ${nameOf(folder)}`);
 }
 
-export const copy = (paths, folder) =>
+export function copy(paths, folder) {
+  if (paths.some((path) => within(folder, path))) return say("A folder cannot be copied into itself");
+  if (!hasRoom(paths.flatMap(branch).length)) return;
   each(paths, (path) => duplicate(path, freePath(folder, nameOf(path))), `copied to ${nameOf(folder)}`);
+}
 
 export const destroy = (paths) => each(paths, erase, "deleted");
 
@@ -68,4 +81,4 @@ export const rename = (path, name) =>
   each([path], () => (duplicate(path, `${parentOf(path)}/${name}`), erase(path)), "renamed");
 
 export const makeFolder = (path) =>
-  change(["files"], () => (tables.files[path] = newRecord({ folder: true })));
+  hasRoom(1) && change(["files"], () => (tables.files[path] = newRecord({ folder: true })));

@@ -3,7 +3,7 @@
 import { pickFile } from "../files/pickers.js";
 import { h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
-import { forgetHistory, matches, newKey, rows, say, scene, tables, toggled } from "../shell/store.js";
+import { forgetHistory, matches, newKey, rows, say, scene, tables } from "../shell/store.js";
 import { avatar, button, input, spacer, tool } from "../shell/widgets.js";
 
 const ADDRESS = /^[^\s@]+@[^\s@]+\.[^\s@]+$/;
@@ -11,7 +11,7 @@ const ADDRESS = /^[^\s@]+@[^\s@]+\.[^\s@]+$/;
 let draft = null;
 
 export function compose(fields) {
-  const blank = { to: "", cc: "", subject: "", body: "", attachments: [], source: null };
+  const blank = { to: "", cc: "", subject: "", body: "", enclosed: new Map(), source: null };
   draft = { ...blank, key: newKey(), title: "New message", error: "", typingIn: null, ...fields };
 }
 
@@ -28,8 +28,9 @@ export function reply(source) {
 }
 
 export function forward(source) {
-  const { subject, attachments } = tables.messages[source];
-  compose({ title: "Forward", source, subject: prefixed("Fwd: ", subject), attachments });
+  const { subject, attachments, contents } = tables.messages[source];
+  const enclosed = new Map(attachments.map((name, place) => [name, contents[place]]));
+  compose({ title: "Forward", source, subject: prefixed("Fwd: ", subject), enclosed });
 }
 
 /** The distinct addresses of a line such as `Ann Lee <ann@a.example>; bo@b.example`. */
@@ -48,13 +49,14 @@ function send() {
     draft.error = wrong ? `“${wrong}” is not an email address.` : "Add at least one recipient.";
     return;
   }
-  const { subject, body, attachments, source } = draft;
+  const { subject, body, enclosed, source } = draft;
   const header = { folder: "Sent", sender: scene.user, address: scene.address, time: scene.now, to, cc };
   tables.messages[newKey()] = {
     ...header,
     subject,
     body,
-    attachments,
+    attachments: [...enclosed.keys()],
+    contents: [...enclosed.values()],
     source,
     unread: false,
     starred: false,
@@ -99,13 +101,13 @@ function recipients(label, name) {
 export function composer() {
   if (!draft) return null;
   const quoted = tables.messages[draft.source];
-  const attach = (name) => (draft.attachments = [...new Set([...draft.attachments, name])].sort());
+  const attach = (name, content) => draft.enclosed.set(name, content);
   const attachment = (name) =>
     h(
       ".attachment.row",
       icon("file"),
       h("span.clip.spacer", name),
-      tool(`Remove ${name}`, "close", () => (draft.attachments = toggled(draft.attachments, name))),
+      tool(`Remove ${name}`, "close", () => draft.enclosed.delete(name)),
     );
   return h(
     "section.composer",
@@ -126,7 +128,7 @@ export function composer() {
     h(".line", h("span.muted", "Subject"), input("Subject", draft, "subject")),
     input("Message body", draft, "body", { tag: "textarea", autofocus: draft.title === "Reply" }),
     quoted && h("blockquote.prose", `${quoted.sender} wrote:\n${quoted.body}`),
-    draft.attachments.map(attachment),
+    [...draft.enclosed.keys()].map(attachment),
     draft.error && h("p.error.clip", { role: "alert" }, draft.error),
     h(
       "footer.row",

@@ -211,7 +211,7 @@ function preview(body) {
 function reader() {
   const message = tables.messages[ui.open];
   if (!message) return h("section.reader.idle", emptyState("mail", "Select a message to read it"));
-  const { sender, address, to, cc, time, attachments } = message;
+  const { sender, address, to, cc, time, attachments, contents } = message;
   const quoted = tables.messages[message.source];
   return h(
     "article.reader.stack",
@@ -234,12 +234,15 @@ function reader() {
     ),
     h("p.prose", message.body),
     quoted && h("blockquote.prose", quoted.body),
-    attachments.map((name) =>
+    attachments.map((name, place) =>
       h(
         ".attachment.row",
         icon("file"),
         h("span.clip.spacer", name),
-        button("Save to Files", () => saveAttachment(name), { glyph: "download", class: "flat" }),
+        button("Save to Files", () => saveAttachment(name, contents[place]), {
+          glyph: "download",
+          class: "flat",
+        }),
       ),
     ),
   );

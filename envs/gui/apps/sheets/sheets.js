@@ -18,6 +18,7 @@ import {
 } from "./workbook.js";
 
 const { ui, LAST, activeCell, commit, flip, restyle, select } = editing;
+const MAX_SHEETS = 8;
 const FILLS = ["Yellow", "Green", "Blue", "Red"];
 const [ROW_HEIGHT, HEAD_WIDTH, FIRST_WIDTH, COLUMN_WIDTH] = [25, 44, 200, 106];
 
@@ -255,7 +256,7 @@ function tabs(compute, chosen) {
   const sum = numbers.reduce((a, b) => a + b, 0);
   return h(
     ".status-bar.tabs",
-    tool("Add sheet", "plus", addSheet),
+    tool("Add sheet", "plus", addSheet, { disabled: rows("sheets").length >= MAX_SHEETS }),
     h(".row", { role: "tablist" }, rows("sheets").map(tab)),
     spacer(),
     numbers.length > 1 &&

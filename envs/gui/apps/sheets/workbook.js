@@ -14,6 +14,10 @@ import {
 
 const NUMBER = /^-?\$?(\d{1,3}(,\d{3})+|\d+|(?=\.\d))(\.\d*)?$/;
 const FORMATS = { currency: money, percent: (value) => `${grouped(value * 100, 1)}%` };
+const STAND_INS = [
+  (column, row) => (column + 1) * (row + 1) ** 2,
+  (column, row) => (20 - column) * (60 - row),
+];
 
 export const cellAt = (sheet, address) => tables.cells[`${sheet}!${address}`] ?? { input: "" };
 export const edit = (apply) => change(["cells", "sheets"], apply);
@@ -32,18 +36,22 @@ export function normalised(text) {
   return NUMBER.test(typed) && typed.length < 16 ? String(Number(typed.replace(/[$,]/g, ""))) : typed;
 }
 
-/** A reader of one sheet that computes each cell once: address to `{value, reads, failed}`. */
-export function calculator(sheet) {
+/**
+ * A reader of one sheet that computes each cell once: address to `{value, reads, failed}`.
+ * With `standIn(column, row)`, every typed number reads as what that returns.
+ */
+export function calculator(sheet, standIn) {
   const known = new Map();
   function compute(address) {
     const { input } = cellAt(sheet, address);
-    if (!input.startsWith("=")) return { value: /^-?\d+(\.\d+)?$/.test(input) ? Number(input) : input };
+    if (/^-?\d+(\.\d+)?$/.test(input)) return { value: standIn?.(...positionOf(address)) ?? Number(input) };
+    if (!input.startsWith("=")) return { value: input };
     if (known.has(address)) return known.get(address);
     known.set(address, { value: "#CIRCULAR!", failed: true });
-    const reads = new Set();
+    let reads = false;
     const read = (other) => {
       const { value, failed } = compute(other);
-      reads.add(other);
+      reads = true;
       if (failed) throw new CellError(value);
       return value;
     };
@@ -118,18 +126,18 @@ export function sortRows(sheet, column, direction) {
 }
 
 /**
- * The cells as the check reads them. The look of an empty cell is left out, `=2+3` is the same as `5`,
- * and a formula that reads other cells adds which, and its result.
+ * The cells as the check reads them. The look of an empty cell is left out, and `=2+3` is the same as `5`.
+ * A formula that reads other cells adds its results: as the sheet is, and with each of `STAND_INS` for its
+ * numbers, which tells a formula that computes from one that only names its cells.
  */
 export function reportCells() {
   const cells = {};
   for (const sheet of Object.keys(tables.sheets)) {
-    const compute = calculator(sheet);
+    const readers = [null, ...STAND_INS].map((standIn) => calculator(sheet, standIn));
     for (const { key, cell, position } of cellsOf(sheet).filter(({ cell }) => cell.input)) {
-      const { value, reads } = compute(addressOf(...position));
-      cells[key] = reads?.size
-        ? { ...cell, result: value, reads: [...reads].sort() }
-        : { ...cell, input: String(value) };
+      const outcomes = readers.map((compute) => compute(addressOf(...position)));
+      const results = outcomes.map(({ value }) => String(value));
+      cells[key] = outcomes[0].reads ? { ...cell, results } : { ...cell, input: results[0] };
     }
   }
   return cells;

@@ -108,7 +108,8 @@ let dragged = false;
 
 // Each says whether anything may have changed, so that an idle pointer costs no redraw.
 const LISTENERS = {
-  click: (event) => !(dragged && event.detail) && dispatch(event),
+  // Even a click on nothing moves the focus, which an application may want back.
+  click: (event) => !(dragged && event.detail) && (dispatch(event), true),
   contextmenu: (event) => (event.preventDefault(), dispatch(event)),
   copy: dispatch,
   cut: dispatch,

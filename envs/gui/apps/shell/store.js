@@ -4,6 +4,7 @@ export const scene = {};
 export const tables = {};
 export const notice = { text: "", undoable: false };
 
+const UNDO_DEPTH = 100;
 const histories = {};
 let serial = 0;
 
@@ -15,7 +16,7 @@ export const say = (text, undoable = false) => Object.assign(notice, { text, und
 /** Makes a change to the named tables that the application in front can undo. */
 export function change(names, apply, message = "") {
   const history = (histories[scene.app] ??= { undo: [], redo: [] });
-  history.undo.push(copyOf(names));
+  history.undo = [...history.undo, copyOf(names)].slice(-UNDO_DEPTH);
   history.redo = [];
   apply();
   say(message, true);

@@ -16,7 +16,7 @@ def furnish(desk: Desk) -> None:
         "boardKey": desk.companies[0][:3].upper(),
         "sprint": desk.rng.randint(4, 60),
         "columns": desk.one(words()["board_columns"]),
-        "labels": words()["labels"],
+        "labels": list(words()["labels"]),
         "team": [person.name for person in desk.team],
     }
     columns = [column for column in desk.listed("columns") for _ in range(desk.rng.randint(2, 4))]
@@ -36,7 +36,7 @@ def card(desk: Desk, title: str, **fields: Value) -> str:
         "rank": desk.rng.random(),
         "assignee": desk.one(desk.team[:-1]).name,
         "priority": desk.one(PRIORITIES[:-1]),
-        "label": desk.word("labels"),
+        "label": next(label for label, verbs in words()["labels"].items() if title.split()[0] in verbs),
         "due": desk.ago(-desk.rng.randint(1, 25))[:10] if desk.rng.random() < 0.6 else None,
         "comments": [],
         "archived": False,

@@ -34,6 +34,8 @@ def put(desk: Desk, path: str, **fields: Value) -> str:
         "size": size,
         "modified": desk.ago(desk.rng.uniform(1, 200)),
         "text": "",
+        # What tells one file from another, whatever it is renamed to.
+        "content": name_of(path),
         "origin": None,
     }
     desk.tables["files"][path] = record | fields
@@ -75,7 +77,9 @@ def moved(desk: Desk, path: str, folder: str) -> list[Change]:
 
 
 def made(path: str, *, folder: bool) -> Add:
-    return Add("files", {"folder": folder, "size": anything, "modified": anything, "text": ""}, key=path)
+    """The goal of a new folder, or of an attachment saved under its own name."""
+    fields = {"folder": folder, "size": anything, "modified": anything, "text": ""}
+    return Add("files", {**fields, "content": anything if folder else name_of(path)}, key=path)
 
 
 def entry(path: str) -> str:

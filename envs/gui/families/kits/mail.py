@@ -3,7 +3,7 @@
 from truegym.envs.gui.families.desk import Desk, Person, words
 from truegym.envs.gui.families.family import item, pick, press
 from truegym.envs.gui.families.goal import Add, Edit, Record, Value, Wanted, anything
-from truegym.envs.gui.families.steps import Click, Step, Type
+from truegym.envs.gui.families.steps import Click, Search, Step, Type
 
 
 def furnish(desk: Desk) -> None:
@@ -64,6 +64,7 @@ def _deliver(
         "unread": desk.rng.random() < 0.3,
         "starred": desk.rng.random() < 0.15,
         "attachments": [],
+        "contents": fields.get("attachments", []),
         "source": None,
     }
     return desk.add("messages", record | fields)
@@ -85,13 +86,11 @@ def filed(key: str, folder: str) -> Edit:
     return Edit("messages", key, {"folder": folder})
 
 
-def sent(to: str, **fields: Wanted) -> Add:
-    """A message sent to this address alone, with no copy or attachment unless `fields` has one."""
-    free = dict.fromkeys(["sender", "address", "time", "subject", "body", "source", "unread"], anything)
-    return Add(
-        "messages",
-        {**free, "folder": "Sent", "to": [to], "cc": [], "attachments": [], "starred": False, **fields},
-    )
+def sent(to: str, *attached: str, **fields: Wanted) -> Add:
+    """A new message to this address alone, with these files. It quotes no other, unless `fields` says so."""
+    free = dict.fromkeys(["sender", "address", "time", "subject", "body", "unread"], anything)
+    header: Record = {"folder": "Sent", "to": [to], "cc": [], "source": None, "starred": False}
+    return Add("messages", {**free, **header, "attachments": [*attached], "contents": [*attached], **fields})
 
 
 def read(key: str) -> Click:
@@ -107,7 +106,7 @@ def move_to(folder: str) -> list[Step]:
 
 
 def search(text: str) -> list[Step]:
-    return [press("Search mail"), Type(text)]
+    return [press("Search mail"), Search(text)]
 
 
 def write(to: str, subject: str, body: str, cc: str = "") -> list[Step]:

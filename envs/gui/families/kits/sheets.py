@@ -1,9 +1,9 @@
 """Sheets: a workbook of three tables, and the steps that edit cells."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from string import ascii_uppercase
 
-from truegym.envs.gui.families.desk import Desk, words
+from truegym.envs.gui.families.desk import Desk, strings, words
 from truegym.envs.gui.families.family import item, press
 from truegym.envs.gui.families.goal import Add, Change, Record, Table, Value, anything, changes_between
 from truegym.envs.gui.families.steps import Click, Step, Type
@@ -17,6 +17,14 @@ HEADERS = {
 }
 FIRST_ROW = 2
 _NUMERIC = {"In stock", "Unit price", "Minimum", "Amount"}
+# Other numbers for the cell at a column and row, on which the application tries every formula as well.
+# They mirror `STAND_INS` in workbook.js. One rises and one falls, so no cell is the largest in both.
+_STAND_INS: tuple[Callable[[int, int], float], ...] = (
+    lambda column, row: (column + 1) * (row + 1) ** 2,
+    lambda column, row: (20 - column) * (60 - row),
+)
+# A new cell may look as its writer likes.
+ANY_LOOK = dict.fromkeys(["format", "bold", "italic", "align", "fill"], anything)
 
 
 def furnish(desk: Desk) -> None:
@@ -96,27 +104,29 @@ def fill_in(desk: Desk, sheet: str, table: Sequence[Row]) -> None:
 
 
 def becomes(desk: Desk, sheet: str, table: Sequence[Row]) -> list[Change]:
-    """The goal that a sheet holds these rows. A new cell may have any number format."""
+    """The goal that a sheet holds these rows."""
     changes = changes_between("cells", desk.tables["cells"], _cells_with(desk, sheet, table))
     return [
-        Add("cells", {**change.fields, "format": anything}, key=change.key)
-        if isinstance(change, Add)
-        else change
+        Add("cells", {**change.fields, **ANY_LOOK}, key=change.key) if isinstance(change, Add) else change
         for change in changes
     ]
 
 
-def formula(sheet: str, address: str, result: float, reads: Sequence[str]) -> Add:
-    """The goal that a cell computes this result from these cells, by whatever formula."""
+def formula(desk: Desk, key: str, reads: Sequence[str], compute: Callable[[list[float]], float]) -> Add:
+    """The goal that a cell computes this function of these cells, by whatever formula, to the cent."""
+    sheet = key.partition("!")[0]
+    places = [(ascii_uppercase.index(address[0]), int(address[1:]) - 1) for address in reads]
+    typed = [float(desk.text("cells", f"{sheet}!{address}", "input")) for address in reads]
+    wanted = [compute(typed), *(compute([stand_in(*place) for place in places]) for stand_in in _STAND_INS)]
 
-    def close(value: Value) -> bool:
-        return isinstance(value, int | float) and abs(value - result) < 0.005
+    def right(results: Value) -> bool:
+        try:
+            pairs = zip(strings(results or []), wanted, strict=True)
+            return all(abs(float(result) - want) <= 0.00501 for result, want in pairs)
+        except ValueError:  # It is no formula, or it gives text or an error.
+            return False
 
-    def covers(value: Value) -> bool:
-        return isinstance(value, list) and set(reads) <= set(value)
-
-    fields = {"input": anything, "format": anything, "result": close, "reads": covers}
-    return Add("cells", fields, key=f"{sheet}!{address}")
+    return Add("cells", {"input": anything, "results": right, **ANY_LOOK}, key=key)
 
 
 def spoken(desk: Desk, sheet: str) -> str:

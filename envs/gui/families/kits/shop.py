@@ -128,7 +128,7 @@ def ordered(
         return shape(strings(items)) == shape([str(wanted) for wanted in lines])
 
     free = dict.fromkeys(["number", "placed", "total", "card"], anything)
-    place = {field: says(str(text)) for field, text in to.items()}
+    place = {field: says(str(text), any_case=True) for field, text in to.items()}
     fixed = {"status": "Processing", "delivery": "Standard", "promo": ""}
     return Add("orders", {**free, **place, **fixed, **choices, "items": right_items})
 
