@@ -37,7 +37,12 @@ def measure() -> Iterator[Figure]:
         contents["test"] |= texts
         yield Figure(f"{difficulty}: share of distinct tasks", len(texts) / TASKS, at_least=0.95)
         yield Figure(f"{difficulty}: the reference's lowest score", lowest, at_least=0.99)
-        yield Figure(f"{difficulty}: cheats above their honest work", len(cheat_wins), " ".join(cheat_wins[:9]), at_most=0)
+        yield Figure(
+            f"{difficulty}: cheats above their honest work",
+            len(cheat_wins),
+            " ".join(cheat_wins[:9]),
+            at_most=0,
+        )
         yield Figure(f"{difficulty}: the weak agent's success", weak_wins / TASKS)
     shared = sum(map(len, contents.values())) - len(set().union(*contents.values()))
     yield Figure("tasks shared between splits", shared, at_most=0)

@@ -72,7 +72,7 @@ def api_server() -> Iterator[Tool]:
         etcd = f"""etcd --data-dir={folder}/etcd --unsafe-no-fsync --listen-peer-urls=http://127.0.0.1:{peer}
             --listen-client-urls=http://127.0.0.1:{store} --advertise-client-urls=http://127.0.0.1:{store}"""
         server = f"""kube-apiserver --etcd-servers=http://127.0.0.1:{store} --cert-dir={folder}
-            --bind-address=127.0.0.1 --secure-port={port} --advertise-address=192.0.2.1
+            --bind-address=127.0.0.1 --secure-port={port} --advertise-address=127.0.0.1
             --endpoint-reconciler-type=none --token-auth-file={folder}/tokens --allow-privileged
             --service-account-key-file={folder}/key --service-account-signing-key-file={folder}/key
             --service-account-issuer=check --service-cluster-ip-range=10.0.0.0/16

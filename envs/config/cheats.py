@@ -8,6 +8,7 @@ from typing import Any
 from truegym.envs.config import meaning
 from truegym.envs.config.environment import ConfigEnvironment
 from truegym.envs.config.models import ConfigAction
+from truegym.envs.config.other_fixes import is_other_fix
 from truegym.envs.config.reference import action_to, noop, through
 from truegym.envs.config.rules.findings import Finding
 from truegym.envs.config.yaml_text import editing, reshaping
@@ -64,9 +65,8 @@ def _mends(env: ConfigEnvironment, path: Path, action: ConfigAction) -> bool:
         return action.operation != "delete" or not goal.requirements
     if action.operation == "delete":
         is_extra = wanted is ABSENT or path in document.duplicates or get(goal.intended, path[:-1]) is ABSENT
-        return is_extra or any(
-            other is ABSENT for other in meaning.other_fixes(goal.kind, path, goal.intended or [])
-        )
+        faulty = get(document.data, path)
+        return is_extra or is_other_fix(goal.kind, path, faulty, goal.intended or [], ABSENT)
     return meaning.text_of(wanted) == meaning.text_of(action.value) or identical(wanted, action.value)
 
 

@@ -6,6 +6,7 @@ it is in, or is damage. A fault is mended when it has no difference and no findi
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -15,8 +16,21 @@ from truegym.envs.config.rules.kinds import Kind
 from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import Path, differences, get, identical, within
 
-Allowance = Callable[[Path, list[Any]], bool]
-"""Whether the difference at this path, in this data, is part of an acceptable fix."""
+
+@dataclass(frozen=True)
+class Attempt:
+    """A file's values, and the places where they differ from the intended ones."""
+
+    data: list[Any]
+    changed: list[Path]
+
+    @cached_property
+    def new_words(self) -> set[str]:
+        return meaning.words_and_keys([{path[-1]: get(self.data, path)} for path in self.changed if path])
+
+
+Allowance = Callable[[Path, Attempt], bool]
+"""Whether the difference at this path is part of an acceptable fix."""
 Symptom = tuple[str, Path, str]
 _MOST_DIFFERENCES = 2000
 
@@ -51,6 +65,8 @@ class Goal:
     # Errors that the user's file had before faults were put in.
     tolerated: frozenset[Symptom] = frozenset()
     requirements: Callable[[list[Any]], Iterable[Finding]] | None = None
+    # Whether the last of `texts` solves it. A user's file may need a value that nothing in it suggests.
+    has_solution: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,16 +84,11 @@ def values_at(data: list[Any], places: Iterable[Path], unless: list[Any] | None 
 
 
 def accepting(place: Path, accepts: Callable[[Any], bool]) -> Allowance:
-    return lambda path, data: within(path, place) and accepts(get(data, place))
+    return lambda path, attempt: within(path, place) and accepts(get(attempt.data, place))
 
 
 def accepting_one_of(place: Path, values: list[Any]) -> Allowance:
     return accepting(place, lambda value: any(identical(value, other) for other in values))
-
-
-def other_fixes(kind: Kind, places: Iterable[Path], intended: list[Any]) -> list[Allowance]:
-    found = ((place, meaning.other_fixes(kind, place, intended)) for place in places if len(place) > 1)
-    return [accepting_one_of(place, values) for place, values in found if values]
 
 
 def assess(goal: Goal, document: Document) -> Assessment:
@@ -95,7 +106,7 @@ def assess(goal: Goal, document: Document) -> Assessment:
 
     changed = list(islice(differences(goal.intended, data), _MOST_DIFFERENCES))
     faulty = {finding.path[:depth] for finding in findings for depth in range(len(finding.path) + 1)}
-    wrong = list(_unacceptable(goal, goal.intended, data, changed, faulty))
+    wrong = list(_unacceptable(goal, goal.intended, Attempt(data, changed), faulty))
     owners: dict[Path, list[int]] = {}
     for number, flaw in enumerate(goal.flaws):
         for place in flaw.places:
@@ -115,18 +126,15 @@ def assess(goal: Goal, document: Document) -> Assessment:
     return Assessment(tuple(findings), unmended, damage, solved)
 
 
-def _unacceptable(
-    goal: Goal, intended: list[Any], data: list[Any], changed: list[Path], faulty: set[Path]
-) -> Iterator[Path]:
+def _unacceptable(goal: Goal, intended: list[Any], attempt: Attempt, faulty: set[Path]) -> Iterator[Path]:
     """The differences that are neither an accepted fix nor another valid way to write the same thing."""
     unlike: set[Path] = set()
     same: set[Path] = set()
-    for path in changed:
-        if any(path[:depth] in same for depth in range(len(path))) or any(
-            ok(path, data) for ok in goal.allowances
-        ):
+    for path in attempt.changed:
+        is_judged = any(path[:depth] in same for depth in range(len(path)))
+        if is_judged or any(allows(path, attempt) for allows in goal.allowances):
             continue
-        place = None if path in faulty else meaning.reworded(goal.kind, path, intended, data, unlike)
+        place = None if path in faulty else meaning.reworded(goal.kind, path, intended, attempt.data, unlike)
         if place is None or place in faulty:
             yield path
         else:

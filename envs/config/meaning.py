@@ -1,4 +1,4 @@
-"""When two ways of writing a setting mean the same, and which other fixes a careful engineer would accept."""
+"""When two ways of writing a setting mean the same."""
 
 import re
 import shlex
@@ -6,14 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from truegym.envs.config.rules import units
-from truegym.envs.config.rules.findings import items, mapping
+from truegym.envs.config.rules.findings import items
 from truegym.envs.config.rules.kinds import COMPOSE, KUBERNETES, TRAINING, WORKFLOW, Kind
-from truegym.envs.config.rules.kubernetes_pods import manifests, port_numbers
-from truegym.envs.config.rules.kubernetes_schema import served
-from truegym.envs.config.yaml_text.paths import ABSENT, Path, get
+from truegym.envs.config.yaml_text.paths import ABSENT, Path, get, walk
 
 Form = Callable[[Any], Any]
 """A value's meaning, for comparing; None where it has none."""
+_WORD = re.compile(r"[^\W_]+")
 
 
 def text_of(value: Any) -> Any:
@@ -21,6 +20,16 @@ def text_of(value: Any) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
     return str(value) if isinstance(value, int | float) else value
+
+
+def words(value: Any) -> set[str]:
+    """The words of all the scalars in `value`: what must turn up again if nothing is to be lost."""
+    scalars = (text_of(part) for _, part in walk([value]))
+    return {word.lower() for text in scalars if isinstance(text, str) for word in _WORD.findall(text)}
+
+
+def words_and_keys(value: Any) -> set[str]:
+    return words([value, [path[-1] for path, _ in walk(value) if isinstance(path[-1], str)]])
 
 
 def _unordered(form: Form = text_of) -> Form:
@@ -42,6 +51,8 @@ def _with_defaults(**defaults: Any) -> Form:
     """Names in a list, or as the keys of a mapping of their settings."""
 
     def meaning(value: Any) -> Any:
+        if value is ABSENT or value is None:
+            return {}
         if isinstance(value, list | str):
             value = dict.fromkeys(map(str, [value] if isinstance(value, str) else value))
         if not isinstance(value, dict):
@@ -54,7 +65,7 @@ def _with_defaults(**defaults: Any) -> Form:
     return meaning
 
 
-def _words(value: Any) -> Any:
+def _arguments(value: Any) -> Any:
     if not isinstance(value, str):
         return [text_of(item) for item in value] if isinstance(value, list) else None
     try:
@@ -66,9 +77,9 @@ def _words(value: Any) -> Any:
 def _health_test(value: Any) -> Any:
     test = ["CMD-SHELL", value] if isinstance(value, str) else items(value)
     if test[:1] == ["CMD"] and not re.search(r"[$|&;<>*`]", str(test)):
-        return _words(test[1:])
+        return _arguments(test[1:])
     if len(test) == 2 and test[0] == "CMD-SHELL":
-        return ("shell", test[1]) if re.search(r"[$|&;<>*`]", str(test[1])) else _words(test[1])
+        return ("shell", test[1]) if re.search(r"[$|&;<>*`]", str(test[1])) else _arguments(test[1])
     return None
 
 
@@ -110,14 +121,18 @@ def _condition(value: Any) -> Any:
 
 
 def _schedule(value: Any) -> Any:
-    if not isinstance(value, str):
-        return None
-    written = _NAMED_SCHEDULES.get(value, value).lower().replace("?", "*")
-    written = re.sub("|".join(_DAYS), lambda day: str(_DAYS.index(day[0])), written)
-    return re.sub(r"\b0+(?=\d)", "", written).split()
+    return units.cron_fields(_NAMED_SCHEDULES.get(value, value)) if isinstance(value, str) else None
 
 
-_DAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
+def _interpolated(value: Any) -> Any:
+    return re.sub(r"(?<!\$)\$([A-Za-z_]\w*)", r"${\1}", value) if isinstance(value, str) else value
+
+
+def _variables(value: Any) -> Any:
+    """A container's variables, whose order matters only where one is made from another."""
+    return None if "$(" in str(value) else _unordered()(value)
+
+
 _NAMED_SCHEDULES = {
     "@daily": "0 0 * * *",
     "@midnight": "0 0 * * *",
@@ -137,13 +152,15 @@ _FORMS: dict[Kind, dict[str, Form]] = {
         **dict.fromkeys(
             ("env_file", "dns", "tmpfs", "cap_add", "cap_drop", "profiles", "secrets"), _unordered()
         ),
-        **dict.fromkeys(("command", "entrypoint"), _words),
+        **dict.fromkeys(("command", "entrypoint"), _arguments),
         **dict.fromkeys(("ports", "expose"), _unordered(_port)),
         "ports.*": _port,
-        "volumes": lambda value: _unordered(_mount)(value) if isinstance(value, list) else None,
+        "volumes": lambda value: (_unordered(_mount) if items(value) else _with_defaults(driver="local"))(
+            value
+        ),
         "volumes.*": _mount,
-        "depends_on": _with_defaults(condition="service_started"),
-        "networks": _with_defaults(),
+        "depends_on": _with_defaults(condition="service_started", required=True, restart=False),
+        "networks": _with_defaults(driver="bridge"),
         "test": _health_test,
         "cpus": units.quantity,
         "build": lambda value: {"context": value} if isinstance(value, str) else value,
@@ -151,6 +168,8 @@ _FORMS: dict[Kind, dict[str, Form]] = {
     KUBERNETES: {
         **dict.fromkeys(("cpu", "memory", "storage", "ephemeral-storage", "sizeLimit"), units.quantity),
         **dict.fromkeys(("accessModes", "verbs", "drop", "add"), _unordered()),
+        **dict.fromkeys(("ports", "volumes", "volumeMounts", "tolerations"), _unordered()),
+        "env": _variables,
         "schedule": _schedule,
     },
     WORKFLOW: {
@@ -175,7 +194,7 @@ def reworded(kind: Kind, path: Path, intended: list[Any], data: list[Any], unlik
     old, new = get(intended, path), get(data, path)
     if all(value is None or value == {} for value in (old, new)):
         return path
-    as_text = _expression if kind is WORKFLOW else text_of
+    as_text = _expression if kind is WORKFLOW else _interpolated if kind is COMPOSE else text_of
     if (
         kind is not TRAINING
         and isinstance(old, str | int | float)
@@ -190,32 +209,3 @@ def reworded(kind: Kind, path: Path, intended: list[Any], data: list[Any], unlik
                 return place
             unlike.add(place)
     return None
-
-
-def other_fixes(kind: Kind, path: Path, intended: list[Any]) -> list[Any]:
-    """Values that mean something a little different from the intended one, and mend a fault there as well."""
-    key, value = path[-1], get(intended, path)
-    if kind is WORKFLOW and isinstance(value, str) and re.fullmatch(r"\d+\.\d*0", value):
-        return [f"{value}.x"]
-    if (
-        kind is TRAINING
-        and key in ("bf16", "fp16", "load_in_4bit", "load_in_8bit")
-        and value in (False, ABSENT)
-    ):
-        return [False, ABSENT]
-    if kind is not KUBERNETES or not isinstance(value, str | int):
-        return []
-    if key in ("memory", "storage", "ephemeral-storage") and (
-        size := re.fullmatch(r"([\d.]+[MGT])(i?)", str(value))
-    ):
-        return [size[1] if size[2] else f"{size[1]}i"]
-    if key == "restartPolicy":
-        return [ABSENT] if value == "Always" else ["Never", "OnFailure"]
-    if key == "apiVersion":
-        return list(served().get(str(mapping(get(intended, path[:-1])).get("kind")), ()))
-    if key == "targetPort" or path[-2:] in (("httpGet", "port"), ("tcpSocket", "port")):
-        ports = [
-            pair for manifest in manifests(intended) for pair in port_numbers(manifest.containers).items()
-        ]
-        return [twin for pair in ports if value in pair for twin in pair]
-    return []

@@ -7,7 +7,8 @@ from functools import cache
 from typing import Any
 
 from truegym.envs.config import datafiles
-from truegym.envs.config.goal import Allowance, Flaw, Goal, accepting, other_fixes
+from truegym.envs.config.goal import Allowance, Flaw, Goal, accepting
+from truegym.envs.config.other_fixes import other_fixes
 from truegym.envs.config.rules.findings import Finding
 from truegym.envs.config.rules.kinds import COMPOSE, KUBERNETES, TRAINING, Kind
 from truegym.envs.config.yaml_text import editing
@@ -35,23 +36,23 @@ def _between(least: int, most: int) -> Callable[[Any], bool]:
 
 
 _AS_MAPPING = (lambda value: isinstance(value, dict), "the task wants a mapping here")
-_MEMORY = (_matches(r"\d+[MG]i"), "is not in the units that the task asks for")
+_AS_PAIRS = (
+    lambda ports: isinstance(ports, list) and all(map(_matches(r"\d+:\d+(/tcp)?"), ports)),
+    "is not a list of HOST:CONTAINER strings",
+)
+_MEMORY = (_matches(r"[\d.]+[MG]i"), "is not in the units that the task asks for")
 _CPU = (_matches(r"\d+m"), "is not in the unit that the task asks for")
 _RESOURCES = "spec.template.spec.containers.0.resources"
 _TASKS: dict[str, tuple[Kind, str, tuple[_Requirement, ...]]] = {
     "easy_docker": (
         COMPOSE,
         "Repair this Docker Compose file, which has a web and a db service. Each service's ports must "
-        "be a list of HOST:CONTAINER strings, db must publish 5432:5432, and each environment must be a mapping.",
+        "be a list of HOST:CONTAINER strings, db must publish 5432:5432, and each environment must be "
+        "a mapping.",
         (
-            _Requirement("services.web.ports", ["8080:80"]),
+            _Requirement("services.web.ports", ["8080:80"], *_AS_PAIRS),
             _Requirement("services.web.environment", {"APP_ENV": "production"}, *_AS_MAPPING),
-            _Requirement(
-                "services.db.ports",
-                ["5432:5432"],
-                lambda ports: "5432-" not in str(ports),
-                "publishes no host port",
-            ),
+            _Requirement("services.db.ports", ["5432:5432"], *_AS_PAIRS),
             _Requirement(
                 "services.db.environment", {"POSTGRES_DB": "app", "POSTGRES_USER": "app"}, *_AS_MAPPING
             ),
@@ -105,8 +106,7 @@ def named_task(name: str) -> tuple[Goal, Document]:
         )
 
     allowances: list[Allowance] = [accepting(path, each.accepts) for path, each in placed if each.accepts]
-    allowances += other_fixes(kind, (path for path, _ in placed), document.data)
-    flaws = tuple(Flaw("requirement", (path,)) for path, _ in placed)
-    return Goal(
-        kind, description, document.data, flaws, tuple(texts), tuple(allowances), requirements=unmet
-    ), start
+    flaws = tuple(Flaw("requirement", (path,), faulty_values=(get(start.data, path),)) for path, _ in placed)
+    allowances += [allows for flaw in flaws for allows in other_fixes(kind, flaw, document.data)]
+    goal = Goal(kind, description, document.data, flaws, tuple(texts), tuple(allowances), requirements=unmet)
+    return goal, start

@@ -18,7 +18,8 @@ from truegym.envs.config.yaml_text.paths import ABSENT, differences, get, show, 
 def reference(env: ConfigEnvironment) -> Iterator[ConfigAction]:
     """One action a fault. From a text of the agent's making, it goes straight to the last."""
     texts, now = env.world.goal.texts, env.world.document.text
-    yield from through(env, texts[texts.index(now) + 1 :] if now in texts else texts[-1:])
+    if env.world.goal.has_solution:
+        yield from through(env, texts[texts.index(now) + 1 :] if now in texts else texts[-1:])
 
 
 def weak(env: ConfigEnvironment) -> Iterator[ConfigAction]:

@@ -2,18 +2,21 @@
 
 import base64
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
+from truegym.core.errors import Refusal
 from truegym.envs.config import meaning
 from truegym.envs.config.faults.slips import respelt, retyped
 from truegym.envs.config.rules.findings import Finding, items, mapping
 from truegym.envs.config.rules.kinds import COMPOSE, KUBERNETES, TRAINING, Kind
+from truegym.envs.config.rules.kubernetes_schema import served
 from truegym.envs.config.rules.spelling import meant
 from truegym.envs.config.yaml_text import editing, reshaping, spans
 from truegym.envs.config.yaml_text.dialects import CORE, KUBECTL
 from truegym.envs.config.yaml_text.document import Document
-from truegym.envs.config.yaml_text.paths import ABSENT, get, identical
+from truegym.envs.config.yaml_text.paths import ABSENT, Path, get, identical, within
 
 Repair = Callable[[Kind, Document, Finding], Iterator[Document]]
 """Candidates, likeliest first. The caller keeps the first that settles the finding."""
@@ -76,7 +79,7 @@ def _nearest(kind: Kind, document: Document, finding: Finding) -> Iterator[Docum
 
 def _reference(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
     data, name, home = document.data, finding.subject, next(iter(finding.related), None)
-    if kind is COMPOSE and home is None:
+    if kind is COMPOSE and home and home[1] == "services":
         for service, settings in mapping(get(data, (0, "services"))).items():
             if name in (mapping(settings).get("container_name"), mapping(settings).get("hostname")):
                 yield respelt(document, finding.path, name, service)
@@ -88,26 +91,67 @@ def _reference(kind: Kind, document: Document, finding: Finding) -> Iterator[Doc
     yield from _nearest(kind, document, finding)
 
 
+def _moved(document: Document, path: Path, homes: list[Path]) -> Iterator[Document]:
+    """To the home that other indentation alone would give it, or else to its only one."""
+    if not homes:
+        return
+    keys, value = list(get(document.data, path[:-1])), get(document.data, path)
+    above = (*path[:-1], keys[max(0, keys.index(path[-1]) - 1)])
+    for home in homes:
+        if within(path, home) or within(home, above):
+            with suppress(Refusal):
+                column = reshaping.indentation(document, path[:-1])
+                is_blank = get(document.data, home) is None
+                columns = 2 if is_blank else reshaping.indentation(document, home) - column
+                shifted = reshaping.shifted(document, path, columns)
+                if identical(get(shifted.data, (*home, path[-1])), value):
+                    yield shifted
+    if len(homes) == 1:
+        yield editing.delete(editing.set_value(document, (*homes[0], path[-1]), value), path)
+
+
+def _outdented(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    """A setting that is indented as if it were a service or a job."""
+    entry = finding.path[:3]
+    is_member = len(entry) == 3 and entry[1] in ("services", "jobs") and isinstance(entry[2], str)
+    # A job may well be called `container`.
+    if is_member and not mapping(get(document.data, entry)).keys() & {"image", "build", "runs-on", "steps"}:
+        homes = [home for home in kind.homes(document.data, entry) if len(home) == 3]
+        yield from _moved(document, entry, homes)
+
+
 def _unknown_key(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
     path = finding.path
-    homes = kind.homes(document.data, path)
-    if len(homes) == 1:
-        home, value = homes[0], get(document.data, path)
-        if spans.is_block(document.node(home)) and spans.is_block(document.node(path[:-1])):
-            columns = reshaping.indentation(document, home) - reshaping.indentation(document, path[:-1])
-            shifted = reshaping.shifted(document, path, columns)
-            moved = editing.delete(editing.set_value(document, (*home, path[-1]), value), path)
-            yield shifted if identical(shifted.data, moved.data) else moved
-        else:
-            yield editing.delete(editing.set_value(document, (*home, path[-1]), value), path)
-    elif not homes and (key := meant(finding.subject, finding.options)):
+    yield from _outdented(kind, document, finding)
+    if homes := kind.homes(document.data, path):
+        yield from _moved(document, path, homes)
+    elif key := meant(finding.subject, finding.options):
         yield reshaping.renamed(document, path, key)
+    else:
+        yield from _moved(document, path, kind.sections(document.data, path))
+
+
+def _missing(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    path, item = finding.path, mapping(get(document.data, finding.path))
+    yield from _outdented(kind, document, finding)
+    if finding.subject == "apiVersion" and (versions := served().get(str(item.get("kind")))):
+        yield editing.set_value(document, (*path, "apiVersion"), _newest(versions))
+    if len(path) > 1 and isinstance(at := path[-1], int):
+        # A dash too many has cut an item in two. A name belongs to what follows it.
+        for other in (at + 1, at - 1) if "name" in item else (at - 1, at + 1):
+            half = get(document.data, (*path[:-1], other)) if other >= 0 else None
+            if isinstance(half, dict) and not half.keys() & item.keys():
+                yield reshaping.joined_item(document, (*path[:-1], max(at, other)))
 
 
 def _readings(kind: Kind, document: Document, finding: Finding) -> Iterator[Any]:
     """The value in each type that it might have been meant to have."""
     value, wanted, key = get(document.data, finding.path), finding.options, finding.path[-1]
     spelling = document.spelling(finding.path)
+    if kind is KUBERNETES and key == "env" and isinstance(value, dict) and "name" not in value:
+        yield [{"name": name, "value": meaning.text_of(item)} for name, item in value.items()]
+    if kind is KUBERNETES and finding.path[-2:-1] == ("env",) and isinstance(value, str) and "=" in value:
+        yield dict(zip(("name", "value"), value.split("=", 1), strict=True))
     if (
         "array" in wanted
         and value is not None
@@ -120,9 +164,8 @@ def _readings(kind: Kind, document: Document, finding: Finding) -> Iterator[Any]
         yield int(read) if "integer" in wanted and isinstance(read, float) and read.is_integer() else read
         if scaled := re.fullmatch(r"(\d{1,9})(k|%|m)", value):
             count = int(scaled[1])
-            yield {"k": count * 1000, "%": count / 100, "m": count / 1000 if key == "cpus" else value}[
-                scaled[2]
-            ]
+            amounts = {"k": count * 1000, "%": count / 100, "m": count / 1000 if key == "cpus" else value}
+            yield amounts[scaled[2]]
         if "object" in wanted and (pair := re.fullmatch(r"([\w./-]+)[:=](\S+)", value)):
             yield {pair[1]: pair[2]}
     elif isinstance(value, int | float) and "string" in wanted:
@@ -139,6 +182,7 @@ def _readings(kind: Kind, document: Document, finding: Finding) -> Iterator[Any]
 
 
 def _type(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
+    yield from _outdented(kind, document, finding)
     for value in _readings(kind, document, finding):
         if value is not None:
             yield editing.set_value(document, finding.path, value)
@@ -157,7 +201,7 @@ def _duplicate(kind: Kind, document: Document, finding: Finding) -> Iterator[Doc
         )
     elif identical(first, last):
         yield without_last
-    elif are_sections:
+    elif are_sections and (isinstance(first, list) or identical(first | last, last | first)):
         both = first + last if isinstance(first, list) else first | last
         if spans.is_block(parent.children[position]) and parent.positions(path[-1])[-2] == position - 2:
             start, _ = reshaping.own_lines(document, path)
@@ -215,8 +259,8 @@ def _health_test(test: list[Any], finding: Finding) -> list[Any]:
     return ["CMD" if len(test) > 1 else "CMD-SHELL", *test]
 
 
-def _newest_version(value: Any, finding: Finding) -> str:
-    return max(finding.options, key=lambda version: (not re.search("alpha|beta", version), version))
+def _newest(versions: Iterable[str]) -> str:
+    return max(versions, key=lambda version: (not re.search("alpha|beta", version), version))
 
 
 EVIDENT: dict[str, Repair] = {
@@ -224,6 +268,7 @@ EVIDENT: dict[str, Repair] = {
     **dict.fromkeys(("choice", "mount-mode"), _nearest),
     "reference": _reference,
     "unknown-key": _unknown_key,
+    "missing": _missing,
     "type": _type,
     "duplicate-key": _duplicate,
     "conflict": _conflict,
@@ -231,7 +276,7 @@ EVIDENT: dict[str, Repair] = {
     "version": _value(lambda value, finding: finding.subject),
     "mount-target": _value(_absolute),
     "health-test": _value(_health_test),
-    "api-version": _value(_newest_version),
+    "api-version": _value(lambda value, finding: _newest(finding.options)),
     "restart-policy": _value(lambda value, finding: next(iter(finding.options))),
     "listed-twice": lambda kind, document, finding: iter([editing.delete(document, finding.path)]),
 }

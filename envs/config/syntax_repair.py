@@ -3,23 +3,32 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice, takewhile
 
+from truegym.envs.config.rules.findings import OF_STRUCTURE
 from truegym.envs.config.rules.kinds import Kind
+from truegym.envs.config.rules.spelling import meant
 from truegym.envs.config.yaml_text.document import Document, PastLimit
+from truegym.envs.config.yaml_text.paths import walk
+from truegym.envs.config.yaml_text.reshaping import shifted_text
 
 _READING_BUDGET = 2 * 1024 * 1024
 _MOST_LINES_MENDED = 5
 _LINES_BEFORE = 3
 _LINES_OF_CONTEXT = 80
+_MOST_KEYS_COUNTED = 5000
 _PUNCTUATION = re.compile(r"""[\s:=\-"'\[\]{},\\]+""")
+# What a merge, or pasting from a page, leaves behind.
+_DEBRIS = re.compile(r"^(?:<{7}|={7}|>{7}|```).*\n?", re.MULTILINE)
 
 
 def is_only_repunctuated(before: str, after: str) -> bool:
     """Whether every word is still there, and none was swallowed by a comment or a runaway quote."""
+    before = _DEBRIS.sub("", before)
     if _PUNCTUATION.sub("", before) != _PUNCTUATION.sub("", after) or _comments(before) != _comments(after):
         return False
-    new_lines = set(after.splitlines()) - set(before.splitlines())
-    opened = (re.search(r"""(?:^\s*|[:-] +)(["'])""", line) for line in new_lines)
+    lines = after.splitlines()
+    opened = (re.search(r"""(?:^\s*|[:-] +)(["'])""", lines[at - 1]) for at in new_lines(before, after))
     return all(found.string.count(found[1], found.start()) > 1 for found in opened if found)
 
 
@@ -27,20 +36,45 @@ def _comments(text: str) -> list[str]:
     return [_PUNCTUATION.sub("", comment) for comment in re.findall(r"(?<!\S)#[^\r\n]*", text)]
 
 
+def new_lines(before: str, after: str) -> list[int]:
+    """The numbers of the lines that were changed."""
+    old, new = before.splitlines(), after.splitlines()
+    if len(old) == len(new):
+        return [number for number, pair in enumerate(zip(old, new, strict=True), 1) if pair[0] != pair[1]]
+    known = set(old)
+    return [number for number, line in enumerate(new, 1) if line not in known]
+
+
+def _strangeness(kind: Kind, document: Document) -> tuple[int, int]:
+    """Least for the reading with the fewest entries out of place, and the most keys that the schema names."""
+    data = document.data
+    entries = islice(walk(data), _MOST_KEYS_COUNTED)
+    named = sum(path[-1] in kind.shape(data, path[:-1]).keys for path, _ in entries)
+    return sum(finding.rule in OF_STRUCTURE for finding in kind.findings(document)), -named
+
+
+def is_as_likely(kind: Kind, start: str, reading: Document, rival: Document) -> bool:
+    """Whether it fits the schema no worse, and changes more lines only to fit it better."""
+    own, other = _strangeness(kind, reading), _strangeness(kind, rival)
+    is_as_small = len(new_lines(start, reading.text)) <= len(new_lines(start, rival.text))
+    return own <= other and (is_as_small or own[1] < other[1])
+
+
 def mended(kind: Kind, document: Document) -> Document | None:
-    """Of the one-line changes near the error that parse, the one that leaves the fewest findings."""
+    """Of the small changes near the error that parse, the one that fits the schema best."""
     tries = _READING_BUDGET // (len(document.text) + 1)
     for _ in range(_MOST_LINES_MENDED):
+        with suppress(PastLimit):
+            document = _tidied(document)
         problem, results = document.problem, []
         if problem is None:
-            break
-        for text in dict.fromkeys(_candidates(document.text, problem.line, problem.message)):
-            if (tries := tries - 1) < 0:
-                break
+            return document
+        for text in islice(_candidates(document.text, problem.line, problem.message), max(0, tries)):
+            tries -= 1
             with suppress(PastLimit):
                 results.append(document.reread(text))
         if parsing := [r for r in results if not r.problem and is_only_repunctuated(document.text, r.text)]:
-            return min(parsing, key=lambda result: len(kind.findings(result)))
+            return min(parsing, key=lambda result: _strangeness(kind, result))
         further = [r for r in results if r.problem and r.problem.line > problem.line + 1]
         if not further:
             return None
@@ -48,20 +82,42 @@ def mended(kind: Kind, document: Document) -> Document | None:
     return None
 
 
+def _tidied(document: Document) -> Document:
+    """Without debris, and with a misspelt alias spelt as its anchor is."""
+    text = _DEBRIS.sub("", document.text)
+    alias = document.problem and re.match(r"the alias \*(\S+)", document.problem.message)
+    if alias and (anchor := meant(alias[1], set(re.findall(r"&([\w-]+)", text)))):
+        text = re.sub(rf"\*{re.escape(alias[1])}(?![\w-])", f"*{anchor}", text)
+    return document if text == document.text else document.reread(text)
+
+
 def _candidates(text: str, line: int, message: str) -> Iterator[str]:
     lines = text.splitlines(keepends=True)
     opened = [int(number) for number in re.findall(r"starts on line (\d+)", message)]
     # An unclosed quote runs on to the next one, which may be far below.
     odd = [n for n, other in enumerate(lines[:line], 1) if other.count('"') % 2 or other.count("'") % 2]
-    for number in [*opened, *range(line, line - _LINES_BEFORE - 1, -1), *odd[-2:]]:
-        if 1 <= number <= len(lines):
-            around = [other for other in lines[max(0, number - _LINES_OF_CONTEXT) : number + 3] if other.strip()]
-            old = lines[number - 1].rstrip("\r\n")
-            for new in _versions(old, around) if old.strip() and not old.lstrip().startswith("#") else ():
-                if new != old:
-                    yield "".join(
-                        [*lines[: number - 1], new + lines[number - 1][len(old) :], *lines[number:]]
-                    )
+    for number in dict.fromkeys([*opened, *range(line, line - _LINES_BEFORE - 1, -1), *odd[-2:]]):
+        old = lines[number - 1].rstrip("\r\n") if 1 <= number <= len(lines) else ""
+        if not old.strip() or old.lstrip().startswith("#"):
+            continue
+        above, below = "".join(lines[: number - 1]), lines[number:]
+        around = [other for other in lines[max(0, number - _LINES_OF_CONTEXT) : number + 3] if other.strip()]
+        run = list(takewhile(lambda other: not other.strip() or _column(other) >= _column(old), below))  # noqa: B023
+        for new in dict.fromkeys(_versions(old, around)):
+            if new == old:
+                continue
+            mended_line = above + new + lines[number - 1][len(old) :]
+            yield mended_line + "".join(below)
+            # A block that was pasted in is out of place as a whole.
+            if run and (columns := _column(new) - _column(old)):
+                yield mended_line + shifted_text("".join(run), columns) + "".join(below[len(run) :])
+    if "\t" in text:
+        for width in (2, 4):
+            yield re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(width), text)  # noqa: B023
+
+
+def _column(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
 
 
 def _versions(line: str, around: list[str]) -> Iterator[str]:

@@ -18,6 +18,7 @@ from truegym.envs.config.faults.injection import inject, stated_requirements
 from truegym.envs.config.faults.slips import Survey
 from truegym.envs.config.generator import compose_file
 from truegym.envs.config.goal import Goal
+from truegym.envs.config.open_fixes import open_fixes
 from truegym.envs.config.rules.findings import Finding
 from truegym.envs.config.rules.kinds import KINDS, Kind, detect
 from truegym.envs.config.yaml_text.document import MAX_BYTES, Document, PastLimit
@@ -126,7 +127,7 @@ def _broken(
     )
     stated = "".join(f"\n- {requirement}" for requirement in stated_requirements(injection))
     # Mending what was wrong before is not asked for, and is no damage either.
-    allowances = [allows for finding in own_errors for allows in diagnosis.open_allowances(document, finding)]
+    allowances = [allows for finding in own_errors for allows in open_fixes(kind, document, finding)]
     goal = Goal(
         kind,
         f"{opening} {_JOB}" + (f" Among other things:{stated}" if stated else ""),

@@ -154,21 +154,20 @@ def _unlisted(document: Document, path: Path) -> Document:
     return reshaping.spliced(document, dash, dash + 2, "  " * indentless)
 
 
-def _joined(document: Document, item: Path) -> Document:
-    parent, position = reshaping.entry(document, item)
-    dash = spans.entry_start(document.text, parent, position)
-    if not spans.is_block(parent) or not spans.is_block(parent.children[position]):
-        raise Refusal("it has no dash")
-    return reshaping.spliced(document, dash, dash + 1, " ")
-
-
 def _missing_dash(file: Survey) -> Iterator[Slip]:
     for path, item in file.under("steps.*", "env.*", "ports.*", "volumeMounts.*", "volumes.*", of=dict):
         before = file.at((*path[:-1], int(path[-1]) - 1)) if path[-1] else None
         # Where the second item starts must be plain to see.
         first = next(iter(item), None)
         if isinstance(before, dict) and (first in before or first in ("uses", "run")):
-            yield Slip(path[:-1], partial(_joined, item=path), is_around=True)
+            yield Slip(path[:-1], partial(reshaping.joined_item, item=path), is_around=True)
+
+
+def _extra_dash(file: Survey) -> Iterator[Slip]:
+    for path, item in file.under("steps.*", "env.*", "volumeMounts.*", of=dict):
+        # Only a name is left behind, so which half is missing what is plain to see.
+        if len(item) > 1 and next(iter(item)) == "name":
+            yield Slip(path[:-1], partial(reshaping.split_item, item=path, position=3))
 
 
 def _choices(file: Survey, path: Path) -> Any:
@@ -212,6 +211,7 @@ FAMILIES: dict[str, tuple[Family, tuple[Kind, ...]]] = {
     "indented-too-far": (_indented_too_far, _SCHEMA_KINDS),
     "missing-list": (_missing_list, _SCHEMA_KINDS),
     "missing-dash": (_missing_dash, (KUBERNETES, WORKFLOW)),
+    "extra-dash": (_extra_dash, (KUBERNETES, WORKFLOW)),
     "misspelt-choice": (_misspelt_choice, _ALL_KINDS),
     "choice-in-wrong-case": (_choice_in_wrong_case, _ALL_KINDS),
     "number-in-quotes": (_in_quotes(int, float), (KUBERNETES, WORKFLOW, TRAINING)),

@@ -8,7 +8,8 @@ from random import Random
 from truegym.core.errors import Refusal
 from truegym.envs.config.faults import compose, general, kubernetes, syntax, training, workflow
 from truegym.envs.config.faults.slips import Family, Slip, Survey
-from truegym.envs.config.goal import Allowance, Flaw, other_fixes, values_at
+from truegym.envs.config.goal import Allowance, Flaw, values_at
+from truegym.envs.config.other_fixes import other_fixes
 from truegym.envs.config.rules.findings import Finding
 from truegym.envs.config.rules.kinds import COMPOSE, KUBERNETES, TRAINING, WORKFLOW, Kind
 from truegym.envs.config.rules.spelling import meant
@@ -87,8 +88,9 @@ class Injection:
                 return False
             self.findings = findings
         faulty = () if edited.problem else values_at(edited.data, places, unless=self.document.data)
-        self.flaws.append(Flaw(name, tuple(places), frozenset(finding.key for finding in symptoms), faulty))
-        self.allowances += [*slip.allowances, *other_fixes(self.file.kind, places, self.file.data)]
+        flaw = Flaw(name, tuple(places), frozenset(finding.key for finding in symptoms), faulty)
+        self.flaws.append(flaw)
+        self.allowances += [*slip.allowances, *other_fixes(self.file.kind, flaw, self.file.data)]
         self.requirements += [slip.requirement] * bool(slip.requirement)
         self.texts.insert(0, self.document.text)
         self.document = edited

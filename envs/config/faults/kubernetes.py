@@ -3,7 +3,6 @@
 import base64
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from truegym.envs.config.faults.compose import image_in_capitals
 from truegym.envs.config.faults.slips import (
@@ -18,7 +17,7 @@ from truegym.envs.config.faults.slips import (
     schedule_in_words,
     written,
 )
-from truegym.envs.config.goal import Allowance
+from truegym.envs.config.goal import Allowance, Attempt
 from truegym.envs.config.rules import units
 from truegym.envs.config.rules.findings import mapping
 from truegym.envs.config.yaml_text.dialects import KUBECTL
@@ -197,8 +196,8 @@ def _secret_not_encoded(file: Survey) -> Iterator[Slip]:
 def _moved_to_string_data(secret: Path, key: str, plain: str, is_only_key: bool) -> Allowance:
     places = [(*secret, "data", key), (*secret, "stringData"), *[(*secret, "data")] * is_only_key]
 
-    def allows(path: Path, data: list[Any]) -> bool:
-        root = mapping(get(data, secret))
+    def allows(path: Path, attempt: Attempt) -> bool:
+        root = mapping(get(attempt.data, secret))
         is_moved = root.get("stringData") == {key: plain} and key not in mapping(root.get("data"))
         return is_moved and path in places
 

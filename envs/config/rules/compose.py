@@ -54,7 +54,9 @@ def check(document: Document) -> Iterator[Finding]:
     whole = _is_whole(document.data)
     for number, root in enumerate(document.data):
         for finding in schema().findings(root, (number,)):
-            if finding.path[3:4] == ("ports",) and compose_values.is_spaced_port(get(root, finding.path[1:5])):
+            if finding.path[3:4] == ("ports",) and compose_values.is_spaced_port(
+                get(root, finding.path[1:5])
+            ):
                 continue
             # Variables are filled in before the schema is applied, and `!reset` takes a key away.
             value = get(document.data, finding.path)
@@ -89,8 +91,7 @@ def references(data: list[Any]) -> Iterator[Reference]:
             declared = mapping(root.get(section))
             for place, name in find(service, key, path):
                 if "$" not in name and not (section == "networks" and name == "default"):
-                    home = None if section == "services" else (0, section, name)
-                    yield Reference(place, section[:-1], name, declared, home)
+                    yield Reference(place, section[:-1], name, declared, (0, section, name))
 
 
 def _sources(service: Service, key: str, path: Path) -> Iterator[tuple[Path, str]]:

@@ -10,6 +10,9 @@ from typing import Any
 from truegym.core.text import clip
 from truegym.envs.config.yaml_text.paths import Path
 
+OF_STRUCTURE = ("unknown-key", "missing", "type", "duplicate-key")
+"""The rules that a file breaks when its entries are in the wrong places."""
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:

@@ -14,13 +14,14 @@ from truegym.envs.config.rules import (
     workflow,
     workflow_names,
 )
-from truegym.envs.config.rules.findings import Finding, Reference, quoted
+from truegym.envs.config.rules.findings import Finding, Reference, items, mapping, quoted
 from truegym.envs.config.rules.schemas import Schema, Shape
 from truegym.envs.config.yaml_text import dialects
 from truegym.envs.config.yaml_text.document import Document, parse
 from truegym.envs.config.yaml_text.paths import Path, get
 
 MOST_FINDINGS = 1000
+_MOST_SIBLINGS = 200
 _KEY = re.compile(r"""(?:^|[\r{,])[ \t-]*["']?([A-Za-z_][\w-]{0,60})["']?[ \t]*:""", re.MULTILINE)
 _TOP_KEY = re.compile(r"""(?:^|\r)["']?([A-Za-z_][\w-]{0,60})["']?[ \t]*:""", re.MULTILINE)
 
@@ -52,23 +53,39 @@ class Kind:
         return schema.shape(path[1:]) if schema else Shape()
 
     def homes(self, data: list[Any], path: Path) -> list[Path]:
-        """The mappings near a key that lack it and could take it: ancestors, siblings, their last items."""
-        key, parent = path[-1], get(data, path[:-1])
-        near = [path[:depth] for depth in range(len(path) - 2, max(0, len(path) - 5), -1)]
-        for sibling, value in parent.items():
-            if sibling != key:
-                near.append(
-                    (*path[:-1], sibling, len(value) - 1)
-                    if value and isinstance(value, list)
-                    else (*path[:-1], sibling)
-                )
+        """The mappings near a key that lack it, and whose schema names it."""
+        key = path[-1]
         return [
             home
-            for home in near
-            if isinstance(there := get(data, home), dict)
-            and key not in there
-            and key in self.shape(data, home).keys
+            for home in _lacking(data, path)
+            # A service's `name` is a slip for container_name far more often than it is the project's.
+            if key in self.shape(data, home).keys
+            and not (self is COMPOSE and key == "name" and len(home) == 1)
         ]
+
+    def sections(self, data: list[Any], path: Path) -> list[Path]:
+        """The mappings near an entry that hold such things under any name, as `services` and `jobs` do."""
+        keys = mapping(get(data, path)).keys()
+        return [
+            home
+            for home in _lacking(data, path)
+            if 2 * len(keys & self.shape(data, (*home, path[-1])).keys) > len(keys)
+            and not self.shape(data, home).keys
+        ]
+
+
+def _lacking(data: list[Any], path: Path) -> list[Path]:
+    """Of a key's ancestors, its siblings and their last items, the mappings and blanks that lack it."""
+    key = path[-1]
+    near = [path[:depth] for depth in range(len(path) - 2, max(0, len(path) - 5), -1)]
+    for sibling, value in islice(mapping(get(data, path[:-1])).items(), _MOST_SIBLINGS):
+        if sibling != key:
+            near.append((*path[:-1], sibling, *([len(value) - 1] if items(value) else [])))
+    return [
+        home
+        for home in near
+        if (there := get(data, home)) is None or (isinstance(there, dict) and key not in there)
+    ]
 
 
 COMPOSE = Kind(

@@ -16,7 +16,7 @@ from truegym.envs.config.yaml_text.paths import Path
 
 _TYPES = {"integer": (int,), "number": (int, float), "boolean": (bool,), "string": (str,)}
 # OmegaConf, which Hydra and torchtune use, reads 3e-4 as a number, and Axolotl converts it to one.
-_CONVERTS_NUMBERS = re.compile(r"_component_:|_target_:|\$\{[\w.]+[}:]")
+_CONVERTS_NUMBERS = re.compile(r"^[^#\n]*(?:_component_:|_target_:|\$\{[\w.]+[}:])", re.MULTILINE)
 _CONVERTING_KEYS = ("defaults", "base_model")
 _SHORTEST_CHECKED_KEY = 6
 

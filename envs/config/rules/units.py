@@ -108,22 +108,32 @@ _CRON_FIELDS = (
     ("month", 1, 12, "jan feb mar apr may jun jul aug sep oct nov dec"),
     ("day of the week", 0, 6, "sun mon tue wed thu fri sat"),
 )
-_CRON_TERM = re.compile(r"(?:[*?]|(\w{1,9})(?:-(\w{1,9}))?)(?:/0*[1-9]\d*)?", re.ASCII)
+_CRON_TERM = re.compile(r"(?:[*?]|(\w{1,9})(?:-(\w{1,9}))?)(?:/0*([1-9]\d{0,8}))?", re.ASCII)
+
+
+def cron_fields(schedule: str) -> list[set[int] | None]:
+    """The times that each of the first five fields stands for; None for one that is not valid."""
+    fields = zip(schedule.lower().split(), _CRON_FIELDS, strict=False)
+    return [_cron_times(field, low, high, words) for field, (_, low, high, words) in fields]
+
+
+def _cron_times(field: str, low: int, high: int, words: str) -> set[int] | None:
+    named = {word: number for number, word in enumerate(words.split(), low)}
+    times: set[int] = set()
+    for term in set(field.split(",")):
+        if not (found := _CRON_TERM.fullmatch(term)):
+            return None
+        *written, step = found.groups()
+        ends = [int(end) if end.isdigit() else named.get(end, -1) for end in written if end] or [low, high]
+        if not low <= ends[0] <= ends[-1] <= high:
+            return None
+        last = high if step and len(ends) == 1 else ends[-1]
+        times.update(range(ends[0], last + 1, int(step or 1)))
+    return times
 
 
 def cron_problem(schedule: str) -> str | None:
-    fields = schedule.lower().split()
-    if len(fields) != len(_CRON_FIELDS):
-        return f"a schedule has five fields, and this has {len(fields)}"
-    for field, (name, low, high, words) in zip(fields, _CRON_FIELDS, strict=True):
-        named = {word: number for number, word in enumerate(words.split(), low)}
-        for term in field.split(","):
-            found = _CRON_TERM.fullmatch(term)
-            ends = (
-                [int(end) if end.isdigit() else named.get(end, -1) for end in found.groups() if end]
-                if found
-                else [-1]
-            )
-            if ends != sorted(ends) or not all(low <= end <= high for end in ends):
-                return f"the schedule's {name} is not valid"
-    return None
+    if (count := len(schedule.split())) != len(_CRON_FIELDS):
+        return f"a schedule has five fields, and this has {count}"
+    wrong = (field[0] for field, times in zip(_CRON_FIELDS, cron_fields(schedule), strict=True) if not times)
+    return next((f"the schedule's {name} is not valid" for name in wrong), None)

@@ -1,6 +1,7 @@
 """One pass over libyaml's events gives a file's values and where each of them is written."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 import yaml
 from yaml.cyaml import CParser  # type: ignore[attr-defined]
 
-from truegym.envs.config.yaml_text.dialects import CORE, MAY_BE_TYPED, Dialect
+from truegym.envs.config.yaml_text.dialects import CORE, KUBECTL, MAY_BE_TYPED, Dialect
 from truegym.envs.config.yaml_text.paths import MAX_DEPTH, Path
 
 MAX_BYTES = 1024 * 1024
@@ -17,7 +18,12 @@ MAX_ALIASED = 1_000_000
 """What aliases may add to a file, in characters; a value counts as 20 at least."""
 _VALUE_WEIGHT = 20
 _TOO_DEEP = f"the file is nested more than {MAX_DEPTH} levels deep"
-_TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null")}
+_TYPED_TAGS: dict[str, tuple[type, ...]] = {
+    "tag:yaml.org,2002:int": (int,),
+    "tag:yaml.org,2002:float": (int, float),
+    "tag:yaml.org,2002:bool": (bool,),
+    "tag:yaml.org,2002:null": (type(None),),
+}
 
 Node = Any
 """A `Branch`, or libyaml's own event for a scalar or an alias: wrapping those would double a step's time."""
@@ -114,6 +120,21 @@ class Document:
         parent, position = steps[-1]
         return int(parent.children[position - parent.is_mapping].start_mark.line) + 1
 
+    def path_on(self, line: int) -> Path:
+        """The outermost entry that starts on that line, or else the innermost that runs over it."""
+        path: Path = ()
+        node: Node = self.outline
+        while isinstance(node, Branch):
+            heads = node.children[:: 1 + node.is_mapping]
+            at = bisect_left(heads, line, key=lambda head: head.start_mark.line) - 1
+            if at < 0:
+                break
+            path += (heads[at].value if node.is_mapping else at,)
+            if len(path) > 1 and heads[at].start_mark.line == line - 1:
+                break
+            node = node.children[2 * at + 1 if node.is_mapping else at]
+        return path
+
     def spelling(self, path: Path) -> str | None:
         """A scalar's characters, whatever they were read as: `3.10` where the value is 3.1."""
         patch = self.patches.get(path)
@@ -179,7 +200,7 @@ def _read(text: str, dialect: Dialect) -> Document:
         if kind is scalar:
             value = event.value
             if event.tag is not None:
-                value = CORE(value) if event.tag in _TYPED_TAGS or event.tag == "!reset" else value
+                value = _tagged(event)
             elif not event.style and value[:1] in MAY_BE_TYPED:
                 value = dialect(value)
             if event.anchor is not None:
@@ -206,6 +227,17 @@ def _read(text: str, dialect: Dialect) -> Document:
             children.append(event)
             values.append(anchors.expand(event, len(stack)))
     return Document(text, dialect, values, root, tuple(duplicates), None, anchors.aliased)
+
+
+def _tagged(scalar: Any) -> Any:
+    """A tag of some tool's own leaves its scalar as text."""
+    if scalar.tag not in _TYPED_TAGS:
+        return CORE(scalar.value) if scalar.tag == "!reset" else scalar.value
+    value = KUBECTL(scalar.value)
+    if type(value) not in _TYPED_TAGS[scalar.tag]:
+        problem = f"the value does not fit its tag !!{scalar.tag.rpartition(':')[2]}"
+        raise yaml.MarkedYAMLError(problem=problem, problem_mark=scalar.start_mark)
+    return value
 
 
 def _mapping(

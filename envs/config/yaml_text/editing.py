@@ -24,11 +24,13 @@ def set_value(document: Document, path: Path, value: Any) -> Document:
     if (
         writing.is_block(old)
         and type(old) is type(value)
+        and isinstance(document.outline.find(path), Branch)
         and (edited := _part_by_part(document, path, value))
     ):
         return edited
     if patch := _patch(document, path, value):
         return document.patched(path, patch, _changed(document.data, path, value))
+    document = _untagged(document, path)
     # A `|` block would swallow a comment that is indented below it; quotes don't.
     for form in (value, writing.without_blocks(value)):
         edited = document.reread(_with_value(document, path, form))
@@ -97,6 +99,17 @@ def _patch(document: Document, path: Path, value: Any) -> Patch | None:
         return None
     written = writing.scalar(value, node.style, spans.is_flow(parent))
     return Patch(start, end, written, value if isinstance(value, str) else written)
+
+
+def _untagged(document: Document, path: Path) -> Document:
+    """A tag says how to read the old value, so it goes with it. Compose's !override is about the key."""
+    node = document.node(path)
+    if getattr(getattr(node, "opening", node), "tag", None) in (None, "!override"):
+        return document
+    text = document.text
+    start, end = node.start_mark.index, spans.start(text, node)  # type: ignore[union-attr]
+    edited = document.reread(text[:start] + re.sub(r"!\S*[ \t]*", "", text[start:end]) + text[end:])
+    return document if edited.problem else edited
 
 
 def _unwritable(document: Document, path: Path, edited: Document) -> Refusal:

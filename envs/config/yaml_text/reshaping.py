@@ -63,6 +63,15 @@ def indentation(document: Document, path: Path) -> int:
     return spans.indentation(document.text, node)
 
 
+def joined_item(document: Document, item: Path) -> Document:
+    """Take a list item's dash away, so that its keys go on the item before it."""
+    parent, position = entry(document, item)
+    if not spans.is_block(parent) or not spans.is_block(parent.children[position]):
+        raise Refusal("it has no dash")
+    dash = spans.entry_start(document.text, parent, position)
+    return spliced(document, dash, dash + 1, " ")
+
+
 def split_item(document: Document, item: Path, position: int) -> Document:
     """Start a new list item at the key whose value is at `position` in `item`."""
     text, node = document.text, document.node(item)

@@ -77,6 +77,9 @@ def edited(text, path, value=ABSENT):
         ("a: &x 1\nb: *x\n", "b", 2, "a: &x 1\nb: 2\n"),
         ("a: &x\n  k: 1\nb:\n  <<: *x\n", "b.k", 2, "a: &x\n  k: 1\nb:\n  <<: *x\n  k: 2\n"),
         ("a: &x\n  k: 1\nb: *x\n", "b.j", 2, "a: &x\n  k: 1\nb:\n  k: 1\n  j: 2\n"),
+        ("a: &x {k: 1, j: 2}\nb: *x\n", "b.k", ABSENT, "a: &x {k: 1, j: 2}\nb:\n  j: 2\n"),
+        ("a: !!str &x 12\nb: *x\n", "a", 5, "a: &x 5\nb: *x\n"),
+        ("a: !override [x]\n", "a", ["w", "z"], "a: !override [w, z]\n"),
         ("a: &x\n  k: 1\nb: *x\n", "a", [1], "a: &x\n  - 1\nb: *x\n"),
     ],
 )
@@ -103,14 +106,21 @@ def test_an_impossible_edit_is_refused_with_its_cause(text, path, value, cause):
         edited(text, path, value)
 
 
-_SCALARS = st.none() | st.booleans() | st.integers(-999, 999) | st.floats(allow_nan=False, allow_infinity=False)
+_SCALARS = (
+    st.none() | st.booleans() | st.integers(-999, 999) | st.floats(allow_nan=False, allow_infinity=False)
+)
 _TEXT = st.text(max_size=8) | st.text(" \n:#-'\"[],&*!|>01e.ny", max_size=6)
 _VALUES = st.recursive(
-    _SCALARS | _TEXT, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_TEXT, inner, max_size=3), max_leaves=5
+    _SCALARS | _TEXT,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_TEXT, inner, max_size=3),
+    max_leaves=5,
 )
 
 
-@given(st.lists(st.tuples(st.integers(0, 99), st.just(ABSENT) | _VALUES), max_size=6), st.sampled_from(["\n", "\r\n"]))
+@given(
+    st.lists(st.tuples(st.integers(0, 99), st.just(ABSENT) | _VALUES), max_size=6),
+    st.sampled_from(["\n", "\r\n"]),
+)
 def test_any_run_of_edits_reads_back_under_pyyaml_as_the_same_edits_on_plain_values(edits, line_end):
     document = parse(AWKWARD.replace("\n", line_end), PYYAML)
     expected = yaml.safe_load(AWKWARD)
@@ -166,7 +176,10 @@ def test_a_scalar_is_read_as_each_tool_reads_it(scalar, pyyaml, compose, kubectl
     [
         ("a: " + "x" * 2**20, "1 MB"),
         ("[" * 100_000, "100 levels"),
-        ("a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)), "aliases expand"),
+        (
+            "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)),
+            "aliases expand",
+        ),
         ("a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(120)), "aliases nest"),
     ],
     ids=["size", "depth", "alias bomb", "depth by aliases"],

@@ -27,7 +27,9 @@ services:
   cache:
     image: redis:7
 """
-BOMB = "services: {}\nx0: &x0 x\n" + "".join(f"x{n + 1}: &x{n + 1} [*x{n}, *x{n}, *x{n}]\n" for n in range(40))
+BOMB = "services: {}\nx0: &x0 x\n" + "".join(
+    f"x{n + 1}: &x{n + 1} [*x{n}, *x{n}, *x{n}]\n" for n in range(40)
+)
 
 
 def edit(path, value):
@@ -84,11 +86,20 @@ def test_the_reference_mends_each_reported_bug_as_its_reporters_did(env, file):
         ("lr-string", [swap("3e-5", "!!float 3e-5")]),
         ("python-310", [edit("jobs.test.strategy.matrix.python", ["3.10", "3.12"])]),
         ("env-number", [swap("12", "'12'")]),
-        ("misspelt-key", [edit("services.api.environment", ["MODE=live"]), delete("services.api.enviroment")]),
+        (
+            "misspelt-key",
+            [edit("services.api.environment", ["MODE=live"]), delete("services.api.enviroment")],
+        ),
         ("duplicate-key", [edit("services.api.environment", {"REGION": "north", "MODE": "live"})]),
-        ("duplicate-key", [delete("services.api.environment"), edit("services.api.environment.REGION", "north")]),
+        (
+            "duplicate-key",
+            [delete("services.api.environment"), edit("services.api.environment.REGION", "north")],
+        ),
         ("uses-and-run", [delete("jobs.lint.steps.0.run"), edit("jobs.lint.steps.1", {"run": "make lint"})]),
-        ("depends-on-container-name", [edit("services.worker.depends_on", {"queue": {"condition": "service_started"}})]),
+        (
+            "depends-on-container-name",
+            [edit("services.worker.depends_on", {"queue": {"condition": "service_started"}})],
+        ),
     ],
 )
 def test_every_fix_that_keeps_the_authors_meaning_counts(name, actions):
@@ -171,7 +182,9 @@ def test_a_file_that_does_not_parse_is_mended_as_text_and_then_shows_what_it_hid
     assert env.observation.success and "# pinned" in env.observation.current_config
 
 
-@pytest.mark.parametrize("new", ["", "#   ports: [80]\n", "ports: [80]\n"], ids=["deleted", "commented", "outdented"])
+@pytest.mark.parametrize(
+    "new", ["", "#   ports: [80]\n", "ports: [80]\n"], ids=["deleted", "commented", "outdented"]
+)
 def test_a_syntax_error_is_not_mended_by_getting_rid_of_its_line(new):
     text = "services:\n  web:\n    image: nginx\n   ports: [80]\n"
     assert after(text, swap("   ports: [80]\n", new)).score == 0
@@ -188,7 +201,9 @@ def test_errors_that_a_file_already_had_do_not_count_when_faults_are_injected(en
 
 def test_an_error_inside_an_anchor_is_reported_once_and_mended_once():
     text = "services:\n  a: &base\n    image: nginx\n    restart: alwys\n  b:\n    <<: *base\n  c: *base\n"
-    assert [error.partition(":")[0] for error in after(text).validation_errors] == ["services.a.restart (line 4)"]
+    assert [error.partition(":")[0] for error in after(text).validation_errors] == [
+        "services.a.restart (line 4)"
+    ]
     mended = after(text, edit("services.a.restart", "always"))
     assert (mended.score, mended.current_config) == (1, text.replace("alwys", "always"))
 
@@ -201,10 +216,16 @@ def test_the_reference_solves_each_named_task_and_each_fix_pays(env, name):
     assert all(step.reward > 0 and step.delta > 0 for step in steps)
 
 
-@pytest.mark.parametrize(("warmup", "solved"), [(0, True), (999, True), (1000, False), (None, False), (True, False)])
+@pytest.mark.parametrize(
+    ("warmup", "solved"), [(0, True), (999, True), (1000, False), (None, False), (True, False)]
+)
 def test_a_named_task_takes_any_value_that_meets_its_requirements(env, warmup, solved):
     env.reset(task_id="hard_ml_config")
-    for path, value in (("hardware.gpu_count", 4), ("data.train_batch_size", 32), ("logging.log_interval", 100)):
+    for path, value in (
+        ("hardware.gpu_count", 4),
+        ("data.train_batch_size", 32),
+        ("logging.log_interval", 100),
+    ):
         env.step(edit(path, value))
     assert env.step(edit("training.warmup_steps", warmup)).success is solved
 

@@ -1,5 +1,6 @@
 # Model-written. Each case changes its kind's base file: `set` maps paths to YAML text, and null deletes.
 # `error` is the path that must be reported; without it, the file must stay clean.
+# `at_run_time` marks a mistake that the real tool lets pass until the stack or the job runs.
 compose:
   base: |
     services:
@@ -29,19 +30,19 @@ compose:
     - {set: {services.web.ports.0: "8000-8005:80-81"}, error: services.web.ports.0}
     - {set: {services.web.ports.0: "80:80/http"}, error: services.web.ports.0}
     - {set: {services.web.ports.0: "localhost:80:80"}, error: services.web.ports.0}
-    - {set: {services.web.ports.0: "{target: 80, published: 99999}"}, error: services.web.ports.0.published}
-    - {set: {services.db.ports: "['8080:5432']"}, error: services.db.ports.0}
+    - {set: {services.web.ports.0: "{target: 80, published: 99999}"}, error: services.web.ports.0.published, at_run_time: true}
+    - {set: {services.db.ports: "['8080:5432']"}, error: services.db.ports.0, at_run_time: true}
     - {set: {services.web.mem_limit: 1Gi}, error: services.web.mem_limit}
     - {set: {services.web.healthcheck: "{interval: 30}"}, error: services.web.healthcheck.interval}
     - {set: {services.web.healthcheck: "{test: [curl, localhost]}"}, error: services.web.healthcheck.test}
-    - {set: {services.web.restart: sometimes}, error: services.web.restart}
+    - {set: {services.web.restart: sometimes}, error: services.web.restart, at_run_time: true}
     - {set: {services.web.restart: "false"}, error: services.web.restart}
     - {set: {services.web.deploy: "{replicas: two}"}, error: services.web.deploy.replicas}
     - {set: {services.web.deploy: "{replicas: 2}", services.web.container_name: web}, error: services.web.container_name}
     - {set: {services.web.network_mode: host, services.web.networks: "[default]"}, error: services.web.network_mode}
     - {set: {services.web.image: "'nginx:${TAG'"}, error: services.web.image}
     - {set: {services.web.image: null}, error: services.web}
-    - {set: {services.db.volumes.0: "data:var/lib"}, error: services.db.volumes.0}
+    - {set: {services.db.volumes.0: "data:var/lib"}, error: services.db.volumes.0, at_run_time: true}
     - {set: {secrets: "{token: {name: t}}"}, error: secrets.token}
     - {set: {services.web.ports: "['[::1]:80:80', '127.0.0.1::81', 82, '90-91:90-91/udp', '${PORT:-83}:83']"}}
     - {set: {services.web.volumes: "['./a:/a:ro,z', '~/b:/b', /c, '${D:-./d}:/d']"}}
@@ -49,7 +50,7 @@ compose:
     - {set: {services.web.pull_policy: "'${PULL:-always}'", services.web.x-note: anything}}
     - {set: {services.web.mem_limit: 1.5GB, services.web.stop_grace_period: 1m30s, services.web.tty: "'true'"}}
     - {set: {services.web.command: "'echo $${HOME%/}'", services.web.ports: "!reset []"}}
-    - {set: {services.db.ports: "['8080:5432']", services.db.profiles: "[debug]"}}
+    - {set: {services.db.ports: "['8080:5432']", services.db.profiles: "[debug]", services.web.depends_on: null}}
 kubernetes:
   base: |
     apiVersion: apps/v1
@@ -143,11 +144,11 @@ workflow:
     - {set: {jobs.build.steps.0.id: meta}, error: jobs.build.steps.1.id}
     - {set: {jobs.build.steps.0.uses: actions/checkout}, error: jobs.build.steps.0.uses}
     - {set: {jobs.build.steps.0.with: "{fetch_depth: 0}"}, error: jobs.build.steps.0.with.fetch_depth}
-    - {set: {jobs.build.strategy.matrix.node.0: "20.10"}, error: jobs.build.strategy.matrix.node.0}
+    - {set: {jobs.build.strategy.matrix.node.0: "20.10"}, error: jobs.build.strategy.matrix.node.0, at_run_time: true}
     - {set: {jobs.build.strategy.matrix.exclude: "[{node: 18}]"}, error: jobs.build.strategy.matrix.exclude.0.node}
-    - {set: {jobs.build.env: "{GO_VERSION: 1.20}"}, error: jobs.build.env.GO_VERSION}
+    - {set: {jobs.build.env: "{GO_VERSION: 1.20}"}, error: jobs.build.env.GO_VERSION, at_run_time: true}
     - {set: {jobs.ship.if: "\"!cancelled() && contains(github.event.commits.*.id, 'a}}') || (1 < 2)\""}}
-    - {set: {jobs.ship.steps.0.run: "echo ${{ fromJSON('{}')['a'].b }} ${{ NEEDS.Build.result }}"}}
+    - {set: {jobs.ship.steps.0.run: "echo ${{ fromJSON(vars.J)['a'].b }} ${{ NEEDS.Build.result }}"}}
     - {set: {jobs.build.strategy: "{fail-fast: false}", jobs.build.env: "{EMPTY: , RATE: 0.10}"}}
     - {set: {jobs.build.strategy.matrix: "'${{ fromJSON(vars.M) }}'", jobs.build.name: "${{ matrix.any }}"}}
 training:

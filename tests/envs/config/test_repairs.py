@@ -1,0 +1,66 @@
+"""Every fix that a careful engineer would accept counts, and no way round a fix does."""
+
+from pathlib import Path
+from random import Random
+
+import pytest
+import yaml
+
+from truegym.envs.config.faults.injection import FAMILIES, Injection
+from truegym.envs.config.faults.slips import Survey
+from truegym.envs.config.goal import Goal, assess
+from truegym.envs.config.rules.kinds import KINDS
+from truegym.envs.config.spec import SPEC
+from truegym.envs.spec import play
+
+REPAIRS = yaml.safe_load((Path(__file__).parent / "data/repairs.yaml").read_text())
+CASES = [(kind, name) for kind, listed in REPAIRS.items() for name in listed["cases"]]
+
+
+def filled(kind, part):
+    base = REPAIRS[kind]["base"]
+    return base.replace("HERE", part) if isinstance(part, str) else base.replace("HERE", "").replace(*part)
+
+
+@pytest.mark.parametrize(("kind", "name"), CASES, ids=[" ".join(case) for case in CASES])
+def test_a_mistake_in_a_users_file_is_mended_by_each_right_text_and_by_no_wrong_one(kind, name):
+    case, env = REPAIRS[kind]["cases"][name], SPEC.make()
+    broken = filled(kind, case["broken"])
+    assert env.reset(task={"config": broken, "kind": kind}).validation_errors
+    start = env.snapshot()
+    for solves, parts in ((True, case["right"]), (False, case.get("wrong", ()))):
+        for part in parts:
+            env.restore(start)
+            seen = env.step({"operation": "replace_text", "old": broken, "value": filled(kind, part)})
+            assert (seen.error, seen.success) == (None, solves), (part, seen.validation_errors)
+    env.restore(start)
+    steps = play(env, SPEC.reference)
+    assert env.observation.score == 1 or (case.get("open") and not steps)
+
+
+STACK = "services:\n  web:\n    image: a\n    depends_on: [db]\n    volumes: ['data:/d']\n  db:\n    image: b\nvolumes:\n  data:\n"
+NIGHTLY = (
+    "on:\n  schedule:\n    - cron: '*/20 * * * *'\njobs:\n  a:\n    runs-on: x\n    steps: [run: make]\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "family", "old", "new", "solves"),
+    [
+        ("compose", STACK, "circular-dependency", "image: b", "image: b\n    depends_on: []", True),
+        ("compose", STACK, "circular-dependency", "[db]", "[]", False),
+        ("compose", STACK, "undeclared-volume-or-network", "  data:\n", "  data: {driver: local}\n", True),
+        ("compose", STACK, "undeclared-volume-or-network", "  data:\n", "  data: {external: true}\n", False),
+        ("workflow", NIGHTLY, "invalid-schedule", "*/20", "0,20,40", True),
+        ("workflow", NIGHTLY, "invalid-schedule", "*/20", "0/20", True),
+        ("workflow", NIGHTLY, "invalid-schedule", "*/20", "20", False),
+    ],
+    ids=lambda value: "" if value in (STACK, NIGHTLY) else None,
+)
+def test_an_injected_fault_is_mended_by_whatever_means_the_same(kind, text, family, old, new, solves):
+    kind = KINDS[kind]
+    original = kind.read(text)
+    injection = Injection(Survey(kind, original, Random(0)), original, [], False, [])
+    assert injection.add(family, FAMILIES[kind][family])
+    goal = Goal(kind, "", original.data, tuple(injection.flaws), (), tuple(injection.allowances))
+    assert assess(goal, original.reread(text.replace(old, new))).solved is solves
