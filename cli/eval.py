@@ -221,6 +221,8 @@ def _print_figures(run: "Run", as_json: bool) -> None:
         source = "your own tasks" if run.info.own_tasks_digest else f"the {settings.split} split"
         print(f"{settings.label} on {source}")
         console.print(table(rows, settings.rollouts, roomy=console.width >= _ROOMY_COLUMNS))
+        if idle := sum(row.nothing_to_do for row in rows):
+            print(f"\nNothing to do, and in no figure: {idle:,}.")
         print(f"\nRanges are 95% intervals over tasks. To see the episodes: truegym report {run.path}")
     if causes := Counter(failure.error for failure in run.failures()):
         print(f"\nFailed, and in no figure: {causes.total()}. The same command tries again.", file=sys.stderr)

@@ -13,8 +13,9 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 import torch
 from datasets import Dataset
-from transformers import AutoModelForCausalLM
+from transformers import AutoModelForCausalLM, AutoTokenizer
 from trl import SFTConfig, SFTTrainer
+from trl.chat_template_utils import qwen2_5_chat_template, supports_tool_calling
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("dataset", help="a file that `truegym dataset` wrote")
@@ -23,6 +24,11 @@ parser.add_argument("--top-layers", type=int, default=12, help="train only these
 parser.add_argument("--out", default="runs/sft")
 args = parser.parse_args()
 
+dataset = Dataset.from_json(args.dataset)
+tokenizer = AutoTokenizer.from_pretrained(args.model)
+if "tools" in dataset.column_names and not supports_tool_calling(tokenizer):
+    tokenizer.chat_template = qwen2_5_chat_template  # SmolLM2's own would drop every call in silence
+
 model = AutoModelForCausalLM.from_pretrained(args.model, dtype=torch.float32)
 if args.top_layers:
     model.requires_grad_(False)
@@ -30,7 +36,8 @@ if args.top_layers:
 
 trainer = SFTTrainer(
     model=model,
-    train_dataset=Dataset.from_json(args.dataset),
+    processing_class=tokenizer,
+    train_dataset=dataset,
     args=SFTConfig(
         output_dir=args.out,
         assistant_only_loss=True,
@@ -40,7 +47,7 @@ trainer = SFTTrainer(
         learning_rate=3e-4,
         warmup_steps=5,
         bf16=torch.cuda.is_available(),
-        gradient_checkpointing=False,
+        activation_checkpointing=False,
         save_strategy="no",
         report_to="none",
     ),

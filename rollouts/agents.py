@@ -22,6 +22,7 @@ from truegym.planning.swarm import Swarm
 from truegym.rollouts import model_agent
 from truegym.rollouts.scene import MAX_UNPARSED_IN_A_ROW, Agent, Scene
 from truegym.rollouts.settings import Settings
+from truegym.rollouts.transcript import fields_of
 
 
 def _random(scene: Scene) -> Iterator[GymAction]:
@@ -83,6 +84,7 @@ def _play_callable(target: Callable[..., Any], scene: Scene) -> Iterator[GymActi
     while misses < MAX_UNPARSED_IN_A_ROW and (answer := act(observation)) is not None:
         try:
             action = _as_action(answer, scene.action_type)
+            fields_of(action)
             if isinstance(answer, str):
                 scene.transcript.add_reply({"role": "assistant", "content": printable(answer)})
             else:

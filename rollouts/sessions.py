@@ -18,7 +18,7 @@ from truegym.envs.spec import EnvSpec
 # A step may wait its turn for the compiler or the browser on a busy server.
 _WAIT_SECONDS = 300
 # OpenEnv's client gives a server's error only as text.
-_CALLERS_MISTAKE = re.compile(r"Server error: (.*) \(code: VALIDATION_ERROR\)", re.DOTALL)
+_CALLERS_MISTAKE = re.compile(r"Server error: (.*) \(code: VALIDATION_ERROR\)$", re.DOTALL)
 
 
 class Session(Protocol):
@@ -50,7 +50,13 @@ class RemoteSession:
         self._client = client.sync()
 
     def reset(self, **arguments: Any) -> GymObservation:
-        return self._exchange(lambda: self._client.reset(**arguments))
+        try:
+            return self._exchange(lambda: self._client.reset(**arguments))
+        except Fault as fault:
+            # Only here: a step is refused that way when the client has reconnected to a new session.
+            if mistake := _CALLERS_MISTAKE.search(str(fault)):
+                raise BadInput(mistake[1]) from None
+            raise
 
     def step(self, action: GymAction) -> GymObservation:
         return self._exchange(lambda: self._client.step(action))
@@ -62,8 +68,6 @@ class RemoteSession:
         try:
             observation: GymObservation = call().observation
         except Exception as error:  # OpenEnv raises RuntimeError, and lets its socket's own errors through
-            if mistake := _CALLERS_MISTAKE.fullmatch(str(error)):
-                raise BadInput(mistake[1]) from None
             raise Fault(without_secrets(f"{self._url}: {str(error) or type(error).__name__}")) from None
         return observation
 

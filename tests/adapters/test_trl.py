@@ -6,10 +6,12 @@ import json
 import math
 import runpy
 import sys
+from unittest import mock
 
 import pytest
 
-from tests.rollouts.kit import truegym
+from tests.adapters.tiny_models import save_text_model, save_vision_model
+from tests.rollouts.kit import episodes, truegym
 from tests.support import ROOT, missing, need_module, running_server
 from tests.toy_env import BREAKS_THE_RULES
 from truegym import BadInput, Fault, make
@@ -19,39 +21,40 @@ from truegym.envs.spec import play
 
 need_module("trl")
 
-TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+ON_A_CPU = {"bf16": False, "save_strategy": "no", "report_to": "none"}
 
 
-@pytest.fixture(autouse=True)
-def quiet_and_private(monkeypatch, tmp_path):
+@pytest.fixture(scope="module", autouse=True)
+def offline(tmp_path_factory):
+    """Nothing is downloaded, and nothing is reported: TRL and `datasets` both send pings by default."""
     import datasets
     import torch
 
     torch.set_num_threads(1)
-    monkeypatch.setenv("TRL_EXPERIMENTAL_SILENCE", "1")
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY", True)
-    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
-    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TRL_EXPERIMENTAL_SILENCE", "1")
+        # The variables are read at import, which another test may have caused already.
+        for switch in ("HF_HUB_OFFLINE", "HF_HUB_DISABLE_TELEMETRY"):
+            patch.setenv(switch, "1")
+            patch.setattr(f"huggingface_hub.constants.{switch}", True)
+        patch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
+        patch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path_factory.mktemp("cache"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def own_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(scope="module")
 def tiny_model(tmp_path_factory):
-    """A folder with a one-layer model of random weights, and a real tokenizer that can call tools."""
-    from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
-    from trl.chat_template_utils import qwen2_5_chat_template
+    return save_text_model(tmp_path_factory.mktemp("tiny"))
 
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(TOKENIZER)
-    except OSError:
-        missing(f"the tokenizer of {TOKENIZER} can't be downloaded")
-    tokenizer.chat_template = qwen2_5_chat_template
-    shape = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
-    config = LlamaConfig(vocab_size=len(tokenizer), max_position_embeddings=8192, **shape)
-    folder = tmp_path_factory.mktemp("tiny")
-    tokenizer.save_pretrained(folder)
-    LlamaForCausalLM(config).save_pretrained(folder)
-    return str(folder)
+
+def need_playable(name):
+    if reason := registry.load(name).unavailable():
+        missing(reason)
 
 
 def run_example(name, monkeypatch, *arguments):
@@ -83,7 +86,7 @@ def test_one_grpo_step_receives_each_rollouts_score_and_moves_the_weights(tiny_m
     rows = task_dataset("toy", tasks=[{"target": 6}])
     monkeypatch.setattr("truegym.adapters.trl.task_dataset", lambda *_, **__: rows)
     trainer = run_example(
-        "grpo.py", monkeypatch, "toy", "--model", tiny_model, "--steps", 1, "--max-tokens", 512
+        "grpo.py", monkeypatch, "toy", "--model", tiny_model, "--steps", 1, "--max-tokens", 1024
     )
     assert list(trainer._logs["rewards"]["toy"]) == [1, 0.25, 0, 0]
     assert trainer.state.log_history[0]["rewards/toy/mean"] == 0.3125
@@ -92,18 +95,23 @@ def test_one_grpo_step_receives_each_rollouts_score_and_moves_the_weights(tiny_m
 
 
 def test_grpo_samples_from_a_mix_and_routes_each_row_to_its_environment(tiny_model):
+    from transformers import AutoTokenizer
     from trl import GRPOConfig, GRPOTrainer
+    from trl.chat_template_utils import qwen2_5_chat_template
 
     envs = ["toy", "algebra"]
     size = {"num_generations": 2, "per_device_train_batch_size": 4, "max_completion_length": 4}
     trainer = GRPOTrainer(
         model=tiny_model,
+        processing_class=AutoTokenizer.from_pretrained(tiny_model, chat_template=qwen2_5_chat_template),
         train_dataset=task_dataset(envs, 1),
         environment_factory=environment_factory(envs),
-        args=GRPOConfig(max_steps=1, bf16=False, save_strategy="no", report_to="none", **size),
+        args=GRPOConfig(max_steps=1, **size, **ON_A_CPU),
     )
-    trainer.train()
-    for prompt, reward in zip(trainer._logs["prompt"], trainer._logs["rewards"]["toy"], strict=True):
+    with mock.patch.object(trainer.model, "generate", wraps=trainer.model.generate) as generate:
+        trainer.train()
+    prompts = trainer.processing_class.batch_decode(generate.call_args.kwargs["input_ids"])
+    for prompt, reward in zip(prompts, trainer._logs["rewards"]["toy"], strict=True):
         assert ("target: " in prompt) == ('"name": "count"' in prompt) == (not math.isnan(reward))
     assert sum(reward == 0 for reward in trainer._logs["rewards"]["algebra"]) == 2
 
@@ -117,15 +125,62 @@ def test_the_sft_example_trains_on_a_dataset_and_only_on_its_actions(form, tiny_
     learnt = trainer.processing_class.decode(labels[labels >= 0])
     assert trainer.state.global_step == 2
     assert '{"add": 3}' in learnt and "target" not in learnt and ("<tool_call>" in learnt) == bool(form)
+    shown = trainer.processing_class.decode(trainer.train_dataset[1]["input_ids"])
+    assert '{"rule": "fold", "node": ' in shown and '"add"' not in shown
+
+
+def test_grpo_shows_a_vision_model_the_screen_before_and_after_a_call(tmp_path, monkeypatch):
+    import torch
+    from transformers import AutoProcessor, LlavaForConditionalGeneration
+    from trl import GRPOConfig, GRPOTrainer
+
+    need_playable("gui")
+    folder = save_vision_model(tmp_path / "vision")
+    tokenizer, screens = AutoProcessor.from_pretrained(folder).tokenizer, []
+    action_type = registry.load("gui").environment.action_type
+    call = json.dumps({"name": action_type.tool_name, "arguments": json.loads(action_type.example)})
+
+    def generate(model, input_ids, pixel_values, **_):
+        screens.append(len(pixel_values) // len(input_ids))
+        reply = f"<tool_call>\n{call}\n</tool_call>" if len(screens) == 1 else "Done."
+        said = torch.tensor([tokenizer.encode(reply + tokenizer.eos_token)] * len(input_ids))
+        return torch.cat([input_ids, said], dim=1)
+
+    monkeypatch.setattr(LlavaForConditionalGeneration, "generate", generate)
+    size = {"num_generations": 2, "per_device_train_batch_size": 2, "max_completion_length": 2048}
+    trainer = GRPOTrainer(
+        model=folder,
+        train_dataset=task_dataset("gui", 1, difficulty="easy"),
+        environment_factory=environment_factory("gui"),
+        args=GRPOConfig(max_steps=1, **size, **ON_A_CPU),
+    )
+    trainer.train()
+    assert screens == [1, 2]
+    assert trainer.state.log_history[0]["tools/failure_frequency"] == 0
+    assert list(trainer._logs["rewards"]["gui"]) == [0, 0]
+
+
+def test_sft_trains_a_vision_model_on_a_dataset_with_screenshots(tmp_path):
+    from datasets import Dataset
+    from trl import SFTConfig, SFTTrainer
+
+    need_playable("gui")
+    truegym("eval", "gui", "--split", "train", "--difficulty", "easy", "-n", 1, "--out", "run")
+    truegym("dataset", "run")
+    dataset = Dataset.from_json("run/dataset.vision.jsonl")
+    config = SFTConfig(max_steps=1, max_length=None, **ON_A_CPU)
+    trainer = SFTTrainer(save_vision_model(tmp_path / "vision"), config, train_dataset=dataset)
+    assert trainer.train().training_loss > 0
+    [episode] = episodes("run")
+    assert len(trainer.data_collator([dataset[0]])["pixel_values"]) == len(episode["actions"])
 
 
 @pytest.mark.parametrize("name", registry.names())
 def test_each_environment_has_one_tool_with_its_actions_fields_and_pays_the_reference(name):
     from transformers.utils import get_json_schema
 
+    need_playable(name)
     spec = registry.load(name)
-    if reason := spec.unavailable():
-        missing(reason)
     expected = spec.environment.action_type.tool_schema()["function"]
     env = environment_factory(name)()
     public = {method for method, _ in inspect.getmembers(type(env), inspect.isfunction) if method[0] != "_"}

@@ -82,6 +82,11 @@ def in_broken_words(observation):
     return "Half an emoji: \ud83d " + in_words(observation)
 
 
+def first_sends_half_a_character(observation):
+    is_first = not observation.step_count and not observation.error
+    return '{"add": 1, "note": "\\ud83d"}' if is_first else in_words(observation)
+
+
 def breaks_on_odd_tasks(observation):
     return {"add": BREAKS_THE_RULES if int(observation.task_id[-1]) % 2 else 1}
 

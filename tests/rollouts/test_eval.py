@@ -67,7 +67,12 @@ def test_a_planner_plays_the_environments_that_list_their_moves(planner):
 
 @pytest.mark.parametrize(
     ("agent", "ending", "steps"),
-    [("in_words", "done", 3), ("in_broken_words", "done", 3), ("GivesUpAfterTwo", "agent_stopped", 2)],
+    [
+        ("in_words", "done", 3),
+        ("in_broken_words", "done", 3),
+        ("first_sends_half_a_character", "done", 3),
+        ("GivesUpAfterTwo", "agent_stopped", 2),
+    ],
 )
 def test_a_users_callable_may_answer_in_text_keep_state_and_give_up(agent, ending, steps):
     truegym("eval", "toy", "--agent", f"{HERE}:{agent}", "-n", 3, "--out", "run")
