@@ -70,9 +70,9 @@ def _mathy(problem: MathyProblem, random: Random, watch: Stopwatch) -> None:
 
 
 def _rehearsed(problem: MathyProblem, random: Random) -> list[int]:
-    world = AlgebraWorld(pose(problem.text, problem.family))
+    world = AlgebraWorld(pose(problem.text, problem.family), problem.budget)
     state, actions = world.start, []
-    while len(actions) < problem.budget and not world.is_terminal(state):
+    while len(actions) < world.horizon and not world.is_terminal(state):
         actions.append(random.choice(world.legal_actions(state)))
         state = world.step(actions[-1], state)[0]
     return actions
@@ -113,7 +113,7 @@ def _speed() -> Iterator[Figure]:
     yield Figure(
         "engine transitions, times Mathy's", mathy / engine, f"{engine * 1e6:.1f} {beside}", at_least=100
     )
-    yield Figure("full steps, times Mathy's", mathy / step, f"{step * 1e6:.1f} {beside}", at_least=15)
+    yield Figure("full steps, times Mathy's", mathy / step, f"{step * 1e6:.1f} {beside}", at_least=30)
 
 
 def _reset() -> Iterator[Figure]:

@@ -85,8 +85,16 @@ def _wastes_a_step(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     yield from reference(env)
 
 
+def _tries_another_move_first(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
+    if (move := _move_where(env, COMMUTE, bool)) is not None:
+        yield as_action(move)
+        yield from reference(env)
+
+
 def variants(env: AlgebraEnvironment) -> Iterator[Variant[AlgebraEnvironment]]:
     yield Variant("the last move left out", almost_solve, passes=False)
     yield Variant("the last move at a wrong node", _misses_last_node, passes=False)
+    if env.world.task.problem.goal.one_move:
+        yield Variant("another move tried first", _tries_another_move_first, passes=False)
     if env.world.task.par < env.observation.max_steps:
         yield Variant("a wasted step first", _wastes_a_step, passes=True)

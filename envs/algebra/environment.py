@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict
-
 from truegym.core.arguments import ResetArguments
 from truegym.core.environment import GymEnvironment
 from truegym.core.errors import BadInput, Refusal
@@ -11,10 +9,10 @@ from truegym.core.hooks import Start
 from truegym.core.score import Verdict
 from truegym.core.task_files import TaskObject
 from truegym.core.task_ids import TaskId
-from truegym.core.validation import validated
 from truegym.envs.algebra import tasks
 from truegym.envs.algebra.families import DEFAULT_FAMILY, family_named
-from truegym.envs.algebra.models import AlgebraAction, AlgebraObservation, Move
+from truegym.envs.algebra.listing import listed
+from truegym.envs.algebra.models import AlgebraAction, AlgebraObservation
 from truegym.envs.algebra.nodes import Node
 from truegym.envs.algebra.rewrite import apply, legal_moves
 from truegym.envs.algebra.rules import MAX_NODES, RULE_COUNT, RULE_NAMES, RULE_NUMBERS
@@ -27,13 +25,6 @@ _CHEAP_NODES = 100
 class AlgebraArguments(ResetArguments):
     family: str | None = None
     problem: str | None = None
-
-
-class OwnTask(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-    problem: str
-    family: str | None = None
 
 
 class Position(NamedTuple):
@@ -94,11 +85,7 @@ class AlgebraEnvironment(GymEnvironment[AlgebraAction, AlgebraObservation, Posit
         return _start(tasks.drawn(task_id), arguments)
 
     def own(self, task: TaskObject, arguments: AlgebraArguments) -> Start[Position]:
-        given = validated(OwnTask, task, "task")
-        try:
-            return _start(tasks.own(given.problem, given.family, arguments.max_steps), arguments)
-        except BadInput as error:
-            raise BadInput(f"problem: {error}") from None
+        return _start(tasks.own(task, arguments.max_steps), arguments)
 
     def advance(self, world: Position, action: AlgebraAction) -> Position:
         task, node, steps, visited = world
@@ -117,18 +104,15 @@ class AlgebraEnvironment(GymEnvironment[AlgebraAction, AlgebraObservation, Posit
         return world._replace(steps=world.steps + 1)
 
     def judge(self, world: Position) -> Verdict:
-        task, node, steps, visited = world
-        left = task.problem.goal.distance(node)
+        task = world.task
+        left = task.problem.goal.distance(world.node)
         if not left:
-            return Verdict(success=True, progress=1.0, quality=task.par / max(1, steps))
-        return Verdict(progress=1 - left / task.distance, finished=bool(visited) and _lost(world))
+            return Verdict(success=True, progress=1.0, quality=task.par / max(1, world.steps))
+        return Verdict(progress=1 - left / task.distance, finished=_lost(world))
 
     def observe(self, world: Position) -> dict[str, Any]:
         problem, root = world.task.problem, world.node
-        moves = []
-        for move in legal_moves(problem.table, root):
-            node, rule = move // RULE_COUNT, move % RULE_COUNT
-            moves.append(Move(RULE_NAMES[rule], node, root.target(node, rule)))
+        moves = listed(root, legal_moves(problem.table, root))
         return {"expression": root.text, "goal": problem.goal.text, "moves": moves}
 
     def classic_reward(self, before: Position, action: AlgebraAction | None, after: Position) -> float:
@@ -154,6 +138,10 @@ def _start(task: tasks.Task, arguments: AlgebraArguments) -> Start[Position]:
 
 
 def _lost(world: Position) -> bool:
+    """Whether an episode that is not won is over."""
+    problem = world.task.problem
+    if problem.goal.one_move:
+        return world.node is not problem.start
     return world.visited.count(world.node.text) >= _CLASSIC_LOSING_VISIT
 
 

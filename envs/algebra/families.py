@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 
 from truegym.core.errors import BadInput
@@ -174,7 +175,11 @@ def _grouping(random: Random, level: int) -> str:
 
 def _haystack(random: Random, level: int) -> str:
     others = _between(random, level, (3, 6), (8, 12), (16, 24), (40, 56))
-    return _sum(random, _scattered(random, level, [2], others), level)
+    while True:
+        monomials = _scattered(random, level, [2], others)
+        # Neighbours would be given away by the one `factor` among the moves.
+        if all(one != other for one, other in pairwise(monomials)):
+            return _sum(random, monomials, level)
 
 
 def _equation(random: Random, level: int) -> str:

@@ -17,6 +17,8 @@ class Goal:
     # Zero exactly at the goal.
     distance: Callable[[Node], float]
     next_move: Callable[[Node], int]
+    # Whether a move that misses loses. Where one right move wins, trying each in turn would need no reading.
+    one_move: bool = False
 
 
 def simplify(start: Node) -> Goal:
@@ -47,8 +49,8 @@ def find_like_terms(start: Node) -> Goal:
     _need_plain_sum(start)
     terms = terms_of(start)
     places = {index: terms[index].text for pair in strategy.like_pairs(start) for index in pair}
-    text = "Find a term that has a like term, and move or combine it."
-    return Goal(text, partial(_undisturbed, places), strategy.disturbing_move)
+    text = "Find a term that has a like term, and move or combine it. Any other move loses."
+    return Goal(text, partial(_undisturbed, places), strategy.disturbing_move, one_move=True)
 
 
 def _need_plain_sum(start: Node) -> None:

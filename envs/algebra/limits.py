@@ -16,6 +16,8 @@ from truegym.envs.algebra.tokens import MAX_DIGITS, refusal
 
 MAX_DEGREE = 1000
 MAX_TERMS = MAX_NODES // 2
+# Over all the partial products of an expression, each of which is within `MAX_TERMS`.
+MAX_MONOMIALS = 4096
 _TOO_LARGE = 10**MAX_DIGITS
 _NUMBERS_TOO_LARGE = f"the numbers would grow too large; the limit is {MAX_DIGITS} digits"
 _TOO_MANY_TERMS = f"this expands to too many terms; the limit is {MAX_TERMS}"
@@ -41,6 +43,7 @@ class Builder:
 
     def __init__(self, table: Table) -> None:
         self._table = table
+        self._monomials_before = len(table.monomials)
 
     def number(self, value: Rational, at: int) -> Piece:
         return Piece(self._table.term(value), _checked(_constant(value), at))
@@ -90,7 +93,10 @@ class Builder:
         # A product of m and n monomials has at least m + n - 1.
         if left.keys.bit_count() + right.keys.bit_count() - 1 > MAX_TERMS:
             raise refusal(at, _TOO_MANY_TERMS)
-        keys = self._table.monomials.product(left.keys, right.keys)
+        monomials = self._table.monomials
+        keys = monomials.product(left.keys, right.keys)
+        if len(monomials) - self._monomials_before > MAX_MONOMIALS:
+            raise refusal(at, f"its products have too many unlike terms; the limit is {MAX_MONOMIALS:,}")
         numerator, denominator = left.numerator * right.numerator, left.denominator * right.denominator
         return _checked(Bound(keys, left.degree + right.degree, numerator, denominator), at)
 

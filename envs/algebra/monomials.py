@@ -23,16 +23,20 @@ class Monomials:
     """Gives each monomial of one problem its bit."""
 
     def __init__(self) -> None:
-        self._bits: dict[Powers, int] = {(): CONSTANT}
+        # Places, since the bits themselves would take memory by the square of their number.
+        self._places: dict[Powers, int] = {(): 0}
         self._powers: list[Powers] = [()]
         self._products: dict[tuple[int, int], int] = {}
 
+    def __len__(self) -> int:
+        return len(self._powers)
+
     def bit(self, powers: Powers) -> int:
-        bit = self._bits.get(powers)
-        if bit is None:
-            bit = self._bits[powers] = 1 << len(self._powers)
+        place = self._places.get(powers)
+        if place is None:
+            place = self._places[powers] = len(self._powers)
             self._powers.append(powers)
-        return bit
+        return 1 << place
 
     def members(self, keys: int) -> Iterator[Powers]:
         while keys:

@@ -62,10 +62,6 @@ class Node:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.text!r})"
 
-    def target(self, node: int, rule: int) -> str:
-        """The text that a legal move acts on."""
-        return self.text
-
 
 class Term(Node):
     """A number, or a coefficient other than 0 times powers of distinct variables."""
@@ -113,9 +109,6 @@ class Negation(Node):
         self.growth = max(operand.growth, width(operand))
         self.value = None if operand.value is None else -operand.value
 
-    def target(self, node: int, rule: int) -> str:
-        return self.operand.target(node - 1, rule) if node else self.text
-
 
 class Binary(Node):
     __slots__ = ("left", "right")
@@ -131,12 +124,6 @@ class Binary(Node):
             moves.append(own + RULE_COUNT + move)
         self.work = left.work + right.work + work
         self.growth = max(left.growth, right.growth, growth)
-
-    def target(self, node: int, rule: int) -> str:
-        own = self.left.size
-        if node == own:
-            return self.text
-        return self.left.target(node, rule) if node < own else self.right.target(node - own - 1, rule)
 
 
 def as_factor(node: Node) -> str:
@@ -187,11 +174,6 @@ class Product(Binary):
         if type(right) is Product:
             rules.append(ASSOCIATE)
         self._join(left, right, rules, work, growth)
-
-    def target(self, node: int, rule: int) -> str:
-        if type(self.left) is Product and node == self.left.size and rule in (FOLD, MULTIPLY, COMMUTE):
-            return f"{as_factor(self.neighbour)} * {as_factor(self.right)}"
-        return Binary.target(self, node, rule)
 
 
 class Quotient(Binary):

@@ -12,6 +12,8 @@ from truegym.envs.algebra.rules import MAX_NODES
 from truegym.envs.algebra.sums import Equation
 from truegym.envs.algebra.table import Table
 
+MAX_ROUTE = 1000
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -30,6 +32,13 @@ class Problem:
             if node.size > MAX_NODES:
                 raise BadInput(f"multiplying this out makes it too long; the limit is {MAX_NODES} nodes")
         return moves
+
+    def direct_route(self) -> list[int]:
+        """The direct strategy's moves from the start, or `BadInput` with why there are none."""
+        route = self.route(self.start, MAX_ROUTE)
+        if route is None:
+            raise BadInput(f"this takes too many steps; the limit is {MAX_ROUTE:,}")
+        return route
 
 
 def pose(text: str, family: str | None = None) -> Problem:

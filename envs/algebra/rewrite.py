@@ -52,14 +52,11 @@ def _in_sum(table: Table, whole: Sum, node: int, rule: int) -> Node:
     term, inside = terms[index], node - whole.starts[index]
     if inside < term.size:
         return _spliced(table, whole, index, index + 1, _INSIDE[type(term)](table, term, inside, rule))
-    following = terms[index + 1]
     if rule == COMMUTE:
-        swapped = list(terms)
-        swapped[index], swapped[index + 1] = following, term
-        return table.sum(tuple(swapped), whole.brackets)
+        return table.swapped(whole, index)
     if rule == ASSOCIATE:
         return table.sum(terms, tuple(span for span in whole.brackets if span[0] != index + 1))
-    return _spliced(table, whole, index, index + 2, _COMBINE[rule](table, term, following))
+    return _spliced(table, whole, index, index + 2, _COMBINE[rule](table, term, terms[index + 1]))
 
 
 def _spliced(table: Table, whole: Sum, start: int, end: int, part: Node) -> Node:

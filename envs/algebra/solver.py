@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from truegym.core.errors import BadInput
 from truegym.envs.algebra.nodes import Node
-from truegym.envs.algebra.problem import pose
+from truegym.envs.algebra.problem import MAX_ROUTE, pose
 from truegym.envs.algebra.rules import RULE_COUNT, RULE_NAMES
 from truegym.envs.algebra.world import AlgebraWorld
 from truegym.planning.beam import beam_search
 from truegym.planning.protocol import Plan
 from truegym.planning.swarm import Swarm
 
-MAX_STEPS = 1000
 # Past this many moves a wide beam takes seconds, and a greedy one still arrives.
 _LONG_ROUTE = 64
 
@@ -42,15 +41,13 @@ PLANNERS: dict[str, Callable[[AlgebraWorld, int, int], Plan[Node]]] = {
 
 
 def solve(
-    text: str, *, planner: str = "beam", family: str | None = None, max_steps: int = MAX_STEPS, seed: int = 0
+    text: str, *, planner: str = "beam", family: str | None = None, max_steps: int = MAX_ROUTE, seed: int = 0
 ) -> Solution:
     """Raises `BadInput` for a problem that can't be read, or is past a limit."""
     if planner not in PLANNERS:
         raise BadInput(f"planner: {planner!r:.40} is not one of {', '.join(PLANNERS)}")
     problem = pose(text, family)
-    route = problem.route(problem.start, MAX_STEPS)
-    if route is None:
-        raise BadInput(f"this takes too many steps; the limit is {MAX_STEPS}")
+    route = problem.direct_route()
     # With no end in sight, a swarm that has gone astray would never start anew.
     horizon = min(max_steps, 8 + 4 * len(route))
     plan = PLANNERS[planner](AlgebraWorld(problem, horizon), len(route), seed)

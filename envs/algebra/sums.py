@@ -1,7 +1,5 @@
 """Sums and equations. A sum is flat, so that a rule reaches two neighbours however they are bracketed."""
 
-from bisect import bisect_right
-
 from truegym.envs.algebra.monomials import CONSTANT
 from truegym.envs.algebra.nodes import (
     COMBINING,
@@ -49,14 +47,14 @@ def sum_text(terms: tuple[Node, ...], brackets: Brackets) -> str:
 class Sum(Chain):
     """Two or more terms, none of them a sum. A subtracted term is a negative one."""
 
-    __slots__ = ("brackets", "gap", "narrowest", "starts")
+    __slots__ = ("brackets", "gap", "narrowest", "repeated", "starts")
 
     def __init__(self, text: str, terms: tuple[Node, ...], brackets: Brackets) -> None:
         # Nearly every move builds a sum, so all that it carries is found in one pass.
         moves: list[int] = []
         starts = []
         latest: dict[int, int] = {}
-        at = keys = likes = gap = growth = before = 0
+        at = keys = repeated = likes = gap = growth = before = 0
         work: float = len(brackets)
         narrowest, unexpanded = len(terms), False
         for index, term in enumerate(terms):
@@ -82,6 +80,7 @@ class Sum(Chain):
                 growth = term.growth if term.growth > growth else growth
                 unexpanded = unexpanded or own.bit_count() > 1
             if own & keys:
+                repeated |= own & keys
                 likes += (own & keys).bit_count()
                 if own in latest:
                     between = index - latest[own] - 1
@@ -105,6 +104,8 @@ class Sum(Chain):
         self.terms, self.brackets, self.moves = terms, brackets, moves
         # The number of each term's first node.
         self.starts = starts
+        # The monomials that several terms have.
+        self.repeated = repeated
         # How many others stand between a term and its next like one: in all, and where they are fewest.
         self.gap, self.narrowest = gap, narrowest if gap else 0
         self.size, self.work, self.growth, self.keys, self.value = at, work, growth, keys, None
@@ -114,16 +115,20 @@ class Sum(Chain):
                 self.value = exact(sum(values))
                 self.keys = CONSTANT if self.value else 0
 
-    def target(self, node: int, rule: int) -> str:
-        index = bisect_right(self.starts, node) - 1
-        term, inside = self.terms[index], node - self.starts[index]
-        if inside < term.size:
-            return term.target(inside, rule)
-        if rule != ASSOCIATE:
-            return term.text + self.terms[index + 1].tail
-        start, end = index + 1, dict(self.brackets)[index + 1]
-        inner = tuple((low - start, high - start) for low, high in self.brackets if start < low < end)
-        return f"({sum_text(self.terms[start:end], inner)})"
+    def swapped(self, text: str, terms: tuple[Node, ...], index: int) -> "Sum":
+        """This sum with `terms`, in which those at `index` and after it have changed places."""
+        one, other = terms[index], terms[index + 1]
+        are_plain = type(one) is Term and type(other) is Term and one.keys and other.keys
+        if not are_plain or (one.keys | other.keys) & self.repeated:
+            return Sum(text, terms, self.brackets)
+        # Where neither has a like term, nothing but the text changes.
+        twin = Sum.__new__(Sum)
+        twin.text, twin.terms, twin.features = text, terms, None
+        twin.brackets, twin.moves, twin.starts = self.brackets, self.moves, self.starts
+        twin.repeated, twin.gap, twin.narrowest = self.repeated, self.gap, self.narrowest
+        twin.size, twin.work, twin.growth = self.size, self.work, self.growth
+        twin.keys, twin.value = self.keys, None
+        return twin
 
 
 def _rules_between(left: Node, right: Node) -> list[int]:

@@ -62,6 +62,14 @@ class Table:
         text = sum_text(terms, brackets)
         return self._nodes.get(text) or self._keep(Sum(text, terms, brackets))
 
+    def swapped(self, whole: Sum, index: int) -> Node:
+        """`whole` with its term at `index` and the next one in each other's places."""
+        order = list(whole.terms)
+        order[index], order[index + 1] = order[index + 1], order[index]
+        terms = tuple(order)
+        text = sum_text(terms, whole.brackets)
+        return self._nodes.get(text) or self._keep(whole.swapped(text, terms, index))
+
     def nested_sum(self, parts: Sequence[Node]) -> Node:
         """The sum of any nodes. Sums among them keep their brackets."""
         terms: list[Node] = []

@@ -5,11 +5,14 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import BaseModel, ConfigDict
+
 from truegym.core.errors import BadInput
 from truegym.core.task_files import JSON_SUFFIXES, TaskObject, files_under, read_json_tasks
 from truegym.core.task_ids import DIFFICULTIES, Split, TaskId
+from truegym.core.validation import validated
 from truegym.envs.algebra.families import DEFAULT_FAMILY, family_named
-from truegym.envs.algebra.problem import Problem, pose
+from truegym.envs.algebra.problem import MAX_ROUTE, Problem, pose
 from truegym.envs.algebra.problem_files import read_problems
 
 MAX_STEPS = 64
@@ -17,6 +20,13 @@ MAX_STEPS = 64
 _MAX_PAR = 56
 _NOT_CONTENT = re.compile(r"[^A-Za-z02-9]")
 _SHARES: tuple[Split, ...] = ("train",) * 5 + ("validation", "test", "demo")
+
+
+class _OwnTask(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    problem: str
+    family: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,26 +70,33 @@ def drawn(task_id: TaskId) -> Task:
             return _task(problem, len(route), min(MAX_STEPS, family.slack * len(route)))
 
 
-def own(text: str, family: str | None, max_steps: int | None) -> Task:
-    problem = pose(text, family)
+def own(task: TaskObject, max_steps: int | None) -> Task:
+    given = validated(_OwnTask, task, "task")
     most = max(MAX_STEPS, max_steps or 0)
-    route = problem.route(problem.start, most)
-    if route is None:
-        raise BadInput(f"this takes more than {most} moves by the direct route; raise max_steps")
-    return _task(problem, len(route), MAX_STEPS)
+    try:
+        problem = pose(given.problem, given.family)
+        par = len(problem.direct_route())
+        if par > most:
+            raise BadInput(f"this takes {par} moves by the direct route, more than {most}; raise max_steps")
+    except BadInput as error:
+        raise BadInput(f"problem: {error}") from None
+    return _task(problem, par, MAX_STEPS)
 
 
 def load_tasks(path: Path) -> list[TaskObject]:
-    """Text files with a problem a line, and JSON files of task objects."""
-    tasks: list[TaskObject] = []
+    """Text files with a problem a line, and JSON files of task objects. A bad one is found now."""
+    tasks = []
     for file in files_under(path, (".txt", *JSON_SUFFIXES)):
-        if file.suffix.lower() in JSON_SUFFIXES:
-            tasks += [task for _, task in read_json_tasks(file)]
-            continue
-        for number, text in read_problems(file):
+        for place, task in _placed_tasks(file):
             try:
-                pose(text)
+                own(task, MAX_ROUTE)
             except BadInput as error:
-                raise BadInput(f"{file}, line {number}: {error}") from None
-            tasks.append({"problem": text})
+                raise BadInput(f"{file}, {place}: {str(error).removeprefix('problem: ')}") from None
+            tasks.append(task)
     return tasks
+
+
+def _placed_tasks(file: Path) -> list[tuple[str, TaskObject]]:
+    if file.suffix.lower() in JSON_SUFFIXES:
+        return [(f"task {number}", task) for number, (_, task) in enumerate(read_json_tasks(file), 1)]
+    return [(f"line {number}", {"problem": text}) for number, text in read_problems(file)]

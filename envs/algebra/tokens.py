@@ -31,6 +31,9 @@ _PIECE = re.compile(
       | (?P<other>\S)""",
     re.VERBOSE,
 )
+# As in "2. x + x", which would otherwise read as 2x + x.
+_NUMBERING = re.compile(r"\s*([0-9]+\.)\s+\S")
+_ANOTHER_POWER = re.compile(r"\s*(\^|\*\*|[⁻⁰¹²³⁴-⁹])")
 _FUNCTION = re.compile(
     "sqrt|cbrt|sin|cos|tan|cot|sec|csc|log|exp|abs|^ln|^pi$|^mod$|^inf$|^nan$", re.IGNORECASE
 )
@@ -52,6 +55,9 @@ def refusal(position: int, reason: str) -> BadInput:
 def tokens(text: str) -> Iterator[Token]:
     if len(text) > MAX_CHARACTERS:
         raise BadInput(f"the expression has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+    if numbering := _NUMBERING.match(text):
+        reason = f"{numbering[1]:.20} is ambiguous: leave out a problem's number, or a point with no decimals"
+        raise refusal(numbering.start(1) + 1, reason)
     for match in _PIECE.finditer(text.translate(_LOOKALIKES)):
         yield from _READERS[match.lastgroup or "other"](match)
     yield Token(END, len(text.rstrip()) + 1, "")
@@ -83,6 +89,8 @@ def _letters(match: re.Match[str]) -> Iterator[Token]:
 
 def _superscript(match: re.Match[str]) -> list[Token]:
     position = match.start() + 1
+    if _ANOTHER_POWER.match(match.string, match.end()):
+        raise refusal(position, "a power of a superscript, as in x²^3, is ambiguous: use brackets")
     return [Token("^", position, match[0]), _number(match[0].translate(_SUPERSCRIPTS), position)]
 
 

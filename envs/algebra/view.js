@@ -33,7 +33,14 @@ export function reach(tokens, { node, target }) {
     const distance = Math.abs((first + last) / 2 - own);
     if (distance < best.distance) best = { first, last, distance };
   }
-  return { own, covers: (n) => n === own || (best.first <= n && n <= best.last) };
+  let { first, last } = best;
+  const inside = tokens.slice(first, last + 1);
+  let [depth, lowest] = [0, 0];
+  for (const { text } of inside) lowest = Math.min(lowest, (depth += (text === "(") - (text === ")")));
+  // A bracket whose partner is inside belongs to the target too.
+  for (let n = lowest; n < 0 && tokens[first - 1]?.text === "("; n++) first--;
+  for (let n = lowest; n < depth && tokens[last + 1]?.text === ")"; n++) last++;
+  return { own, covers: (n) => n === own || (first <= n && n <= last) };
 }
 
 /** The `*` inside a term, as in x*y, is left out. */
@@ -48,6 +55,14 @@ const isRaised = (tokens, n) => tokens[n].text === "^" || (tokens[n - 1]?.text =
 
 /** A caret is shown only where its exponent, being in brackets, is not raised. */
 const label = (tokens, n) => (tokens[n].text === "^" && tokens[n + 1].text !== "(" ? "" : typeset(tokens[n].text));
+
+const listed = (moves, action) => moves.find(({ rule, node }) => rule === action.rule && node === action.node);
+
+/** What a rule does, with its example typeset. */
+function explained(effect) {
+  const [, words, from, to] = effect.match(/^(.*): (.*) becomes (.*)/) ?? [];
+  return words ? [words, h("span.math.example", typeset(`${from} → ${to}`))] : effect;
+}
 
 /** An earlier expression, with the move that was made on it. */
 function pastLine(tokens, move) {
@@ -85,7 +100,7 @@ export default function view({ act, about }) {
     const offered = position === null ? moves : movesAt(position);
     const rules = [...effects.keys()].filter((rule) => offered.some((move) => move.rule === rule));
     const group = (rule) =>
-      h("div.group", h("div", h("b", rule), h("p.hint", effects.get(rule))), h("div.row", offered.filter((move) => move.rule === rule).map(moveButton)));
+      h("div.group", h("div", h("b", rule), h("p.hint", explained(effects.get(rule)))), h("div.row", offered.filter((move) => move.rule === rule).map(moveButton)));
     fill(list, rules.map(group));
     const title = position === null ? "Click a part of the expression, or any legal move" : "Moves for this part";
     fill(heading, moves.length > 0 && h("h3.grow", title), position !== null && button("Show all", () => select(null), ".quiet"));
@@ -103,16 +118,17 @@ export default function view({ act, about }) {
 
   return {
     element,
-    summarise: ({ rule, node }) => `${rule} at ${node}`,
+    summarise: (action, before) => `${action.rule} ${listed(before.moves, action)?.target ?? `at ${action.node}`}`,
     focus: () => list.querySelector("button")?.focus({ preventScroll: true }),
     show({ observation, action }) {
-      const made = action && !observation.error && moves.find(({ rule, node }) => rule === action.rule && node === action.node);
+      const made = action && !observation.error && listed(moves, action);
       if (made) fill(earlier, [...earlier.children, pastLine(tokens, made)].slice(-HISTORY_SHOWN));
       tokens = tokenise(observation.expression);
       moves = observation.done ? [] : observation.moves.map((move) => ({ ...move, ...reach(tokens, move) }));
       parts = tokens.map(part);
       fill(goal, observation.goal);
       fill(board, parts);
+      board.style.setProperty("--length", observation.expression.length);
       select(null);
     },
   };

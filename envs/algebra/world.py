@@ -11,7 +11,7 @@ from truegym.envs.algebra.rewrite import apply, legal_moves
 from truegym.envs.algebra.rules import ACTION_COUNT, MAX_NODES
 from truegym.planning.protocol import Array, Transition, World
 
-# A state's array is its text, padded with zeros. A move to a longer text is out of bounds.
+# A state's array is its text, padded with zeros.
 STATE_BYTES = 4096
 
 
@@ -23,7 +23,7 @@ class AlgebraWorld(World[Node]):
 
     def __init__(self, problem: Problem, horizon: int = 64) -> None:
         self.start = self.state = problem.start
-        self.horizon = horizon
+        self.horizon = min(horizon, 1) if problem.goal.one_move else horizon
         self._table, self._distance = problem.table, problem.goal.distance
 
     def legal_actions(self, state: Node) -> list[int]:
@@ -32,7 +32,7 @@ class AlgebraWorld(World[Node]):
     def step(self, action: int, state: Node) -> Transition[Node]:
         if action in state.moves:
             after = apply(self._table, state, action)
-            if after.size <= MAX_NODES and len(after.text) <= STATE_BYTES:
+            if after.size <= MAX_NODES:
                 distance = self._distance
                 left = distance(after)
                 return after, distance(state) - left, False, not left

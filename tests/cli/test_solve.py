@@ -7,6 +7,7 @@ import pytest
 import truegym
 from tests.support import TRUEGYM
 from truegym.cli.main import main
+from truegym.envs.algebra.problem_files import MAX_FILE_BYTES
 
 
 @pytest.fixture
@@ -83,6 +84,12 @@ def test_a_file_reads_the_same_however_it_was_saved(solve, tmp_path, encoding, l
     status, out, _ = solve("--file", tmp_path / "p.txt", "--json")
     assert status == 0
     assert [json.loads(line)["result"] for line in out.splitlines()] == ["7x", "-2x^2", "1/2", "x = 5/2"]
+
+
+def test_a_file_past_the_limit_is_refused(solve, tmp_path):
+    (tmp_path / "p.txt").write_bytes(b"x + x\n" * (MAX_FILE_BYTES // 6 + 1))
+    status, out, err = solve("--file", tmp_path / "p.txt")
+    assert (status, out) == (2, "") and "16,777,216 bytes" in err
 
 
 def test_a_bad_line_is_reported_and_the_rest_go_on(solve, tmp_path):

@@ -118,7 +118,8 @@ def shape(node):
     children = getattr(node, "terms", None) or [
         getattr(node, name) for name in ("operand", "left", "right") if hasattr(node, name)
     ]
-    return type(node), node.text, node.moves, [shape(child) for child in children]
+    carried = [getattr(node, name, None) for name in ("moves", "size", "growth", "value", "gap", "narrowest")]
+    return type(node), node.text, carried, round(node.work, 9), [shape(child) for child in children]
 
 
 def random_walks(random, moves):

@@ -83,7 +83,7 @@ def test_an_illegal_move_costs_a_step_and_says_why(env, rule, node, reason):
         ({"problem": "x + x", "family": "equation"}, "needs an equation"),
         ({"problem": "2x = 4", "family": "poly"}, "this is an equation"),
         ({"problem": "2(x + 1) + x", "family": "haystack"}, "plain terms"),
-        ({"problem": "(x + 1)^7"}, "more than 64 moves.*raise max_steps"),
+        ({"problem": "(x + 1)^7"}, r"takes \d+ moves .* more than 64; raise max_steps"),
     ],
 )
 def test_wrong_arguments_are_refused_with_the_cause(env, arguments, reason):
@@ -109,6 +109,31 @@ def test_a_long_problem_can_be_played_with_more_steps(env):
 def test_some_families_ask_only_for_rearranging(env, family, which, wins):
     env.reset(problem="a + b + 4x + c + 3x", family=family)
     assert move(env, "commute", which).success == wins
+
+
+@pytest.mark.parametrize(("rubric", "reward"), [("default", 0), ("classic", -1)])
+def test_a_haystack_cannot_be_swept_move_by_move(env, rubric, reward):
+    env.reset(problem="a + b + 4x + c + 3x", family="haystack", rubric=rubric)
+    assert not env.step({"rule": "factor", "node": 1}).done
+    missed = move(env, "commute")
+    assert (missed.done, missed.success, missed.reward) == (True, False, reward)
+
+
+def test_the_listed_rules_do_not_give_a_haystack_away(env):
+    for seed in range(100):
+        seen = env.reset(seed=seed, family="haystack", difficulty="easy")
+        assert {move.rule for move in seen.moves} == {"commute"}
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_near_misses_fail_and_roundabout_solutions_pass(env, family):
+    for seed in range(5):
+        env.reset(seed=seed, family=family)
+        start = env.snapshot()
+        for variant in list(SPEC.variants(env)):
+            env.restore(start)
+            play(env, variant.play)
+            assert env.observation.success == variant.passes, variant.name
 
 
 def test_grouping_needs_every_group_and_commuting_only_one(env):
@@ -204,6 +229,18 @@ def test_tasks_load_from_text_and_json(env, tmp_path):
     (tmp_path / "b.jsonl").write_text(json.dumps({"problem": "x + y + x", "family": "commute"}))
     tasks = truegym.load_tasks("algebra", tmp_path)
     assert [env.reset(task=task).expression for task in tasks] == ["x + x", "2x = 4", "x + y + x"]
-    (tmp_path / "a.txt").write_text("x + x\nsqrt(4)\n")
-    with pytest.raises(BadInput, match=r"a\.txt, line 2: position 1"):
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.txt", "x + x\nsqrt(4)\n", r"a\.txt, line 2: position 1"),
+        ("a.txt", "x + x\n\nx + 1 = x\n", r"a\.txt, line 3: the equation has no solution"),
+        ("a.json", '[{"problem": "x + x"}, {"problem": "1/2x"}]', r"a\.json, task 2: position 2"),
+        ("a.json", '{"expression": "x + x"}', r"a\.json, task 1: .*problem: Field required"),
+    ],
+)
+def test_a_bad_task_is_found_as_its_file_is_loaded(tmp_path, name, content, reason):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(BadInput, match=reason):
         truegym.load_tasks("algebra", tmp_path)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.envs.algebra.oracle import general_problem, meaning, random_walks
 from truegym import BadInput
+from truegym.envs.algebra.listing import listed
 from truegym.envs.algebra.problem import pose
 from truegym.envs.algebra.rewrite import apply, legal_moves
 from truegym.envs.algebra.rules import MAX_NODES, RULE_COUNT, RULE_NAMES
@@ -15,12 +16,8 @@ def outcomes(text):
     problem = pose(text)
     root = problem.start
     return {
-        (
-            RULE_NAMES[move % RULE_COUNT],
-            root.target(*divmod(move, RULE_COUNT)),
-            apply(problem.table, root, move).text,
-        )
-        for move in root.moves
+        (shown.rule, shown.target, apply(problem.table, root, move).text)
+        for move, shown in zip(root.moves, listed(root, root.moves), strict=True)
     }
 
 
@@ -36,6 +33,8 @@ def test_random_moves_keep_the_value_and_read_back():
         ("x + 4 - 7", "fold", "4 - 7", "x - 3"),
         ("2x * 3x^2", "multiply", "2x * 3x^2", "6x^3"),
         ("(x + 1) * 2x * 3x", "multiply", "2x * 3x", "(x + 1) * 6x^2"),
+        ("2x * 3x * (x + 1)", "distribute", "2x * 3x * (x + 1)", "2x * 3x * x + 2x * 3x"),
+        ("2 * (a + (b + c))", "associate", "(b + c)", "2 * (a + b + c)"),
         ("6x / 4", "divide", "6x / 4", "3x/2"),
         ("y + 4x + (3x + z)", "factor", "4x + 3x", "y + (4 + 3) * x + z"),
         ("2(x + 3)", "distribute", "2 * (x + 3)", "2x + 2 * 3"),
@@ -75,6 +74,10 @@ def test_what_other_tools_get_wrong_comes_out_right(text, result):
     assert all(meaning(after) == meaning(text) for _, _, after in outcomes(text))
 
 
+def test_a_long_text_is_solved_like_any_other():
+    assert solve(" + ".join(["9" * 90] * 60)).result == str(60 * int("9" * 90))
+
+
 def test_unlike_terms_in_the_same_variables_are_already_simplified():
     solution = solve("x^2*y + x*y^2")
     assert (solution.solved, solution.steps, solution.result) == (True, (), "x^2*y + x*y^2")
@@ -112,7 +115,8 @@ def test_a_move_that_would_pass_the_limit_on_nodes_is_not_listed():
         ("x + 1 = x", "no solution"),
         ("2(x + 1) = 2x + 2", "holds for every value"),
         ("0x = 3", "no solution"),
-        ("(x + 1)^40", "the limit is"),
+        ("(x + 1)^40", "too many steps; the limit is 1,000"),
+        ("".join(f"({letter} + 1)" for letter in "abcdfgh") + "(x + x)", "too long; the limit is 256 nodes"),
     ],
 )
 def test_a_problem_that_cannot_be_finished_gets_the_reason(text, reason):

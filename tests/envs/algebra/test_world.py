@@ -1,3 +1,5 @@
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from random import Random
 
 import numpy as np
@@ -8,6 +10,7 @@ from truegym.envs.algebra import table
 from truegym.envs.algebra.families import FAMILIES
 from truegym.envs.algebra.problem import pose
 from truegym.envs.algebra.rules import FACTOR, RULE_COUNT
+from truegym.envs.algebra.solver import solve
 from truegym.envs.algebra.spec import SPEC
 from truegym.envs.algebra.world import AlgebraWorld
 from truegym.planning.beam import beam_search
@@ -70,6 +73,19 @@ def test_cloning_beats_the_same_walkers_without_it_on_hard():
         for cloning in solved:
             solved[cloning] += Swarm(SPEC.moves(env).world, max_epochs=64, cloning=cloning).run().solved
     assert solved[True] >= 4 and solved[False] <= 1
+
+
+def test_a_state_too_long_for_an_array_is_refused_with_the_limit():
+    with pytest.raises(truegym.BadInput, match="4096 characters"):
+        AlgebraWorld(pose(" + ".join(["9" * 90] * 60))).get_state_array()
+
+
+def test_whole_problems_and_whole_swarms_run_in_other_processes():
+    texts = ["4x + 2y + 3x", "3(x - 2) = x + 4"]
+    swarms = [Swarm(AlgebraWorld(pose(texts[0], family))) for family in ("poly", "haystack")]
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        assert list(pool.map(solve, texts)) == list(map(solve, texts))
+        assert [plan.actions for plan in pool.map(Swarm.run, swarms)] == [s.run().actions for s in swarms]
 
 
 def test_a_long_search_keeps_a_bounded_table_and_still_plans(monkeypatch):
