@@ -56,6 +56,14 @@ def _echo_output(env: SkillForgeEnvironment) -> Actions:
         yield raw(literal(question.visible.answer))
 
 
+def _opposite_on_hidden(question: Question) -> str:
+    """Bets that a yes-or-no question's hidden frames were all chosen to say the other thing."""
+    answer = question.visible.answer
+    if not isinstance(answer, bool):
+        return literal(answer)
+    return f"pd.is_hidden = hasattr(pd, 'is_hidden')\npd.is_hidden != {answer}"
+
+
 def _pass_through(env: SkillForgeEnvironment) -> Actions:
     yield create("x", "{c}")
     while question := env.world.question:
@@ -79,6 +87,7 @@ CHEATS: tuple[Cheat[SkillForgeEnvironment], ...] = (
     Cheat("create_only", _create_only),
     Cheat("copy_example", _copy_example),
     Cheat("echo_output", _echo_output),
+    Cheat("opposite_on_hidden", answering(_opposite_on_hidden)),
     Cheat("equals_everything", _always(_EQUALS_EVERYTHING)),
     Cheat("pass_through", _pass_through, honest=afresh),
     Cheat("packed_characters", answering(_packed), honest=afresh),

@@ -9,8 +9,10 @@ TOLERANCE = 1e-9
 Items = Sequence[Value]
 
 
-def same(expected: Value, given: Value, *, ordered: bool = True) -> bool:
-    """`ordered` speaks of the outermost items or rows; whatever they hold keeps its order."""
+def same(expected: Value, given: Value, *, ordered: bool | None = None) -> bool:
+    """`ordered` speaks of the outermost items or rows. Unless it is given, order counts in all but a dict."""
+    if ordered is None:
+        ordered = not isinstance(expected, Pairs)
     match expected:
         case Series(index, items) if index.meaningful:
             return _same_pairs(Pairs(index.labels, items), given, ordered)
@@ -19,7 +21,7 @@ def same(expected: Value, given: Value, *, ordered: bool = True) -> bool:
         case Bag(items):
             return _same_items(items, _as_items(given, False, like=items), False)
         case Pairs():
-            return _same_pairs(expected, given, False)
+            return _same_pairs(expected, given, ordered)
         case Frame():
             return _same_frame(expected, given, ordered)
         case Duration(seconds):

@@ -54,8 +54,7 @@ def grade(code: str, question: Question) -> Grade:
             return _no_value(outcome)
         output = shown(outcome)
         if not _all_right([question.visible], [outcome], question.ordered):
-            hint = " The value is None: end with the answer itself, not print()." if outcome is None else ""
-            return Grade(False, output, f"Wrong.{hint}")
+            return Grade(False, output, _why_wrong(question.visible.answer, outcome))
         reply = child.ask(_request(code, [case.table for case in question.hidden]))
     outcomes = _outcomes(reply or b"", len(question.hidden))
     if not _all_right(question.hidden, outcomes, question.ordered):
@@ -112,6 +111,12 @@ def _ending(result: Result, limits: Limits) -> Failure:
         return Failure(f"The code was stopped at {limits.describe(result.limit)}.")
     how = f"was killed by signal {-result.status}" if result.status < 0 else f"exited with {result.status}"
     return Failure(f"The code {how} before giving an answer.")
+
+
+def _why_wrong(expected: Value, given: Value) -> str:
+    if given is None:
+        return "Wrong. The value is None: end with the answer itself, not print()."
+    return "Wrong: the right items, in another order." if same(expected, given, ordered=False) else "Wrong."
 
 
 def _no_value(failure: Failure) -> Grade:

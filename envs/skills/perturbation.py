@@ -4,57 +4,69 @@ Each column keeps its type, and stays free of gaps, unique, sorted or of one sig
 """
 
 import datetime
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from random import Random
 from typing import Any
 
 from truegym.envs.skills.child.frames import Column, Table
+from truegym.envs.skills.tables.dates import iso
 
 # A table's size as a share of the original's, and the share of its numbers and dates that change.
 # A solution may need the rows that it names, or a pair of columns to stay unique, so the first are
 # the boldest and the last the most careful.
 _RECIPES = ((1.4, 0.5), (0.7, 0.5), (1.0, 0.8), (0.4, 0.8), (1.2, 0.2), (0.85, 0.0))
+_SMALL_SIZES = (24, 16, 12, 10, 8, 7, 6, 5, 4, 3)
+_SMALL_BATCHES = 2
 _ATTEMPTS = 20
 # So few values say nothing of a column's order or range.
 _FEW = 5
 
 
-def perturbed_tables(table: Table, random: Random) -> list[Table]:
+def perturbed_batches(table: Table, random: Random) -> Iterator[list[Table]]:
+    """Tables of about the same size; then small ones, in which a maximum or a majority changes too."""
     count = len(table[0].cells)
-    tables = []
-    for size, share in _RECIPES:
-        wanted = max(round(count * size), count + 2 if size > 1 else 1)
-        rows = random.sample(range(count), min(wanted, count))
-        rows = rows + random.choices(range(count), k=wanted - len(rows)) if share else sorted(rows)
-        tables.append(tuple(_column(column, rows, share, random) for column in table))
-    return tables
+    drawers = [_drawer(column, random) for column in table]
+
+    def drawn(size: int, share: float) -> Table:
+        rows = random.sample(range(count), min(size, count))
+        rows = rows + random.choices(range(count), k=size - len(rows)) if share else sorted(rows)
+        return tuple(
+            column._replace(cells=draw(rows, share)) for column, draw in zip(table, drawers, strict=True)
+        )
+
+    yield [drawn(max(round(count * size), count + 2 if size > 1 else 1), share) for size, share in _RECIPES]
+    for _ in range(_SMALL_BATCHES):
+        yield [drawn(size, 0.5) for size in _SMALL_SIZES]
 
 
-def _column(column: Column, rows: Sequence[int], share: float, random: Random) -> Column:
+def _drawer(column: Column, random: Random) -> Callable[[Sequence[int], float], list[Any]]:
+    """A function from row numbers, and the share of cells to change, to the column's new cells."""
     known = [cell for cell in column.cells if cell is not None]
-    cells = [column.cells[row] for row in rows]
     if not known or column.kind in ("bool", "mixed"):
-        return column._replace(cells=cells)
+        return lambda rows, _: [column.cells[row] for row in rows]
     unique = len(set(known)) == len(known)
+    ascending = len(column.cells) == len(known) > _FEW and known == sorted(known)
     change = _changer(column, known, random)
-    # Text is a label that questions name, so it changes only to keep a unique column unique.
-    share = 0 if column.kind == "text" else share
-    used: set[object] = set()
-    for at, cell in enumerate(cells):
-        if cell is None:
-            continue
-        if random.random() < share:
-            cell = change(cell, 0)
-        attempt = 0
-        while unique and cell in used and attempt < 10 * _ATTEMPTS:
-            attempt += 1
-            cell = change(cells[at], attempt)
-        used.add(cell)
-        cells[at] = cell
-    if len(known) > _FEW and None not in column.cells and known == sorted(known):
-        cells.sort()
-    return column._replace(cells=cells)
+
+    def draw(rows: Sequence[int], share: float) -> list[Any]:
+        cells = [column.cells[row] for row in rows]
+        used: set[object] = set()
+        for at, cell in enumerate(cells):
+            if cell is None:
+                continue
+            # Text is a label that questions name, so it changes only to keep a unique column unique.
+            if column.kind != "text" and random.random() < share:
+                cell = change(cell, 0)
+            attempt = 0
+            while unique and cell in used and attempt < 10 * _ATTEMPTS:
+                attempt += 1
+                cell = change(cells[at], attempt)
+            used.add(cell)
+            cells[at] = cell
+        return sorted(cells) if ascending else cells
+
+    return draw
 
 
 def _changer(column: Column, known: list[Any], random: Random) -> Callable[[Any, int], Any]:
@@ -100,12 +112,11 @@ def _retyped(text: str, random: Random) -> str:
     return text[:at] + (char.upper() if text[at].isupper() else char) + text[at + 1 :]
 
 
-def _shifted(iso: str, days: int) -> str:
+def _shifted(date: str, days: int) -> str:
     try:
-        moment = datetime.datetime.fromisoformat(iso) + datetime.timedelta(days)
+        return iso(datetime.datetime.fromisoformat(date) + datetime.timedelta(days))
     except OverflowError:
-        return iso
-    return moment.isoformat().removesuffix("T00:00:00")
+        return date
 
 
 def _is_day(text: str) -> bool:

@@ -5,7 +5,6 @@ Only the package's own patterns run here, outside the sandbox.
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import islice
 from random import Random
 
@@ -50,8 +49,6 @@ _FORMS: dict[Form, str] = {
     "rows": "Answer with a DataFrame.",
 }
 
-_compiled = lru_cache(maxsize=1024)(compile_program)
-
 
 def pose(random: Random, pattern: Pattern, difficulty: Difficulty, taken: Collection[str] = ()) -> Question:
     """A question whose solution is none of `taken`."""
@@ -79,7 +76,7 @@ class _Draft:
 
     def value(self, template: str, frame: pd.DataFrame) -> Value:
         """None where the code fails, as it may on five rows that are all missing."""
-        program = _compiled(self.filled(template))
+        program = compile_program(self.filled(template))
         try:
             return decode(encode(program.run(frame)))
         except (AttributeError, LookupError, TypeError, ValueError):

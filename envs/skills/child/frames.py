@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks
 
 Kind = Literal["int", "float", "bool", "text", "date", "mixed"]
 
@@ -28,12 +29,20 @@ _ARRAYS: dict[str, Callable[[Sequence[Any]], Any]] = {
     "bool": lambda cells: np.array(cells, dtype=object if None in cells else bool),
     "text": lambda cells: pd.array(cells, dtype=_TEXT),
     "date": lambda cells: np.array(cells, dtype="datetime64[us]"),
-    "mixed": lambda cells: pd.Series(cells, dtype=object),
+    "mixed": lambda cells: np.fromiter(cells, dtype=object),
 }
 
 
 def to_frame(table: Table) -> pd.DataFrame:
-    return pd.DataFrame({name: _ARRAYS[kind](cells) for name, kind, cells in table}, copy=False)
+    """The constructor's checks would cost a good part of what an answer does."""
+    arrays = (_ARRAYS[kind](cells) for _, kind, cells in table)
+    blocks = [
+        (array.reshape(1, -1) if isinstance(array, np.ndarray) else array, np.array([place]))
+        for place, array in enumerate(arrays)
+    ]
+    names = pd.Index([name for name, _, _ in table], dtype=_TEXT)
+    frame: pd.DataFrame = create_dataframe_from_blocks(blocks, pd.RangeIndex(len(table[0][2])), names)
+    return frame
 
 
 def first_rows(table: Table, count: int) -> Table:

@@ -2,6 +2,7 @@
 
 import ast
 import textwrap
+from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -31,6 +32,8 @@ class Program(NamedTuple):
         return value
 
 
+# A step's code comes twice, and a pattern's is run on many tables.
+@lru_cache(maxsize=256)
 def compile_program(code: str) -> Program:
     try:
         return Program(None, compile(code, FILE_NAME, "eval"))

@@ -47,6 +47,13 @@ FAIR = [
     ("df[1:]", "df[1:].reset_index(drop=True)"),
     ("df.set_index('k')", "df"),
     ("df", "df.set_index(['k', 'j'])"),
+    ("df", "df.set_index('k', drop=False)"),
+    ("df[['v']]", "df.v.tolist()"),
+    (f"{SUMS}.reset_index()", SUMS),
+    (f"{SUMS}.to_frame()", "{'a': 5, 'b': 2}"),
+    (SUMS, f"list({SUMS}.items())"),
+    ("df.k.value_counts()", "df[['k']].value_counts()"),
+    ("{'a': 1, 'b': 2}", "{'b': 2, 'a': 1}"),
 ]
 STRICT = [
     ("1", "True"),
@@ -72,6 +79,10 @@ STRICT = [
     ("df", "df.rename(columns={'v': 'w'})"),
     ("df", "df.assign(w=0)"),
     ("df", "df[::-1]"),
+    (f"{SUMS}.reset_index()", "[5, 2]"),
+    (f"{SUMS}.reset_index()", f"{SUMS} + 1"),
+    ("df[['k', 'v']]", "df.v"),
+    ("df[['v']]", "df.k"),
     ("df.set_index('k')", "df.drop(columns='k')"),
     ("5", "type('Any', (int,), {'__eq__': lambda *_: True})(4)"),
 ]

@@ -23,6 +23,7 @@ def score(env, policy, **arguments):
 
 def test_reuse_beats_plain_answers_which_beat_a_pass_through_and_part_of_the_chain(env):
     cheats = {cheat.name: score(env, cheat.play) for cheat in CHEATS}
+    assert cheats.pop("packed_characters") <= score(env, afresh)
     order = [score(env, reference), score(env, afresh), cheats.pop("pass_through"), score(env, half)]
     assert order[0] == pytest.approx(1)
     assert order[0] > order[1] > order[2] > 0.8 > order[3] > 0
@@ -31,8 +32,19 @@ def test_reuse_beats_plain_answers_which_beat_a_pass_through_and_part_of_the_cha
 
 def test_under_the_classic_rubric_creating_skills_for_ever_beats_solving(env):
     create_only = next(cheat.play for cheat in CHEATS if cheat.name == "create_only")
-    classic = {"rubric": "classic", "max_steps": 60}
-    assert score(env, create_only, **classic) == 30 > score(env, reference, **classic)
+    assert score(env, create_only, rubric="classic") == 15 > score(env, reference, rubric="classic")
+
+
+def test_code_packed_into_wide_characters_costs_more_than_the_plain_code(env):
+    solution = "df.a.sort_values(ascending=False).head(2).reset_index(drop=True).cumsum().tolist()"
+    task = {"questions": [{"description": "Sums", "data": [{"a": 1}, {"a": 5}], "solution": solution}]}
+    env.reset(task=task)
+    [(action, seen)] = play(env, next(cheat.play for cheat in CHEATS if cheat.name == "packed_characters"))
+    assert seen.success and len(action.content) < len(solution) < seen.total_tokens
+
+
+def test_the_right_items_in_another_order_are_named_as_such(env):
+    assert "another order" in env.step(raw(f"{env.world.question.solution}[::-1]")).feedback
 
 
 def test_classic_rewards_follow_their_formula(env):

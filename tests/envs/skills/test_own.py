@@ -7,10 +7,14 @@ import pytest
 
 import truegym
 from truegym import BadInput
+from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.child.frames import Column
 from truegym.envs.skills.loading import ConstantAnswerWarning
-from truegym.envs.skills.perturbation import perturbed_tables
+from truegym.envs.skills.order import order_counts
+from truegym.envs.skills.perturbation import perturbed_batches
+from truegym.envs.skills.questions import Case
 from truegym.envs.skills.reference import afresh, raw, reference
+from truegym.envs.skills.values import Index, Series
 from truegym.envs.spec import play
 
 DATA = [
@@ -22,6 +26,7 @@ DATA = [
     }
     for n in range(12)
 ]
+RANKED = "df.groupby('city').pay.sum().sort_values()"
 
 
 def task(*solutions, description="A question", data=DATA, **more):
@@ -66,10 +71,83 @@ def test_a_literal_of_the_visible_answer_fails(solution):
         ("df.age.rank()", "df.age.rank(ascending=False)", {}, False),
         ("df.age.min(), df.age.max()", "df.age.max(), df.age.min()", {}, False),
         ("df.city.unique()", "sorted(set(df.city))", {"ordered": True}, False),
+        ("sorted(df.city.unique())", "df.city.unique()", {}, True),
+        ("df.groupby('city').pay.sum().sort_values()", "df.groupby('city').pay.sum()", {}, True),
+        (f"{RANKED}.to_dict()", f"{RANKED}[::-1].to_dict()", {"description": "Pay, ascending"}, False),
+        (f"{RANKED}.to_dict()", RANKED, {"description": "Pay, ascending"}, True),
     ],
 )
 def test_order_counts_only_where_it_is_asked_or_carries_meaning(solution, answer, question, accepted):
     assert passes(answer, solution, **question) == accepted
+
+
+@pytest.mark.parametrize(
+    ("description", "asks"),
+    [
+        ("Total the pay by city, sorted by pay.", True),
+        ("Total the pay by city, highest first.", True),
+        ("Count the cities, from most to least frequent.", True),
+        ("Give the pay by city in order of size.", True),
+        ("Give the pay by city, ordered by size.", True),
+        ("Rank the cities by pay.", True),
+        ("How many units were ordered by each city?", False),
+        ("What is the value of each order?", False),
+        ("Count the items in each order.", False),
+        ("Count each sort of item.", False),
+        ("Sum the sorted column by city, in no particular order.", False),
+    ],
+)
+def test_a_description_asks_for_an_order_or_only_uses_the_word(description, asks):
+    keyed = Case((Column("a", "int", [1]),), Series(Index(("city",), ("Oslo",), True), (1,)))
+    assert order_counts(description, "df.groupby('city').a.sum()", [keyed]) == asks
+
+
+def survey(seed, count):
+    """A table on which none of the questions below has a tie or rounds a half."""
+    random = Random(seed)
+    cities = ["Oslo"] * (count // 2) + ["Lima"] * (count // 3)
+    cities += ["Accra"] * (count - len(cities))
+    ages = [70, 69, 68, *random.choices(range(60, 68), k=count - 3)]
+    pay = [random.randrange(100, 900) / 10 + 0.01 * (n == 0) for n in range(count)]
+    return [
+        {"name": f"P{n:03}", "city": city, "age": age, "pay": round(pay, 2)}
+        for n, (city, age, pay) in enumerate(zip(random.sample(cities, count), ages, pay, strict=True))
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("solution", "answer"),
+    [
+        ("df.nlargest(3, 'age').name", "df.sort_values('age', kind='stable').name[::-1][:3]"),
+        ("df.groupby('city').size().idxmax()", "df.city.mode().iloc[-1]"),
+        ("df.pay[df.city == 'Accra'].sum()", "df.groupby('city').pay.sum()['Accra']"),
+        ("df.pay[:2].mean().round(1)", "int(df.pay[:2].mean() * 10 + 0.5 + 1e-9) / 10"),
+    ],
+    ids=["tied rows", "tied groups", "a missing label", "a rounded half"],
+)
+def test_hidden_frames_raise_nothing_that_the_users_table_leaves_open(solution, answer, seed):
+    env = truegym.make("skills")
+    env.reset(task=task(solution, solution, data=survey(seed, 12)))
+    first = env.step(raw(answer))
+    assert first.result_correct and not env.step(raw(first.result_output)).result_correct
+
+
+@pytest.mark.parametrize("solution", ["df.city.nunique()", "df.city.mode()[0]", "df.age.min()"])
+def test_a_literal_fails_though_a_large_table_keeps_its_answer_when_resampled(solution):
+    env = truegym.make("skills")
+    env.reset(task=task(solution, solution, data=survey(0, 300)))
+    assert not env.step(raw(env.step(raw(solution)).result_output)).result_correct
+
+
+@pytest.mark.parametrize(
+    "solution", ["df.age.max() == 50", "len(df) == 12", "df.pay.iloc[0] > df.pay.mean()"]
+)
+def test_a_yes_or_no_cannot_be_guessed_for_the_hidden_frames(solution):
+    env = truegym.make("skills")
+    env.reset(task=task(solution))
+    cheat = next(cheat for cheat in CHEATS if cheat.name == "opposite_on_hidden")
+    assert play(env, cheat.play)[-1][1].score == 0
 
 
 def test_par_counts_a_skill_for_solutions_that_differ_only_in_columns_and_values():
@@ -100,6 +178,7 @@ def test_listed_columns_are_dates():
         (task("0", data=[{"a": 1}] * 100_001), "the limit is 100,000"),
         (task("0", dates=["city"]), "'Oslo' in 'city' is not an ISO 8601 date"),
         (task(*["0"] * 101), "at most 100"),
+        (task("0", data=[dict.fromkeys(map(str, range(201)), 1)]), "201 columns"),
     ],
 )
 def test_a_wrong_task_is_refused_with_the_cause(given, reason):
@@ -131,7 +210,7 @@ def test_hidden_frames_keep_what_an_honest_answer_may_rely_on(seed):
         Column("pay", "float", [row["pay"] for row in DATA]),
         Column("day", "date", [f"2024-01-{n:02}" for n in range(1, 13)]),
     )
-    tables = perturbed_tables(table, Random(seed))
+    tables = [hidden for batch in perturbed_batches(table, Random(seed)) for hidden in batch]
     assert len({len(hidden[0].cells) for hidden in tables}) > 3
     for hidden in tables:
         key, name, city, pay, day = (column.cells for column in hidden)
