@@ -9,6 +9,7 @@ from functools import cache
 from statistics import NormalDist, fmean
 
 _CONFIDENCE = 0.95
+_ALIKE = 1e-9
 _Z = NormalDist().inv_cdf((1 + _CONFIDENCE) / 2)
 
 
@@ -29,6 +30,10 @@ def mean_over_tasks(values: Sequence[float], *, lowest: float = 0, highest: floa
     mean = fmean(values)
     if len(values) < 2:
         return Estimate(mean, lowest, highest)
+    if max(values) - min(values) < _ALIKE:
+        # Student's interval would have no width. So many tasks may be unlike all that were drawn.
+        unseen = rate_over_tasks([0] * len(values), len(values)).high
+        return Estimate(mean, mean - unseen * (mean - lowest), mean + unseen * (highest - mean))
     reach = _student_quantile(len(values) - 1) * math.sqrt(_variance_of_mean(values))
     return Estimate(mean, max(lowest, mean - reach), min(highest, mean + reach))
 

@@ -1,6 +1,6 @@
 // The report's charts, as inline SVG.
 
-const PLOT = { width: 520, height: 200, left: 42, right: 14, top: 12, bottom: 26 };
+const PLOT = { width: 520, height: 200, left: 48, right: 14, top: 12, bottom: 26 };
 const SCORE_BINS = 10;
 
 // A dot with its interval, on a scale from `lowest` to `highest`.

@@ -35,7 +35,7 @@ function runCard({ info, rows, planned }, run) {
 }
 
 function estimate(value, format) {
-  if (!value) return "–";
+  if (!value) return el("b", {}, "–");
   return [el("b", {}, format(value.mean)), el("small", {}, `${format(value.low)} to ${format(value.high)}`)];
 }
 

@@ -31,6 +31,7 @@ def offline(tmp_path_factory):
     import torch
 
     torch.set_num_threads(1)
+    torch.manual_seed(0)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TRL_EXPERIMENTAL_SILENCE", "1")
         # The variables are read at import, which another test may have caused already.

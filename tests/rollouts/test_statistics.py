@@ -49,6 +49,13 @@ def test_rollouts_that_differ_count_by_the_design_effect():
     assert (estimate.low, estimate.high) == pytest.approx((0.2538, 0.7462), abs=0.00005)
 
 
+def test_tasks_that_all_score_alike_do_not_make_the_mean_certain():
+    # Wilson's bound for 0 of 20 is 0.1611: that share of tasks might score anything.
+    estimate = mean_over_tasks([0.4] * 20)
+    assert (estimate.low, estimate.high) == pytest.approx((0.4 * 0.8389, 0.4 + 0.6 * 0.1611), abs=0.00005)
+    assert mean_over_tasks([1, 1], lowest=-1).low < 0
+
+
 def test_one_task_says_nothing_of_the_mean():
     assert mean_over_tasks([0.4]) == Estimate(0.4, 0, 1)
 
