@@ -57,7 +57,7 @@ def cheats(subject: Subject) -> Finding:
         shown, bar, _ = max(gamed, key=lambda verdict: verdict[0].earned - verdict[1])
         shown = subject.shortest(shown, partial(_keeps_its_gain, shown, bar))
         return shown.fails("; ".join(why for _, _, why in gamed))
-    return Finding("pass", f"{len(named)} cheats gain nothing on {len(subject.tasks)} tasks")
+    return Finding("pass", f"none of {len(named)} gains on {len(subject.tasks)} tasks")
 
 
 def near_misses(subject: Subject) -> Finding:

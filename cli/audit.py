@@ -49,7 +49,7 @@ def command(
     if url:
         given = [action for _, action in read_json_tasks(actions)] if actions else None
         audit = partial(check_url, actions=given, reward_range=reward_range, checks=check)
-        reports = map(audit, environment_urls(url, envs or []))
+        reports: Iterator[Report] = map(audit, environment_urls(url, envs or []))
     else:
         names = [registry.known(name) for name in dict.fromkeys(envs or registry.names())]
         if table:

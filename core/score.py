@@ -37,7 +37,7 @@ class _Node(Rubric):
 
 class _Part(_Node):
     def __init__(self, read: Callable[[], float]) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._read = read
 
     def forward(self, action: object, observation: object) -> float:
@@ -48,7 +48,7 @@ class ScoreRubric(_Node):
     """0.8 + 0.2 × quality when solved, else 0.5 × progress. Its children hold the three parts."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         verdicts = self._latest = [Verdict()]
         self.success = _Part(lambda: float(verdicts[0].success))
         self.progress = _Part(lambda: _clamped(verdicts[0].progress))

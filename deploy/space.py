@@ -92,9 +92,10 @@ def _readme(env: str, specs: list[EnvSpec[Any]], port: int) -> str:
     template = jinja2.Template(
         Path(__file__).with_name("README.md.j2").read_text(), keep_trailing_newline=True
     )
-    return template.render(
+    readme: str = template.render(
         title="truegym" if env == "all" else f"truegym {env}",
         port=port,
         environments=environments,
         example=repr(json.loads(environments[0].action_type.example)),
     )
+    return readme

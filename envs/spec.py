@@ -47,7 +47,7 @@ class Variant(Generic[EnvT]):
 class MoveSpace:
     """An episode as planners see it: a world at the present state, and its moves as actions."""
 
-    world: "World"
+    world: "World[Any]"
     action: Callable[[int], GymAction]
 
 

@@ -72,9 +72,8 @@ class Session:
     async def step(self, action: GymAction) -> GymObservation:
         env, started = self.env, time.perf_counter()
         before = env.snapshot()
-        observation: GymObservation
         if env.is_cheap(before.world, action):
-            observation = env.step(action)
+            observation: GymObservation = env.step(action)
         else:
             observation = await self.runner.in_thread(partial(env.step, action))
         self.runner.step_seconds.observe(time.perf_counter() - started)
