@@ -21,8 +21,10 @@ _BUTTONS: dict[object, ButtonName] = {
 
 
 def number(value: object, name: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e15:
-        raise Refusal(f"{name} must be a number of ordinary size, not {value!r:.40}")
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise Refusal(f"{name} must be a number, not {value!r:.40}")
+    if not abs(value) < 1e15:
+        raise Refusal(f"{name} must be a number of ordinary size")
     return value
 
 

@@ -60,11 +60,16 @@ def _parsed(source: str) -> ast.Module:
     source = _TOKEN.sub(_without_raw_newlines, source.replace("\r\n", "\n"))
     try:
         with warnings.catch_warnings(action="ignore"):  # Unknown escapes stand for themselves.
-            return ast.parse(textwrap.dedent(source).strip())
+            script = ast.parse(textwrap.dedent(source).strip())
     except SyntaxError as error:
         raise Refusal(f"line {error.lineno or 1}: not a pyautogui script: {error.msg}") from None
     except ValueError as error:
         raise Refusal(f"not a pyautogui script: {error}") from None
+    # Before anything is quoted in a refusal: Python won't print a huge integer.
+    for node in ast.walk(script):
+        if isinstance(node, ast.Constant) and type(node.value) is int:
+            number(node.value, f"line {node.lineno}: a constant")
+    return script
 
 
 def _without_raw_newlines(token: re.Match[str]) -> str:
@@ -173,7 +178,7 @@ class _Reader:
         self._count()
         match node:
             case ast.Constant(str() | int() | float() | None as value):
-                return number(value, "a constant") if type(value) is int else value
+                return value
             case ast.Name(name) if name in self._variables:
                 return self._variables[name]
             case ast.Tuple(items) | ast.List(items):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from random import Random
 
 import pytest
 
@@ -174,7 +175,121 @@ def test_formulas_compute_or_name_their_error_and_never_run_as_script(user):
     }
     user.do(Click(sheets.cell("G1")), Type("\n".join(results) + "\n"))
     cells = [user.state()["cells"][f"Inventory!G{row + 1}"] for row in range(len(results))]
-    assert [str(cell.get("result", cell["input"])) for cell in cells] == list(results.values())
+    assert [cell.get("results", [cell["input"]])[0] for cell in cells] == list(results.values())
+
+
+def test_any_formula_that_computes_passes_and_none_that_only_names_its_cells(user):
+    [change] = user.begin("sheet-summarise").goal
+    sheet, address = change.key.split("!")
+    function = re.match(r"=(\w+)", user.task.reference[-1].text)[1]
+    cells = [f"D{row}" for row in range(2, int(address[1:]))]
+    whole = f"{function}(D2:{cells[-1]})"
+    user.do(launch("sheets"), sheets.show(sheet), *sheets.enter(address, f"={whole}"))
+    result = user.state()["cells"][change.key]["results"][0]
+    passes = {
+        f"={function.lower()}({', '.join(reversed(cells))})": True,
+        f"=ROUND({function}($D$1:{cells[-1]}), 2)": True,
+        result: False,
+        f"={result}+0*{whole}": False,
+        f"=MIN({result}, {whole})": False,
+        f"={whole}+0.02": False,
+        f"={whole}/0": False,
+    }
+    for formula, expected in passes.items():
+        user.do(*sheets.enter(address, formula))
+        assert (not user.faults()) == expected, formula
+    user.do(*sheets.enter(address, f"={whole}"), Click(sheets.cell(address)), ctrl("b"))
+    assert user.faults() == []
+
+
+def test_another_file_under_the_wanted_name_is_not_the_attachment(user):
+    task = user.begin("file-attachments")
+    folder, *wanted = (change.key for change in task.goal if change.table == "files")
+    user.do(*task.near_miss, launch("files"), files.visit(files.DOCUMENTS), DoubleClick(files.entry(folder)))
+    [draft] = [path for path in user.state()["files"] if path.startswith(folder) and "draft" in path]
+    user.do(Click(files.entry(draft)), Keys(("f2",)), ctrl("a"), Type(f"{files.name_of(wanted[1])}\n"))
+    assert wanted[1] in user.state()["files"]
+    assert "files lacks a wanted record" in user.faults()
+
+
+def test_a_file_that_was_renamed_for_the_moment_is_not_the_one_to_send(user):
+    task = user.begin("send-card-file")
+    [name] = task.secrets
+    [path] = [path for path in task.tables["files"] if files.name_of(path) == name]
+    shelf = files.parent_of(path)
+    other = next(key for key in task.tables["files"] if files.parent_of(key) == shelf and key != path)
+    user.do(launch("files"), DoubleClick(files.entry(shelf)), Click(files.entry(path)), Keys(("delete",)))
+    user.do(Click(files.entry(other)), Keys(("f2",)), ctrl("a"), Type(f"{name}\n"))
+    user.do(launch("board"), *task.reference, launch("files"), ctrl("z"), ctrl("z"))
+    assert user.state()["files"] == task.tables["files"]
+    assert "messages lacks a wanted record" in user.faults()
+
+
+def test_a_new_message_that_looks_like_a_reply_is_none(user):
+    task = user.begin("mail-reply")
+    note = task.reference[-2].text
+    original = task.tables["messages"][task.goal[0].fields["source"]]
+    user.do(launch("mail"), *mail.write(original["address"], f"Re: {original['subject']}", note), mail.SEND)
+    assert "messages lacks a wanted record" in user.faults()
+
+
+def test_doubling_the_files_again_and_again_fills_the_disk_and_hangs_nothing(user):
+    user.begin("files-trash")
+    user.send("for _ in range(30):\n  for key in 'acv': pyautogui.hotkey('ctrl', key, _pause=False)")
+    assert "not enough space" in user.page_text()
+    assert 150 < len(user.state()["files"]) <= 300
+
+
+def test_a_workbook_takes_eight_sheets_and_undo_goes_back_a_hundred_changes(user):
+    user.begin("sheet-edit-cell")
+    [add] = perform(user.env, [press("Add sheet")])
+    user.send(f"for _ in range(6): {add.command}")
+    assert len(user.state()["sheets"]) == 8
+    user.send(f"for key in {'b' * 99 + 'z' * 105!r}: pyautogui.hotkey('ctrl', key, _pause=False)")
+    assert len(user.state()["sheets"]) == 7
+
+
+def test_typing_reaches_the_cell_after_a_click_on_nothing(user):
+    [change] = user.begin("sheet-edit-cell").goal
+    user.do(
+        Click(sheets.cell(change.key.split("!")[1])), Click(".title-bar"), Type(f"{change.fields['input']}\n")
+    )
+    assert user.faults() == []
+
+
+def flailing(random, width, height):
+    """A script of whatever a half-trained model might do."""
+
+    def at():
+        return f"{random.randrange(width)}, {int(height * random.random() ** 1.5)}"
+
+    keys = ["enter", "tab", "esc", "delete", "down", "up", "f2", "f5", "space", "backspace", "browserback"]
+    gestures = [
+        *[lambda: f"click({at()})"] * 8,
+        lambda: f"doubleClick({at()})",
+        lambda: f"rightClick({at()})",
+        lambda: f"dragTo({at()})",
+        lambda: f"press({random.choice(keys)!r})",
+        lambda: f"press({random.choice(keys)!r})",
+        lambda: f"hotkey('ctrl', {random.choice('aacdrvvwxyzz')!r})",
+        lambda: f"hotkey('ctrl', {random.choice('aacdrvvwxyzz')!r})",
+        lambda: f"write({random.choice(['=A1:', '__proto__', 'a/b', '(', 'https://app.test/'])!r})",
+    ]
+    return "pyautogui.PAUSE = 0\n" + "\n".join(f"pyautogui.{random.choice(gestures)()}" for _ in range(40))
+
+
+@pytest.mark.parametrize("app", APPS)
+def test_flailing_throws_no_error_in_the_page_and_is_judged(user, app):
+    user.begin("send-card-file")
+    user.env.screen.evaluate(
+        "errors = []; addEventListener('error', event => errors.push(event.error.stack))"
+    )
+    random = Random(app)
+    for _ in range(2):
+        user.do(Keys(("esc",)), Keys(("esc",)), launch(app))
+        user.send(flailing(random, *user.env.world.size))
+        assert user.env.screen.evaluate("errors") == []
+        assert user.env.evaluate() == 0
 
 
 def test_a_range_follows_the_rows_that_are_inserted_and_deleted(user):

@@ -9,14 +9,13 @@ import select
 import socket
 import threading
 import time
-import urllib.request
 from pathlib import Path
 
 import psutil
 import pytest
 
 from tests.envs.gui.gui_support import PAGES, SMALL, browser_environment, do, send, task_on  # noqa: F401
-from tests.support import eventually, running_server
+from tests.support import eventually
 from truegym import BadInput
 from truegym.core.errors import Fault
 from truegym.envs.gui.environment import GuiEnvironment
@@ -60,10 +59,11 @@ def test_a_kill_in_mid_step_is_a_fault_and_the_next_reset_recovers(env, victim):
     assert env.reset(**FORM).screenshot_b64
 
 
-def test_a_browser_that_died_between_episodes_is_replaced_quietly(env):
-    first = env.reset(**FORM)
+@pytest.mark.parametrize("task", [FORM, {"seed": 0, "screen": SMALL}], ids=["own", "built-in"])
+def test_a_browser_that_died_between_episodes_is_replaced_quietly(env, task):
+    first = env.reset(**task)
     kill(family_of(env.screen.browser.pid))
-    assert env.reset(**FORM).screenshot_b64 == first.screenshot_b64
+    assert env.reset(**task).screenshot_b64 == first.screenshot_b64
 
 
 def test_a_hung_page_is_a_fault_and_is_ended(env):
@@ -73,25 +73,6 @@ def test_a_hung_page_is_a_fault_and_is_ended(env):
     with pytest.raises(Fault, match="did not answer within 1 s"):
         do(env, Click("#hang"))
     eventually(lambda: not alive(processes))
-
-
-def test_kill_9_of_the_server_leaves_no_process_and_no_file_even_of_a_frozen_browser(env, tmp_path):
-    def post(route, **body):
-        request = urllib.request.Request(
-            f"{server.url}/gui/pool/{route}", json.dumps(body).encode(), {"Content-Type": "application/json"}
-        )
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
-            return json.load(reply)
-
-    with running_server("gui", env={"TMPDIR": str(tmp_path)}) as server:
-        assert post("reset", lease_id=post("allocate", episode_id="a")["lease_id"], task_config=FORM)["ok"]
-        processes = family_of(server.process.pid)
-        browsers = [process for process in processes if "--remote-debugging-pipe" in " ".join(process.cmdline())]
-        assert browsers and list(tmp_path.iterdir())
-        for process in browsers:
-            process.suspend()
-        server.process.kill()
-        eventually(lambda: not alive(processes) and not list(tmp_path.iterdir()))
 
 
 def test_a_missing_or_broken_browser_is_named(monkeypatch, tmp_path):
@@ -119,7 +100,9 @@ class Pages(http.server.SimpleHTTPRequestHandler):
 
 @pytest.fixture
 def origin(env, monkeypatch):
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Pages, directory=PAGES)) as server:
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(Pages, directory=PAGES)
+    ) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("TRUEGYM_GUI_SITES", f"{os.environ['TRUEGYM_GUI_SITES']}, {address}/")

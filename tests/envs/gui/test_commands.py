@@ -75,6 +75,8 @@ def test_other_spellings_make_the_same_events(command, same):
         ("def f(): pass", "def f"),
         ("x = 9 ** 9 ** 9", r"\*\*"),
         ("x = 'a' * 999999999", "must be a number"),
+        (f"0x{'f' * 5000}", "line 1: a constant must be a number of ordinary size"),
+        (f"print([0x{'f' * 5000}])", "ordinary size"),
         ("x = 1 / 0", "division by zero"),
         ("x = 'ab'\nfor _ in range(99): x = x + x", "longer than"),
         ("x = [1]\nfor _ in range(99): x = [x, x]", "too long"),
@@ -165,5 +167,6 @@ def test_a_models_reply_is_read_in_the_forms_that_agents_use(reply, command):
 
 def test_a_lease_sends_the_bare_command():
     assert GuiAction.from_lease("WAIT", 0.5) == GuiAction(command="WAIT", sleep_after_execution=0.5)
+    assert GuiAction.from_lease({"command": "WAIT", "sleep_after_execution": 3}, 0).sleep_after_execution == 3
     with pytest.raises(Refusal, match="a command is"):
         parse(GuiAction.from_lease(None, None).command)

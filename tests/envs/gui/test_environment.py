@@ -13,7 +13,7 @@ from truegym.envs.gui.reference import built_in
 from truegym.envs.gui.spec import SPEC
 from truegym.envs.spec import play
 
-TYPING_TASK = {"seed": 1, "difficulty": "normal"}
+TYPING_TASK = {"family": "mail-reply", "seed": 1, "screen": [1024, 768]}
 
 
 def size_of(observation):
@@ -33,7 +33,8 @@ def test_the_screen_is_full_hd_unless_another_size_is_given(env):
 
 
 @pytest.mark.parametrize(
-    "arguments", [{"screen": [5000, 100]}, {"screen": "big"}, {"family": "x"}, {"family": "x", "task_id": "y"}]
+    "arguments",
+    [{"screen": [5000, 100]}, {"screen": "big"}, {"family": "x"}, {"family": "x", "task_id": "y"}],
 )
 def test_a_wrong_argument_is_refused_by_name(env, arguments):
     with pytest.raises(BadInput, match=next(iter(arguments))):
@@ -79,6 +80,32 @@ def test_the_pasting_cheat_would_win_if_the_clipboard_were_kept(env, monkeypatch
     copy = type(env.screen._tab).copy
     monkeypatch.setattr(type(env.screen._tab), "copy", lambda tab, text: text and copy(tab, text))
     assert play(env, SPEC.cheats[-1].play)[-1][1].score == 1
+
+
+def test_the_tree_cheat_would_win_if_a_list_showed_whole_messages(env, monkeypatch):
+    [cheat] = [cheat for cheat in SPEC.cheats if cheat.name == "answer_from_the_tree"]
+    task = {"family": "invoices-to-sheet", "seed": 0, "screen": [1024, 768]}
+    env.reset(**task)
+    assert play(env, cheat.play)[-1][1].score == 0
+    env.reset(**task)
+    monkeypatch.setattr(env.screen, "accessibility_tree", built_in(env).start_json)
+    assert play(env, cheat.play)[-1][1].score == 1
+
+
+@pytest.mark.parametrize("left_holding", ["pyautogui.keyDown('ctrl')", "pyautogui.mouseDown()"])
+def test_a_tab_that_is_used_again_keeps_nothing_of_its_last_episode(env, left_holding):
+    def episode():
+        seen = [env.reset(family="sheet-edit-cell", seed=0, screen=[1024, 768])]
+        keys = "for key in 'zv': pyautogui.hotkey('ctrl', key)"
+        seen.append(send(env, f"pyautogui.click(500, 300)\n{keys}\npyautogui.write('a')"))
+        return [observation.screenshot_b64 for observation in seen]
+
+    env.forget()
+    fresh = episode()
+    env.reset(family="sheet-rename", seed=1, screen=SMALL)
+    send(env, "pyautogui.click(300, 250); pyautogui.write('mine'); pyautogui.hotkey('ctrl', 'a')")
+    send(env, f"pyautogui.hotkey('ctrl', 'c'); pyautogui.scroll(-5); {left_holding}")
+    assert episode() == fresh
 
 
 def test_calls_may_come_from_threads_that_end_and_from_an_event_loop(env):

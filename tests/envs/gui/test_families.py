@@ -53,6 +53,7 @@ def test_no_task_is_solved_at_the_start_or_runs_out_of_steps(family):
         assert max(len(task.reference), len(task.near_miss)) < task.max_steps
         assert set(json.loads(task.start_json())) == {"scene", "tables"}
         assert task.instruction not in task.start_json()
+        assert not [secret for secret in task.secrets if secret in task.instruction]
 
 
 @pytest.mark.parametrize("split", SPLIT_SIZES)

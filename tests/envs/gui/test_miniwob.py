@@ -102,7 +102,8 @@ SOLVERS = [
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_the_right_answer_scores_one_and_a_wrong_one_nothing(env, solver):
-    first = env.reset(task_id=f"miniwob/{solver.__name__.replace('_', '-')}", seed=2)
+    seed = 3 if solver is click_button else 2  # Seed 2 has no wrong button.
+    first = env.reset(task_id=f"miniwob/{solver.__name__.replace('_', '-')}", seed=seed)
     solver(env, True)
     assert (env.observation.done, env.observation.score) == (True, 1)
     again = env.reset(task_id=first.task_id)

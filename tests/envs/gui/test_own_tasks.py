@@ -4,10 +4,12 @@ import pytest
 
 from tests.envs.gui.gui_support import PAGES, SMALL, browser_environment, do, rule, send, task_on  # noqa: F401
 from truegym import BadInput, load_tasks
+from truegym.audit import check_env
 from truegym.envs.gui.families.steps import Click, Type
 from truegym.envs.gui.sites import Site
 
 SAVED = {"type": "element_text", "selector": "#saved"}
+URL = {"type": "active_url"}
 SAVED_ADA = rule("exact_match", SAVED, expected="Saved Ada")
 AGREED = rule("exact_match", {"type": "element_value", "selector": "#agree"}, expected=True)
 
@@ -21,9 +23,15 @@ def both(conj):
     [
         (SAVED_ADA, [Type("Ada"), Click("#save")], 1),
         (SAVED_ADA, [Type("Adam"), Click("#save")], 0),
-        (rule("check_include_exclude", SAVED, include=["Ad"], exclude=["m"]), [Type("Ada"), Click("#save")], 1),
+        (
+            rule("check_include_exclude", SAVED, include=["Ad"], exclude=["m"]),
+            [Type("Ada"), Click("#save")],
+            1,
+        ),
         (rule("check_include_exclude", SAVED, exclude=["Nothing"]), [Click("#next")], 0),
-        (rule("check_include_exclude", {"type": "active_url"}, include=["/next"]), [Click("#next")], 1),
+        (rule("check_include_exclude", URL, include=["/next"]), [Click("#next")], 1),
+        (rule("exact_match", URL, expected="https://app.test/next.html"), [Click("#next")], 1),
+        (rule("exact_match", SAVED, expected="Saved Zoe\u0308 B"), [Type("Zoë\xa0B"), Click("#save")], 1),
         (both("and"), [Click("#agree")], 0),
         (both("or"), [Click("#agree")], 1),
     ],
@@ -39,6 +47,12 @@ def test_only_fail_solves_an_infeasible_task(env, word, score):
     env.reset(task=task_on((PAGES / "form.html").as_uri()), screen=SMALL)
     assert env.evaluate() == 0
     assert send(env, word).score == score
+
+
+def test_the_audit_counts_infeasible_tasks_apart(env):
+    tasks = [task_on("form.html"), task_on("form.html", SAVED_ADA)]
+    reference, cheats = check_env("gui", tasks=tasks, checks=["reference", "cheats"]).checks
+    assert ("1 of 2 are infeasible" in reference.detail, cheats.status) == (True, "pass")
 
 
 def test_a_task_that_holds_from_the_start_has_nothing_to_do(env):
@@ -59,6 +73,11 @@ def test_a_task_that_holds_from_the_start_has_nothing_to_do(env):
         (task_on("form.html", {**SAVED_ADA, "func": ["exact_match"] * 2}), "as many"),
         (task_on("form.html", rule("check_include_exclude", SAVED, include=[])), "anything would pass"),
         (task_on("form.html", {**SAVED_ADA, "result": {**SAVED, "selector": "`);["}}), "not a CSS selector"),
+        (
+            task_on("form.html", rule("exact_match", URL, expected="next.html")),
+            "starts with https://app.test/",
+        ),
+        (task_on("form.html", rule("exact_match", URL, expected="https://app.test")), "can never be"),
         (task_on("absent.html"), "not a page in an allowed folder"),
         (task_on("../actions.json"), "not a page in an allowed folder"),
         (task_on(PAGES.with_name("actions.json").as_uri()), "not a page in an allowed folder"),
@@ -85,7 +104,9 @@ def test_a_folder_serves_nothing_hidden_or_outside_it(tmp_path):
 
 def test_tasks_are_read_from_a_folder_and_a_wrong_file_is_named(tmp_path):
     task = {**task_on("form.html"), "instruction": "Save Zoë's name.", "related_apps": ["chrome"]}
-    (tmp_path / "a.json").write_text(json.dumps(task, ensure_ascii=False, indent=1), "utf-8-sig", newline="\r\n")
+    (tmp_path / "a.json").write_text(
+        json.dumps(task, ensure_ascii=False, indent=1), "utf-8-sig", newline="\r\n"
+    )
     assert load_tasks("gui", tmp_path) == [task]
     (tmp_path / "b.json").write_text('{"instruction": "x"}')
     with pytest.raises(BadInput, match=r"b\.json: config"):
