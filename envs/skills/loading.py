@@ -47,8 +47,9 @@ def _with_table(question: Any, folder: Path) -> Any:
     file = folder / question["data"]
     if not file.exists():
         file = folder / question["data"].replace("\\", "/")
-    records, dates = read_table(file, validated(TableOptions, given, question["data"]))
+    options = validated(TableOptions, given, question["data"])
+    records, found = read_table(file, options)
     rest = {name: value for name, value in question.items() if name not in given}
-    if dates and isinstance(listed := rest.get("dates", []), list):
-        rest["dates"] = listed + [name for name in dates if name not in listed]
+    if dates := list(dict.fromkeys(options.dates + found)):
+        rest["dates"] = dates
     return {**rest, "data": records}

@@ -39,6 +39,11 @@ def read_date(text: str, day_first: bool) -> datetime.datetime | None:
         return None
 
 
+def from_serial(days: float) -> datetime.datetime:
+    """The date that a spreadsheet keeps as this number."""
+    return datetime.datetime(1899, 12, 30) + datetime.timedelta(seconds=round(days * 86_400))
+
+
 def _full_year(year: str) -> int:
     # As strptime reads %y.
     return int(year) if len(year) == 4 else int(year) + (2000 if int(year) < 69 else 1900)

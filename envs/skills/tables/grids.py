@@ -44,7 +44,22 @@ def delimited_grid(path: Path) -> Grid:
         text, separator = "\n" + text[hint.end() :], hint[1]
     else:
         separator = _separator(text)
-    return Grid(_bounded(_parsed(text, separator, strict=True)), separator)
+    rows = [row for row in _bounded(_parsed(text, separator, strict=True)) if not _is_fence(row)]
+    # Below a blank line it would be a note, and with its separators a row.
+    if (
+        len(rows) > 2
+        and len(rows[-1].cells) == 1 < len(rows[-2].cells)
+        and rows[-1].line == rows[-2].line + 1
+    ):
+        line, (cell,) = rows[-1]
+        raise BadInput(
+            f"line {line} holds only {cell!r:.40}; delete it, or add its separators if it is a row"
+        )
+    return Grid(rows, separator)
+
+
+def _is_fence(row: Row) -> bool:
+    return len(row.cells) == 1 and row.cells[0].startswith("```")
 
 
 def _separator(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from truegym.core.errors import BadInput
-from truegym.envs.skills.tables.dates import iso, read_date
+from truegym.envs.skills.tables.dates import from_serial, iso, read_date
 from truegym.envs.skills.tables.grids import Grid, delimited_grid, is_empty, parquet_grid, workbook_grid
 from truegym.envs.skills.tables.layout import find_table
 from truegym.envs.skills.tables.numbers import Mark, read_number
@@ -23,6 +24,9 @@ _MISSING_IF_TYPED = {"na", "none", "nat", "-", "–", "—", "--", "?", "."}
 _TRUTHS = {"true": True, "false": False}
 # With this share of numbers or dates, a column's other cells are mistakes rather than text.
 _MOSTLY = 0.6
+_NAMES_A_DATE = re.compile(r"^day$|(^|[\W_])(date|datum|fecha)($|[\W_])|_(at|on)$", re.IGNORECASE)
+# 1927 to 2173, as a spreadsheet counts days.
+_FIRST_SERIAL, _LAST_SERIAL = 10_000, 99_999
 
 
 class TableOptions(BaseModel):
@@ -35,6 +39,8 @@ class TableOptions(BaseModel):
     day_first: bool | None = None
     # Columns to keep as they are written.
     text: list[str] = []
+    # Columns that are dates, even if they hold a spreadsheet's serial numbers.
+    dates: list[str] = []
 
 
 class _Cell(NamedTuple):
@@ -115,11 +121,26 @@ def _records(grid: Grid, options: TableOptions) -> tuple[Records, list[str]]:
     # Where the comma is taken for the separator or the cells have types, a lone point is a decimal point.
     numbers = _read_all(typed, _NUMBER, options.decimal, "." if grid.separator in ("", ",") else None)
     dates = _read_all({n: cells for n, cells in typed.items() if n not in numbers}, _DATE, options.day_first)
+    for name, column in list(numbers.items()):
+        if _holds_serial_dates(name, column, options):
+            dates[name] = [None if days is None else iso(from_serial(days)) for days in numbers.pop(name)]
     values = [
         numbers.get(name) or dates.get(name) or _words(cells, as_written=name in options.text)
         for name, cells in columns.items()
     ]
     return [dict(zip(names, row, strict=True)) for row in zip(*values, strict=True)], list(dates)
+
+
+def _holds_serial_dates(name: str, numbers: list[Any], options: TableOptions) -> bool:
+    given = [number for number in numbers if number is not None]
+    if not all(_FIRST_SERIAL <= number <= _LAST_SERIAL for number in given):
+        return False
+    if name not in options.dates and _NAMES_A_DATE.search(name):
+        raise BadInput(
+            f"{name!r} holds numbers such as {given[0]}, which may be a spreadsheet's dates; "
+            f'add "dates": ["{name}"] to the question, or rename the column'
+        )
+    return name in options.dates
 
 
 def _read_all(
