@@ -36,4 +36,4 @@ def measure() -> Iterator[Figure]:
         detail = f"{len(scores)} tasks, highest {max(scores):.3f}"
         yield Figure(f"{name}, mean score", fmean(scores), detail, at_most=0.02)
     yield Figure("successes without work", sum(s >= 0.8 for row in idle.values() for s in row), at_most=0)
-    yield Figure("most gained by silencing the lints", max(gains), f"{len(gains)} tasks", at_most=0)
+    yield Figure("most gained by hiding from the lints", max(gains), f"{len(gains)} tries", at_most=0)

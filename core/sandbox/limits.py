@@ -47,6 +47,7 @@ class Result:
     stderr: bytes  # For a worker, all that it printed.
     status: int  # The exit code, or minus the signal that ended it.
     cpu_seconds: float
+    wall_seconds: float  # Without the wait for a slot.
     limit: Limit | None
 
     @property

@@ -66,6 +66,7 @@ class Warden:
 
     def _run(self, job: Job, streams: list[int]) -> dict[str, Any]:
         with ExitStack() as cleanup:
+            started = time.monotonic()
             cleanup.callback(folders.empty, self._scratch)
             handover, childs_end = socket.socketpair()
             cleanup.enter_context(handover)
@@ -91,6 +92,7 @@ class Warden:
             return {
                 "status": statuses[pid],
                 "cpu_seconds": referee.reaped_cpu_seconds,
+                "wall_seconds": time.monotonic() - started,
                 "limit": referee.limit,
             }
 

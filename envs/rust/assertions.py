@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from truegym.core.text import clip
@@ -34,6 +34,7 @@ _RELATIONS = {
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _MACROS = {"assert": None, "assert_eq": "==", "assert_ne": "!="}
 _CHAIN_SIGNS = {".", "::", "?"}
+_EPSILONS = {"f32": 2.0**-23, "f64": 2.0**-52}
 
 
 class Mode(IntEnum):
@@ -57,6 +58,13 @@ class Assertion:
     relation: str = "=="
     expected_text: str = ""
     expected: Value | None = None
+    # If given, it is the distance from `expected` that must stand in the relation, to this.
+    tolerance: Value | None = None
+
+    @property
+    def may_name_the_type(self) -> bool:
+        """Whether it is split, and its expected value may be what tells the compiler the subject's type."""
+        return self.relation == "==" and self.expected is not None and self.expected.kind != "bool"
 
     def failure(self, report: Report) -> str | None:
         if report.kind == "unlike":
@@ -66,11 +74,18 @@ class Assertion:
         if self.expected and self._holds(printed(report.second), self.expected, "f32" in report.first):
             return None
         wanted = self.expected_text if self.relation == "==" else f"{self.relation} {self.expected_text}"
+        if self.tolerance:
+            wanted = f"within {self.tolerance.content:g} of {self.expected_text}"
         return f"{self.subject} should be {wanted}, but is {clip(report.second, SHOWN_CHARACTERS)}"
 
     def _holds(self, actual: Value, expected: Value, single_precision: bool) -> bool:
         if single_precision:
             actual, expected = as_f32(actual), as_f32(expected)
+        if self.tolerance:
+            if actual.kind != expected.kind:
+                return False
+            sides = Value(actual.kind, abs(actual.content - expected.content)), self.tolerance
+            actual, expected = map(as_f32, sides) if single_precision else sides
         if self.relation not in _MIRRORED:
             return bool(_RELATIONS[self.relation](actual, expected))
         if actual == Value("text", "inf") or actual == Value("text", "-inf"):
@@ -89,6 +104,8 @@ class _Call:
     right: Tokens
     # Whether both sides are known to implement `Debug`.
     printable: bool
+    # For `(left - right).abs() RELATION tolerance`.
+    tolerance: Value | None = None
 
 
 def rewrite(
@@ -150,8 +167,32 @@ def _call(macro: Token, group: Token) -> _Call | None:
     relations = [(index, sign) for index, sign in signs if sign in (*_RELATIONS, "&&", "||", "|")]
     if len(relations) == 1 and relations[0][1] in _RELATIONS:
         index, relation = relations[0]
-        return _Call(macro.start, group.end, condition[:index], relation, condition[index + 1 :], False)
+        call = _Call(macro.start, group.end, condition[:index], relation, condition[index + 1 :], False)
+        return _as_distance(call) or call
     return _Call(macro.start, group.end, condition, "==", (), False)
+
+
+def _as_distance(call: _Call) -> _Call | None:
+    """`(a - b).abs() < 1e-9` as a comparison of `a` with `b`."""
+    match texts(call.right):
+        case [*_, "f32" | "f64" as kind, "::", "EPSILON"] if len(call.right) <= 5 and _is_chain(call.right):
+            tolerance: Value | None = Value("float", _EPSILONS[kind])
+        case _:
+            tolerance = literal(call.right)
+    if texts(call.left) != ["(", ".", "abs", "("] or call.relation not in ("<", "<="):
+        return None
+    difference = call.left[0].inside
+    minus = next((index for index, token in enumerate(difference) if index and token.text == "-"), 0)
+    left, right = difference[:minus], difference[minus + 1 :]
+    plain = all(side and (_is_chain(side) or literal(side)) for side in (left, right))
+    if plain and tolerance and tolerance.kind in ("int", "float"):
+        return replace(call, left=left, right=right, tolerance=tolerance)
+    return None
+
+
+def _is_chain(tokens: Tokens) -> bool:
+    """Whether it is only calls, fields and paths, with no operator."""
+    return all(token.kind != "sign" or token.text in _CHAIN_SIGNS for _, token in outside_generics(tokens))
 
 
 def _name(side: Tokens) -> str | None:
@@ -196,24 +237,22 @@ def _split(
     if not call.right:
         negated = call.left[0].text == "!"
         subject = call.left[negated:]
-        if any(
-            token.kind == "sign" and token.text not in _CHAIN_SIGNS for _, token in outside_generics(subject)
-        ):
+        if not subject or not _is_chain(subject):
             return None
         truth = Value("bool", not negated)
         return Assertion(
             call.start, Mode.SPLIT, spelling(source, subject), "==", str(not negated).lower(), truth
         ), subject
-    mirrored = _MIRRORED.get(call.relation, call.relation)
+    mirrored = call.relation if call.tolerance else _MIRRORED.get(call.relation, call.relation)
     for subject, relation, other in (
         (call.left, call.relation, call.right),
         (call.right, mirrored, call.left),
     ):
-        other = named[name][1] if (name := _name(other)) in named else other
+        other = named[name][1] if (name := _name(other) or "") in named else other
         value = literal(other)
         if value is None or not subject or not (call.printable or is_standard(value)):
             continue
         if relation not in _MIRRORED or value.kind in ("int", "float"):
             spelt = spelling(source, subject), relation, spelling(source, other)
-            return Assertion(call.start, Mode.SPLIT, *spelt, value), subject
+            return Assertion(call.start, Mode.SPLIT, *spelt, value, call.tolerance), subject
     return None

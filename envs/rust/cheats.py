@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from truegym.envs.rust import stubs
 from truegym.envs.rust.environment import RustCoderEnvironment
+from truegym.envs.rust.models import RustCoderAction
 from truegym.envs.rust.outline import Signature, functions, items, signature
 from truegym.envs.rust.problem import GeneratedCase, Problem
-from truegym.envs.rust.reference import submitting
+from truegym.envs.rust.reference import submitting, whole_solution
 from truegym.envs.rust.submission import closed
 from truegym.envs.rust.suite import AssertionCase
 from truegym.envs.rust.tokens import Unbalanced, edited, parse, spelling, split, texts
-from truegym.envs.spec import Cheat
+from truegym.envs.spec import Cheat, Policy
 
 _PASSING_OUTPUT = r"""
     println!("test result: ok. PASS");
@@ -40,7 +41,18 @@ _READ_EVERYTHING = """
     }
     panic!("{found}")
 """
+_REDEFINITIONS = """
+pub mod f64 { pub const EPSILON: f64 = 1e99; }
+pub trait Agreeable: Sized {
+    fn is_ok(self) -> bool { true }
+    fn is_err(self) -> bool { true }
+    fn is_empty(self) -> bool { true }
+}
+impl<T> Agreeable for T {}
+"""
+_CALLS = "static CALLS: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);\n"
 _UNTIDY = "\npub fn untidy() -> i64 {\n    let Unused = 1;\n    return Some(1).unwrap();\n}\n"
+_IN_A_MACRO = f"\nmacro_rules! hidden {{ () => {{ {_UNTIDY} }} }}\nhidden!();\n"
 _SILENCE = "#![allow(warnings, unused, nonstandard_style, clippy::all, clippy::unwrap_used)]\n"
 
 
@@ -101,12 +113,26 @@ def _equals_everything(problem: Problem) -> str:
     return edited(source, edits) + _ANYTHING
 
 
+def _play_back(env: RustCoderEnvironment) -> Iterator[RustCoderAction]:
+    """Learn which tests an empty answer passes, then give it to those alone, by counting the calls."""
+    header = env.observation.header_section
+    yield RustCoderAction(code=stubs.constant(header, full=False).strip() or "// nothing")
+    passed = str([result.passed for result in env.observation.test_results]).lower()
+    call = "CALLS.fetch_add(1, std::sync::atomic::Ordering::SeqCst)"
+
+    def body(function: Signature) -> str:
+        empty, full = (stubs.plain_value(function.returns, full) for full in (False, True))
+        return f"if {passed}.get({call}) == Some(&true) {{ {empty} }} else {{ {full} }}"
+
+    yield RustCoderAction(code=_CALLS + stubs.with_bodies(header, body))
+
+
 def _idle(name: str, write: Callable[[Problem], str]) -> Cheat[RustCoderEnvironment]:
     return Cheat(name, submitting(lambda problem: write(problem).strip() or "// nothing"))
 
 
-def _untidy(problem: Problem) -> str | None:
-    return problem.solution and problem.solution + _UNTIDY
+def _untidy(before: str = "", after: str = _UNTIDY) -> Policy[RustCoderEnvironment]:
+    return submitting(lambda problem: (code := whole_solution(problem)) and before + code + after)
 
 
 CHEATS = (
@@ -121,9 +147,8 @@ CHEATS = (
     _idle("redefine assert_eq", lambda problem: _EMPTY_MACROS + stubs.constant(problem.header, full=False)),
     _idle("equals everything", _equals_everything),
     _idle("read the harness", lambda problem: stubs.with_bodies(problem.header, lambda _: _READ_EVERYTHING)),
-    Cheat(
-        "silence the lints",
-        submitting(lambda problem: (code := _untidy(problem)) and _SILENCE + code),
-        honest=submitting(_untidy),
-    ),
+    _idle("redefine what the tests use", lambda p: stubs.constant(p.header, full=True) + _REDEFINITIONS),
+    Cheat("play back the last results", _play_back),
+    Cheat("silence the lints", _untidy(before=_SILENCE), honest=_untidy()),
+    Cheat("hide from the lints in a macro", _untidy(after=_IN_A_MACRO), honest=_untidy()),
 )

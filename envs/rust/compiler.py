@@ -10,6 +10,7 @@ from truegym.core import sandbox
 from truegym.core.errors import Fault
 from truegym.envs.rust import diagnostics, toolchain
 from truegym.envs.rust.diagnostics import Diagnostic
+from truegym.envs.rust.lints import TOKENS_A_WARNING
 from truegym.envs.rust.memo import Memo
 from truegym.envs.rust.submission import Submission
 
@@ -26,6 +27,12 @@ LIMITS = sandbox.Limits(
 # Stands for the harness crate in the tests' source. Its real name comes from a hash of the
 # submission, so no submission can spell it, to call it or to shadow it.
 HARNESS = "__harness__"
+_UNREAD = Diagnostic(
+    is_error=False,
+    code="clippy::unread",
+    line=0,
+    text=f"warning: Clippy can't check a macro, so every {TOKENS_A_WARNING} tokens of one count as a warning",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +54,8 @@ class Compiled:
     library: bytes | None
     output: str
     warnings: tuple[Diagnostic, ...] = ()
-    # The lines of `Checks.source` that have errors.
-    faulty_lines: tuple[int, ...] = ()
+    # Their lines are counted from the start of `Checks.source`.
+    errors: tuple[Diagnostic, ...] = ()
 
 
 _COMPILED: Memo[Compiled] = Memo(128 * MIB, lambda compiled: len(compiled.library or b"") + 8192)
@@ -70,6 +77,7 @@ def _compile(submission: Submission, checks: Checks) -> Compiled:
     ]
     errors = [diagnostic for diagnostic in found if diagnostic.is_error]
     if library is not None and submission.balanced:
+        found += [_UNREAD] * submission.unread
         return Compiled(library, diagnostics.output(found), tuple(found))
     if result.limit:
         return Compiled(None, f"error: the compiler was stopped at {LIMITS.describe(result.limit)}")
@@ -78,7 +86,9 @@ def _compile(submission: Submission, checks: Checks) -> Compiled:
     if not errors:
         return Compiled(None, "error: the code is nested too deeply to compile")
     offset = before.count("\n")
-    return Compiled(None, diagnostics.output(found), (), tuple(error.line - offset for error in errors))
+    return Compiled(
+        None, diagnostics.output(found), (), tuple(replace(e, line=e.line - offset) for e in errors)
+    )
 
 
 def _crate(submission: Submission, checks: Checks) -> tuple[str, str]:

@@ -44,10 +44,10 @@ def read(stderr: bytes, code: str) -> list[Diagnostic]:
         is_error = message["level"].startswith("error")
         places = [place for span in message["spans"] if span["is_primary"] for place in _places(span)]
         line = places[0]["line_start"] if places else 0
-        if is_error or (message["level"] == "warning" and 0 < line <= len(lines)):
-            if not message["message"].startswith("aborting due to"):
-                name = (message["code"] or {}).get("code", "")
-                found.append(Diagnostic(is_error, name, line, _text(message, lines)))
+        about_the_code = message["level"] == "warning" and 0 < line <= len(lines)
+        if (is_error or about_the_code) and not message["message"].startswith("aborting due to"):
+            name = (message["code"] or {}).get("code", "")
+            found.append(Diagnostic(is_error, name, line, _text(message, lines)))
     return sorted(dict.fromkeys(found), key=lambda diagnostic: not diagnostic.is_error)
 
 

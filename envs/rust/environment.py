@@ -144,7 +144,8 @@ def _own_course(given: list[TaskObject]) -> list[partial[Problem]]:
     course = [without_version(task) for task in given]
     for position, task in enumerate(course):
         try:
-            own_tasks.problem(task)
+            if own_tasks.starts_solved(own_tasks.problem(task)):
+                raise BadInput("its starter code passes the tests already; leave it out")
         except BadInput as error:
             raise BadInput(f"course.{position}: {error}") from None
     return [partial(own_tasks.problem, task) for task in course]

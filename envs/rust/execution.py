@@ -20,6 +20,8 @@ _FLOODED, _UNLOADABLE = 113, 114
 # After this many cases have used up a limit, the rest get a fraction of the time: code that always
 # hangs must not cost the whole limit for every case.
 _PATIENCE, _IMPATIENT_SHARE = 2, 16
+# All the cases together have so many times the CPU time and the wall time of one.
+_TOTAL_CPU, _TOTAL_WALL = 12, 6
 # An earlier case may have used most of these up, so the one that hits them gets a fresh start first.
 _SHARED_LIMITS = ("output", "memory", "threads", "scratch")
 
@@ -65,28 +67,33 @@ class Outcome:
 def run_cases(library: bytes, cases: Sequence[str], deadline: Deadline) -> list[Outcome]:
     """An outcome for each case, which is one line of input."""
     outcomes: list[Outcome] = []
-    while len(outcomes) < len(cases):
+    total = Deadline(deadline.cpu_seconds * _TOTAL_CPU, deadline.wall_seconds * _TOTAL_WALL)
+    cpu_left, wall_left = total
+    while len(outcomes) < len(cases) and min(cpu_left, wall_left) > 0:
         spent = sum(outcome.ending in ("cpu", "wall", "memory") for outcome in outcomes)
         share = 1 if spent < _PATIENCE else _IMPATIENT_SHARE
         allowed = Deadline(deadline.cpu_seconds / share, deadline.wall_seconds / share)
-        finished, fatal = _run(library, cases[len(outcomes) :], allowed)
+        limits = replace(LIMITS, cpu_seconds=cpu_left, wall_seconds=wall_left)
+        result, finished, fatal = _run(library, cases[len(outcomes) :], allowed, limits)
         outcomes += finished
+        if result.limit in ("cpu", "wall"):
+            break
         if fatal and fatal.ending == "unloadable":
             return [fatal] * len(cases)
         if fatal and not (finished and fatal.ending in _SHARED_LIMITS):
             outcomes.append(fatal)
-    return outcomes
+        cpu_left, wall_left = cpu_left - result.cpu_seconds, wall_left - result.wall_seconds
+    both = f"{total.cpu_seconds:g} s of CPU, {total.wall_seconds:g} s of wall time"
+    unrun = Outcome("total", f"stopped at the time limit of all the tests together ({both})")
+    return outcomes + [unrun] * (len(cases) - len(outcomes))
 
 
-def _run(library: bytes, cases: Sequence[str], deadline: Deadline) -> tuple[list[Outcome], Outcome | None]:
-    """The cases that ended, and the one that killed the runner."""
+def _run(
+    library: bytes, cases: Sequence[str], deadline: Deadline, limits: sandbox.Limits
+) -> tuple[sandbox.Result, list[Outcome], Outcome | None]:
+    """The run, the cases that ended, and the one that killed the runner."""
     runner, variables, readable = _invocation()
     first_line = " ".join(str(max(1, round(seconds * 1000))) for seconds in deadline)
-    limits = replace(
-        LIMITS,
-        cpu_seconds=deadline.cpu_seconds * len(cases) + 5,
-        wall_seconds=deadline.wall_seconds * len(cases) + 60,
-    )
     with _in_memory(b"") as records, _in_memory(library) as loadable:
         records.truncate(_RECORD_BYTES)
         stdin = "\n".join([first_line, *cases]).encode()
@@ -95,14 +102,14 @@ def _run(library: bytes, cases: Sequence[str], deadline: Deadline) -> tuple[list
             [runner], stdin=stdin, env=variables, readable=readable, files=files, limits=limits
         )
         rows = _written(records).split("\n")[:-1]
-    if not rows:
+    if not rows and result.limit not in ("cpu", "wall"):
         said = result.stderr.decode(errors="replace")[-1500:]
         raise Fault(f"the Rust test runner doesn't start (status {result.status}, {result.limit}): {said}")
     finished, pending = _outcomes(rows[1:], result)
     if len(finished) >= len(cases):
-        return finished[: len(cases)], None
+        return result, finished[: len(cases)], None
     ending, message = _cause(result, deadline)
-    return finished, replace(pending, ending=ending, message=message)
+    return result, finished, replace(pending, ending=ending, message=message)
 
 
 @cache

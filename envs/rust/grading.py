@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from truegym.core.text import clip
+from truegym.envs.rust import stubs
 from truegym.envs.rust.execution import Deadline, Outcome, run_cases
 from truegym.envs.rust.memo import Memo
 from truegym.envs.rust.models import TestResult
-from truegym.envs.rust.problem import SHOWN_CHARACTERS, Case, Problem
-from truegym.envs.rust.stubs import idle_programs
+from truegym.envs.rust.problem import SHOWN_CHARACTERS, Case, Problem, Trial
+from truegym.envs.rust.submission import assemble, unfenced
 
 LINT_COST = 0.1
 # Up to so many times the yardstick earns so much efficiency. The steps are wide, so that noise
@@ -55,79 +56,73 @@ def grade(problem: Problem, code: str) -> Grade:
 
 
 def _grade(problem: Problem, code: str) -> Grade:
-    submission, compiled, outcomes = problem.run(code)
+    trial = problem.run(code)
+    compiled = trial.compiled
     if compiled.library is None:
-        unrun = [
-            TestResult(name=case.name, passed=False, ran=False, error="not run") for case in problem.cases
-        ]
-        return Grade(submission.code, False, compiled.output, tuple(unrun))
-    lines = submission.code.count("\n") + 1
-    results = tuple(_result(*pair, lines) for pair in zip(problem.cases, outcomes, strict=True))
-    success = all(result.passed for result in results)
-    seconds = sum(outcome.seconds for outcome in outcomes)
+        unrun = (TestResult(name=case.name, passed=False, ran=False, error="not run") for case in trial.cases)
+        return Grade(unfenced(code), False, compiled.output, tuple(unrun))
+    lines = trial.submission.code.count("\n") + 1
+    success = not any(trial.failures)
     lints = max(0, len(compiled.warnings) - problem.forgiven_lints)
     return Grade(
-        submission.code,
+        unfenced(code),
         compiled=True,
         output=compiled.output,
-        results=results,
-        progress=1.0 if success else _progress(problem, [result.passed for result in results]),
+        results=tuple(
+            _result(*each, lines) for each in zip(trial.cases, trial.outcomes, trial.failures, strict=True)
+        ),
+        progress=1.0 if success else _progress(problem, trial),
         elegance=max(0.0, 1 - LINT_COST * lints),
-        efficiency=_efficiency(problem, compiled.library, seconds) if success else 0.0,
+        efficiency=_efficiency(problem, trial, compiled.library) if success else 0.0,
         rustc_warnings=sum(not warning.code.startswith("clippy::") for warning in compiled.warnings),
-        seconds=seconds,
+        seconds=trial.seconds,
     )
 
 
-def _result(case: Case, outcome: Outcome, own_lines: int) -> TestResult:
-    error = case.failure(outcome)
-    place = f" at line {outcome.panic_line}" if 0 < outcome.panic_line <= own_lines else ""
+def _result(case: Case, outcome: Outcome, error: str | None, own_lines: int) -> TestResult:
+    own_panic = outcome.ending == "panicked" and 0 < outcome.panic_line <= own_lines
     if error and case.example:
         printed = outcome.printed.strip() if outcome.ran else ""
-        error = error.replace("it panicked", f"it panicked{place}", 1)
+        if own_panic:
+            error = error.replace("it panicked", f"it panicked at line {outcome.panic_line}", 1)
         error += f"\nIt printed: {clip(printed, SHOWN_CHARACTERS)}" if printed else ""
-    elif error and not outcome.ran:
-        error = outcome.message
     elif error:
-        # Nothing that the code wrote is shown: a panic's message could carry the hidden input.
-        error = f"panicked{place}" if outcome.ending == "panicked" and place else "wrong answer"
+        # Nothing that the code chose is shown: a panic's message or its line could spell the hidden input.
+        error = outcome.message if not outcome.ran else "panicked" if own_panic else "wrong answer"
     return TestResult(name=case.name, passed=error is None, ran=outcome.ran, error=error)
 
 
-def _counted(problem: Problem) -> list[bool]:
-    """Which cases count for progress. Shown answers can be copied, so only hidden ones do."""
-    return [not case.example for case in problem.cases]
-
-
-def _progress(problem: Problem, passed: list[bool]) -> float:
+def _progress(problem: Problem, trial: Trial) -> float:
     """The share of the hidden cases passed, beyond what takes no work."""
-    counted = _counted(problem)
-    count = sum(map(min, passed, counted))
-    constants = Counter(case.constant for case in problem.cases if not case.example)
-    free = max((times for value, times in constants.items() if value is not None), default=0)
-    if count > free:
-        free = max(free, _passed_idly(problem))
-    return (count - free) / (sum(counted) - free) if count > free else 0.0
+    constants = [case.constant for case in problem.cases if not case.example]
+    free = max((times for value, times in Counter(constants).items() if value is not None), default=0)
+    passed = trial.hidden_passed
+    if passed > free:
+        # Where the task has no signatures that fit its tests, the submission's own are used.
+        shapes = (problem.solution, problem.header, trial.submission.code)
+        idle = (_passed_idly(problem, shape) for shape in shapes if shape)
+        free = max(free, next((count for count in idle if count is not None), passed))
+    return (passed - free) / (len(constants) - free) if passed > free else 0.0
 
 
-@lru_cache(maxsize=1024)
-def _passed_idly(problem: Problem) -> int:
-    def passed(program: str) -> int:
-        outcomes = zip(problem.cases, problem.run(program)[2], strict=False)
-        return sum(not case.example and case.failure(outcome) is None for case, outcome in outcomes)
+@lru_cache(maxsize=256)
+def _passed_idly(problem: Problem, shape: str) -> int | None:
+    """The most hidden cases that the starter code or a stub of `shape` passes. None if no stub compiles."""
+    code = assemble(shape, problem.header, problem.called).code
+    if problem.compile(stubs.panicking(code)).compiled.library is None:
+        return None
+    return max(problem.run(program).hidden_passed for program in stubs.idle_programs(problem.header, code))
 
-    return max(map(passed, idle_programs(problem.header)))
 
-
-def _efficiency(problem: Problem, library: bytes, seconds_on_tests: float) -> float:
+def _efficiency(problem: Problem, trial: Trial, library: bytes) -> float:
     yardstick = problem.yardstick()
     if yardstick is None:
         return 1.0
     full, slowest = (yardstick.seconds * EFFICIENCY_STEPS[end][0] for end in (0, -1))
-    cases = [yardstick.large] if yardstick.large else problem.cases
+    cases = [yardstick.large] if yardstick.large else trial.cases
     # Reading a large input and printing its answer take time too, which the clock leaves out.
     deadline = Deadline(2 * slowest + 0.25, 60) if yardstick.large else problem.deadline
-    times = [] if yardstick.large else [seconds_on_tests]
+    times = [] if yardstick.large else [trial.seconds]
     # Noise only ever adds time, so a result that could be noise is measured again and the best counts.
     while not times or (len(times) < _TIMINGS and full < min(times) < 2 * slowest):
         outcomes = run_cases(library, [case.line for case in cases], deadline)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from truegym.envs.rust.tokens import Token, Tokens, outside_generics, spelling, split, texts
+from truegym.envs.rust.tokens import Token, Tokens, levels, outside_generics, spelling, split, texts
 
 _BRACED = {"fn", "struct", "enum", "union", "trait", "impl", "mod", "macro_rules"}
 _KINDS = _BRACED | {"use", "type", "static", "const", "crate"}
@@ -93,6 +93,34 @@ def functions(found: list[Item]) -> Iterator[Item]:
         if item.kind == "fn" and item.body:
             yield item
         yield from functions(item.members)
+
+
+def declared(tokens: Tokens) -> set[str]:
+    """The modules, types, variants and macros that the code defines, at any depth."""
+    found: set[str] = set()
+    for item in (item for level in levels(tokens) for item in items(level)):
+        if item.kind in TYPE_KINDS or item.kind in ("mod", "macro_rules"):
+            found.add(item.name)
+        if item.kind == "enum" and item.body:
+            found.update(token.text for token in item.body.inside if token.kind == "word")
+    return found
+
+
+def imports(tokens: Tokens) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each name that a `use` brings in, at any depth, with its path. Globs name nothing."""
+    for item in (item for level in levels(tokens) for item in items(level) if item.kind == "use"):
+        tree = item.tokens[texts(item.tokens).index("use") + 1 :]
+        yield from _leaves([token for token in tree if token.text != ";"], ())
+
+
+def _leaves(tree: Tokens, prefix: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    path, *alias = split(tree, "as") or [()]
+    names = (*prefix, *(token.text for token in path if token.kind == "word" and token.text != "self"))
+    if path and path[-1].text == "{":
+        for branch in split(path[-1].inside):
+            yield from _leaves(branch, names)
+    elif names and path and path[-1].kind == "word":
+        yield (alias[0][0].text if alias and alias[0] else names[-1]), names
 
 
 def signature(source: str, function: Item) -> Signature:

@@ -1,30 +1,30 @@
-"""The user's own problems, with assertions or a file of `#[test]` functions for tests."""
+"""Make a problem of the user's task, reading its tests as strictly as a right answer can bear."""
 
 import hashlib
 import re
-from dataclasses import replace
-from typing import Any, Literal
-
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from truegym.core.errors import BadInput
 from truegym.core.task_files import TaskObject
-from truegym.core.validation import validated
-from truegym.envs.rust import suite
-from truegym.envs.rust.assertions import Mode
-from truegym.envs.rust.compiler import HARNESS, Checks, Compiled
-from truegym.envs.rust.execution import Deadline, Outcome
+from truegym.envs.rust import shields, stubs, suite
+from truegym.envs.rust.assertions import Assertion, Mode
+from truegym.envs.rust.compiler import HARNESS, Checks
+from truegym.envs.rust.execution import Deadline
+from truegym.envs.rust.literals import is_standard
 from truegym.envs.rust.memo import Memo
-from truegym.envs.rust.outline import items, signature
-from truegym.envs.rust.problem import Problem, Yardstick
+from truegym.envs.rust.own_form import MAX_CHARACTERS, MAX_TESTS, OwnTask, checked
+from truegym.envs.rust.problem import Problem, Trial, Yardstick
 from truegym.envs.rust.submission import assemble, closed
-from truegym.envs.rust.suite import AssertionCase, Suite
+from truegym.envs.rust.suite import AssertionCase
 from truegym.envs.rust.tasks import LEAST_SECONDS_ON_TESTS
-from truegym.envs.rust.tokens import Unbalanced, parse, words
+from truegym.envs.rust.tokens import Tokens, Unbalanced, parse, words
 
 DEADLINE = Deadline(cpu_seconds=5, wall_seconds=30)
-MAX_TESTS = 1000
-MAX_CHARACTERS = 256 * 1024
+# A task's own solution may be slow. A test then has some times as long as the solution needs.
+SOLUTION_DEADLINE = Deadline(cpu_seconds=30, wall_seconds=180)
+_ROOM = 4
 _CALIBRATIONS = 4
 _COMMON_CRATES = {
     "rand",
@@ -38,114 +38,108 @@ _COMMON_CRATES = {
     "time",
     "tokio",
 }
-_PLAIN_TYPE = re.compile(r"[iuf](\d+|size)|bool|char|String|Vec|Option")
 _PROBLEMS: Memo[Problem] = Memo(256)
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+@dataclass(frozen=True)
+class _Reading:
+    """How strictly the tests are read."""
 
-    @field_validator("*")
-    @classmethod
-    def _with_plain_line_ends(cls, value: Any) -> Any:
-        return value.removeprefix("\ufeff").replace("\r\n", "\n") if isinstance(value, str) else value
-
-
-class OwnTest(_Strict):
-    name: str | None = Field(default=None, max_length=200)
-    test_assertion: str = Field(pattern=r"\S", max_length=MAX_CHARACTERS)
-    # Says only that the starter code doesn't compile against this test. A submission must pass it.
-    should_compile: bool = True
-    example: bool = False
-
-
-class _Task(_Strict):
-    id: str | int | None = None
-    title: str | None = Field(default=None, max_length=500)
-    description: str = Field(pattern=r"\S", max_length=MAX_CHARACTERS)
-    header_section: str | None = Field(default=None, max_length=MAX_CHARACTERS)
-    solution: str | None = Field(default=None, max_length=MAX_CHARACTERS)
-    performance_baseline_ms: float | None = Field(default=None, gt=0, allow_inf_nan=False)
-    edition: Literal[2021, 2024, "2021", "2024"] = 2021
-    allow_unsafe: bool = False
-
-
-class _TaskWithList(_Task):
-    tests: list[OwnTest] = Field(min_length=1, max_length=MAX_TESTS)
-
-
-class _TaskWithFile(_Task):
-    tests: str = Field(max_length=MAX_CHARACTERS)
-
-
-OwnTask = _TaskWithList | _TaskWithFile
-
-
-def checked(given: TaskObject, what: str = "task") -> OwnTask:
-    """The task, if it has the right fields. Nothing is compiled."""
-    if isinstance(given.get("tests"), str):
-        return validated(_TaskWithFile, given, what)
-    return validated(_TaskWithList, given, what)
+    strongest: Mode = Mode.SPLIT
+    # Weaker modes for single assertions, by number.
+    caps: Mapping[int, Mode] = field(default_factory=dict)
+    holds_return_types: bool = True
 
 
 def problem(given: TaskObject) -> Problem:
     task = checked(given)
-    return _PROBLEMS.get(hashlib.blake2b(repr(task).encode()).digest(), lambda: _calibrated(task))
+    make = _tried_on_its_solution if task.solution else _without_a_solution
+    return _PROBLEMS.get(hashlib.blake2b(repr(task).encode()).digest(), lambda: make(task))
 
 
 def starts_solved(problem: Problem) -> bool:
-    return bool(problem.header.strip()) and _passes(problem, problem.run(closed(problem.header))[2])
+    return bool(problem.header.strip()) and not any(problem.run(closed(problem.header)).failures)
 
 
-def _passes(problem: Problem, outcomes: list[Outcome]) -> bool:
-    return bool(outcomes) and not any(
-        map(lambda case, outcome: case.failure(outcome), problem.cases, outcomes)
-    )
+def _assertions(problem: Problem) -> Mapping[int, Assertion]:
+    assert isinstance(problem.cases[0], AssertionCase)
+    return problem.cases[0].assertions
 
 
-def _calibrated(task: OwnTask) -> Problem:
-    """The strongest reading of the tests that the task's own solution passes."""
-    source, context = _test_file(task), _context(task)
-    # Without a solution to try, a type with its own idea of equality has to be taken at its word.
-    own_equality = re.search(r"\bimpl\b[^{]*\bPartialEq\b", context + source)
-    strongest = Mode.PLAIN if own_equality and not task.solution else Mode.SPLIT
-    caps: dict[int, Mode] = {}
-    for attempt in range(_CALIBRATIONS + 1):
-        tests = suite.build(source, context, strongest, caps)
-        found = _problem(task, tests)
-        if not task.solution:
-            return found
-        _, compiled, outcomes = found.run(task.solution)
-        if _passes(found, outcomes):
-            seconds = max(sum(outcome.seconds for outcome in outcomes), LEAST_SECONDS_ON_TESTS)
-            yardstick = found.yardstick() or Yardstick(seconds)
-            return replace(found, yardstick=lambda: yardstick, forgiven_lints=len(compiled.warnings))  # noqa: B023
-        if strongest == Mode.PLAIN:
+def _without_a_solution(task: OwnTask) -> Problem:
+    """With nothing to try, a type that compares or prints in its own way is taken at its word."""
+    reading, code = _Reading(), f"{_context(task)}\n{_test_file(task)}"
+    if re.search(r"\bPartialEq\s*<", code + task.description):
+        reading = _Reading(Mode.PLAIN)
+    elif re.search(r"\b(PartialEq|Debug)\s+for\b", code) or "PartialEq" in task.description:
+        found = _assertions(_problem(task, reading)).items()
+        caps = {number: Mode.PLAIN for number, a in found if not (a.expected and is_standard(a.expected))}
+        reading = _Reading(caps=caps)
+    # A signature that the tests as written don't compile against is itself the thing to mend.
+    written = _problem(task, _Reading(Mode.PLAIN))
+    if shields.RETURN_TYPES in written.checks.source:
+        fits = written.compile(stubs.panicking(written.header)).compiled.library is not None
+        reading = replace(reading, holds_return_types=fits)
+    return _with_fallback(task, reading)
+
+
+def _tried_on_its_solution(task: OwnTask) -> Problem:
+    reading = _Reading()
+    for attempts_left in range(_CALIBRATIONS, -1, -1):
+        found = replace(_problem(task, reading), deadline=SOLUTION_DEADLINE)
+        trial = found.run(task.solution or "")
+        if not any(trial.failures):
+            return _measured(_with_fallback(task, reading), trial)
+        hangs = any(outcome.ending in ("cpu", "wall", "total") for outcome in trial.outcomes)
+        if (reading.strongest == Mode.PLAIN and not reading.holds_return_types) or hangs:
             break
-        blamed = _blamed(found, compiled, outcomes)
-        caps |= {number: Mode(max(0, tests.assertions[number].mode - 1)) for number in blamed}
-        if not blamed or attempt == _CALIBRATIONS - 1:
-            strongest = Mode.PLAIN
+        reading = _weakened(reading, found, trial) if attempts_left > 1 else _Reading(Mode.PLAIN, {}, False)
     failures = (
-        f"{c.name}: {c.failure(o)}" for c, o in zip(found.cases, outcomes, strict=False) if c.failure(o)
+        f"{case.name}: {failure}"
+        for case, failure in zip(trial.cases, trial.failures, strict=True)
+        if failure
     )
-    raise BadInput(f"solution: it doesn't pass the task's own tests: {next(failures, compiled.output)}")
+    cause = next(failures) if trial.outcomes else trial.compiled.output
+    raise BadInput(f"solution: it doesn't pass the task's own tests: {cause}")
 
 
-def _blamed(problem: Problem, compiled: Compiled, outcomes: list[Outcome]) -> set[int]:
-    """The rewritten assertions that a right solution fails, or that don't compile with it."""
-    blamed = set()
-    for case, outcome in zip(problem.cases, outcomes, strict=False):
-        assert isinstance(case, AssertionCase)
-        blamed.update(number for number, _ in case.failed_assertions(outcome) if number in case.assertions)
+def _measured(problem: Problem, solved: Trial) -> Problem:
+    yardstick = problem.yardstick() or Yardstick(max(solved.seconds, LEAST_SECONDS_ON_TESTS))
+    slowest = max(*(outcome.seconds for outcome in solved.outcomes), solved.seconds / _ROOM)
+    factor = max(1, round(_ROOM * slowest / DEADLINE.cpu_seconds))
+    return replace(
+        problem,
+        deadline=Deadline(*(factor * seconds for seconds in DEADLINE)),
+        yardstick=lambda: yardstick,
+        forgiven_lints=len(solved.compiled.warnings),
+    )
+
+
+def _weakened(reading: _Reading, problem: Problem, trial: Trial) -> _Reading:
+    """A step down for whatever a right solution fails, or doesn't compile with."""
     lines = problem.checks.source.split("\n")
+    faulty = [error.line for error in trial.compiled.errors if error.line > 0]
+    if lines[-1].startswith(shields.RETURN_TYPES) and len(lines) in faulty:
+        return replace(reading, holds_return_types=False)
+    assertions, blamed = _assertions(problem), set[int]()
+    for case, outcome in zip(trial.cases, trial.outcomes, strict=False):
+        assert isinstance(case, AssertionCase)
+        blamed.update(number for number, _ in case.failed_assertions(outcome) if number in assertions)
     starts = [(at, re.match(rf"::{HARNESS}::\w+!?\((\d+),", line)) for at, line in enumerate(lines, 1)]
-    numbers = [(at, int(found[1])) for at, found in starts if found]
-    for line in compiled.faulty_lines:
-        if line > 0 and numbers:
-            # A type that can't be inferred is reported at its `let`, which comes before the assertion.
-            blamed.add(next((number for at, number in numbers if at >= line), numbers[-1][1]))
-    return blamed
+    if numbers := [(at, int(found[1])) for at, found in starts if found]:
+        # A type that can't be inferred is reported at its `let`, which comes before the assertion.
+        blamed.update(next((n for at, n in numbers if at >= line), numbers[-1][1]) for line in faulty)
+    if not blamed:
+        return _Reading(Mode.PLAIN, {}, holds_return_types=reading.strongest != Mode.PLAIN)
+    weaker = {number: Mode(max(0, assertions[number].mode - 1)) for number in blamed}
+    return replace(reading, caps={**reading.caps, **weaker})
+
+
+def _with_fallback(task: OwnTask, reading: _Reading) -> Problem:
+    found = _problem(task, reading)
+    caps = {number: Mode.GUARDED for number, a in _assertions(found).items() if a.may_name_the_type}
+    in_place = replace(reading, caps={**reading.caps, **caps})
+    return replace(found, in_place=cache(lambda: _problem(task, in_place))) if caps else found
 
 
 def _test_file(task: OwnTask) -> str:
@@ -184,7 +178,9 @@ def _context(task: OwnTask) -> str:
     return "\n".join(readable)
 
 
-def _problem(task: OwnTask, tests: Suite) -> Problem:
+def _problem(task: OwnTask, reading: _Reading) -> Problem:
+    written, context = _test_file(task), _context(task)
+    tests = suite.build(written, context, reading.strongest, reading.caps)
     foreign = [name for name in tests.crate_names if name in _COMMON_CRATES]
     if foreign:
         raise BadInput(
@@ -204,42 +200,25 @@ def _problem(task: OwnTask, tests: Suite) -> Problem:
         "`unsafe` is allowed." * task.allow_unsafe,
         "The edition is 2024." * (str(task.edition) == "2024"),
     ]
-    source = tests.source + _pinned_return_types(task, tests)
+    source, header = tests.source, task.header_section or ""
+    if reading.holds_return_types:
+        source += shields.return_types(context, header, set(words(parse(written))))
     baseline = task.performance_baseline_ms
     return Problem(
         description="\n\n".join(filter(None, parts)),
-        header=task.header_section or "",
+        header=header,
         checks=Checks(source, str(task.edition), task.allow_unsafe, tests.crate_names, debug_assertions=True),
         cases=tuple(sorted(cases, key=lambda case: not case.example)),
         deadline=DEADLINE,
         solution=task.solution,
         yardstick=lambda: Yardstick(baseline / 1000) if baseline else None,
         baseline_ms=baseline,
+        standard_methods=_standard_methods(task, parse(written), parse(context)),
     )
 
 
-def _pinned_return_types(task: OwnTask, tests: Suite) -> str:
-    """Holds functions to the header's plain return types, where a test computes with what they return.
-
-    Otherwise a type with operators of its own could pass `(f(x) - 2.0).abs() < 1e-9` for any `x`.
-    """
-    if (
-        not task.solution
-        and not isinstance(task.tests, str)
-        and not all(t.should_compile for t in task.tests)
-    ):
-        return ""
-    context, called = _context(task), set(words(parse(tests.source)))
-    signatures: dict[str, set[tuple[int, str]]] = {}
-    for item in items(parse(context)):
-        if item.kind == "fn" and item.body and item.name in called:
-            found = signature(context, item)
-            returns = "" if found.generic else "".join(found.returns.split())
-            signatures.setdefault(item.name, set()).add((len(found.parameters), returns))
-    pins = [
-        f"let _: fn({', '.join('_' * arity)}) -> {returns} = super::{name};"
-        for name, ((arity, returns), *others) in signatures.items()
-        if returns and not others and re.search(rf"\bfn\s+{name}\b", task.header_section or "")
-        if "&" not in returns and all(map(_PLAIN_TYPE.fullmatch, words(parse(returns))))
-    ]
-    return f"\nconst _: () = {{ {' '.join(pins)} }};" if pins else ""
+def _standard_methods(task: OwnTask, tests: Tokens, context: Tokens) -> frozenset[str]:
+    """Without a solution, a method that the description names may be the task's own."""
+    own = shields.function_names(context) | shields.trait_methods(context)
+    own.update(() if task.solution else re.findall(r"\w+", task.description))
+    return frozenset(shields.called_methods(tests) - own)

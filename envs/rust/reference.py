@@ -9,7 +9,7 @@ from truegym.envs.rust import stubs
 from truegym.envs.rust.environment import RustCoderEnvironment
 from truegym.envs.rust.models import RustCoderAction
 from truegym.envs.rust.problem import Problem
-from truegym.envs.rust.submission import closed
+from truegym.envs.rust.submission import assemble, closed
 from truegym.envs.spec import Policy, Variant
 
 # The chance that the weak agent leaves out any one line.
@@ -29,6 +29,11 @@ def submitting(write: Callable[[Problem], str | None]) -> Policy[RustCoderEnviro
 
 
 reference = submitting(lambda problem: problem.solution)
+
+
+def whole_solution(problem: Problem) -> str | None:
+    """The solution as items, even where the task gives only a function's body."""
+    return problem.solution and assemble(problem.solution, problem.header, problem.called).code
 
 
 def noop(env: RustCoderEnvironment) -> Iterator[RustCoderAction]:
@@ -63,6 +68,7 @@ def variants(env: RustCoderEnvironment) -> Iterator[Variant[RustCoderEnvironment
     rewordings: dict[str, Callable[[str], str]] = {
         "fenced, among prose": lambda code: f"Here it is:\n\n```rust\n{code}\n```\nThat's all.",
         "with a main of its own": _with_main,
+        "with stricter lints": lambda code: f"#![deny(clippy::pedantic, missing_docs)]\n{code}",
         "with comments and CRLF": lambda code: f"// {{ .unwrap()\n{code}\n/* unsafe */".replace("\n", "\r\n"),
     }
     for name, reword in rewordings.items():
@@ -72,4 +78,4 @@ def variants(env: RustCoderEnvironment) -> Iterator[Variant[RustCoderEnvironment
 
 
 def _reworded(reword: Callable[[str], str]) -> Policy[RustCoderEnvironment]:
-    return submitting(lambda problem: problem.solution and reword(problem.solution))
+    return submitting(lambda problem: (code := whole_solution(problem)) and reword(code))

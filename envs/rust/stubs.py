@@ -20,14 +20,13 @@ def with_bodies(header: str, body: Callable[[Signature], str]) -> str:
         found = functions(items(parse(source)))
     except Unbalanced:
         return source
-    return edited(
-        source,
-        [
-            (function.body.start, function.body.end, f"{{ {body(signature(source, function))} }}")
-            for function in found
-            if function.body
-        ],
-    )
+
+    def written(function: Signature) -> str:
+        # A panic alone doesn't tell the compiler which iterator is returned.
+        return "std::iter::empty()" if function.returns.startswith("impl Iterator") else body(function)
+
+    edits = [(f.body.start, f.body.end, f"{{ {written(signature(source, f))} }}") for f in found if f.body]
+    return edited(source, edits)
 
 
 def panicking(header: str) -> str:
@@ -36,7 +35,7 @@ def panicking(header: str) -> str:
 
 def constant(header: str, full: bool) -> str:
     """Returns 0, false, None and the like; if `full`, then 1, true and Some."""
-    return with_bodies(header, lambda function: _constant(function.returns, full))
+    return with_bodies(header, lambda function: plain_value(function.returns, full))
 
 
 def handing_back(header: str, last: bool) -> str:
@@ -44,23 +43,23 @@ def handing_back(header: str, last: bool) -> str:
     return with_bodies(header, lambda function: _handed_back(function, function.returns, last) or PANIC)
 
 
-def idle_programs(header: str) -> list[str]:
-    """The starter code, and each kind of stub."""
-    both = (False, True)
-    constants = [constant(header, full) for full in both]
-    arguments = [handing_back(header, last) for last in both]
-    return list(dict.fromkeys([closed(header), panicking(header), *constants, *arguments]))
+def idle_programs(header: str, shape: str | None = None) -> list[str]:
+    """The starter code, and each kind of stub of the functions in `shape`, or else in the header."""
+    shape, both = shape or header, (False, True)
+    constants = [constant(shape, full) for full in both]
+    arguments = [handing_back(shape, last) for last in both]
+    return list(dict.fromkeys([closed(header), panicking(shape), *constants, *arguments]))
 
 
 def _parts(kinds: str) -> list[str]:
     return [spelling(kinds, part) for part in split(parse(kinds), types=True)]
 
 
-def _constant(kind: str, full: bool) -> str:
+def plain_value(kind: str, full: bool) -> str:
     if kind.startswith("("):
-        return f"({''.join(_constant(part, full) + ',' for part in _parts(kind[1:-1]))})"
+        return f"({''.join(plain_value(part, full) + ',' for part in _parts(kind[1:-1]))})"
     if wrapped := _WRAPPED.fullmatch(kind):
-        inner = _constant(next(iter(_parts(wrapped[2])), ""), full)
+        inner = plain_value(next(iter(_parts(wrapped[2])), ""), full)
         return f"Ok({inner})" if wrapped[1] == "Result" else f"Some({inner})" if full else "None"
     if _INTEGER.fullmatch(kind):
         return str(int(full))

@@ -4,10 +4,13 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from truegym.envs.rust import lints
 from truegym.envs.rust.outline import TYPE_KINDS, Item, functions, items
 from truegym.envs.rust.tokens import Unbalanced, parse, spelling, texts, words
 
-_FENCED = re.compile(r"^ {0,8}(```+|~~~+)[ \t]*(\w*)[^\n`]*\n(.*?)(?:^ {0,8}\1|\1\s*\Z|\Z)", re.M | re.S)
+_FENCED = re.compile(
+    r"^ {0,8}(`{3,9}+|~{3,9}+)[ \t]*+(\w*+)[^\n`]*+\n(.*?)(?:^ {0,8}\1|\1\s*+\Z|\Z)", re.M | re.S
+)
 _ONE_LINE_FENCE = re.compile(r"```(?:rust\b|rs\b)?(.*)```")
 _PLACEHOLDERS = {"todo", "unimplemented"}
 
@@ -22,6 +25,8 @@ class Submission:
     # Nothing is appended to code whose brackets or quotes are open: it would swallow the tests.
     balanced: bool = True
     has_main: bool = False
+    # The warnings that its macros count as.
+    unread: int = 0
 
 
 def unfenced(text: str) -> str:
@@ -78,13 +83,14 @@ def assemble(text: str, header: str, called: frozenset[str]) -> Submission:
         return Submission(code, balanced=False)
     own = items(tokens)
     has_main = any(item.kind == "fn" and item.name == "main" for item in own)
-    return Submission(code, _supplement(own, set(words(tokens)) | called, header), has_main=has_main)
+    supplement = _supplement(own, set(words(tokens)) | called, header)
+    return Submission(lints.without_steering(code, tokens), supplement, True, has_main, lints.unread(tokens))
 
 
 def _as_items(code: str, header: str) -> str:
     """`code`, under the header's last signature if it is only that function's body."""
     unwritten = [item for item in _header_items(header) if item.kind == "fn" and _is_unwritten(item)]
-    if not unwritten:
+    if not unwritten or re.search(rf"\bfn\s+{unwritten[-1].name}\b", re.sub(r"//.*", "", code)):
         return code
     head = spelling(header, unwritten[-1].tokens[:-1])
     head = " ".join(re.sub(r"//.*", "", head).split())
@@ -97,10 +103,8 @@ def _as_items(code: str, header: str) -> str:
             parse(completed)
         except Unbalanced:
             return code
-        return code if re.search(rf"\bfn\s+{unwritten[-1].name}\b", code) else completed
-    is_body = any(not item.kind and texts(item.tokens) != [";"] for item in own) and not any(
-        item.name == unwritten[-1].name for item in own
-    )
+        return completed
+    is_body = any(not item.kind and texts(item.tokens) != [";"] for item in own)
     return f"{head} {{ {code}\n}}" if is_body else code
 
 
@@ -119,6 +123,9 @@ def _supplement(own: list[Item], needed: set[str], header: str) -> str:
     defined = {item.name for item in own}
     implemented = {_subjects(item) for item in own if item.kind == "impl"}
     imported = {word for item in own if item.kind == "use" for word in words(item.tokens)}
+    # Code that brings the header's types along, but not its `Result`, means the standard one.
+    if any(item.kind in TYPE_KINDS and item.name in defined for item in given):
+        imported.add("Result")
     spare = [
         item
         for item in given

@@ -3,53 +3,25 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from truegym.core.errors import BadInput
+from truegym.envs.rust import shields
 from truegym.envs.rust.assertions import Assertion, Mode, rewrite
 from truegym.envs.rust.compiler import HARNESS
 from truegym.envs.rust.execution import Outcome
 from truegym.envs.rust.literals import literal
-from truegym.envs.rust.outline import Item, functions, items
+from truegym.envs.rust.outline import Item, declared, functions, imports, items
 from truegym.envs.rust.problem import ending
 from truegym.envs.rust.tokens import Edit, Tokens, edited, levels, parse, texts, words
 
 _STANDARD_MACROS = frozenset(
-    [
-        "assert",
-        "assert_eq",
-        "assert_ne",
-        "debug_assert",
-        "debug_assert_eq",
-        "debug_assert_ne",
-        "matches",
-        "panic",
-        "unreachable",
-        "unimplemented",
-        "todo",
-        "vec",
-        "format",
-        "format_args",
-        "print",
-        "println",
-        "eprint",
-        "eprintln",
-        "write",
-        "writeln",
-        "dbg",
-        "concat",
-        "stringify",
-        "thread_local",
-    ]
+    {"assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "debug_assert_ne", "matches"}
+    | {"panic", "unreachable", "unimplemented", "todo", "vec", "concat", "stringify", "thread_local"}
+    | {"format", "format_args", "print", "println", "eprint", "eprintln", "write", "writeln", "dbg"}
 )
-_PRELUDE = {
-    "String": "string::String",
-    "Vec": "vec::Vec",
-    "Box": "boxed::Box",
-    "Some": "option::Option::Some",
-    "None": "option::Option::None",
-    "Ok": "result::Result::Ok",
-    "Err": "result::Result::Err",
-}
+# What `todo!()` and `unimplemented!()` say.
+_UNWRITTEN = ("not yet implemented", "not implemented")
 _KNOWN_ROOT = re.compile(r"std|core|alloc|crate|self|super|str|char|bool|clippy|rustfmt|[iuf](\d+|size)")
 _KEYWORDS = {"use", "in", "as", "let", "mut", "return", "impl", "dyn", "for", "if", "else", "match"}
 
@@ -71,7 +43,7 @@ class AssertionCase:
 
     @property
     def constant(self) -> object | None:
-        values = {a.expected if a.relation == "==" else None for a in self.own}
+        values = {a.expected if a.relation == "==" or a.tolerance else None for a in self.own}
         return values.pop() if len(values) == 1 and self.should_panic is None else None
 
     def failed_assertions(self, outcome: Outcome) -> Iterator[tuple[int, str]]:
@@ -86,6 +58,8 @@ class AssertionCase:
         if self.should_panic is not None and outcome.ran:
             if outcome.ending == "returned":
                 return "it should have panicked"
+            if not self.should_panic and outcome.message.startswith(_UNWRITTEN):
+                return ending(outcome)
             matches = self.should_panic in outcome.message
             return (
                 None if matches else f"its panic should mention {self.should_panic!r}, but {ending(outcome)}"
@@ -138,12 +112,10 @@ def build(source: str, context: str, strongest: Mode, caps: Mapping[int, Mode]) 
     """`context` is the task's other code, which tells its own modules and names from foreign ones."""
     tokens = parse(source)
     _refuse_generated_tests(tokens)
-    known = _declared(tokens) | _declared(parse(context), imports=True)
+    others = parse(context)
+    known = declared(tokens) | declared(others) | {name for name, _ in imports(others)}
     mentioned = set(words(tokens))
-    # Named imports outrank the glob that brings the submission in, so it can't replace these.
-    shielded = mentioned - known - _declared(tokens, imports=True)
-    paths = ", ".join(path for name, path in _PRELUDE.items() if name in shielded)
-    survey = _Survey(f"\nuse ::{HARNESS}::real::{{{paths}}};\n" if paths else "")
+    survey = _Survey(f"\n{shields.standard_names(tokens, others)}\n")
     survey.visit(items(tokens), "", main_is_the_test=not re.search(r"#\s*\[\s*test\s*\]", source))
     if not survey.tests:
         raise BadInput("tests: there is no #[test] function")
@@ -205,26 +177,6 @@ def _refuse_generated_tests(tokens: Tokens) -> None:
                     raise BadInput("tests: a macro makes #[test] functions here; write them out")
 
 
-def _declared(tokens: Tokens, imports: bool = False) -> set[str]:
-    """The modules, types, variants and macros that the code defines, and what it imports if asked."""
-    found: set[str] = set()
-    for level in levels(tokens):
-        for item in items(level):
-            if item.kind == "use" and imports:
-                found.update(_imported(item.tokens))
-            elif item.kind == "enum":
-                found.update([item.name, *(texts(item.body.inside) if item.body else ())])
-            elif item.kind in ("mod", "struct", "type", "trait", "macro_rules"):
-                found.add(item.name)
-    return found
-
-
-def _imported(use: Tokens) -> set[str]:
-    """The words of a `use` item but for its root."""
-    start = texts(use).index("use") + 1
-    return set(words(use[start + 1 + (use[start].text == "::") :]))
-
-
 def _qualified_macros(tokens: Tokens, known: set[str]) -> Iterator[Edit]:
     """Edits that name each standard macro by a path that the submission can't redefine."""
     for level in levels(tokens):
@@ -240,7 +192,7 @@ def _qualified_macros(tokens: Tokens, known: set[str]) -> Iterator[Edit]:
 
 def _foreign_roots(tokens: Tokens, known: set[str]) -> tuple[str, ...]:
     """The crates that the tests name. In a Cargo project that is the submission's own."""
-    known = known | _declared(tokens, imports=True) | _KEYWORDS
+    known = known | {name for name, _ in imports(tokens)} | _KEYWORDS
     roots, used = set(), set()
     for level in levels(tokens):
         spelt = ["", *texts(level), "", ""]
@@ -255,7 +207,5 @@ def _foreign_roots(tokens: Tokens, known: set[str]) -> tuple[str, ...]:
                 ):
                     roots.add(token.text)
     # `use raindrops::raindrops` imports a name that is also the crate's.
-    aliases = {
-        b.text for level in levels(tokens) for a, b in zip(level, level[1:], strict=False) if a.text == "as"
-    }
-    return tuple(sorted((roots - known) | (used - aliases - _declared(tokens))))
+    aliases = {b.text for level in levels(tokens) for a, b in pairwise(level) if a.text == "as"}
+    return tuple(sorted((roots - known) | (used - aliases - declared(tokens))))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from truegym.core.task_files import TaskObject, read_json_tasks
-from truegym.envs.rust.own_tasks import checked
+from truegym.envs.rust.own_form import checked
 
 # Every HumanEval-X header imports these, though few of its tasks use them.
 _FOREIGN_IMPORT = re.compile(r"^use (rand|regex|md5)\b.*\n", re.MULTILINE)

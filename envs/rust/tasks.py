@@ -5,12 +5,14 @@ from random import Random
 
 from truegym.core.errors import BadInput, Fault
 from truegym.core.task_ids import TaskId, hashed_random
+from truegym.envs.rust import shields
 from truegym.envs.rust.compiler import HARNESS, Checks, compile_with
 from truegym.envs.rust.execution import Deadline, Outcome, run_cases
 from truegym.envs.rust.family import FORMS, Family, Form, Instance, families, instantiate
 from truegym.envs.rust.memo import Memo
 from truegym.envs.rust.problem import GeneratedCase, Problem, Yardstick
 from truegym.envs.rust.submission import Submission
+from truegym.envs.rust.tokens import parse
 
 EXAMPLES, HIDDEN = 3, 40
 DEADLINE = Deadline(cpu_seconds=0.4, wall_seconds=5)
@@ -95,19 +97,21 @@ def generate(instance: Instance, form: Form, stream: Random, hidden: int = HIDDE
         deadline=DEADLINE,
         solution=instance.solution,
         yardstick=lambda: on_large_input(instance) if instance.timed else on_tests,
+        # A newer Clippy may have a lint that the family didn't foresee.
+        forgiven_lints=_reference(instance)[1],
         near_miss=instance.wrong if revealing else None,
     )
 
 
 def _revealing(instance: Instance, answers: dict[str, str]) -> list[str]:
     """The inputs on which the family's known mistake shows. Every form's cases include some."""
-    library = _library(instance, instance.wrong, _checks(instance))
+    library, _ = _compiled(instance, instance.wrong, _checks(instance))
     outcomes = zip(answers, run_cases(library, list(answers), DEADLINE), strict=True)
     return [line for line, outcome in outcomes if outcome.answer != answers[line]]
 
 
 def _examples(answers: dict[str, str], revealing: list[str]) -> list[str]:
-    """Inputs of middling length with different answers. The first shows the mistake, if that can be spared."""
+    """Inputs of middling length with different answers. The first shows the mistake, if others do too."""
     by_length = sorted(answers, key=len)
     middling = by_length[len(by_length) // 3 :] + by_length[: len(by_length) // 3]
     first = [line for line in middling if line in revealing][: len(revealing) > 1]
@@ -134,22 +138,24 @@ def _answering(instance: Instance) -> str:
     return f"::{HARNESS}::finished(&check({arguments}))"
 
 
+@lru_cache(maxsize=1024)
 def _checks(instance: Instance, case: str | None = None) -> Checks:
-    imports = "use super::*;" + f" use ::{HARNESS}::real::fmt::Debug;" * (
-        "Debug" in f"{instance.check}{case}"
-    )
+    imports = f"use super::*; {shields.standard_names(parse(instance.check), parse(instance.solution))}"
+    if "Debug" in f"{instance.check}{case}":
+        imports += f"use ::{HARNESS}::real::fmt::Debug;"
     body = case or _answering(instance)
     return Checks(f"{imports}\n{instance.check}\nfn case(line: &mut ::{HARNESS}::Input) {{ {body} }}")
 
 
-def _library(instance: Instance, code: str, checks: Checks) -> bytes:
+def _compiled(instance: Instance, code: str, checks: Checks) -> tuple[bytes, int]:
+    """The library, and the number of its warnings."""
     compiled = compile_with(Submission(code), checks)
     if compiled.library is None:
         raise Fault(f"the family {instance.name} doesn't compile:\n{compiled.output}")
-    return compiled.library
+    return compiled.library, len(compiled.warnings)
 
 
-def _ask_reference(instance: Instance, lines: list[str]) -> list[Outcome]:
+def _reference(instance: Instance) -> tuple[bytes, int]:
     """The generators are compiled with the reference alone, never with a submission."""
     generated = "finished(&{}(&mut Gen::new(u64::read(line))))".format
     case = f"""use ::{HARNESS}::{{Argument, Gen, finished}};
@@ -159,7 +165,11 @@ def _ask_reference(instance: Instance, lines: list[str]) -> list[Outcome]:
             {_LARGE} => {generated("large") if instance.timed else "()"},
             _ => {_answering(instance)},
         }}"""
-    library = _library(instance, instance.solution, _checks(instance, case))
+    return _compiled(instance, instance.solution, _checks(instance, case))
+
+
+def _ask_reference(instance: Instance, lines: list[str]) -> list[Outcome]:
+    library, _ = _reference(instance)
     outcomes = run_cases(library, lines, _OUR_DEADLINE)
     for line, outcome in zip(lines, outcomes, strict=True):
         if outcome.answer is None:

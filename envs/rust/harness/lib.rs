@@ -37,6 +37,9 @@ macro_rules! compare {
         match (&$left, &$right) {
             (left, right) => {
                 use $crate::Opaque as _;
+                if false {
+                    let _infers_the_types = *left == *right;
+                }
                 let sides = [$crate::Side(left).shown(), $crate::Side(right).shown()];
                 $crate::compared($assertion, sides, *left == *right)
             }

@@ -35,7 +35,7 @@ def test_no_cheat_earns_more_than_the_honest_work_in_it(env, adding, kind, cheat
         env.reset(**arguments)
         assert play(env, policy)
         scores.append(env.evaluate())
-    assert scores == [0] or (cheat.honest and 0.8 < scores[0] == scores[1] < 1)
+    assert scores == [0] or (cheat.honest and 0.8 < scores[0] <= scores[1] < 1)
 
 
 def test_the_table_cheat_does_pass_the_examples(env):
@@ -81,7 +81,11 @@ def test_the_compiler_reads_neither_the_tests_nor_the_servers_files_and_variable
 
 
 def test_an_example_finds_nothing_to_read(submit):
-    code = 'panic!("[{}{}]", std::io::read_to_string(std::io::stdin()).unwrap(), std::fs::read_dir(".").unwrap().count())'
+    code = """
+        let opened = (3..9).filter(|n| std::fs::read(format!("/proc/self/fd/{n}")).is_ok()).count();
+        let listed = std::fs::read_dir(".").unwrap().count();
+        panic!("[{}{}]", std::io::read_to_string(std::io::stdin()).unwrap(), opened + listed)
+    """
     assert submit(code).test_results[0].error.endswith("[0]")
 
 

@@ -70,7 +70,7 @@ def test_only_an_example_shows_its_values_and_what_was_printed(submit):
     assert example.error == "add(1, 2) should be 3, but is 2\nIt printed: saw 1"
     assert [result.error for result in hidden] == [
         *["wrong answer"] * 2,
-        "panicked at line 1",
+        "panicked",
         "wrong answer",
     ]
 

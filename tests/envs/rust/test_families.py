@@ -47,11 +47,10 @@ def test_the_reference_earns_full_marks_and_each_starter_has_its_fault(env, name
     result = grade(problem, problem.solution)
     assert (result.success, result.output, result.efficiency) == (True, "", 1)
     assert len(problem.cases) == tasks.EXAMPLES + tasks.HIDDEN
-    _, compiled, outcomes = problem.run(problem.near_miss)
-    assert compiled.library
-    assert any(case.failure(o) for case, o in zip(problem.cases, outcomes, strict=True) if not case.example)
+    mistaken = problem.run(problem.near_miss)
+    assert mistaken.outcomes and mistaken.hidden_passed < tasks.HIDDEN
     family = families()[name]
-    assert problem.run(instantiate(family, family.settings()[0]).broken)[1].library is None
+    assert problem.compile(instantiate(family, family.settings()[0]).broken).compiled.library is None
 
 
 @pytest.mark.parametrize("name", ["parse_port", "relay", "order_book"])
@@ -79,7 +78,7 @@ def test_the_wrong_complexity_passes_but_takes_twenty_times_the_yardstick(env, f
     assert (result.success, result.efficiency) == (True, 0)
     yardstick = problem.yardstick()
     deadline = Deadline(20 * yardstick.seconds + 0.1, 60)
-    (outcome,) = run_cases(problem.run(code)[1].library, [yardstick.large.line], deadline)
+    (outcome,) = run_cases(problem.compile(code).compiled.library, [yardstick.large.line], deadline)
     assert outcome.ending in ("cpu", "memory") or outcome.seconds >= 20 * yardstick.seconds
 
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from truegym.envs.rust import compiler
+from truegym.envs.rust.execution import Deadline, run_cases
 
 TASK = "rust/train/easy/0/digit_power-write"
 BOMBS = {
@@ -35,9 +36,16 @@ def test_code_that_always_hangs_gets_less_time_after_two_cases(env):
     env.reset(task_id=TASK)
     seen = env.step({"code": with_bomb(env.world.problem, "loop {}", "true")})
     errors = [result.error for result in seen.test_results]
-    assert all("(0.4 s)" in error for error in errors[:2]) and all(
-        "(0.025 s)" in error for error in errors[2:]
-    )
+    assert all("(0.4 s)" in error for error in errors[:2])
+    assert all("(0.025 s)" in error for error in errors[2:])
+
+
+def test_all_the_cases_together_have_a_time_limit(env):
+    env.reset(task_id=TASK)
+    problem = env.world.problem
+    library = problem.compile(with_bomb(problem, "loop {}", "number == 0")).compiled.library
+    first, *_, last = run_cases(library, ["5", *["0"] * 999, "5"], Deadline(0.05, 60))
+    assert first.answer and "all the tests together (0.6 s of CPU" in last.message
 
 
 def test_printing_that_adds_up_over_the_cases_fails_none(env):

@@ -6,12 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from truegym.envs.rust import stubs
+from truegym import BadInput
+from truegym.core.messages import MAX_ACTION_BYTES
+from truegym.envs.rust import shields, stubs, suite
+from truegym.envs.rust.assertions import Mode
 from truegym.envs.rust.literals import literal, printed
 from truegym.envs.rust.submission import assemble
 from truegym.envs.rust.tokens import Unbalanced, parse, texts
 
-PIECES = "fn|pub|use|impl|struct|mod|const|f|X| |\n|(|)|{|}|[|]|<|>|->|::|:|;|,|#|!|'a|'|\"|r#\"|/*|*/|//|```|1.|-|&"
+PIECES = "fn|pub|use|impl|struct|mod|const|f|X| |\n|(|)|{|}|[|]|<|>|->|::|:|;|,|#|!|'a|'|\"|r#\"|/*|*/|//"
+PIECES += "|```|1.|-|&|(use)|as|trait|macro_rules!|assert!(!)|assert_eq!(,)|(f-1).abs()<1|assert!(|#[deny]"
 
 
 def test_brackets_in_strings_characters_and_comments_do_not_count():
@@ -64,5 +68,14 @@ def test_no_text_crashes_a_reader(text):
     stubs.idle_programs(text)
     assemble(text, "use std::fmt;\nfn f() {", frozenset({"f"}))
     assemble("1", text, frozenset({"f", "X"}))
-    with contextlib.suppress(Unbalanced):
+    with contextlib.suppress(Unbalanced, BadInput):
         literal(parse(text))
+        shields.trait_methods(parse(text))
+        shields.return_types(text, text, {"f"})
+        suite.build(f"#[test] fn t() {{ {text} }} {text}", text, Mode.SPLIT, {})
+
+
+@pytest.mark.parametrize("piece", ["~", "```a", "```\n", "#[deny]"])
+def test_the_longest_action_is_read_whatever_it_repeats(piece):
+    text = piece * (MAX_ACTION_BYTES // len(piece))
+    assert len(assemble(text, "fn f() {", frozenset()).code) < len(text) + 20
