@@ -21,12 +21,18 @@ export function tokenise(expression) {
   });
 }
 
-/** The positions of the tokens that a move acts on: its target's nearest occurrence, spaces and brackets aside. */
+/** The characters that a target shares with its place, each with its text's position. 3 + (-5 + x) holds 3 - 5. */
+function significant(texts) {
+  const marks = texts.flatMap((text, n) => text.replace(/[ ()]/g, "").split("").map((mark) => [mark, n]));
+  return marks.filter(([mark], n) => mark !== "+" || marks[n + 1][0] !== "-");
+}
+
+/** The positions of the tokens that a move acts on: its target's nearest occurrence. */
 export function reach(tokens, { node, target }) {
-  const squeeze = (text) => text.replace(/[ ()]/g, "");
   const own = tokens.findIndex(({ nodes }) => nodes.includes(node));
-  const owners = tokens.flatMap(({ text }, n) => Array(squeeze(text).length).fill(n));
-  const [whole, wanted] = [squeeze(tokens.map(({ text }) => text).join("")), squeeze(target)];
+  const marks = significant(tokens.map(({ text }) => text));
+  const owners = marks.map(([, n]) => n);
+  const [whole, wanted] = [marks, significant([target])].map((some) => some.map(([mark]) => mark).join(""));
   let best = { first: own, last: own, distance: Infinity };
   for (let at = whole.indexOf(wanted); at >= 0; at = whole.indexOf(wanted, at + 1)) {
     const [first, last] = [owners[at], owners[at + wanted.length - 1]];

@@ -102,7 +102,8 @@ export default function view({ act }) {
   const monitor = h("div.monitor", h("div.glass", screen, pointer, held));
   const queue = commandQueue(act, (command) => fill(held, command));
   const sender = (label, command, style) => button(label, () => queue.send(command), style);
-  const zoom = button("Zoom", () => zoom.setAttribute("aria-pressed", monitor.classList.toggle("zoomed")), ".quiet");
+  // Unlike a button, this still works while the visitor only watches.
+  const zoom = h("details.zoom", { ontoggle: () => monitor.classList.toggle("zoomed", zoom.open) }, h("summary", "Full size"));
   watchMouse(screen, queue);
   watchKeys(screen, queue);
 

@@ -70,6 +70,7 @@ function chain() {
 function verdict({ feedback, result_correct: right, result_output: output }, action) {
   const tone = right ? ".good" : action.action_type === "create_skill" ? "" : ".bad";
   return [
+    h("h3", "Last step"),
     h(`p.callout${tone}`, feedback, right && h("code", summarise(action))),
     output && !right && h("pre.listing", { tabIndex: 0 }, output),
   ];
@@ -77,14 +78,14 @@ function verdict({ feedback, result_correct: right, result_output: output }, act
 
 export default function view({ act }) {
   const answer = () => code.text.trim() && act({ action_type: "raw_code", content: code.text });
-  const changed = () => fill(cost, `costs ${[...code.text].length}`);
+  const changed = () => fill(cost, code.text && h("span.badge", `costs ${[...code.text].length}`));
   const code = editor({ label: "Your pandas code", language: PYTHON, placeholder: "df.price.max()", submit: answer, changed });
   const name = input({ placeholder: "skill name", required: true, "aria-label": "Skill name", className: "grow" });
   const save = form(
     () => act({ action_type: "create_skill", content: code.text, skill_name: name.value }),
     h("div.row", name, h("button", "Save as a skill")),
   );
-  const [place, question, feedback, library, cost] = [h("div.row"), h("div.stack"), h("div.stack"), h("div.stack"), h("span.badge")];
+  const [place, question, feedback, library, cost] = [h("div.row"), h("div.stack"), h("div.stack"), h("div.stack"), h("span")];
   const progress = chain();
   const source = pane(["Your code", cost], code.element, h("footer", save, button("Answer", answer, ".primary")));
   const noSkills = [
@@ -94,7 +95,7 @@ export default function view({ act }) {
   ];
 
   return {
-    element: h("div.columns", h("div.stack", place, progress.element, question, source, feedback), library),
+    element: h("div.columns", h("div.stack", place, progress.element, question, source), h("div.stack.side", feedback, library)),
     summarise,
     focus: code.focus,
     show({ observation, action }) {

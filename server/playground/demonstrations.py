@@ -21,7 +21,9 @@ class Demonstrations:
     def __init__(self, host: Host) -> None:
         self._host = host
         self.task_ids = {
-            difficulty: [str(TaskId(host.spec.name, "demo", difficulty, n)) for n in range(SPLIT_SIZES["demo"])]
+            difficulty: [
+                str(TaskId(host.spec.name, "demo", difficulty, n)) for n in range(SPLIT_SIZES["demo"])
+            ]
             for difficulty in DIFFICULTIES
         }
         self._locks = {task_id: asyncio.Lock() for ids in self.task_ids.values() for task_id in ids}

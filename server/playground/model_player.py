@@ -7,7 +7,6 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable
 from typing import Any
-from urllib.parse import urlsplit
 
 from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
@@ -27,7 +26,6 @@ from truegym.server.session import Session, log
 _MAX_TOKENS = 4096
 _MAX_MISSES_IN_A_ROW = 3
 _TURNS_REMEMBERED = 4
-_CUT_OFF = "Your reply was cut off at the token limit, and nothing was done. Send one action, more briefly."
 
 
 class ModelPlayer:
@@ -35,9 +33,7 @@ class ModelPlayer:
         self.name = endpoint.model
         self._client = ModelClient(endpoint, timeout=60, retries=1)
         self._allowance = allowance
-        # OpenAI's reasoning models refuse `max_tokens`; many other servers know nothing else.
-        is_openai = urlsplit(endpoint.base_url).hostname == "api.openai.com"
-        self._options = {"max_completion_tokens" if is_openai else "max_tokens": _MAX_TOKENS}
+        self._options = endpoint.token_limit(_MAX_TOKENS)
 
     @classmethod
     def from_environment(cls) -> "ModelPlayer | None":
@@ -91,9 +87,7 @@ class ModelPlayer:
             history.append({"role": "user", "content": observation.render()})
             history.append({"role": "assistant", "content": reply.text or "(empty)"})
             try:
-                if reply.cut_off:
-                    raise Refusal(_CUT_OFF)
-                action = action_type.parse(reply.text, reply.tool_calls)
+                action = reply.action(action_type)
             except Refusal as refusal:
                 action, misses = None, misses + 1
                 observation = observation.model_copy(update={"error": str(refusal), "reward": 0.0})

@@ -70,7 +70,9 @@ class _Backstage:
         frames = await self._demonstrations.frames(task_id, client_address(request.scope))
         return Response(frames, media_type="application/json")
 
-    async def _explained(self, answer: Callable[[Request], Awaitable[Response]], request: Request) -> Response:
+    async def _explained(
+        self, answer: Callable[[Request], Awaitable[Response]], request: Request
+    ) -> Response:
         try:
             return await answer(request)
         except Full as full:

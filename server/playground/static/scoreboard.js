@@ -22,10 +22,11 @@ export function scoreboard(element, pick, summarise = plainSummary) {
   const [stairs, list] = [h("div"), h("ol.steps", { "aria-label": "Steps" })];
   const chart = h("div.chart", { "aria-hidden": true }, h("span.solved", "solved"), h("span.half", "0.5"), stairs);
   const rule = h("p.hint.rule", "Rewards add up to the score. Progress earns up to 0.5; a solution 0.8, and up to 1 for quality.");
+  let before;
   fill(element, h("header", h("h3", "Score"), count), total, chart, list, rule);
 
   function row({ action, reply, observation: { reward, error, step_count } }, position) {
-    const summary = action ? summarise(action).slice(0, MAX_SUMMARY) : position ? "no action" : "start";
+    const summary = action ? summarise(action, before).slice(0, MAX_SUMMARY) : position ? "no action" : "start";
     const number = action || !position ? step_count : "–";
     return h(
       "li",
@@ -41,6 +42,7 @@ export function scoreboard(element, pick, summarise = plainSummary) {
       stair.style.setProperty("--score", frame.observation.score);
       stairs.append(stair);
       list.append(row(frame, list.children.length));
+      before = frame.observation;
     },
     point(position, { score, step_count, max_steps, success }) {
       total.value = scoreText(score);
