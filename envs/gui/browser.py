@@ -118,7 +118,7 @@ class Browser:
         with theirs, tempfile.TemporaryFile() as log:
             process = subprocess.Popen(
                 ["/bin/sh", "-c", _START, "chromium", *command, f"--user-data-dir={home}/profile"],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=log,
                 stderr=log,
                 env=_environment(home),

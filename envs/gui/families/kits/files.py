@@ -78,8 +78,9 @@ def moved(desk: Desk, path: str, folder: str) -> list[Change]:
 
 def made(path: str, *, folder: bool) -> Add:
     """The goal of a new folder, or of an attachment saved under its own name."""
-    fields = {"folder": folder, "size": anything, "modified": anything, "text": ""}
-    return Add("files", {**fields, "content": anything if folder else name_of(path)}, key=path)
+    free = dict.fromkeys(["size", "modified"], anything)
+    content = None if folder else name_of(path)
+    return Add("files", {**free, "folder": folder, "text": "", "content": content}, key=path)
 
 
 def entry(path: str) -> str:

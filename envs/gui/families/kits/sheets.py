@@ -35,7 +35,7 @@ def furnish(desk: Desk) -> None:
         desk.tables["sheets"][sheet] = {"name": sheet}
         for letter, title in zip(ascii_uppercase, HEADERS[sheet], strict=False):
             align: Record = {"align": "right"} if title in _NUMERIC else {}
-            desk.tables["cells"][f"{sheet}!{letter}1"] = {"input": title, "bold": True, "fill": fill} | align
+            desk.tables["cells"][f"{sheet}!{letter}1"] = {"input": title, "bold": True, "fill": fill, **align}
     products = [desk.tables["products"][key] for key in desk.where("products")[: rng.randint(11, 15)]]
     inventory = [
         [
