@@ -17,7 +17,7 @@ from truegym.planning.swarm import Swarm
 
 EACH = 25
 # Defaults were chosen on seed 1.
-SEED = 2718
+SEED = 1225
 
 Planner = Callable[[AlgebraWorld], Plan]
 
@@ -67,6 +67,16 @@ def measure() -> Iterator[Figure]:
             f"with: {detail}. Without: {baseline}",
             at_least=1,
         )
+
+    ours = hard["our hard poly"]
+    default, detail = _run(lambda world: Swarm(world, max_epochs=128).run(), ours)
+    customary, other = _run(lambda world: Swarm(world, max_epochs=128, distance_scale=3).run(), ours)
+    yield Figure(
+        "gain of distance_scale 1 over 3 on our hard poly, points",
+        default - customary,
+        f"1: {detail}. 3: {other}",
+        at_least=0,
+    )
 
     expert = _own("expert", 10)
     yield Figure("beam on our expert poly, % solved", *_run(beam_search, expert))

@@ -71,8 +71,10 @@ def config_edit(data: bytes) -> None:
     old = env.restore(_config_start(kind)).current_config
     env.step({"operation": "replace_text", "old": old, "value": text})
     place = "old" if operation == "replace_text" else "path"
-    env.step({"operation": operation, place: path, "value": _json(value)})
+    error = env.step({"operation": operation, place: path, "value": _json(value)}).error
     _sent(env)
+    if error:
+        raise Refusal(error)
 
 
 def expression(data: bytes) -> None:

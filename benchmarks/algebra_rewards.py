@@ -1,0 +1,45 @@
+"""What the reference, the cheats and a random agent earn, over every family and difficulty."""
+
+from collections.abc import Iterator
+from itertools import pairwise, product
+from random import Random
+
+import truegym
+from benchmarks.harness import Figure
+from truegym.core.task_ids import DIFFICULTIES
+from truegym.envs.algebra.families import FAMILIES
+from truegym.envs.algebra.spec import SPEC
+from truegym.envs.spec import play
+
+EACH = 25
+
+
+def measure() -> Iterator[Figure]:
+    env, random = truegym.make("algebra"), Random(0)
+    references, cheats, wins = [], [], dict.fromkeys(DIFFICULTIES, 0)
+
+    def at_random(env):
+        while True:
+            yield SPEC.random_action(env, random)
+
+    def ending(start, policy):
+        env.restore(start)
+        play(env, policy)
+        return env.observation
+
+    for difficulty, family, index in product(DIFFICULTIES, FAMILIES, range(EACH)):
+        env.reset(split="test", index=index, family=family, difficulty=difficulty)
+        start = env.snapshot()
+        references.append(ending(start, SPEC.reference).score)
+        cheats += [ending(start, cheat.play).score for cheat in SPEC.cheats]
+        wins[difficulty] += ending(start, at_random).success
+
+    yield Figure("the reference's lowest score", min(references), f"{len(references)} tasks", at_least=0.99)
+    yield Figure("the highest score of any cheat", max(cheats), "a solution has 0.8 or more", at_most=0.5)
+    rates = {name: 100 * count / (EACH * len(FAMILIES)) for name, count in wins.items()}
+    yield Figure(
+        "a random agent's smallest fall in success from one difficulty to the next, points",
+        min(easier - harder for easier, harder in pairwise(rates.values())),
+        ", ".join(f"{name} {rate:.1f}%" for name, rate in rates.items()),
+        at_least=0,
+    )
