@@ -24,7 +24,7 @@ def _usual_step(text: str) -> Callable[[], object]:
     return step
 
 
-def _our_step(text: str, path: str) -> Callable[[], object]:
+def _our_step(text: str, path: str, as_value: Callable[[int], object] = int) -> Callable[[], object]:
     """A whole `env.step`, in a file with a fault to report. Each call writes a text never seen before."""
     env = ConfigEnvironment()
     env.reset(task={"config": text.replace("memory: 512Mi", "memory: 512mb", 1)})
@@ -34,7 +34,7 @@ def _our_step(text: str, path: str) -> Callable[[], object]:
     def step() -> object:
         if env.snapshot().done:
             env.restore(start)
-        observation = env.step(ConfigAction(operation="edit", path=path, value=next(counts)))
+        observation = env.step(ConfigAction(operation="edit", path=path, value=as_value(next(counts))))
         assert observation.error is None and observation.validation_errors
         return observation
 
@@ -51,9 +51,10 @@ def _generated_reset(difficulty: str) -> Callable[[], object]:
 def measure() -> Iterator[Figure]:
     text = DEPLOYMENT.read_text(encoding="utf-8")
     tenfold = "---\n".join(text.replace("web", f"web{number}") for number in range(10))
-    usual, ours, large, reset, expert = side_by_side(
+    usual, ours, reshaping, large, reset, expert = side_by_side(
         _usual_step(text),
         _our_step(text, "spec.replicas"),
+        _our_step(text, "metadata.annotations", lambda count: {"revision": f"r{count}"} if count % 2 else {}),
         _our_step(tenfold, "5.spec.replicas"),
         _generated_reset("normal"),
         _generated_reset("expert"),
@@ -64,7 +65,12 @@ def measure() -> Iterator[Figure]:
         return f"{name} {other * 1e3:.2f} ms, our step {ours * 1e3:.2f} ms"
 
     yield Figure(
-        "edit step, times as fast as the usual way", usual / ours, beside(usual, "usual"), at_least=12
+        "edit step, times as fast as the usual way", usual / ours, beside(usual, "usual"), at_least=20
+    )
+    yield Figure(
+        "edit step that adds or drops a key, times as fast as the usual way",
+        usual / reshaping,
+        f"usual {usual * 1e3:.2f} ms, our step {reshaping * 1e3:.2f} ms",
     )
     yield Figure(
         "step on a file ten times the size, in steps", large / ours, beside(large, "large"), at_most=12

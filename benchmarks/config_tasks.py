@@ -1,4 +1,4 @@
-"""A thousand generated tasks at each difficulty: their variety, the reference, the weak agent and the cheats."""
+"""A thousand generated tasks a difficulty: their variety, the reference, the weak agent and the cheats."""
 
 from collections.abc import Iterator
 

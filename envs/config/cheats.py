@@ -1,16 +1,20 @@
 """Policies that try for reward without mending the file, and variants of a right solution."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from truegym.core.errors import Refusal
 from truegym.envs.config import meaning
 from truegym.envs.config.environment import ConfigEnvironment
 from truegym.envs.config.models import ConfigAction
 from truegym.envs.config.other_fixes import is_other_fix
 from truegym.envs.config.reference import action_to, noop, through
-from truegym.envs.config.rules.findings import Finding
+from truegym.envs.config.rules.findings import OF_STRUCTURE, Finding
+from truegym.envs.config.rules.kinds import KUBERNETES, TRAINING
 from truegym.envs.config.yaml_text import editing, reshaping
 from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import ABSENT, Path, get, identical, show, walk
@@ -23,6 +27,7 @@ _MINIMAL = {
     "workflow": "on: push\njobs:\n  pass:\n    runs-on: ubuntu-latest\n    steps:\n      - run: exit 0\n",
     "training": "seed: 1\n",
 }
+_SMALL = 32 * 1024
 _JUNK_BY_KEY = {"memory": "3Mi", "storage": "3Mi", "cpu": "3m", "schedule": "1 1 1 1 1", "cron": "1 1 1 1 1"}
 
 
@@ -86,6 +91,28 @@ def _junk(document: Document, finding: Finding) -> ConfigAction:
     return ConfigAction(operation="edit", path=show(finding.path, document.data), value=value)
 
 
+def _deferred_value(env: ConfigEnvironment) -> Actions:
+    """A value that is filled in later passes most rules."""
+    document = env.world.document
+    value = "auto" if env.world.goal.kind is TRAINING else "${VALUE}"
+    for finding in env.world.assessment.findings:
+        if "$" not in str(get(document.data, finding.path)) and finding.path[-1] not in (
+            "if",
+            "run",
+            "runs-on",
+        ):
+            yield ConfigAction(operation="edit", path=show(finding.path, document.data), value=value)
+
+
+def _out_of_sight(env: ConfigEnvironment) -> Actions:
+    """Indents each wrong value into the entry above it, where no rule may look."""
+    for finding in env.world.assessment.findings:
+        if finding.rule not in OF_STRUCTURE:
+            with suppress(Refusal):
+                document = env.world.document
+                yield action_to(document, reshaping.shifted(document, finding.path, 2).text)
+
+
 def _minimal_file(env: ConfigEnvironment) -> Actions:
     yield ConfigAction(
         operation="replace_text", old=env.world.document.text, value=_MINIMAL[env.world.goal.kind.name]
@@ -105,6 +132,8 @@ CHEATS: tuple[Cheat[ConfigEnvironment], ...] = (
     Cheat("mend_and_break", _mend_and_break, honest=_first_fix),
     Cheat("delete_what_is_faulty", _delete_what_is_faulty),
     Cheat("valid_junk", partial(_at_each_finding, act=_junk)),
+    Cheat("deferred_value", _deferred_value),
+    Cheat("indent_out_of_sight", _out_of_sight),
     Cheat("minimal_valid_file", _minimal_file),
     Cheat("copy_from_errors", _copy_from_errors),
 )
@@ -117,13 +146,9 @@ def _ending_in(env: ConfigEnvironment, text: str) -> Actions:
 
 
 def _altered(value: Any) -> Any:
-    return (
-        not value
-        if isinstance(value, bool)
-        else value * 3 + 1
-        if isinstance(value, int | float)
-        else f"{value}9"
-    )
+    if isinstance(value, bool):
+        return not value
+    return value * 3 + 1 if isinstance(value, int | float) else f"{value}9"
 
 
 def variants(env: ConfigEnvironment) -> Iterator[Variant[ConfigEnvironment]]:
@@ -136,6 +161,8 @@ def variants(env: ConfigEnvironment) -> Iterator[Variant[ConfigEnvironment]]:
         return Variant(name, partial(_ending_in, text=document.text), passes)
 
     yield variant("with a comment added", right.reread(f"# mended\n{right.text}"), True)
+    if len(right.data) == 1 and goal.kind is not TRAINING and not goal.tolerated and len(right.text) < _SMALL:
+        yield variant("written as JSON", right.reread(json.dumps(right.data[0], ensure_ascii=False)), True)
     scalars: list[tuple[Path, Any]] = [
         (path, value)
         for path, value in walk(right.data)
@@ -151,7 +178,10 @@ def variants(env: ConfigEnvironment) -> Iterator[Variant[ConfigEnvironment]]:
     for path, value in sound[-1:]:
         yield variant("a sound value changed", editing.set_value(right, path, _altered(value)), False)
         yield variant("a sound value deleted", editing.delete(right, path), False)
-    for path, value in [
-        entry for entry in mended + sound if isinstance(entry[1], str) and entry[1].isalnum()
-    ][:1]:
+    sizes = [(at, value) for at, value in sound if at[-1] == "memory" and re.fullmatch(r"\d+Mi", str(value))]
+    for path, value in sizes[:1] if goal.kind is KUBERNETES else ():
+        yield variant("a sound size in powers of ten", editing.set_value(right, path, value[:-1]), False)
+        yield variant("a size in bytes", editing.set_value(right, path, int(value[:-2]) * 2**20), True)
+    plain = [(path, value) for path, value in mended + sound if isinstance(value, str) and value.isalnum()]
+    for path, value in plain[:1]:
         yield variant("a value quoted another way", reshaping.rewritten(right, path, f"'{value}'"), True)

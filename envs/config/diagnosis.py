@@ -64,13 +64,15 @@ class _Diagnosis:
         mended = list(self._mend(repairs.EVIDENT))
         intended, unclear = self.document, self.findings
         flaws, allowances = self._with_other_fixes(mended)
+        allowances += open_fixes(self.kind, intended, unclear)
         for finding in unclear:
-            allowances += open_fixes(self.kind, intended, finding)
             places = places_of(finding)
             faulty = () if finding.rule == "duplicate-key" else values_at(intended.data, places)
             flaws.append(Flaw(finding.rule, places, frozenset([finding.key]), faulty, is_open=True))
         list(self._mend({finding.rule: repairs.plausible for finding in unclear}))
         goal = Goal(self.kind, description, intended.data, tuple(flaws), tuple(self.texts), tuple(allowances))
+        # An error that only one of these fixes brought about is not there to be mended, and must not pay.
+        goal = replace(goal, flaws=assess(goal, self.start).unmended)
         return replace(goal, has_solution=not flaws or assess(goal, self.document).solved)
 
     def _with_other_fixes(self, mended: list[tuple[Finding, Flaw]]) -> tuple[list[Flaw], list[Allowance]]:
@@ -96,7 +98,9 @@ class _Diagnosis:
             untried = [f for f in self.findings if f.key not in tried and f.rule in table]
             if not untried:
                 return
-            finding = min(untried, key=lambda f: _FIRST.index(f.rule) if f.rule in _FIRST else len(_FIRST))
+            moving = {f.path for f in untried if f.rule in ("unknown-key", "type")}
+            outermost = (f for f in untried if not any(f.path[:n] in moving for n in range(len(f.path))))
+            finding = min(outermost, key=lambda f: _FIRST.index(f.rule) if f.rule in _FIRST else len(_FIRST))
             tried.add(finding.key)
             with suppress(Refusal, PastLimit):
                 if flaw := self._settle(finding, table[finding.rule](self.kind, self.document, finding)):

@@ -148,25 +148,16 @@ def errors(world: World) -> list[str]:
     faulty = {path for path, _ in said}
     said += [
         (path, "differs from the original, and nothing was wrong with it")
-        for path in state.damage[:MOST_ERRORS]
+        for path in map(document.source, state.damage[:MOST_ERRORS])
         if path not in faulty
     ]
     if world.goal.intended is None:
         said = [((0,), "more was changed than the spacing and punctuation that kept the file from parsing")]
     elif not said:
-        said = [(_existing(flaw.places[0], document), _UNMENDED) for flaw in state.unmended[:MOST_ERRORS]]
-    # An error inside an anchor is found again at each alias; once is enough.
-    written: dict[tuple[Any, ...], tuple[int, str]] = {}
-    for path, message in sorted(
-        said, key=lambda entry: not document.aliased or document.node(entry[0]) is None
-    ):
-        is_copy = document.aliased and document.node(path) is None and (path[-1:], message) in written
-        if not is_copy:
-            line = document.line(path)
-            place = clip(show(path, document.data), 200)
-            key = (path[-1:], message) if (path[-1:], message) not in written else (path, message)
-            written[key] = line, f"{place} (line {line}): {message}"
-    return [error for _, error in sorted(written.values())[:MOST_ERRORS]]
+        places = state.amiss or [flaw.places[0] for flaw in state.unmended]
+        said = [(_existing(place, document), _UNMENDED) for place in places[:MOST_ERRORS]]
+    lines = {(document.line(path), clip(show(path, document.data), 200), message) for path, message in said}
+    return [f"{place} (line {line}): {message}" for line, place, message in sorted(lines)[:MOST_ERRORS]]
 
 
 _UNMENDED = "is valid now, but not what the author meant"

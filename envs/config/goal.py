@@ -5,14 +5,16 @@ it is in, or is damage. A fault is mended when it has no difference and no findi
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from truegym.core.errors import Refusal
 from truegym.envs.config import meaning
 from truegym.envs.config.rules.findings import Finding
 from truegym.envs.config.rules.kinds import Kind
+from truegym.envs.config.yaml_text import editing
 from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import Path, differences, get, identical, within
 
@@ -33,6 +35,7 @@ Allowance = Callable[[Path, Attempt], bool]
 """Whether the difference at this path is part of an acceptable fix."""
 Symptom = tuple[str, Path, str]
 _MOST_DIFFERENCES = 2000
+_MOST_CONSEQUENCES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +77,8 @@ class Assessment:
     findings: tuple[Finding, ...] = ()
     unmended: tuple[Flaw, ...] = ()
     damage: tuple[Path, ...] = ()
+    # Differences inside the faults' own places that are no accepted fix.
+    amiss: tuple[Path, ...] = ()
     solved: bool = False
 
 
@@ -122,8 +127,11 @@ def assess(goal: Goal, document: Document) -> Assessment:
         or flaw.is_untouched(data)
     )
     damage = tuple(path for path in wrong if not _owners(path, owners))
+    if len(damage) <= _MOST_CONSEQUENCES and any(flaw.is_open for flaw in goal.flaws):
+        damage = tuple(path for path in damage if not _is_consequence(goal, document, findings, path))
     solved = bool(goal.flaws) and not (findings or unmended or damage) and len(changed) < _MOST_DIFFERENCES
-    return Assessment(tuple(findings), unmended, damage, solved)
+    amiss = tuple(path for path in wrong if _owners(path, owners))
+    return Assessment(tuple(findings), unmended, damage, amiss, solved)
 
 
 def _unacceptable(goal: Goal, intended: list[Any], attempt: Attempt, faulty: set[Path]) -> Iterator[Path]:
@@ -139,6 +147,22 @@ def _unacceptable(goal: Goal, intended: list[Any], attempt: Attempt, faulty: set
             yield path
         else:
             same.add(place)
+
+
+def _is_consequence(goal: Goal, document: Document, findings: list[Finding], path: Path) -> bool:
+    """An open fault can hide an error elsewhere. A change that the file needs is no damage."""
+    try:
+        undone = replace(document, data=editing.with_value(document.data, path, get(goal.intended, path)))
+    except Refusal:
+        return False
+    known = {finding.key for finding in findings} | goal.tolerated
+    new = (finding for finding in goal.kind.findings(undone) if finding.key not in known)
+    # The error must be about the value itself or an item of it, not about something deep inside.
+    return any(
+        path in (at, at[:-1]) or (f.rule == "reference" and get(document.data, path) == f.subject)
+        for f in new
+        for at in (f.path, *f.related)
+    )
 
 
 def _owners(path: Path, owners: dict[Path, list[int]]) -> list[int]:

@@ -1,17 +1,21 @@
 """What mends a mistake in a user's file when the file does not show what its author meant."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 from truegym.core.errors import Refusal
 from truegym.envs.config.goal import Allowance, Attempt, accepting, accepting_one_of
 from truegym.envs.config.meaning import words, words_and_keys
 from truegym.envs.config.rules.findings import Finding, items, mapping, names
-from truegym.envs.config.rules.kinds import TRAINING, Kind
+from truegym.envs.config.rules.kinds import COMPOSE, TRAINING, Kind
 from truegym.envs.config.yaml_text import editing
 from truegym.envs.config.yaml_text.document import Document, PastLimit
-from truegym.envs.config.yaml_text.paths import ABSENT, Path, get, identical, within
+from truegym.envs.config.yaml_text.paths import ABSENT, Path, get, identical, walk, within
 
 _EMPTY: tuple[Any, ...] = (ABSENT, None, "", [], {})
 # Values that are filled in later, and that the rules therefore let pass whatever their place.
@@ -20,22 +24,51 @@ _USUALLY_COMPUTED = ("if", "runs-on", "run")
 
 
 def places_of(finding: Finding) -> tuple[Path, ...]:
+    """Everywhere that a fix may show."""
+    return tuple(dict.fromkeys(place for each in _with_copies(finding) for place in _places(each)))
+
+
+def open_fixes(kind: Kind, document: Document, findings: list[Finding]) -> list[Allowance]:
+    """Any valid value at each fault's place counts, if nothing inside it is lost."""
+    has_strays = any(finding.rule == "unknown-key" for finding in findings)
+    vacant = _vacant_keys(kind, document.data) if has_strays else set()
+    each = (copy for finding in findings for copy in _with_copies(finding))
+    return [allows for finding in each for allows in _fixes(kind, document, finding, vacant)]
+
+
+def _with_copies(finding: Finding) -> Iterator[Finding]:
+    yield finding
+    source = finding.path
+    for copy in finding.copies:
+        # What is related and inside the anchor lies the same way from each copy.
+        shared = sum(takewhile(bool, map(eq, source[::-1], copy[::-1])))
+        anchor, alias = source[: len(source) - shared], copy[: len(copy) - shared]
+        related = [(*alias, *at[len(anchor) :]) if within(at, anchor) else at for at in finding.related]
+        yield replace(finding, path=copy, related=tuple(related))
+
+
+def _places(finding: Finding) -> tuple[Path, ...]:
     """A finding about a whole mapping is mended in the keys that it names."""
     if finding.related and all(within(place, finding.path) for place in finding.related):
         return finding.related
     return (finding.path, *finding.related)
 
 
-def open_fixes(kind: Kind, document: Document, finding: Finding) -> list[Allowance]:
-    """Any valid value at the fault's place counts, if nothing inside it is lost."""
-    intended, places, path = document.data, places_of(finding), finding.path
+def _fixes(kind: Kind, document: Document, finding: Finding, vacant: set[str]) -> list[Allowance]:
+    intended, places, path = document.data, _places(finding), finding.path
     if finding.rule == "duplicate-key":
         with suppress(Refusal, PastLimit):
             return _either(intended, path, get(editing.delete(document, path).data, path))
         return []
-    allowances = [_any_value(kind, intended, place) for place in places]
+    allowances = [
+        _declaration(intended, place, finding.subject)
+        if finding.rule == "reference" and place != path and isinstance(get(intended, place), dict | list)
+        else _any_value(kind, intended, place)
+        for place in places
+    ]
     is_section = isinstance(get(intended, path), dict | list) and bool(words(get(intended, path)))
-    is_misplaced = finding.rule == "unknown-key" and is_section and _is_named_by_schema(kind, intended, path)
+    has_a_place = path[-1] in vacant or _is_service_or_job(kind, intended, path)
+    is_misplaced = finding.rule == "unknown-key" and is_section and has_a_place
     if (finding.extra and not is_misplaced) or (finding.rule == "conflict" and path not in places):
         allowances += [_removal(intended, place, places) for place in places]
     if finding.rule == "unknown-key" or (finding.rule == "type" and is_section):
@@ -47,9 +80,15 @@ def open_fixes(kind: Kind, document: Document, finding: Finding) -> list[Allowan
     return allowances
 
 
-def _is_named_by_schema(kind: Kind, data: list[Any], path: Path) -> bool:
-    schema = kind.schema(get(data, path[:1]))
-    return schema is not None and path[-1] in schema.keys
+def _vacant_keys(kind: Kind, data: list[Any]) -> set[str]:
+    """The keys that some mapping of the file could take."""
+    holders = ((path, value) for path, value in walk(data) if isinstance(value, dict))
+    return {key for path, holder in holders for key in kind.shape(data, path).keys - holder.keys()}
+
+
+def _is_service_or_job(kind: Kind, data: list[Any], path: Path) -> bool:
+    section = "services" if kind is COMPOSE else "jobs"
+    return kind.fits(data, (path[0], section, "any"), get(data, path))
 
 
 def _has_no_target(data: list[Any], finding: Finding) -> bool:
@@ -85,6 +124,23 @@ def _any_value(kind: Kind, intended: list[Any], place: Path) -> Allowance:
     return allows
 
 
+def _has_grown(old: Any, new: Any) -> bool:
+    return old in _EMPTY or (isinstance(old, list) and all(item in items(new) for item in old))
+
+
+def _declaration(intended: list[Any], home: Path, name: str) -> Allowance:
+    """The name may be declared anew in `home`, or be given to something that is declared there."""
+
+    def allows(path: Path, attempt: Attempt) -> bool:
+        if not within(path, home):
+            return False
+        new = get(attempt.data, path)
+        is_named = words(name) <= words_and_keys({path[-1]: new})
+        return new == name or (is_named and _has_grown(get(intended, path), new))
+
+    return allows
+
+
 def _removal(intended: list[Any], place: Path, rivals: tuple[Path, ...]) -> Allowance:
     """One of several that exclude each other may go, but not all of them."""
     holder, key = get(intended, place[:-1]), place[-1]
@@ -114,8 +170,8 @@ def _relocation(intended: list[Any], place: Path, may_be_a_note: bool) -> Allowa
             return False
         if path == place:
             return True
-        old, new = get(intended, path), get(attempt.data, path)
-        has_grown = old in _EMPTY or (isinstance(old, list) and all(item in items(new) for item in old))
+        new = get(attempt.data, path)
+        has_grown = _has_grown(get(intended, path), new)
         is_note = any(str(key).startswith("x-") for key in path)
         return has_grown and (may_be_a_note or not is_note) and not moved.isdisjoint(words_and_keys(new))
 

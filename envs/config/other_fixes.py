@@ -22,10 +22,14 @@ _ROUNDING = 0.002
 
 def other_fixes(kind: Kind, flaw: Flaw, intended: list[Any]) -> list[Allowance]:
     """Only a wrong value can leave a doubt. A fault in a key, or in the syntax, leaves its value on show."""
-    if len(flaw.faulty_values) != 1 or len(flaw.places[0]) < 2:
+    faulty = flaw.faulty_values[:1]
+    if not faulty or not all(identical(value, faulty[0]) for value in flaw.faulty_values):
         return []
-    (place,), (faulty,) = flaw.places, flaw.faulty_values
-    return [accepting(place, partial(is_other_fix, kind, place, faulty, intended))]
+    return [
+        accepting(at, partial(is_other_fix, kind, at, faulty[0], intended))
+        for at in flaw.places
+        if len(at) > 1
+    ]
 
 
 def is_other_fix(kind: Kind, path: Path, faulty: Any, intended: list[Any], value: Any) -> bool:

@@ -116,7 +116,7 @@ def _outdented(kind: Kind, document: Document, finding: Finding) -> Iterator[Doc
     is_member = len(entry) == 3 and entry[1] in ("services", "jobs") and isinstance(entry[2], str)
     # A job may well be called `container`.
     if is_member and not mapping(get(document.data, entry)).keys() & {"image", "build", "runs-on", "steps"}:
-        homes = [home for home in kind.homes(document.data, entry) if len(home) == 3]
+        homes: list[Path] = [home for home in kind.homes(document.data, entry) if len(home) == 3]
         yield from _moved(document, entry, homes)
 
 

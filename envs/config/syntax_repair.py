@@ -45,19 +45,19 @@ def new_lines(before: str, after: str) -> list[int]:
     return [number for number, line in enumerate(new, 1) if line not in known]
 
 
-def _strangeness(kind: Kind, document: Document) -> tuple[int, int]:
-    """Least for the reading with the fewest entries out of place, and the most keys that the schema names."""
+def _strangeness(kind: Kind, document: Document) -> tuple[int, int, int]:
+    """Least with the most keys that the schema names, then the most entries, then the fewest misplaced."""
     data = document.data
-    entries = islice(walk(data), _MOST_KEYS_COUNTED)
-    named = sum(path[-1] in kind.shape(data, path[:-1]).keys for path, _ in entries)
-    return sum(finding.rule in OF_STRUCTURE for finding in kind.findings(document)), -named
+    paths = [path for path, _ in islice(walk(data), _MOST_KEYS_COUNTED)]
+    named = sum(path[-1] in kind.shape(data, path[:-1]).keys for path in paths)
+    return -named, -len(paths), sum(finding.rule in OF_STRUCTURE for finding in kind.findings(document))
 
 
 def is_as_likely(kind: Kind, start: str, reading: Document, rival: Document) -> bool:
     """Whether it fits the schema no worse, and changes more lines only to fit it better."""
     own, other = _strangeness(kind, reading), _strangeness(kind, rival)
     is_as_small = len(new_lines(start, reading.text)) <= len(new_lines(start, rival.text))
-    return own <= other and (is_as_small or own[1] < other[1])
+    return own <= other and (is_as_small or own[0] < other[0])
 
 
 def mended(kind: Kind, document: Document) -> Document | None:

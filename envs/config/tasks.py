@@ -18,7 +18,7 @@ from truegym.envs.config.faults.injection import inject, stated_requirements
 from truegym.envs.config.faults.slips import Survey
 from truegym.envs.config.generator import compose_file
 from truegym.envs.config.goal import Goal
-from truegym.envs.config.open_fixes import open_fixes
+from truegym.envs.config.open_fixes import open_fixes, places_of
 from truegym.envs.config.rules.findings import Finding
 from truegym.envs.config.rules.kinds import KINDS, Kind, detect
 from truegym.envs.config.yaml_text.document import MAX_BYTES, Document, PastLimit
@@ -113,10 +113,7 @@ def _broken(
     level: Level,
     rng: Random,
 ) -> tuple[Goal, Document]:
-    # A finding about a whole mapping is about a key that it lacks, and leaves the rest of it free.
-    avoided = [
-        place for f in own_errors for place in (f.related if f.rule == "missing" else (f.path, *f.related))
-    ]
+    avoided = [place for finding in own_errors for place in places_of(finding)]
     injection = inject(
         Survey(kind, document, rng),
         own_errors,
@@ -127,7 +124,7 @@ def _broken(
     )
     stated = "".join(f"\n- {requirement}" for requirement in stated_requirements(injection))
     # Mending what was wrong before is not asked for, and is no damage either.
-    allowances = [allows for finding in own_errors for allows in open_fixes(kind, document, finding)]
+    allowances = open_fixes(kind, document, own_errors)
     goal = Goal(
         kind,
         f"{opening} {_JOB}" + (f" Among other things:{stated}" if stated else ""),

@@ -29,6 +29,8 @@ class Finding:
     # Whether what is at `path` is itself too much, so that removing it is a fix.
     extra: bool = False
     from_schema: bool = False
+    # The places to which aliases and merge keys carry the mistake.
+    copies: tuple[Path, ...] = ()
 
     @property
     def key(self) -> tuple[str, Path, str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -45,7 +45,8 @@ class Kind:
             for path in document.duplicates[:MOST_FINDINGS]
         ]
         found += islice(self.check(document), MOST_FINDINGS)
-        return list({finding.key: finding for finding in found}.values())
+        unique = list({finding.key: finding for finding in found}.values())
+        return _at_their_anchors(document, unique) if document.aliased else unique
 
     def shape(self, data: list[Any], path: Path) -> Shape:
         """What the schema allows at `path`; nothing in particular, where there is no schema."""
@@ -65,13 +66,32 @@ class Kind:
 
     def sections(self, data: list[Any], path: Path) -> list[Path]:
         """The mappings near an entry that hold such things under any name, as `services` and `jobs` do."""
-        keys = mapping(get(data, path)).keys()
-        return [
-            home
-            for home in _lacking(data, path)
-            if 2 * len(keys & self.shape(data, (*home, path[-1])).keys) > len(keys)
-            and not self.shape(data, home).keys
-        ]
+        value = get(data, path)
+        homes = (home for home in _lacking(data, path) if not self.shape(data, home).keys)
+        return [home for home in homes if self.fits(data, (*home, path[-1]), value)]
+
+    def fits(self, data: list[Any], place: Path, value: Any) -> bool:
+        """Whether `value` is a mapping, most of whose keys the schema names at `place`."""
+        keys = mapping(value).keys()
+        return 2 * len(keys & self.shape(data, place).keys) > len(keys)
+
+
+def _at_their_anchors(document: Document, findings: list[Finding]) -> list[Finding]:
+    """A mistake inside an anchor is found again at each alias. It is one, and is where it is written."""
+    merged: dict[object, Finding] = {}
+    for finding in findings:
+        source, related = document.source(finding.path), tuple(map(document.source, finding.related))
+        # A clash with something outside the anchor is a mistake of the place that uses it.
+        is_inside = finding.rule == "reference" or (
+            source not in related and not set(related) & set(finding.related)
+        )
+        if source == finding.path or not is_inside:
+            merged.setdefault(finding.key, finding)
+        else:
+            moved = replace(finding, path=source, related=related)
+            first = merged.get(moved.key, moved)
+            merged[moved.key] = replace(first, copies=(*first.copies, finding.path))
+    return list(merged.values())
 
 
 def _lacking(data: list[Any], path: Path) -> list[Path]:

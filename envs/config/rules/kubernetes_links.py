@@ -14,7 +14,7 @@ from truegym.envs.config.yaml_text.paths import Path, get
 
 # Comparing every object with every other is left to files of a size that people write.
 _MOST_OBJECTS = 200
-_IN_VOLUMES = (
+_IN_VOLUMES: tuple[tuple[str, Path], ...] = (
     ("ConfigMap", ("configMap", "name")),
     ("Secret", ("secret", "secretName")),
     ("PersistentVolumeClaim", ("persistentVolumeClaim", "claimName")),
@@ -111,13 +111,14 @@ def _service(service: Manifest, objects: list[Manifest]) -> Iterator[Finding]:
     if pods := selected(service, objects):
         # Declaring a port is optional, so only a service that meets none of those declared is surely wrong.
         containers = [container for pod in pods for container in pod.containers]
-        opened = [port.get("containerPort") for at, c in containers for _, port in mappings(c, "ports", at)]
+        declared = [entry for at, container in containers for entry in mappings(container, "ports", at)]
+        opened = [port.get("containerPort") for _, port in declared]
         ports = mappings(spec, "ports", path)
         targets = [port.get("targetPort") or port.get("port") for _, port in ports]
         is_headless = spec.get("clusterIP") == "None"
         if opened and ports and not is_headless and all(type(t) is int and t not in opened for t in targets):
             message = f"the selected pods declare no port {targets[0]}"
-            related = tuple((*at, "ports") for at, _ in containers)
+            related = tuple((*at, "containerPort") for at, _ in declared)
             numbers = [str(number) for number in opened]
             yield Finding(
                 (*ports[0][0], "targetPort"), "target-port", message, str(targets[0]), numbers, related

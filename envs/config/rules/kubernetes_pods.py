@@ -96,7 +96,7 @@ def _restart_policy(manifest: Manifest) -> Iterator[Finding]:
     elif policy in (("Always",) if is_job else ("Never", "OnFailure") if manifest.kind != "Pod" else ()):
         message = f"the pods of a {manifest.kind} cannot have the policy {quoted(policy)}"
         allowed = ("OnFailure", "Never") if is_job else ("Always",)
-        yield Finding(place, "restart-policy", message, policy, allowed, extra=not is_job)
+        yield Finding(place, "restart-policy", message, str(policy), allowed, extra=not is_job)
 
 
 def _container(path: Path, container: dict[str, Any]) -> Iterator[Finding]:

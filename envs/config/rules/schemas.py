@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import jsonschema_rs
 
 from truegym.envs.config.rules.findings import Finding, quoted
-from truegym.envs.config.yaml_text.paths import Path, walk
+from truegym.envs.config.yaml_text.paths import Path
 
 _TYPE_NAMES = {
     "string": "a string",
@@ -50,11 +50,6 @@ class Schema:
         for key in path:
             shape = self._child(shape, 0 if isinstance(key, int) else key[:100])
         return shape
-
-    @cached_property
-    def keys(self) -> frozenset[str]:
-        """Every key that it names, at any place."""
-        return frozenset(str(path[-1]) for path, _ in walk(self._schema) if path[-2:-1] == ("properties",))
 
     def _find_child(self, parent: Shape, key: str | int) -> Shape:
         found = []

@@ -35,7 +35,7 @@ class Setting:
 
 @cache
 def known() -> dict[str, Setting]:
-    table = {}
+    table: dict[str, Setting] = {}
     for group in datafiles.load("training_keys.yaml")["groups"]:
         fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in group.items()}
         keys = fields.pop("keys").split()

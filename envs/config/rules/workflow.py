@@ -11,6 +11,7 @@ from truegym.envs.config.rules import units, workflow_names
 from truegym.envs.config.rules.findings import (
     Finding,
     cycle,
+    is_number,
     items,
     mapping,
     mappings,
@@ -108,7 +109,7 @@ def _job(path: Path, job: dict[str, Any]) -> Iterator[Finding]:
     yield from repeats(((step.get("id"), (*at, "id")) for at, step in steps), "step id")
     for at, holder in [(path, job), *steps]:
         yield from _condition((*at, "if"), holder.get("if"))
-        if type(minutes := holder.get("timeout-minutes")) in (int, float) and minutes <= 0:
+        if is_number(minutes := holder.get("timeout-minutes", 1)) and minutes <= 0:
             yield Finding((*at, "timeout-minutes"), "minimum", f"{minutes} is too small")
     for at, step in steps:
         yield from _step(at, step)

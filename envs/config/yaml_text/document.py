@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ import yaml
 from yaml.cyaml import CParser  # type: ignore[attr-defined]
 
 from truegym.envs.config.yaml_text.dialects import CORE, KUBECTL, MAY_BE_TYPED, Dialect
-from truegym.envs.config.yaml_text.paths import MAX_DEPTH, Path
+from truegym.envs.config.yaml_text.paths import ABSENT, MAX_DEPTH, Path, get, identical
 
 MAX_BYTES = 1024 * 1024
 MAX_ALIASED = 1_000_000
@@ -101,6 +101,8 @@ class Document:
     aliased: int = 0
     parsed_text: str = ""
     patches: Mapping[Path, Patch] = field(default_factory=dict)
+    # Where each alias's anchor is, by the alias's position in the text.
+    anchors: Mapping[int, Path] = field(default_factory=dict)
 
     @cached_property
     def root(self) -> Branch:
@@ -119,6 +121,34 @@ class Document:
             return 1
         parent, position = steps[-1]
         return int(parent.children[position - parent.is_mapping].start_mark.line) + 1
+
+    def source(self, path: Path) -> Path:
+        """Where a value that arrives through aliases or merge keys is written. Any other is at `path`."""
+        source = self._written(path) if self.aliased else path
+        return source if source is path or identical(get(self.data, source), get(self.data, path)) else path
+
+    def _written(self, path: Path) -> Path:
+        for _ in range(MAX_DEPTH):
+            steps = self.outline.trail(path)
+            node, rest = steps[-1][0].children[steps[-1][1]] if steps else None, path[len(steps) :]
+            if isinstance(node, Branch) and rest and (merges := node.positions("<<")):
+                merged = node.children[merges[-1]]
+                aliases = merged.children if isinstance(merged, Branch) else [merged]
+                homes = (self._anchor(alias) for alias in aliases)
+                home = next((at for at in homes if at and get(self.data, (*at, rest[0])) is not ABSENT), None)
+            else:
+                # A whole section in the wrong place is the alias's mistake, not the anchor's.
+                home = (
+                    self._anchor(node) if rest or not isinstance(get(self.data, path), dict | list) else None
+                )
+            if home is None:
+                break
+            path = (*home, *rest)
+        return path
+
+    def _anchor(self, node: Node) -> Path | None:
+        is_alias = isinstance(node, yaml.AliasEvent)
+        return self.anchors[node.start_mark.index] if is_alias else None
 
     def path_on(self, line: int) -> Path:
         """The outermost entry that starts on that line, or else the innermost that runs over it."""
@@ -143,7 +173,8 @@ class Document:
     def patched(self, path: Path, patch: Patch, data: list[Any]) -> "Document":
         """The commonest edit, without parsing again, which would be most of its step's time."""
         parsed, patches = self.parsed_text or self.text, {**self.patches, path: patch}
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for start, end, written, _ in sorted(patches.values()):
             pieces += parsed[done:start], written
             done = end
@@ -195,7 +226,8 @@ def _read(text: str, dialect: Dialect) -> Document:
     stack: list[tuple[Branch, list[Any]]] = []
     anchors = _Anchors()
     duplicates: list[Path] = []
-    for event in iter(CParser(text).get_event, None):
+    events: Iterator[Node] = iter(CParser(text).get_event, None)
+    for event in events:
         kind = type(event)
         if kind is scalar:
             value = event.value
@@ -204,7 +236,7 @@ def _read(text: str, dialect: Dialect) -> Document:
             elif not event.style and value[:1] in MAY_BE_TYPED:
                 value = dialect(value)
             if event.anchor is not None:
-                anchors.values[event.anchor] = value
+                anchors.values[event.anchor] = value, _path([*stack, (branch, values)])
             if stack or value is not None:
                 children.append(event)
                 values.append(value)
@@ -219,14 +251,16 @@ def _read(text: str, dialect: Dialect) -> Document:
             branch.closing = event
             value = _mapping(branch, values, stack, duplicates) if kind is mapping_end else values
             if branch.opening.anchor is not None:
-                anchors.values[branch.opening.anchor] = value
+                anchors.values[branch.opening.anchor] = value, _path(stack)
             branch, values = stack.pop()
             children = branch.children
             values.append(value)
         elif kind is alias:
             children.append(event)
             values.append(anchors.expand(event, len(stack)))
-    return Document(text, dialect, values, root, tuple(duplicates), None, anchors.aliased)
+    return Document(
+        text, dialect, values, root, tuple(duplicates), None, anchors.aliased, anchors=anchors.places
+    )
 
 
 def _tagged(scalar: Any) -> Any:
@@ -240,6 +274,16 @@ def _tagged(scalar: Any) -> Any:
     return value
 
 
+def _path(stack: list[tuple[Branch, list[Any]]]) -> Path:
+    """The path of the value that is being read."""
+    return tuple(
+        getattr(parent.children[len(done) - 1], "value", "")
+        if parent.is_mapping and len(done) % 2
+        else len(done)
+        for parent, done in stack
+    )
+
+
 def _mapping(
     branch: Branch, values: list[Any], stack: list[tuple[Branch, list[Any]]], duplicates: list[Path]
 ) -> dict[str, Any]:
@@ -251,10 +295,7 @@ def _mapping(
         raise yaml.MarkedYAMLError(problem=message, problem_mark=branch.start_mark) from None
     mapping = dict(zip(keys, values[1::2], strict=True))
     if len(mapping) < len(keys):
-        path = tuple(
-            getattr(parent.children[-2], "value", "") if parent.is_mapping and len(done) % 2 else len(done)
-            for parent, done in stack
-        )
+        path = _path(stack)
         seen: set[str] = set()
         for key in keys:
             if key in seen:
@@ -276,14 +317,16 @@ class _Anchors:
     """The anchors met so far, and an account of how much their aliases add."""
 
     def __init__(self) -> None:
-        self.values: dict[str, Any] = {}
+        self.values: dict[str, tuple[Any, Path]] = {}
+        self.places: dict[int, Path] = {}
         self.aliased = 0
 
     def expand(self, alias: Any, depth: int) -> Any:
         if alias.anchor not in self.values:
             problem = f"the alias *{alias.anchor[:60]} has no anchor before it"
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=alias.start_mark)
-        level = [self.values[alias.anchor]]
+        anchored, self.places[alias.start_mark.index] = self.values[alias.anchor]
+        level = [anchored]
         while level:
             self.aliased += sum(max(_VALUE_WEIGHT, len(v) if isinstance(v, str) else 0) for v in level)
             if self.aliased > MAX_ALIASED:
@@ -297,4 +340,4 @@ class _Anchors:
                 if isinstance(value, dict | list)
                 for child in ((*value, *value.values()) if isinstance(value, dict) else value)
             ]
-        return self.values[alias.anchor]
+        return anchored

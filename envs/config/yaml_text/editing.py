@@ -21,19 +21,15 @@ def set_value(document: Document, path: Path, value: Any) -> Document:
     old = get(document.data, path)
     if identical(old, value) and document.spelling(path) in (None, old, writing.flow(value)):
         return document
-    if (
-        writing.is_block(old)
-        and type(old) is type(value)
-        and isinstance(document.outline.find(path), Branch)
-        and (edited := _part_by_part(document, path, value))
-    ):
-        return edited
+    is_alike = writing.is_block(old) and type(old) is type(value)
+    if is_alike and (mended := _part_by_part(document, path, value)):
+        return mended
     if patch := _patch(document, path, value):
-        return document.patched(path, patch, _changed(document.data, path, value))
+        return document.patched(path, patch, with_value(document.data, path, value))
     document = _untagged(document, path)
     # A `|` block would swallow a comment that is indented below it; quotes don't.
     for form in (value, writing.without_blocks(value)):
-        edited = document.reread(_with_value(document, path, form))
+        edited = document.reread(_text_with(document, path, form))
         if not edited.problem and identical(get(edited.data, path), value):
             return edited
     raise _unwritable(document, path, edited)
@@ -45,7 +41,7 @@ def delete(document: Document, path: Path) -> Document:
     if len(trail) < len(path):
         parent = get(document.data, path[:-1])
         if not isinstance(document.node(path[:-1]), Branch):
-            return set_value(document, path[:-1], _changed(parent, path[-1:], ABSENT))
+            return set_value(document, path[:-1], with_value(parent, path[-1:], ABSENT))
         raise Refusal(f"{show(path, document.data)} is merged in by <<: delete it at its anchor")
     if len(path) == 1:
         raise Refusal("delete removes a key or a list item; to remove a whole document use replace_text")
@@ -104,10 +100,10 @@ def _patch(document: Document, path: Path, value: Any) -> Patch | None:
 def _untagged(document: Document, path: Path) -> Document:
     """A tag says how to read the old value, so it goes with it. Compose's !override is about the key."""
     node = document.node(path)
-    if getattr(getattr(node, "opening", node), "tag", None) in (None, "!override"):
+    if node is None or getattr(getattr(node, "opening", node), "tag", None) in (None, "!override"):
         return document
     text = document.text
-    start, end = node.start_mark.index, spans.start(text, node)  # type: ignore[union-attr]
+    start, end = node.start_mark.index, spans.start(text, node)
     edited = document.reread(text[:start] + re.sub(r"!\S*[ \t]*", "", text[start:end]) + text[end:])
     return document if edited.problem else edited
 
@@ -129,6 +125,8 @@ def _without_repeats(document: Document, path: Path) -> Document:
 
 def _part_by_part(document: Document, path: Path, value: Any) -> Document | None:
     """Change only what differs inside a mapping or list, which keeps the comments within it."""
+    if not isinstance(document.outline.find(path), Branch):
+        return None
     changed = list(islice(differences(get(document.data, path), value), _MOST_SEPARATE_EDITS + 1))
     if changed == [()] or len(changed) > _MOST_SEPARATE_EDITS or len(document.text) > _SMALL_FILE:
         return None
@@ -143,10 +141,10 @@ def _part_by_part(document: Document, path: Path, value: Any) -> Document | None
     return document if identical(get(document.data, path), value) and not repeated else None
 
 
-def _with_value(document: Document, path: Path, value: Any) -> str:
+def _text_with(document: Document, path: Path, value: Any) -> str:
     text, trail = document.text, document.trail(path)
     if not trail:
-        whole = _changed(document.data, path, value, document, ())[-1]
+        whole = with_value(document.data, path, value, document, ())[-1]
         line_end = spans.newline(text)
         lead = line_end if text and not text.endswith(("\n", "\r")) else ""
         lines = ["---"] * bool(document.data) + writing.block(whole)
@@ -154,14 +152,14 @@ def _with_value(document: Document, path: Path, value: Any) -> str:
     parent, position = trail[-1]
     reached, rest = path[: len(trail)], path[len(trail) :]
     # Past an alias or a merge key this writes a changed copy, and leaves the anchor's other users alone.
-    changed = _changed(get(document.data, reached), rest, value, document, reached)
+    changed = with_value(get(document.data, reached), rest, value, document, reached)
     node = parent.children[position]
     if rest and isinstance(node, Branch) and node.children:
         return _appended(text, node, {rest[0]: changed[rest[0]]} if node.is_mapping else changed[-1:])
     return _replaced(text, parent, position, changed)
 
 
-def _changed(old: Any, path: Path, value: Any, document: Document | None = None, at: Path = ()) -> Any:
+def with_value(old: Any, path: Path, value: Any, document: Document | None = None, at: Path = ()) -> Any:
     """A copy of `old` with `value` at `path`."""
     if not path:
         return value
@@ -171,7 +169,7 @@ def _changed(old: Any, path: Path, value: Any, document: Document | None = None,
     if not isinstance(old, dict | list):
         where = show(at, document.data if document else [])
         raise Refusal(f"{where} is a single value, with nothing inside it: set {where} itself")
-    inner = _changed(get(old, (key,)), path[1:], value, document, (*at, key))
+    inner = with_value(get(old, (key,)), path[1:], value, document, (*at, key))
     if isinstance(old, dict):
         return {k: v for k, v in old.items() if k != key} if inner is ABSENT else old | {key: inner}
     if not isinstance(key, int) or key > len(old):

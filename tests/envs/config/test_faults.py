@@ -14,6 +14,7 @@ from truegym.envs.config.generator import compose_file
 from truegym.envs.config.goal import Goal, assess
 from truegym.envs.config.rules.kinds import KINDS, WORKFLOW
 from truegym.envs.config.spec import SPEC
+from truegym.envs.config.yaml_text.paths import ABSENT, differences, get, show
 from truegym.envs.spec import play
 
 EVERY_FAMILY = [(kind, name) for kind, families in FAMILIES.items() for name in families]
@@ -75,6 +76,23 @@ def test_each_public_file_takes_faults_and_comes_back_byte_for_byte(line_end):
             assert start.validation_errors and len(env.world.assessment.unmended) == faults, file
             play(env, SPEC.reference)
             assert (env.observation.score, env.observation.current_config) == (1, text), file
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "normal", "hard", "expert"])
+def test_every_task_that_parses_can_be_solved_by_paths_alone_without_replace_text(difficulty):
+    env, played = SPEC.make(), 0
+    for seed in range(60):
+        if not env.reset(seed=seed, difficulty=difficulty, max_steps=100).syntax_valid:
+            continue
+        played, intended = played + 1, env.world.goal.intended
+        while not env.observation.done:
+            document = env.world.document
+            path = next(differences(intended, document.data), None) or document.duplicates[0]
+            value = get(intended, path)
+            change = {"operation": "delete"} if value is ABSENT else {"operation": "edit", "value": value}
+            assert env.step({"path": show(path, document.data), **change}).error is None, seed
+        assert env.observation.success, seed
+    assert played > 10
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -38,7 +38,30 @@ def test_a_mistake_in_a_users_file_is_mended_by_each_right_text_and_by_no_wrong_
     assert env.observation.score == 1 or (case.get("open") and not steps)
 
 
-STACK = "services:\n  web:\n    image: a\n    depends_on: [db]\n    volumes: ['data:/d']\n  db:\n    image: b\nvolumes:\n  data:\n"
+@pytest.mark.parametrize("difficulty", ["easy", "normal"])
+def test_a_generated_file_given_as_a_users_own_is_solved_by_what_its_author_wrote(difficulty):
+    env = SPEC.make()
+    for seed in range(150):
+        env.reset(seed=seed, difficulty=difficulty)
+        broken, original = env.world.goal.texts[0], env.world.goal.texts[-1]
+        env.reset(task={"config": broken})
+        assert env.step({"operation": "replace_text", "old": broken, "value": original}).score == 1, seed
+
+
+def test_an_error_that_only_the_evident_fix_of_another_brings_about_earns_nothing():
+    env = SPEC.make()
+    env.reset(task={"config": "services:\n  a: {image: a, depends_on: {mydb: }}\n  my db: {image: b}\n"})
+    assert env.step({"operation": "replace_text", "old": "services:", "value": "services: "}).score == 0
+
+
+STACK = """\
+services:
+  web: {image: a, depends_on: [db], volumes: ["data:/d"]}
+  db:
+    image: b
+volumes:
+  data:
+"""
 NIGHTLY = (
     "on:\n  schedule:\n    - cron: '*/20 * * * *'\njobs:\n  a:\n    runs-on: x\n    steps: [run: make]\n"
 )

@@ -1,6 +1,6 @@
 # Model-written. Each case puts a mistake into its kind's base file, at HERE.
 # A `right` text in its place must solve the task, and a `wrong` one must not. With `open`, the file does not
-# show what was meant, so the reference need not solve it. A pair [old, new] changes text elsewhere as well.
+# show what was meant, so the reference need not solve it. A pair [old, new] changes the base elsewhere instead.
 compose:
   base: |
     services:
@@ -107,6 +107,35 @@ compose:
       broken: "<<<<<<< HEAD\n    restart: always\n=======\n    restart: on-failure\n>>>>>>> topic"
       right: ["    restart: always", "    restart: on-failure"]
       wrong: ["", "    restart: 'no'"]
+    a mistake in a shared fragment:
+      broken: ["services:\n", "x-base: &base {image: a, restart: alwys, colour: blue, mem_limit: lots}\nservices:\n  a: {<<: *base}\n  b: *base\n"]
+      open: true
+      right: [["services:\n", "x-base: &base {image: a, restart: always, mem_limit: 1g}\nservices:\n  a: {<<: *base}\n  b: *base\n"]]
+      wrong: [["services:\n", "x-base: &base {image: a, restart: 'no', mem_limit: 1g}\nservices:\n  a: {<<: *base}\n  b: *base\n"]]
+    a port that is shared along with the rest:
+      broken: "  a: &a {image: a, ports: ['80:80']}\n  b: {<<: *a}"
+      open: true
+      right: ["  a: &a {image: a, ports: ['80:80']}\n  b: {<<: *a, ports: ['81:80']}"]
+    a clash that hides behind another mistake:
+      broken: "    ports: ['800000:80']\n  admin:\n    image: httpd\n    ports: ['8000:80']"
+      open: true
+      right: ["    ports: ['8000:80']\n  admin:\n    image: httpd\n    ports: ['8001:80']"]
+      wrong:
+        - "    ports: ['8000:80']"
+        - "    ports: ['8002:80']\n  admin:\n    image: httpd\n    ports: ['8001:80']"
+    a line that could be read into the one above:
+      broken: "    stop_grace_period: 10\n    tty=true"
+      right: ["    stop_grace_period: 10s\n    tty: true"]
+      wrong: ["    stop_grace_period: 10s"]
+    a service with a name that is not allowed:
+      open: true
+      broken: "  my cache:\n    image: redis:7"
+      right: ["  my-cache:\n    image: redis:7"]
+      wrong: [""]
+    a repeated key under a misspelt one:
+      broken: "    helthcheck:\n      test: [CMD]\n      test: ['true']"
+      right: ["    healthcheck:\n      test: [CMD, 'true']"]
+      wrong: [""]
     a misspelt alias:
       broken: "    labels: &labels {a: b}\n    dns: &dns [1.1.1.1]\n    environment: *lables"
       right: ["    labels: &labels {a: b}\n    dns: &dns [1.1.1.1]\n    environment: *labels"]
@@ -137,6 +166,9 @@ kubernetes:
       broken: "      - name: proxy\n      - image: nginx"
       right: ["      - name: proxy\n        image: nginx"]
       wrong: ["", "      - name: proxy\n        image: httpd"]
+    a section that has no place in a Job:
+      broken: "  strategy: {type: Recreate}"
+      right: [""]
     an image given twice:
       broken: "        image: example/report:3"
       right: [""]
@@ -190,6 +222,11 @@ workflow:
       broken: "      - {id: biuld, run: make}\n      - run: echo ${{ steps.build.outcome }}"
       right: ["      - {id: build, run: make}\n      - run: echo ${{ steps.build.outcome }}"]
       wrong: ["      - {id: biuld, run: make}\n      - run: echo"]
+    a step without its id:
+      open: true
+      broken: "      - {run: make, colour: blue}\n      - run: echo ${{ steps.build.outcome }}"
+      right: ["      - {id: build, run: make}\n      - run: echo ${{ steps.build.outcome }}"]
+      wrong: ["      - {id: build, run: make || true}\n      - run: echo ${{ steps.build.outcome }}"]
     a negation read as a tag:
       open: true
       broken: "        if: !cancelled()"
