@@ -13,6 +13,7 @@ _CLONE_FILES, _CLONE_THREAD = 0x400, 0x10000
 # All that fork, vfork, posix_spawn and pthread_create ask for: no namespace, tracer or other parent.
 _ORDINARY_CLONE = 0x017D4FFF
 _ALLOWED = 0
+_SIZE_AFTER_CPU_SECONDS, _MOST_SKIPPED = 0.015, 10
 
 
 class Referee:
@@ -25,6 +26,7 @@ class Referee:
         self._group, self._limits, self._scratch = group, limits, scratch
         self._inherited_bytes = inherited_bytes
         self._shared_bytes = 0
+        self._cpu_when_sized, self._skipped = 0.0, 0
         # Exits are not reported, so these only grow until one reaches its limit and both are counted anew.
         self._processes = self._threads = 1
 
@@ -37,15 +39,20 @@ class Referee:
 
     def measure(self) -> None:
         limits, processes = self._limits, census.members(self._group)
-        private = (census.private_bytes(process.view) - self._inherited_bytes for process in processes)
-        deleted = census.deleted_bytes(processes, self._scratch, limits.scratch_bytes)
+        cpu_seconds = self.reaped_cpu_seconds + sum(process.cpu_seconds for process in processes)
         used: dict[Limit, bool] = {
-            "cpu": self.reaped_cpu_seconds + sum(p.cpu_seconds for p in processes) > limits.cpu_seconds,
-            "memory": self._shared_bytes + sum(max(0, size) for size in private) > limits.memory_bytes,
+            "cpu": cpu_seconds > limits.cpu_seconds,
             "processes": len(processes) > limits.processes,
             "threads": sum(process.threads for process in processes) > limits.threads,
-            "scratch": self.scratch_overflows(deleted),
         }
+        # Sizes are costly to read, and a run that waits for a core has filled nothing meanwhile.
+        self._skipped += 1
+        if cpu_seconds - self._cpu_when_sized >= _SIZE_AFTER_CPU_SECONDS or self._skipped > _MOST_SKIPPED:
+            self._cpu_when_sized, self._skipped = cpu_seconds, 0
+            private = (census.private_bytes(process.view) - self._inherited_bytes for process in processes)
+            used["memory"] = self._shared_bytes + sum(max(0, size) for size in private) > limits.memory_bytes
+            deleted = census.deleted_bytes(processes, self._scratch, limits.scratch_bytes)
+            used["scratch"] = self.scratch_overflows(deleted)
         for limit, passed in used.items():
             if passed:
                 self.stop(limit)

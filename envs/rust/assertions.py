@@ -1,6 +1,8 @@
 """Rewrite assertions so that the grader decides them, with the expected values left out of the program."""
 
 import operator
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -111,7 +113,10 @@ class _Call:
 def rewrite(
     source: str, body: Tokens, strongest: Mode, caps: Mapping[int, Mode], qualified: list[Edit]
 ) -> tuple[list[Assertion], list[Edit]]:
-    """The assertions of one function, none stronger than its cap, and the edits that rewrite them."""
+    """The assertions of one function, none stronger than its cap, and the edits that rewrite them.
+
+    `qualified` holds the whole file's edits of macro names, sorted.
+    """
     calls = list(_calls(body))
     named = _named_literals(body, calls)
     assertions, edits = [], []
@@ -139,9 +144,8 @@ def _written(source: str, tokens: Tokens, edits: list[Edit]) -> str:
     if not tokens:
         return ""
     start, end = tokens[0].start, tokens[-1].end
-    return edited(
-        source[start:end], [(a - start, b - start, text) for a, b, text in edits if start <= a < end]
-    )
+    within = edits[bisect_left(edits, (start,)) : bisect_left(edits, (end,))]
+    return edited(source[start:end], [(a - start, b - start, text) for a, b, text in within])
 
 
 def _calls(tokens: Tokens) -> Iterator[_Call]:
@@ -205,25 +209,24 @@ def _name(side: Tokens) -> str | None:
 
 def _named_literals(body: Tokens, calls: list[_Call]) -> dict[str, tuple[Tokens, Tokens]]:
     """Each `let expected = literal;` that only assertions use: the statement, and the literal."""
-    uses = words(body)
-    sides = [_name(side) for call in calls for side in (call.left, call.right)]
+    uses = Counter(words(body))
+    sides = Counter(_name(side) for call in calls for side in (call.left, call.right))
     found = {}
     for level in levels(body):
-        spelt = texts(level)
-        for index in (index for index, text in enumerate(spelt) if text == "let" and ";" in spelt[index:]):
-            let = level[index : spelt.index(";", index) + 1]
-            name, signs = let[1].text, texts(let)
-            if "=" in signs and name in sides and uses.count(name) == sides.count(name) + 1:
-                value = let[signs.index("=") + 1 : -1]
-                if literal(value):
+        start = None
+        for index, token in enumerate(level):
+            if token.text == "let":
+                start = index
+            elif token.text == ";" and start is not None:
+                let, start = level[start : index + 1], None
+                name, signs = let[1].text, texts(let)
+                value = let[signs.index("=") + 1 : -1] if "=" in signs else ()
+                if uses[name] - 1 == sides[name] > 0 and literal(value):
                     found[name] = (let, value)
     # Where two of them meet, one has to stay in the program.
-    return {
-        name: let
-        for name, let in found.items()
-        if not any(_name(call.left) == name and _is_data(call.right, found) for call in calls)
-        and not any(_name(call.right) == name and literal(call.left) for call in calls)
-    }
+    staying = {_name(call.left) for call in calls if _is_data(call.right, found)}
+    staying |= {_name(call.right) for call in calls if literal(call.left)}
+    return {name: let for name, let in found.items() if name not in staying}
 
 
 def _is_data(side: Tokens, named: Mapping[str, object]) -> bool:

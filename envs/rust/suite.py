@@ -119,15 +119,16 @@ def build(source: str, context: str, strongest: Mode, caps: Mapping[int, Mode]) 
     survey.visit(items(tokens), "", main_is_the_test=not re.search(r"#\s*\[\s*test\s*\]", source))
     if not survey.tests:
         raise BadInput("tests: there is no #[test] function")
-    qualified = list(_qualified_macros(tokens, known))
+    qualified = sorted(_qualified_macros(tokens, known))
     # A split assertion doesn't panic, so none is split where a panic may be what the test waits for.
     catches = "catch_unwind" in mentioned
     awaited = catches or "should_panic" in mentioned
     by_function: dict[int, list[Assertion]] = {}
     edits = [*survey.edits, *qualified]
+    helpers = {item.start for item in survey.helpers}
     for item in [*survey.helpers, *(item for _, item in survey.tests)]:
         assert item.body
-        waits = awaited if item in survey.helpers else bool(item.attribute("should_panic"))
+        waits = awaited if item.start in helpers else bool(item.attribute("should_panic"))
         waits = waits or (catches and "catch_unwind" in words(item.tokens))
         mode = min(strongest, Mode.GUARDED) if waits else strongest
         by_function[item.start], rewritten = rewrite(source, item.body.inside, mode, caps, qualified)

@@ -169,7 +169,7 @@ def test_a_stack_overflow_is_a_crash_of_the_run_alone():
 def test_waiting_is_not_cpu_time(python):
     result = python("time.sleep(0.6)", cpu_seconds=0.3)
     assert result.ok
-    assert result.cpu_seconds < 0.3
+    assert result.cpu_seconds < 0.3 < result.wall_seconds
 
 
 def test_cpu_time_includes_children_that_nobody_waits_for(python):

@@ -28,6 +28,17 @@ def test_input_and_output_larger_than_a_pipe_pass_whole():
     assert sandbox.run(["/bin/true"], stdin=data).ok
 
 
+def test_a_program_gets_the_open_files_that_it_is_handed_and_no_more():
+    with open(os.memfd_create("in"), "w+b", 0) as given, open(os.memfd_create("out"), "w+b", 0) as taken:
+        given.write(b"through\n")
+        given.seek(0)
+        script = "read word <&3; echo $word >&4; true <&5"
+        result = sandbox.run(["/bin/sh", "-c", script], files=[given.fileno(), taken.fileno()])
+        assert os.pread(taken.fileno(), 99, 0) == b"through\n" and not result.ok
+        with pytest.raises(ValueError, match="at most 5 files"):
+            sandbox.run(["/bin/true"], files=[given.fileno()] * 6)
+
+
 def test_a_scratch_folder_lasts_for_its_block():
     with sandbox.Scratch() as scratch:
         sandbox.run(["/bin/sh", "-c", "echo kept > file"], scratch=scratch)

@@ -1,14 +1,11 @@
 import pytest
 
-from tests.support import missing
-from truegym.envs.rust.spec import SPEC
+from tests.support import available
 
 
 @pytest.fixture
 def env():
-    if reason := SPEC.unavailable():
-        missing(reason)
-    with SPEC.make() as env:
+    with available("rust").make() as env:
         yield env
 
 

@@ -160,6 +160,7 @@ def test_the_users_tasks_can_make_up_the_course(env, adding):
     [
         ({"start_index": 10}, "problems 0 to 9"),
         ({"start_index": 0, "split": "test"}, "give one"),
+        ({"course": [{}] * 501}, "at most 500"),
         ({"course": [{"description": "x"}]}, "course.0: task: tests"),
         ({"task_id": "rust/test/easy/0/scaled_multiples"}, "no form or family here"),
     ],

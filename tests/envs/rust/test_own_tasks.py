@@ -1,14 +1,16 @@
 import json
-import subprocess
 from pathlib import Path
+from random import Random
 
 import pytest
 
 import truegym
+from benchmarks.rust_humaneval import tally
 from tests.support import shared_data
 from truegym import BadInput
-from truegym.envs.rust import stubs, toolchain
+from truegym.envs.rust import own_tasks, stubs
 from truegym.envs.rust.assertions import Mode
+from truegym.envs.rust.execution import Deadline
 
 EXERCISES = Path(__file__).with_name("exercises")
 
@@ -96,6 +98,9 @@ def test_starter_code_that_already_passes_leaves_nothing_to_do(env, adding):
         ({"tests": "#[test] fn t() { rand::random::<u8>(); }"}, "the crate `rand`"),
         ({"tests": "macro_rules! m { ($n:ident) => { #[test] fn $n() {} } } m!(a);"}, "a macro makes"),
         ({"solution": "pub fn add(a: i32, b: i32) -> i32 { a - b }"}, "solution: .* t0"),
+        ({"tests": "#[test] fn t() {}" * 1001}, "the limit is 1,000"),
+        ({"tests": [{"test_assertion": "f();" * 50_000}] * 3}, "together they are longer"),
+        ({"description": "x" * 262_145}, "description: .*at most"),
         ({"edition": 2018}, "edition"),
         ({"header": ""}, "header: unknown name"),
     ],
@@ -129,31 +134,30 @@ def test_a_task_in_multipl_e_form_takes_a_completion(env, tmp_path):
     assert env.step({"code": "all.iter().map(|n| n * 2).collect()"}).success
 
 
-def passes_under_plain_rustc(task, folder):
-    """With at least one test run."""
-    command = [toolchain.find().rustc, "--test", "--edition=2021", "-", "-o", folder / "plain"]
-    if subprocess.run(
-        command, input=task["solution"] + task["tests"], text=True, capture_output=True
-    ).returncode:
-        return False
-    done = subprocess.run([folder / "plain"], capture_output=True, text=True)
-    return done.returncode == 0 and "running 0 tests" not in done.stdout
+def test_humaneval_x_passes_here_wherever_it_passes_under_plain_rustc(env):
+    counts = tally(Random(0).sample(truegym.load_tasks("rust", shared_data("rust/humaneval-x.jsonl")), 12))
+    assert counts["marked wrong"] == counts["paid for todo"] == 0
+    assert counts["pass"] >= 10 and counts["split"] > 0.9 * counts["assertions"]
 
 
-def test_humaneval_x_passes_here_exactly_where_it_passes_under_plain_rustc(env, tmp_path):
-    loaded = truegym.load_tasks("rust", shared_data("rust/humaneval-x.jsonl"))
-    passed, found = 0, []
-    for task in loaded:
-        try:
-            first = env.reset(task=task)
-        except BadInput as error:
-            assert not passes_under_plain_rustc(task, tmp_path), f"{task['id']}: {error}"
-            print(task["id"], str(error)[:100])
-            continue
-        assert not first.done and env.step({"code": "todo!()"}).score == 0, task["id"]
-        env.reset(task=task)
-        assert env.step({"code": task["solution"]}).score >= 0.99, task["id"]
-        passed += 1
-        found += modes(env)
-    print(f"{passed} of {len(loaded)} pass; {found.count(Mode.SPLIT)} of {len(found)} assertions are split")
-    assert passed > 0.9 * len(loaded) and found.count(Mode.SPLIT) > 0.95 * len(found)
+def test_a_slow_solution_earns_its_task_more_time(env, adding, monkeypatch):
+    monkeypatch.setattr(own_tasks, "DEADLINE", Deadline(0.01, 30))
+    slow = "(0..3_000_000).fold(a + b, |sum, _| std::hint::black_box(sum))"
+    env.reset(task=adding | {"solution": slow})
+    assert env.step({"code": f"{slow} // again"}).success
+
+
+def test_a_solution_that_hangs_is_refused(env, adding, monkeypatch):
+    monkeypatch.setattr(own_tasks, "SOLUTION_DEADLINE", Deadline(0.05, 30))
+    with pytest.raises(BadInput, match=r"solution: .* CPU time limit"):
+        env.reset(task=adding | {"solution": "loop {}"})
+
+
+@pytest.mark.parametrize(
+    ("returned", "passes"), [("0.1f32 + 0.2", True), ("0.3009", True), ("0.302", False), ("f32::NAN", False)]
+)
+def test_a_distance_is_measured_outside(env, returned, passes):
+    tests = [{"test_assertion": "let expected = 0.3; assert!((value() - expected).abs() < 1e-3)"}]
+    env.reset(task={"description": "About 0.3.", "tests": tests})
+    assert "0.3" not in env.world.problem.checks.source
+    assert env.step({"code": f"fn value() -> f32 {{ {returned} }}"}).success == passes

@@ -1,0 +1,47 @@
+import os
+import shutil
+import tempfile
+from types import SimpleNamespace
+
+import pytest
+
+from truegym.envs.rust import toolchain
+
+
+@pytest.fixture
+def fresh(env, tmp_path, monkeypatch):
+    """The built harness, with the search for it about to start again in empty folders."""
+    built = toolchain.harness()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(toolchain, "_harness_folder", toolchain._harness_folder.__wrapped__)
+    return built
+
+
+@pytest.fixture
+def read_only(monkeypatch):
+    """Root can write anywhere, so modes alone wouldn't do."""
+    real = os.access
+    monkeypatch.setattr(os, "access", lambda path, mode: not mode & os.W_OK and real(path, mode))
+
+
+def test_a_read_only_cache_is_used_if_the_harness_is_in_it(fresh, read_only, tmp_path):
+    assert "read-only" in toolchain.unavailable()
+    prebuilt = shutil.copytree(fresh, tmp_path / "cache" / "truegym" / fresh.name)
+    assert toolchain.unavailable() is None and toolchain._harness_folder() == prebuilt
+
+
+def test_a_cache_that_cannot_be_made_gives_way_to_a_temporary_one(fresh, tmp_path):
+    (tmp_path / "cache").touch()
+    assert toolchain._harness_folder().parent == tmp_path / f"truegym-cache-{os.geteuid()}"
+
+
+def test_with_only_noexec_folders_the_environment_is_unavailable_and_says_what_to_do(fresh, monkeypatch):
+    monkeypatch.setattr(os, "statvfs", lambda _: SimpleNamespace(f_flag=os.ST_NOEXEC))
+    assert "noexec" in toolchain.unavailable() and "XDG_CACHE_HOME" in toolchain.unavailable()
+
+
+def test_a_compiler_that_is_missing_is_named(monkeypatch):
+    monkeypatch.setenv("TRUEGYM_RUSTC", "/nowhere/rustc")
+    with pytest.raises(toolchain.Fault, match=r"/nowhere/rustc can't be run.*rustup"):
+        toolchain.find.__wrapped__()
