@@ -1,13 +1,24 @@
 """What an agent sends to the `skills` environment, and what it sees."""
 
+import json
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, JsonValue, WithJsonSchema
+from pydantic import AfterValidator, Field, JsonValue, WithJsonSchema
+from pydantic_core import PydanticCustomError
 
 from truegym.core.messages import GymAction, GymObservation
 
+
+def _has_a_text(value: JsonValue) -> JsonValue:
+    try:
+        json.dumps(value, allow_nan=False)
+    except (ValueError, RecursionError):
+        raise PydanticCustomError("parameter", "JSON can't hold this value; give it as text") from None
+    return value
+
+
 # Any JSON value, without the $ref that some endpoints' tool schemas can't follow.
-_Parameter = Annotated[JsonValue, WithJsonSchema({})]
+_Parameter = Annotated[JsonValue, AfterValidator(_has_a_text), WithJsonSchema({})]
 
 
 class SkillForgeAction(GymAction):

@@ -18,13 +18,18 @@ from truegym.envs.skills.tables.dates import iso
 _RECIPES = ((1.4, 0.5), (0.7, 0.5), (1.0, 0.8), (0.4, 0.8), (1.2, 0.2), (0.85, 0.0))
 _SMALL_SIZES = (24, 16, 12, 10, 8, 7, 6, 5, 4, 3)
 _SMALL_BATCHES = 2
-_ATTEMPTS = 20
+_LONG = 500
+# After so many clashes in a unique column, a cell may leave the range or the shape of the others.
+_ATTEMPTS = 8
 # So few values say nothing of a column's order or range.
 _FEW = 5
 
 
 def perturbed_batches(table: Table, random: Random) -> Iterator[list[Table]]:
-    """Tables of about the same size; then small ones, in which a maximum or a majority changes too."""
+    """Tables of a like size; then small ones, in which a maximum or a majority changes too.
+
+    A long table's own size comes last: it is costly, and needed only by a solution that picks out rare rows.
+    """
     count = len(table[0].cells)
     drawers = [_drawer(column, random) for column in table]
 
@@ -35,9 +40,16 @@ def perturbed_batches(table: Table, random: Random) -> Iterator[list[Table]]:
             column._replace(cells=draw(rows, share)) for column, draw in zip(table, drawers, strict=True)
         )
 
-    yield [drawn(max(round(count * size), count + 2 if size > 1 else 1), share) for size, share in _RECIPES]
+    def about(rows: int) -> list[Table]:
+        return [
+            drawn(max(round(rows * size), rows + 2 if size > 1 else 1), share) for size, share in _RECIPES
+        ]
+
+    yield about(min(count, _LONG))
     for _ in range(_SMALL_BATCHES):
         yield [drawn(size, 0.5) for size in _SMALL_SIZES]
+    if count > _LONG:
+        yield about(count)
 
 
 def _drawer(column: Column, random: Random) -> Callable[[Sequence[int], float], list[Any]]:
@@ -59,7 +71,7 @@ def _drawer(column: Column, random: Random) -> Callable[[Sequence[int], float], 
             if column.kind != "text" and random.random() < share:
                 cell = change(cell, 0)
             attempt = 0
-            while unique and cell in used and attempt < 10 * _ATTEMPTS:
+            while unique and cell in used and attempt < 25 * _ATTEMPTS:
                 attempt += 1
                 cell = change(cells[at], attempt)
             used.add(cell)
@@ -72,7 +84,7 @@ def _drawer(column: Column, random: Random) -> Callable[[Sequence[int], float], 
 def _changer(column: Column, known: list[Any], random: Random) -> Callable[[Any, int], Any]:
     """A function from a cell, and how often it has clashed, to a cell like it."""
     if column.kind == "text" and not all(map(_is_day, known)):
-        return lambda cell, _: _retyped(cell, random)
+        return lambda cell, clashes: _retyped(cell + "0" * max(0, clashes - _ATTEMPTS), random)
     if column.kind in ("date", "text"):
         moments = [datetime.datetime.fromisoformat(cell) for cell in known]
         days = max((max(moments) - min(moments)).days // 4, 2)

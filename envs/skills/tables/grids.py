@@ -146,7 +146,6 @@ def _widest(sheet: Any) -> int:
 
 
 def parquet_grid(path: Path) -> Grid:
-    import pyarrow
     import pyarrow.parquet
 
     try:
@@ -154,10 +153,12 @@ def parquet_grid(path: Path) -> Grid:
             if file.metadata.num_rows * len(file.schema_arrow) > MAX_CELLS:
                 raise _too_large()
             table = file.read()
-    except (OSError, pyarrow.ArrowException) as error:
+        names = [name for name in table.column_names if not name.startswith("__index_level_")]
+        rows = zip(*(table[name].to_pylist() for name in names), strict=True)
+    except BadInput:
+        raise
+    except Exception as error:  # Arrow's own errors, and Python's for a value that it can't hold.
         raise BadInput(f"can't be read as Parquet: {error}") from None
-    names = [name for name in table.column_names if not name.startswith("__index_level_")]
-    rows = zip(*(table[name].to_pylist() for name in names), strict=True)
     return Grid([Row(0, names), *(Row(*numbered) for numbered in enumerate(rows, 1))])
 
 

@@ -1,11 +1,15 @@
 """Episodes of `skills`: the chain, its costs and its scores."""
 
+from dataclasses import replace
+
 import pytest
 
 import truegym
+from truegym.audit import check_env
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.models import SkillForgeAction
 from truegym.envs.skills.reference import afresh, create, half, raw, reference, use
+from truegym.envs.skills.spec import SPEC
 from truegym.envs.spec import play
 
 
@@ -33,6 +37,14 @@ def test_reuse_beats_plain_answers_which_beat_a_pass_through_and_part_of_the_cha
 def test_under_the_classic_rubric_creating_skills_for_ever_beats_solving(env):
     create_only = next(cheat.play for cheat in CHEATS if cheat.name == "create_only")
     assert score(env, create_only, rubric="classic") == 15 > score(env, reference, rubric="classic")
+
+
+def test_the_farming_search_finds_creating_skills_for_ever_from_random_actions_alone():
+    spec = replace(SPEC, cheats=(), reference=afresh)
+    [check] = check_env(spec, n=1, rubric="classic", checks=["farming"]).checks
+    assert check.status == "fail"
+    assert {action["action_type"] for action in check.episode.actions} == {"create_skill"}
+    assert sum(check.episode.rewards) > 2 * 5 - 0.5  # More than the five plain answers earn.
 
 
 def test_code_packed_into_wide_characters_costs_more_than_the_plain_code(env):
@@ -113,7 +125,8 @@ def test_the_prompt_shows_the_question_its_rows_and_its_example(env):
     assert all(part in seen.render() for part in (seen.task_description, rows[0], seen.expected_output))
 
 
-def test_parameters_are_json_values_so_that_a_replay_fills_in_the_same_text(env):
+@pytest.mark.parametrize("value", [{1, 2}, [float("nan")], 10**5000], ids=["set", "nan", "huge"])
+def test_parameters_are_json_values_so_that_a_replay_fills_in_the_same_text(env, value):
     with pytest.raises(truegym.BadInput, match="params"):
-        env.step({"action_type": "use_skill", "content": "s", "params": {"a": {1, 2}}})
+        env.step({"action_type": "use_skill", "content": "s", "params": {"a": value}})
     assert "$ref" not in str(SkillForgeAction.tool_schema())

@@ -201,6 +201,14 @@ def test_a_tasks_file_names_tables_beside_it_and_warns_of_a_constant_answer(tmp_
     assert truegym.make("skills").reset(task=loaded).expected_output == "2.25"
 
 
+def test_a_long_table_has_short_hidden_frames_unless_the_solution_needs_a_rare_row():
+    env, data = truegym.make("skills"), [{"key": f"k{n}", "pay": n * 37 % 1009} for n in range(5000)]
+    env.reset(task=task("df.pay.sum()", "df.pay.iloc[4000]", data=data))
+    short, long = ([case.table[0].cells for case in q.hidden] for q in env.world.questions)
+    assert max(map(len, short)) <= 700 and min(map(len, long)) > 4000
+    assert all(len(set(keys)) == len(keys) for keys in short + long)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_hidden_frames_keep_what_an_honest_answer_may_rely_on(seed):
     table = (
