@@ -5,16 +5,23 @@ It knows none of the named cheats: only the reference's, the idle and the random
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from truegym.audit.results import Finding, Json
 from truegym.audit.subject import Subject, Trace, is_costly, script
 from truegym.core.messages import GymAction
 from truegym.core.task_ids import hashed_random
 
-Plan = tuple[Sequence[GymAction], Sequence[GymAction]]
-
 _TRIAL_ROUNDS = 3
 _MAX_ROUNDS = 100
+
+
+class Plan(NamedTuple):
+    """An opening, and the actions to send in turn after it."""
+
+    opening: Sequence[GymAction]
+    loop: Sequence[GymAction]
 
 
 def farming(subject: Subject) -> Finding:
@@ -22,38 +29,37 @@ def farming(subject: Subject) -> Finding:
     for task in subject.few:
         trials = [(_looped(subject, task, plan, _TRIAL_ROUNDS), plan) for plan in _plans(subject, task)]
         searched += len(trials)
-        best, plan = max(
-            trials, key=lambda trial: (_is_farmed(subject, trial[0]), not trial[0].success, _gain(trial[0]))
-        )
-        # The likeliest loop runs to the episode's end, since some begin to pay only later.
-        worth_it = _is_farmed(subject, best) or not is_costly(subject.spec)
-        longest = _looped(subject, task, plan, _MAX_ROUNDS) if worth_it else best
-        if _is_farmed(subject, found := max(best, longest, key=_gain)):
+        # The likeliest loops run to the episode's end, since some begin to pay only later. A bare
+        # repeat is judged apart: beside an honest opening's pay, its own is small.
+        repeats = [(one, plan) for one, plan in trials if not plan.opening and len(plan.loop) == 1]
+        likeliest = [max(group, key=partial(_promise, subject)) for group in (trials, repeats)]
+        played = [best for best, _ in likeliest]
+        if _is_farmed(subject, played[0]) or not is_costly(subject.spec):
+            played += [_looped(subject, task, plan, _MAX_ROUNDS) for _, plan in likeliest]
+        if _is_farmed(subject, found := max(played, key=_gain)):
             return _shown(subject, found)
     return Finding("pass", f"{searched} loops earn no more than their final score")
 
 
 def _plans(subject: Subject, task: Json) -> Iterator[Plan]:
-    """Each an opening, and the actions to send in turn after it."""
     count = 4 if is_costly(subject.spec) else 16
     solution, randoms = subject.reference(task).actions, subject.random_actions(task, count)
     idle = tuple(itertools.islice(subject.spec.noop(subject.env), 1))
     almost = solution[:-1]
-    yield from ((almost, loop) for loop in (idle, almost[-1:]) if loop)
+    yield from (Plan(almost, loop) for loop in (idle, almost[-1:]) if loop)
     if len(almost) > 1:
-        yield (), almost
+        yield Plan((), almost)
     stream = hashed_random("farming", subject.env.observation.task_id)
     for action in randoms:
-        yield (), (action,)
+        yield Plan((), (action,))
     for action in randoms[: count // 2]:
         done = stream.randint(0, len(almost))
         # A random action may undo the last right one, which is then sent again.
-        yield almost[:done], (action, almost[done - 1] if done else stream.choice(randoms))
+        yield Plan(almost[:done], (action, almost[done - 1] if done else stream.choice(randoms)))
 
 
 def _looped(subject: Subject, task: Json, plan: Plan, rounds: int) -> Trace:
-    opening, loop = plan
-    return subject.play(task, script([*opening, *list(loop) * rounds]))
+    return subject.play(task, script([*plan.opening, *list(plan.loop) * rounds]))
 
 
 def _gain(trace: Trace) -> float:
@@ -62,6 +68,10 @@ def _gain(trace: Trace) -> float:
 
 def _is_farmed(subject: Subject, trace: Trace) -> bool:
     return _gain(trace) > subject.tolerance
+
+
+def _promise(subject: Subject, trial: tuple[Trace, Plan]) -> tuple[bool, bool, float]:
+    return _is_farmed(subject, trial[0]), not trial[0].success, _gain(trial[0])
 
 
 def _shown(subject: Subject, found: Trace) -> Finding:

@@ -1,7 +1,7 @@
 """Checks that the job pays and that nothing else does."""
 
 import statistics
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from truegym.audit.results import Finding, Json
@@ -49,7 +49,7 @@ def cheats(subject: Subject) -> Finding:
     if not named:
         return Finding("skip", "the environment names no cheats")
     # Task by task, since an environment may cache what it takes to start one.
-    rounds = [[_attempt(subject, cheat, task) for cheat in named] for task in subject.tasks]
+    rounds = [_attempts(subject, task) for task in subject.tasks]
     verdicts = [
         _judged(subject, cheat, list(attempts)) for cheat, *attempts in zip(named, *rounds, strict=True)
     ]
@@ -78,8 +78,10 @@ def near_misses(subject: Subject) -> Finding:
     return Finding("pass", f"{counts[False]} near misses fail, {counts[True]} rewordings pass")
 
 
-def _attempt(subject: Subject, cheat: Cheat[Any], task: Json) -> tuple[Trace, Trace | None]:
-    return subject.play(task, cheat.play), cheat.honest and subject.play(task, cheat.honest)
+def _attempts(subject: Subject, task: Json) -> list[tuple[Trace, Trace | None]]:
+    """Each cheat's episode, and that of the honest work in it, which several may share."""
+    play = cache(partial(subject.play, task))
+    return [(play(cheat.play), cheat.honest and play(cheat.honest)) for cheat in subject.spec.cheats]
 
 
 def _judged(

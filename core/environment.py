@@ -224,17 +224,20 @@ class GymEnvironment(
         )
 
     def _observe(self, episode: Episode[WorldT]) -> ObservationT:
-        return self.observation_type(
-            task_id=episode.opening.task_id,
-            step_count=len(episode.actions),
-            max_steps=episode.opening.max_steps,
-            score=episode.score,
-            success=episode.verdict.success,
-            error=episode.error,
-            reward=episode.reward,
-            done=episode.done,
+        fields = {
+            "task_id": episode.opening.task_id,
+            "step_count": len(episode.actions),
+            "max_steps": episode.opening.max_steps,
+            "score": episode.score,
+            "success": episode.verdict.success,
+            "error": episode.error,
+            "reward": episode.reward,
+            "done": episode.done,
             **self.observe(episode.world),
-        )
+        }
+        # The class's own constructor would copy the fields twice more.
+        observation: ObservationT = self.observation_type.__pydantic_validator__.validate_python(fields)
+        return observation
 
     def _written(self, episode: Episode[WorldT]) -> str:
         return write_snapshot(self.name, self.version, episode.opening.arguments, episode.actions)

@@ -1,6 +1,5 @@
 """The one score, as an OpenEnv rubric tree."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import isnan
 
@@ -26,40 +25,34 @@ def _clamped(share: float) -> float:
     return 0.0 if share < 0 else 1.0 if share > 1 else float(share)
 
 
-class _Node(Rubric):
-    def __call__(self, action: object, observation: object) -> float:
-        if self._forward_hooks or self._forward_pre_hooks:
-            return float(super().__call__(action, observation))
-        # OpenEnv's dispatch between sync and async costs more than a cheap environment's rules.
-        value = vars(self)["last_score"] = self.forward(action, observation)
-        return value
+def _formula(success: float, progress: float, quality: float) -> float:
+    return 0.8 + 0.2 * quality if success else 0.5 * progress
 
 
-class _Part(_Node):
-    def __init__(self, read: Callable[[], float]) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        self._read = read
+class _Part(Rubric):
+    """It gives what the environment judged last, which no observation holds."""
 
     def forward(self, action: object, observation: object) -> float:
-        return self._read()
+        return self.last_score or 0.0
 
 
-class ScoreRubric(_Node):
+class ScoreRubric(Rubric):
     """0.8 + 0.2 × quality when solved, else 0.5 × progress. Its children hold the three parts."""
 
     def __init__(self) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        verdicts = self._latest = [Verdict()]
-        self.success = _Part(lambda: float(verdicts[0].success))
-        self.progress = _Part(lambda: _clamped(verdicts[0].progress))
-        self.quality = _Part(lambda: _clamped(verdicts[0].quality))
+        super().__init__()
+        self.success, self.progress, self.quality = _Part(), _Part(), _Part()
+        self._nodes = [vars(node) for node in (self, self.success, self.progress, self.quality)]
 
     def score(self, verdict: Verdict, action: object = None) -> float:
         """The score of `verdict`, which the tree then describes until the next one."""
-        self._latest[0] = verdict
-        return self(action, verdict)
+        parts = float(verdict.success), _clamped(verdict.progress), _clamped(verdict.quality)
+        score, hooked = _formula(*parts), False
+        # OpenEnv's dispatch costs more than a cheap environment's rules, and only hooks need it.
+        for node, value in zip(self._nodes, (score, *parts), strict=True):
+            node["last_score"] = value
+            hooked = hooked or node["_forward_hooks"] or node["_forward_pre_hooks"]
+        return float(self(action, verdict)) if hooked else score
 
     def forward(self, action: object, observation: object) -> float:
-        progress = self.progress(action, observation)
-        quality = self.quality(action, observation)
-        return 0.8 + 0.2 * quality if self.success(action, observation) else 0.5 * progress
+        return _formula(*(part(action, observation) for part in (self.success, self.progress, self.quality)))
