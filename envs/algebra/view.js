@@ -5,7 +5,7 @@ import { button, fill, h } from "../dom.js";
 // x^0 and x^1 are powers with nodes of their own, not terms.
 const VARIABLE = String.raw`\p{L}(?:\^(?:[1-9]\d+|[2-9]))?`;
 const TERM = String.raw`(?:\d*${VARIABLE}(?:\*${VARIABLE})*|\d+)(?:/\d+)?`;
-const TOKEN = new RegExp(String.raw` [-+*/=] |-(?!(?:\d+|\p{L})\^(?![2-9]|1\d)|\d+\^)${TERM}|${TERM}|.`, "gu");
+const TOKEN = new RegExp(String.raw` [-+*/=] |-(?!0|(?:\d+|\p{L})\^(?![2-9]|1\d)|\d+\^)${TERM}|${TERM}|.`, "gu");
 const SIGNS = { "-": "−", "*": "·" };
 const HISTORY_SHOWN = 3;
 
@@ -14,8 +14,8 @@ export function tokenise(expression) {
   const texts = expression.match(TOKEN);
   let count = 0;
   return texts.map((text, n) => {
-    // The minus before a bracket or a power is both the sum's operator and a negation.
-    const negates = text === " - " && (texts[n + 1] === "(" || texts[n + 2] === "^");
+    // The minus before a bracket, a 0 or a power is both the sum's operator and a negation.
+    const negates = text === " - " && (["(", "0"].includes(texts[n + 1]) || texts[n + 2] === "^");
     const nodes = "()".includes(text) ? [] : negates ? [count++, count++] : [count++];
     return { text, nodes };
   });
@@ -108,7 +108,7 @@ export default function view({ act, about }) {
     const group = (rule) =>
       h("div.group", h("div", h("b", rule), h("p.hint", explained(effects.get(rule)))), h("div.row", offered.filter((move) => move.rule === rule).map(moveButton)));
     fill(list, rules.map(group));
-    const title = position === null ? "Click a part of the expression, or any legal move" : "Moves for this part";
+    const title = position === null ? "Click a part, or any legal move" : "Moves for this part";
     fill(heading, moves.length > 0 && h("h3.grow", title), position !== null && button("Show all", () => select(null), ".quiet"));
   }
 

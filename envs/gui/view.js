@@ -51,7 +51,7 @@ function watchMouse(screen, { send, gather, flush }) {
   let pressed = null;
   let clicked = null;
 
-  screen.onpointerdown = (event) => (pressed = event.button === 0 ? at(event) : null);
+  screen.onpointerdown = (event) => (pressed = event.button === 0 && !screen.closest(":disabled") ? at(event) : null);
   screen.onpointerup = (event) => {
     const [from, to] = [pressed, at(event)];
     pressed = null;
@@ -115,10 +115,13 @@ export default function view({ act }) {
       h(
         "div.row",
         h("p.hint.grow", "Click, drag, scroll and type on the screen, then press Done."),
-        ["Tab", "Enter", "Esc"].map((key) => sender(key, call("press", key.toLowerCase()))),
-        sender("Scroll up", call("scroll", 3)),
-        sender("Scroll down", call("scroll", -3)),
         zoom,
+        h(
+          "div.row.keys",
+          ["Tab", "Enter", "Esc"].map((key) => sender(key, call("press", key.toLowerCase()))),
+          sender("Scroll up", call("scroll", 3)),
+          sender("Scroll down", call("scroll", -3)),
+        ),
       ),
       h(
         "div.columns",

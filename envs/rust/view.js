@@ -53,7 +53,7 @@ function results({ compilation_success: compiled, test_results: tests, reward_br
 export default function view({ act }) {
   const submit = () => code.text.trim() && act({ code: code.text });
   const code = editor({ label: "Your Rust code", language: RUST, submit });
-  const [problem, tests, compiler] = [h("div"), h("div.stack"), h("div.stack")];
+  const [problem, tests, compiler] = [h("div"), h("div.stack.results"), h("div.stack")];
   const source = pane("solution.rs", code.element, controls("submits", button("Compile and test", submit, ".primary")));
   const untested = [h("h3", "Tests"), h("p.placeholder", "Submit your code, and what the compiler and the hidden tests say appears here.")];
   let shown;

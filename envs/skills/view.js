@@ -72,7 +72,7 @@ function verdict({ feedback, result_correct: right, result_output: output }, act
   return [
     h("h3", "Last step"),
     h(`p.callout${tone}`, feedback, right && h("code", summarise(action))),
-    output && !right && h("pre.listing", { tabIndex: 0 }, output),
+    output && !right && pane("Your code gave", h("pre.listing", { tabIndex: 0 }, output)),
   ];
 }
 

@@ -55,7 +55,7 @@ export function segments(element, labels, choose) {
 }
 
 export function meter(label, share) {
-  const bar = h("i");
+  const bar = h(share === 1 ? "i.full" : "i");
   bar.style.width = `${share * 100}%`;
   return h("div.meter", h("span", label), h("b", `${Math.round(share * 100)}%`), h("div", bar));
 }

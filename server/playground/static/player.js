@@ -2,7 +2,7 @@
 // An episode is {who, arguments, frames}; a frame is {observation, action, reply}.
 
 import { exactJson } from "./json.js";
-import { Channel, request } from "./server.js";
+import { Channel, SessionLost, request } from "./server.js";
 
 const MILLISECONDS_A_FRAME = { most: 1300, least: 350, inAll: 14000 };
 
@@ -26,19 +26,19 @@ export class Player {
   }
 
   start(resetArguments) {
-    if (this.waiting || this.#channel?.closed) this.stop();
+    if (this.waiting) this.stop();
     return this.#attempt("Setting up the task", async (current) => {
-      const observation = await this.#replay(this.#channel, resetArguments, [], current);
+      const observation = await this.#send([], ["reset", resetArguments], current);
       this.#open("you", resetArguments, { observation });
     });
   }
 
   async act(action) {
     if (!this.canAct) return;
+    const { arguments: resetArguments, frames } = this.episode;
+    const past = [["reset", resetArguments], ...frames.slice(1).map((frame) => ["step", frame.action])];
     await this.#attempt("Running", async (current) => {
-      // The server closes an idle session. The episode's actions bring a new one to the same point.
-      if (this.#channel?.closed ?? true) await this.#replay(null, this.episode.arguments, this.episode.frames.slice(1), current);
-      this.#add({ action, observation: await current(this.#channel.call("step", action)) });
+      this.#add({ action, observation: await this.#send(past, ["step", action], current) });
     });
   }
 
@@ -62,53 +62,56 @@ export class Player {
     return this.#attempt("The model is playing", async (current) => {
       const query = `task_id=${encodeURIComponent(resetArguments.task_id)}`;
       const channel = (this.#channel = new Channel(`${this.name}/playground/model?${query}`));
-      try {
-        for (let count = 0, done = false; !done; count++) {
-          const frame = await current(channel.next());
-          if (!frame || frame.error) throw new Error(frame?.error ?? "the connection to the server was lost");
-          if (count) this.#add(fromServer(frame));
-          else this.#open("the model", resetArguments, frame);
-          done = frame.observation.done;
-        }
-      } finally {
-        channel.close();
+      for (let count = 0, done = false; !done; count++) {
+        const frame = await current(channel.next());
+        if (!frame || frame.error) throw new Error(frame?.error ?? "the connection to the server was lost");
+        if (count) this.#add(fromServer(frame));
+        else this.#open("the model", resetArguments, frame);
+        done = frame.observation.done;
       }
+      this.#hangUp();
     });
   }
 
   /** Give the session back, and ignore whatever is still on its way. */
   stop() {
     this.#run++;
-    this.#channel?.close();
-    this.#channel = null;
+    this.#hangUp();
     this.waiting = "";
   }
 
-  /** Reset and take the steps of `frames`. A session that fails halfway is given up, since it may hold any episode. */
-  async #replay(open, resetArguments, frames, current) {
-    const channel = (this.#channel = open ?? new Channel(`${this.name}/ws`));
-    try {
-      let observation = await current(channel.call("reset", resetArguments));
-      for (const { action } of frames) observation = await current(channel.call("step", action));
-      return observation;
-    } catch (error) {
-      channel.close();
-      throw error;
+  #hangUp() {
+    this.#channel?.close();
+    this.#channel = null;
+  }
+
+  /** Send one message. Where the session was closed meanwhile, `past` first brings a new one to the same point. */
+  async #send(past, message, current) {
+    if (this.#channel) {
+      try {
+        return await current(this.#channel.call(...message));
+      } catch (error) {
+        if (!(error instanceof SessionLost)) throw error;
+      }
     }
+    this.#channel = new Channel(`${this.name}/ws`);
+    for (const earlier of past) await current(this.#channel.call(...earlier));
+    return current(this.#channel.call(...message));
   }
 
   /** Run `work`. It awaits through `current`, which throws once something newer has begun. */
   async #attempt(waiting, work) {
     const run = ++this.#run;
-    const current = async (promise) => {
-      const value = await promise;
-      if (run !== this.#run) throw new Error("superseded");
-      return value;
-    };
+    const current = (promise) =>
+      promise.finally(() => {
+        if (run !== this.#run) throw new Error("superseded");
+      });
     this.waiting = waiting;
     this.events.waited();
     const error = await work(current).catch((thrown) => thrown);
     if (run !== this.#run) return;
+    // After a failure nobody knows which episode the session holds.
+    if (error) this.#hangUp();
     this.waiting = "";
     this.events.waited();
     if (error) this.events.failed(error);

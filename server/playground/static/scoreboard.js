@@ -14,13 +14,13 @@ function rewardChip(reward) {
   return h(`b.reward${style}`, sign + scoreText(Math.abs(rounded)));
 }
 
-const plainSummary = (action) => Object.values(action).map(written).join(" ");
+const plainSummary = (action) => Object.entries(action).map(([name, value]) => `${name}: ${written(value)}`).join(", ");
 
 /** One episode's board, in `element`. `pick` is called with the position of a frame that the visitor clicks. */
 export function scoreboard(element, pick, summarise = plainSummary) {
   const [total, count] = [h("output", { id: "score" }), h("span.hint")];
   const [stairs, list] = [h("div"), h("ol.steps", { "aria-label": "Steps" })];
-  const chart = h("div.chart", { "aria-hidden": true }, h("span.solved", "solved"), h("span.half", "0.5"), stairs);
+  const chart = h("div.chart", { "aria-hidden": true }, h("span.pass", "0.8 to solve"), h("span.half", "0.5"), stairs);
   const rule = h("p.hint.rule", "Rewards add up to the score. Progress earns up to 0.5; a solution 0.8, and up to 1 for quality.");
   let before;
   fill(element, h("header", h("h3", "Score"), count), total, chart, list, rule);

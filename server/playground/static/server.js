@@ -6,6 +6,8 @@ let base = root;
 
 export class NeedsToken extends Error {}
 
+export class SessionLost extends Error {}
+
 export function useToken(token) {
   // The page's own address may end in a wrong one.
   base = `${root.replace(/(?<!\/)\/t\/[^/]+\/$/, "/")}t/${encodeURIComponent(token)}/`;
@@ -51,10 +53,6 @@ export class Channel {
     };
   }
 
-  get closed() {
-    return this.#socket.readyState > WebSocket.OPEN;
-  }
-
   /** The next message, or null once there will be no more. */
   async next() {
     while (!this.#inbox.length && this.#socket.readyState !== WebSocket.CLOSED) {
@@ -66,10 +64,10 @@ export class Channel {
   /** Send `reset` or `step`, and give the observation. */
   async call(type, data) {
     await this.#opened;
-    if (!this.closed) this.#socket.send(JSON.stringify({ type, data }));
+    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify({ type, data }));
     const reply = await this.next();
-    if (!reply) throw new Error("the connection to the server was lost; try again");
-    if (reply.type === "error") throw new Error(reply.data.message);
+    if (!reply) throw new SessionLost("the connection to the server was lost; try again");
+    if (reply.type === "error") throw new (reply.data.code === "SESSION_ERROR" ? SessionLost : Error)(reply.data.message);
     const { observation, reward, done } = reply.data;
     return { ...observation, reward, done };
   }

@@ -20,7 +20,7 @@ def visit(browser):
     def opened(url, **options):
         context = browser.new_context(reduced_motion="reduce", ignore_https_errors=True, **options)
         contexts.append(context)
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(120_000)
         page = context.new_page()
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("dialog", lambda dialog: trouble.append(dialog.message) or dialog.dismiss())

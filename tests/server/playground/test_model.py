@@ -40,7 +40,7 @@ def served():
     model = Model()
     with scripted_endpoint(model) as endpoint:
         variables = {"API_BASE_URL": endpoint.url, "API_KEY": KEY, "MODEL_NAME": "scripted"}
-        limits = {"TRUEGYM_MODEL_TURNS": "1000", "TRUEGYM_MODEL_TURNS_PER_ADDRESS": "5"}
+        limits = {"TRUEGYM_MODEL_TURNS": "1000", "TRUEGYM_MODEL_TURNS_PER_ADDRESS": "6"}
         with running_server("toy", env=variables | limits) as server:
             yield server.url, model
 
@@ -85,13 +85,24 @@ def test_the_model_plays_the_visitors_task_until_their_turns_are_used_up(visit, 
     assert model.requests[0].headers["authorization"] == f"Bearer {KEY}"
     assert "own words" not in str(model.requests)
 
+    model.replies = [says('{"add": 0}')] * 2
     visitor.button("Let the model try").click()
-    expect(visitor.notice).to_contain_text("your 5 model turns an hour are used up; try again in")
+    expect(visitor.notice).to_contain_text("your 6 model turns an hour are used up; try again in")
     expect(visitor.status).to_have_text("Stopped")
-    assert len(model.requests) == 5
+    assert len(model.requests) == 6
     assert frames(url, "192.0.2.1")[-1]["observation"]["success"]
     visitor.button("Restart").click()
     visitor.has_the_turn().count_to_the_target()
+
+
+def test_the_model_sees_its_last_four_turns_and_has_a_token_limit(url, model):
+    model.replies = [says(f'Turn {turn}: {{"add": 0}}') for turn in range(6)]
+    frames(url, "192.0.2.7")
+    request = model.requests[5]
+    assert [message["content"][:6] for message in request.messages[2::2]] == [
+        f"Turn {n}" for n in range(1, 5)
+    ]
+    assert request.body["max_tokens"] == 4096
 
 
 def test_a_model_that_sends_no_whole_action_is_stopped(url, model):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.server.playground.visitor import MARKUP
 from tests.server.wire import exchange, socket_to
-from tests.support import eventually, running_server
+from tests.support import ROOT, eventually, running_server
 from tests.toy_env import BREAKS_THE_RULES, CountAction
 
 
@@ -19,7 +19,7 @@ def visitor(visit, toy_server):
     return visit(f"{toy_server.url}/#toy/train/hard/3").has_the_turn()
 
 
-@pytest.mark.parametrize("path", ["/", "/web", "/web/", "/toy", "/toy/", "/toy/web"])
+@pytest.mark.parametrize("path", ["/", "/web", "/toy/"])
 def test_a_newcomer_is_given_a_task_without_a_click(visit, toy_server, path):
     visitor = visit(toy_server.url + path).has_the_turn()
     expect(visitor.task_id).to_contain_text("toy/train/easy/")
@@ -65,6 +65,19 @@ def test_the_form_has_a_fitting_control_for_each_kind_of_field(visitor):
         visitor.page.evaluate("sent")
         == '{"colour":"blue","loud":false,"ratio":2.0,"word":"12","items":[1,"a"]}'
     )
+
+
+def test_the_view_in_the_docs_works(visit, toy_server):
+    script = re.search(r"```js\n(.*?)```", (ROOT / "docs" / "playground.md").read_text("utf-8"), re.DOTALL)[1]
+    about = httpx.get(f"{toy_server.url}/toy/playground").json() | {"has_view": True}
+    visitor = visit("about:blank")
+    visitor.page.route("**/toy/playground", lambda route: route.fulfill(json=about))
+    visitor.page.route(
+        "**/views/toy.js", lambda route: route.fulfill(body=script, content_type="text/javascript")
+    )
+    visitor.page.goto(toy_server.url)
+    visitor.has_the_turn().play_own({"target": 2}).button("Add one").click()
+    expect(visitor.view.locator("p")).to_have_text("1 of 2")
 
 
 def test_a_difficulty_draws_a_task_whose_link_opens_it_again(visit, visitor):

@@ -17,7 +17,7 @@ from truegym.envs.algebra.families import FAMILIES
 
 NAMES = registry.built_in()
 DEMONSTRATIONS = {"config": "hard", "rust": "easy", "skills": "easy", "algebra": "normal", "gui": "normal"}
-COMPOSE = 'services:\n  web:\n    image: nginx:1.27\n    restart: allways\n    privileged: 7\n'
+COMPOSE = "services:\n  web:\n    image: nginx:1.27\n    restart: allways\n    privileged: 7\n"
 
 
 @pytest.fixture(scope="module")
@@ -216,6 +216,7 @@ def test_algebra_numbers_the_nodes_as_the_engine_does_and_finds_each_moves_targe
         {"family": family, "difficulty": "expert", "seed": seed} for family in FAMILIES for seed in range(2)
     ]
     awkward = [
+        "-0 + x^2^2 - 0 - -(-x)",
         "-2^2 - x^1 * y^0 - 3^2/4",
         "(-2)^3 - (x^2)^10 / 2^-1 - 2^(1 + 2)",
         "-x^12*y/3 - -(a - b)^2 * (1/2)^2",

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support import eventually
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=120_000)
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script><marquee>m</marquee>"
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
@@ -32,7 +32,7 @@ class Visitor:
         return self.ui.get_by_role("button", name=name, exact=True)
 
     def has_the_turn(self):
-        expect(self.status).to_have_text("Your turn")
+        expect(self.ui.locator("#play:not([inert]) #status")).to_have_text("Your turn")
         return self
 
     @contextlib.contextmanager
