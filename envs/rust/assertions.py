@@ -69,7 +69,7 @@ class Assertion:
         return self.relation == "==" and self.expected is not None and self.expected.kind != "bool"
 
     def failure(self, report: Report) -> str | None:
-        if report.kind == "unlike":
+        if report.kind != "value":
             left, right = (clip(side, SHOWN_CHARACTERS) for side in (report.first, report.second))
             alike = printed(report.first) == printed(report.second)
             return None if alike else f"{self.subject} is {left}, which is not {right}"
@@ -130,7 +130,7 @@ def rewrite(
         else:
             kept.update(words([*call.left, *call.right]))
             guarded = cap >= Mode.GUARDED and call.relation == "==" and bool(call.right)
-            assertion = Assertion(call.start, Mode(guarded), spelling(source, call.left))
+            assertion = Assertion(call.start, Mode(guarded), spelling(source, call.left), call.relation)
             sides = ", ".join(_written(source, side, qualified) for side in (call.left, call.right))
             text = f"::{HARNESS}::compare!({call.start}, {sides})"
         assertions.append(assertion)

@@ -46,6 +46,8 @@ class Checks:
     # Other names under which the tests import the submission.
     crate_names: tuple[str, ...] = ()
     debug_assertions: bool = False
+    # One more line of the module, for code with `impl` blocks: only those can fake a standard type.
+    return_types: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +103,8 @@ def _crate(submission: Submission, checks: Checks) -> tuple[str, str]:
     if submission.has_main:
         items.append("const _: () = { let _ = main; };")
     before = "\n".join([submission.code, "", *items, ""])
-    return before, f"mod {HARNESS}_checks {{ {checks.source}\n::{HARNESS}::entry!(case); }}\n"
+    source = f"{checks.source}\n{checks.return_types * submission.has_impl}"
+    return before, f"mod {HARNESS}_checks {{ {source}\n::{HARNESS}::entry!(case); }}\n"
 
 
 def _options(checks: Checks, alias: str) -> list[str]:

@@ -34,7 +34,10 @@ class Deadline(NamedTuple):
 
 
 class Report(NamedTuple):
-    """What reached an assertion: a "value" with its type, or two sides that were "unlike"."""
+    """What reached an assertion: a "value" with its type, or two sides that are equal but print differently.
+
+    Those are "twins" if they are of one type, else "unlike".
+    """
 
     kind: str
     assertion: int
@@ -150,7 +153,7 @@ def _outcomes(rows: list[str], result: sandbox.Result) -> tuple[list[Outcome], O
     line = 0
     for row in rows:
         match row.replace("\x1e", "\n").split("\x1f"):
-            case ["value" | "unlike" as kind, assertion, first, second] if assertion.isdecimal():
+            case ["value" | "unlike" | "twins" as kind, assertion, first, second] if assertion.isdecimal():
                 reports.append(Report(kind, int(assertion[:9]), first, second))
             case ["panic", place, _] if place.isdecimal():
                 line = line or int(place[:9])

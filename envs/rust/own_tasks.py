@@ -77,7 +77,7 @@ def _without_a_solution(task: OwnTask) -> Problem:
         reading = _Reading(caps=caps)
     # A signature that the tests as written don't compile against is itself the thing to mend.
     written = _problem(task, _Reading(Mode.PLAIN))
-    if shields.RETURN_TYPES in written.checks.source:
+    if written.checks.return_types:
         fits = written.compile(stubs.panicking(written.header)).compiled.library is not None
         reading = replace(reading, holds_return_types=fits)
     return _with_fallback(task, reading)
@@ -119,7 +119,7 @@ def _weakened(reading: _Reading, problem: Problem, trial: Trial) -> _Reading:
     """A step down for whatever a right solution fails, or doesn't compile with."""
     lines = problem.checks.source.split("\n")
     faulty = [error.line for error in trial.compiled.errors if error.line > 0]
-    if lines[-1].startswith(shields.RETURN_TYPES) and len(lines) in faulty:
+    if len(lines) + 1 in faulty:
         return replace(reading, holds_return_types=False)
     assertions, blamed = _assertions(problem), set[int]()
     for case, outcome in zip(trial.cases, trial.outcomes, strict=False):
@@ -200,14 +200,19 @@ def _problem(task: OwnTask, reading: _Reading) -> Problem:
         "`unsafe` is allowed." * task.allow_unsafe,
         "The edition is 2024." * (str(task.edition) == "2024"),
     ]
-    source, header = tests.source, task.header_section or ""
+    header = task.header_section or ""
+    checks = Checks(
+        tests.source, str(task.edition), task.allow_unsafe, tests.crate_names, debug_assertions=True
+    )
     if reading.holds_return_types:
-        source += shields.return_types(context, header, set(words(parse(written))))
+        checks = replace(
+            checks, return_types=shields.return_types(context, header, set(words(parse(written))))
+        )
     baseline = task.performance_baseline_ms
     return Problem(
         description="\n\n".join(filter(None, parts)),
         header=header,
-        checks=Checks(source, str(task.edition), task.allow_unsafe, tests.crate_names, debug_assertions=True),
+        checks=checks,
         cases=tuple(sorted(cases, key=lambda case: not case.example)),
         deadline=DEADLINE,
         solution=task.solution,

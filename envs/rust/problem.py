@@ -120,7 +120,7 @@ class Problem:
 
     @cached_property
     def called(self) -> frozenset[str]:
-        return frozenset(words(parse(self.checks.source)))
+        return frozenset(words(parse(self.checks.source + self.checks.return_types)))
 
     def compile(self, code: str) -> Trial:
         """A trial that has no outcomes yet."""

@@ -6,7 +6,6 @@ from truegym.envs.rust.compiler import HARNESS
 from truegym.envs.rust.outline import Item, declared, imports, items, signature
 from truegym.envs.rust.tokens import Tokens, levels, parse, texts, words
 
-RETURN_TYPES = "mod return_types"
 _PRIMITIVES = ["bool", "char", "str", "f32", "f64"]
 _PRIMITIVES += [f"{sign}{size}" for sign in "iu" for size in (8, 16, 32, 64, 128, "size")]
 # Each name that needs no import, with its path in the standard library.
@@ -91,16 +90,19 @@ def return_types(context: str, header: str, called: set[str]) -> str:
     pins: dict[str, set[str]] = {}
     for item in items(tokens):
         if item.kind == "fn" and item.name in called and re.search(rf"\bfn\s+{item.name}\b", header):
-            pins.setdefault(item.name, set()).add(_pin(context, item, aliases))
+            pins.setdefault(item.name, set()).add(_pin(context, item, aliases, declared(tokens)))
     source = " ".join(pin for pin, *others in pins.values() if pin and not others)
-    return source and f"\n{RETURN_TYPES} {{ use crate::*; {standard_names(parse(source), tokens)}{source} }}"
+    return source and f"mod return_types {{ use crate::*; {standard_names(parse(source), tokens)}{source} }}"
 
 
-def _pin(source: str, function: Item, aliases: set[str]) -> str:
+def _pin(source: str, function: Item, aliases: set[str], own_types: set[str]) -> str:
     found = signature(source, function)
     kinds = [" ".join(kind.split()) for kind in (*(kind for _, kind in found.parameters), found.returns)]
     *parameters, returns = (re.sub(r"'(?!static\b)\w+", "'_", kind) for kind in kinds)
     unnameable = (aliases | {"impl"}) & {*re.findall(r"\w+", " ".join(kinds))}
+    # A type of the task's own is the submission's to define anyway.
+    if returns.partition("<")[0] in own_types:
+        return ""
     if not returns or found.generic or unnameable or {"async", "unsafe"} & {*texts(function.tokens)}:
         return ""
     given = ", ".join(f"a{number}: {kind}" for number, kind in enumerate(parameters))

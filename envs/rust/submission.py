@@ -25,6 +25,7 @@ class Submission:
     # Nothing is appended to code whose brackets or quotes are open: it would swallow the tests.
     balanced: bool = True
     has_main: bool = False
+    has_impl: bool = False
     # The warnings that its macros count as.
     unread: int = 0
 
@@ -82,9 +83,14 @@ def assemble(text: str, header: str, called: frozenset[str]) -> Submission:
     except Unbalanced:
         return Submission(code, balanced=False)
     own = items(tokens)
-    has_main = any(item.kind == "fn" and item.name == "main" for item in own)
-    supplement = _supplement(own, set(words(tokens)) | called, header)
-    return Submission(lints.without_steering(code, tokens), supplement, True, has_main, lints.unread(tokens))
+    mentioned = set(words(tokens))
+    return Submission(
+        lints.without_steering(code, tokens),
+        _supplement(own, mentioned | called, header),
+        has_main=any(item.kind == "fn" and item.name == "main" for item in own),
+        has_impl="impl" in mentioned,
+        unread=lints.unread(tokens),
+    )
 
 
 def _as_items(code: str, header: str) -> str:

@@ -48,9 +48,15 @@ class AssertionCase:
 
     def failed_assertions(self, outcome: Outcome) -> Iterator[tuple[int, str]]:
         for report in outcome.reports:
+            if report.kind == "twins" and self._tests_inequality():
+                continue
             assertion = self.assertions.get(report.assertion)
             if failure := assertion.failure(report) if assertion else "it reported a value out of turn":
                 yield report.assertion, failure
+
+    def _tests_inequality(self) -> bool:
+        """If so, an `eq` that always agrees fails there, and one that ignores order can be believed."""
+        return any(a.relation == "!=" and a.mode != Mode.SPLIT for a in self.assertions.values())
 
     def failure(self, outcome: Outcome) -> str | None:
         for _, failure in self.failed_assertions(outcome):

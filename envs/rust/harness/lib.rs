@@ -36,12 +36,13 @@ macro_rules! compare {
     ($assertion:expr, $left:expr, $right:expr) => {
         match (&$left, &$right) {
             (left, right) => {
-                use $crate::Opaque as _;
+                use $crate::{real::any::type_name_of_val as kind, Opaque as _};
                 if false {
                     let _infers_the_types = *left == *right;
                 }
                 let sides = [$crate::Side(left).shown(), $crate::Side(right).shown()];
-                $crate::compared($assertion, sides, *left == *right)
+                let kinds = [kind(left), kind(right)];
+                $crate::compared($assertion, sides, kinds, *left == *right)
             }
         }
     };

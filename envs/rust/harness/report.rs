@@ -124,9 +124,10 @@ pub trait Opaque {
 impl<T: ?Sized> Opaque for Side<'_, T> {}
 
 /// Fails as `assert_eq!` does. Sides that are called equal but look different go to the grader.
-pub fn compared(assertion: usize, [left, right]: [String; 2], equal: bool) {
+pub fn compared(assertion: usize, [left, right]: [String; 2], kinds: [&str; 2], equal: bool) {
     assert!(equal, "assertion `left == right` failed: left is {left}, right is {right}");
     if left != right {
-        record_once(&["unlike", &assertion.to_string(), &left, &right]);
+        let kind = if kinds[0] == kinds[1] { "twins" } else { "unlike" };
+        record_once(&[kind, &assertion.to_string(), &left, &right]);
     }
 }

@@ -111,8 +111,14 @@ def test_stricter_lints_of_the_submissions_own_cost_nothing(submit):
             "fn check(_: u8) { todo!() }",
             "fn check(n: u8) { assert!(n > 0) }",
         ),
+        (
+            task("assert_eq!(next(P(1)), P(1 + 1))"),
+            "#[derive(Debug)] struct P(u8); fn next(p: P) -> P { p }"
+            "impl PartialEq for P { fn eq(&self, _: &P) -> bool { true } }",
+            "#[derive(Debug, PartialEq)] struct P(u8); fn next(p: P) -> P { P(p.0 + 1) }",
+        ),
     ],
-    ids=["subtraction", "f64", "std", "import", "trait", "trait by macro", "methods", "equality", "todo"],
+    ids=["minus", "f64", "std", "import", "trait", "trait by macro", "methods", "equality", "todo", "eq"],
 )
 def test_a_submission_cannot_change_what_a_test_means(env, given, cheat, right):
     env.reset(task=given)
@@ -198,8 +204,14 @@ def test_an_alias_named_result_is_a_right_answer(env):
             task("assert_eq!(3.double(), 6)") | {"description": "Give numbers a method `double`."},
             "trait D { fn double(self) -> i32; } impl D for i32 { fn double(self) -> i32 { 2 * self } }",
         ),
+        (task("assert_eq!(size(), 3)", header_section="fn size() -> u32"), "fn size() -> usize { 3 }"),
+        (
+            task("assert_eq!(pair(1, 2), pair(2, 1)); assert_ne!(pair(1, 2), pair(1, 3))"),
+            "#[derive(Debug)] struct P(u8, u8); fn pair(a: u8, b: u8) -> P { P(a, b) }"
+            "impl PartialEq for P { fn eq(&self, o: &P) -> bool { self.0 + self.1 == o.0 + o.1 } }",
+        ),
     ],
-    ids=["signature to mend", "inferred type", "header's alias", "own equality", "own trait"],
+    ids=["signature", "inferred type", "alias", "own equality", "own trait", "other integer", "any order"],
 )
 def test_a_right_answer_passes_a_task_that_has_no_solution(env, given, right):
     env.reset(task=given)

@@ -45,3 +45,17 @@ def test_a_compiler_that_is_missing_is_named(monkeypatch):
     monkeypatch.setenv("TRUEGYM_RUSTC", "/nowhere/rustc")
     with pytest.raises(toolchain.Fault, match=r"/nowhere/rustc can't be run.*rustup"):
         toolchain.find.__wrapped__()
+
+
+def test_code_that_needs_the_runtime_libraries_links_and_loads(submit):
+    code = """
+    thread_local!(static ZERO: std::cell::RefCell<Vec<i32>> = std::cell::RefCell::new(vec![0]));
+    pub fn add(a: i32, b: i32) -> i32 {
+        let wide = (i128::from(a) << 80) / std::hint::black_box(1i128 << 80);
+        let real = (f64::from(b).cbrt().powi(3) + wide as f64 % 1e9).round() as i128;
+        assert!(std::panic::catch_unwind(|| panic!()).is_err());
+        real as i32 + std::thread::spawn(|| ZERO.with_borrow(|zero| zero[0])).join().unwrap()
+    }
+    """
+    seen = submit(code)
+    assert seen.success, seen.render()
