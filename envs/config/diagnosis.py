@@ -18,6 +18,8 @@ from truegym.envs.config.yaml_text.paths import Path, differences, get, within
 # Each candidate fix parses the whole file. Past this many characters, what is left counts as not evident.
 _READING_BUDGET = 4 * 1024 * 1024
 _LEAST_READING = 8 * 1024
+# Looking for a fix costs something too, even when none is found.
+_SEARCHES_A_READING = 8
 # Fixes that move things come first, so that the paths of later ones hold.
 _FIRST = ("duplicate-key", "conflict", "listed-twice", "api-version", "unknown-key", "type")
 
@@ -102,6 +104,7 @@ class _Diagnosis:
             outermost = (f for f in untried if not any(f.path[:n] in moving for n in range(len(f.path))))
             finding = min(outermost, key=lambda f: _FIRST.index(f.rule) if f.rule in _FIRST else len(_FIRST))
             tried.add(finding.key)
+            self.read += max(len(self.document.text) // _SEARCHES_A_READING, _LEAST_READING)
             with suppress(Refusal, PastLimit):
                 if flaw := self._settle(finding, table[finding.rule](self.kind, self.document, finding)):
                     yield finding, flaw

@@ -1,7 +1,6 @@
 """When two ways of writing a setting mean the same."""
 
 import re
-import shlex
 from collections.abc import Callable
 from typing import Any
 
@@ -68,10 +67,7 @@ def _with_defaults(**defaults: Any) -> Form:
 def _arguments(value: Any) -> Any:
     if not isinstance(value, str):
         return [text_of(item) for item in value] if isinstance(value, list) else None
-    try:
-        return shlex.split(value) if len(value) < 2000 else None
-    except ValueError:
-        return None
+    return units.arguments(value)
 
 
 def _health_test(value: Any) -> Any:

@@ -73,7 +73,7 @@ def _fixes(kind: Kind, document: Document, finding: Finding, vacant: set[str]) -
         allowances += [_removal(intended, place, places) for place in places]
     if finding.rule == "unknown-key" or (finding.rule == "type" and is_section):
         allowances.append(_relocation(intended, path, may_be_a_note=finding.extra and not is_misplaced))
-    if finding.rule == "reference" and path[-1] == finding.subject:
+    if finding.rule in ("reference", "key-form") and path[-1] == finding.subject:
         allowances.append(_renaming(intended, path))
     if finding.rule == "reference" and _has_no_target(intended, finding):
         allowances.append(_removal(intended, path, (path,)))

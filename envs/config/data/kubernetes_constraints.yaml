@@ -10,6 +10,18 @@ forms:
   label-value:
     says: "a valid label value: letters, digits, '-', '_' and '.', 63 at most"
     pattern: '^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$'
+  subdomain:
+    says: "a valid name: lower-case letters, digits, '-' and '.'"
+    pattern: '^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?)?$'
+  label-key:
+    says: "a valid key: letters, digits, '-', '_' and '.', after an optional prefix and '/'"
+    pattern: '^([A-Za-z0-9]([-A-Za-z0-9.]*[A-Za-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'
+  address:
+    says: an IP address
+    pattern: '^(None|[0-9]{1,3}(\.[0-9]{1,3}){3}|[0-9a-fA-F.]*:[0-9a-fA-F:.]*)?$'
+  share-of-all:
+    says: a whole number, or a percentage up to 100
+    pattern: '^(100|[0-9]{1,2})%$'
   host:
     says: a host name in lower case, without a scheme or a port
     pattern: '^((\*\.)?[a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$'
@@ -26,21 +38,29 @@ shared:
   - &count {minimum: 0, maximum: 2147483647}
   - &protocol [TCP, UDP, SCTP]
   - &access {items: [ReadWriteOnce, ReadOnlyMany, ReadWriteMany, ReadWriteOncePod]}
-  - &labels {additionalProperties: label-value}
+  - &labels {propertyNames: label-key, additionalProperties: label-value}
+  - &filled {minLength: 1}
+  - &one-of-its-keys {minProperties: 1}
+  - &named {required: [name]}
   - &mode {minimum: 0, maximum: 511}
   - &container
-    name: label
+    name: {allOf: [label, *filled]}
     imagePullPolicy: [Always, IfNotPresent, Never]
     terminationMessagePolicy: [File, FallbackToLogsOnError]
-  - &rolling {maxSurge: share, maxUnavailable: share}
+  - &rolling {maxSurge: share, maxUnavailable: share-of-all}
 
 definitions:
-  ObjectMeta: {namespace: label, labels: *labels}
+  ObjectMeta: {namespace: label, labels: *labels, annotations: {propertyNames: label-key}}
   LabelSelector: {matchLabels: *labels}
   LabelSelectorRequirement: {operator: [In, NotIn, Exists, DoesNotExist]}
   NodeSelectorRequirement: {operator: [In, NotIn, Exists, DoesNotExist, Gt, Lt]}
   Container: *container
   EphemeralContainer: *container
+  EnvVar: {name: *filled, valueFrom: *one-of-its-keys}
+  EnvVarSource: {secretKeyRef: *named, configMapKeyRef: *named}
+  EnvFromSource: {secretRef: *named, configMapRef: *named}
+  Lifecycle: {postStart: *one-of-its-keys, preStop: *one-of-its-keys}
+  HostAlias: {ip: address}
   ContainerPort: {name: port-name, containerPort: *port, hostPort: *port-or-none, protocol: *protocol}
   Probe:
     initialDelaySeconds: *count
@@ -56,6 +76,7 @@ definitions:
     restartPolicy: [Always, OnFailure, Never]
     dnsPolicy: [ClusterFirst, ClusterFirstWithHostNet, Default, None]
     preemptionPolicy: [PreemptLowerPriority, Never]
+    serviceAccountName: subdomain
     hostname: label
     subdomain: label
     nodeSelector: *labels
@@ -70,9 +91,10 @@ definitions:
   TopologySpreadConstraint: {maxSkew: {minimum: 1}, whenUnsatisfiable: [DoNotSchedule, ScheduleAnyway]}
   WeightedPodAffinityTerm: {weight: {minimum: 1, maximum: 100}}
   PreferredSchedulingTerm: {weight: {minimum: 1, maximum: 100}}
-  Volume: {name: label}
+  Volume: {name: label, configMap: *named, secret: {required: [secretName]}}
   VolumeMount: {mountPropagation: [None, HostToContainer, Bidirectional]}
   HostPathVolumeSource:
+    path: *filled
     type: [Directory, DirectoryOrCreate, File, FileOrCreate, Socket, CharDevice, BlockDevice]
   ConfigMapVolumeSource: {defaultMode: *mode}
   SecretVolumeSource: {defaultMode: *mode}
@@ -81,6 +103,7 @@ definitions:
   ConfigMap: {binaryData: {additionalProperties: base64}}
   ServiceSpec:
     type: [ClusterIP, NodePort, LoadBalancer, ExternalName]
+    clusterIP: address
     sessionAffinity: [ClientIP, None]
     externalTrafficPolicy: [Cluster, Local]
     internalTrafficPolicy: [Cluster, Local]
@@ -93,7 +116,11 @@ definitions:
     volumeMode: [Filesystem, Block]
     persistentVolumeReclaimPolicy: [Retain, Delete, Recycle]
   StorageClass: {reclaimPolicy: [Retain, Delete], volumeBindingMode: [Immediate, WaitForFirstConsumer]}
-  DeploymentSpec: {replicas: *count, minReadySeconds: *count, revisionHistoryLimit: *count}
+  DeploymentSpec:
+    replicas: *count
+    minReadySeconds: *count
+    revisionHistoryLimit: *count
+    progressDeadlineSeconds: {minimum: 1}
   DeploymentStrategy: {type: [RollingUpdate, Recreate]}
   RollingUpdateDeployment: *rolling
   RollingUpdateDaemonSet: *rolling
@@ -121,7 +148,7 @@ definitions:
     selectPolicy: [Max, Min, Disabled]
     stabilizationWindowSeconds: {minimum: 0, maximum: 3600}
   HPAScalingPolicy: {type: [Pods, Percent], value: {minimum: 1}, periodSeconds: {minimum: 1, maximum: 1800}}
-  PodDisruptionBudgetSpec: {minAvailable: share, maxUnavailable: share}
+  PodDisruptionBudgetSpec: {minAvailable: share-of-all, maxUnavailable: share-of-all}
   IngressRule: {host: host}
   HTTPIngressPath: {pathType: [Exact, Prefix, ImplementationSpecific]}
   ServiceBackendPort: {number: *port}

@@ -1,5 +1,19 @@
 # Names that GitHub Actions defines.
 contexts: [github, env, vars, job, jobs, steps, runner, secrets, strategy, matrix, needs, inputs]
+# The settings that are worked out before all contexts exist.
+available:
+  run-name: &at-start [github, inputs, vars]
+  concurrency: *at-start
+  env: [github, inputs, vars, secrets]
+  job if: &before-matrix [github, inputs, vars, needs]
+  job strategy: *before-matrix
+  job runs-on: &before-runner [github, inputs, vars, needs, strategy, matrix]
+  job name: *before-runner
+  job concurrency: *before-runner
+  job timeout-minutes: *before-runner
+  job continue-on-error: *before-runner
+  job with: *before-runner
+  job env: [github, inputs, vars, needs, strategy, matrix, secrets]
 functions: [contains, startsWith, endsWith, format, join, toJSON, fromJSON, hashFiles, case,
   success, always, cancelled, failure]
 properties:

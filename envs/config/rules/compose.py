@@ -13,6 +13,7 @@ from truegym.envs.config.rules.findings import (
     Reference,
     cycle,
     dangling,
+    excluded,
     items,
     mapping,
     mappings,
@@ -86,6 +87,10 @@ def references(data: list[Any]) -> Iterator[Reference]:
         return
     root = mapping(data[0])
     for path, service in mappings(root, "services", (0,)):
+        contexts = mapping(get(service, ("build", "additional_contexts")))
+        for key in contexts:
+            for place, name in _shared(contexts, key, (*path, "build", "additional_contexts")):
+                yield Reference(place, "service", name, mapping(root["services"]), (0, "services", name))
         for key in filter(_USES.__contains__, service):
             section, find = _USES[key]
             declared = mapping(root.get(section))
@@ -187,9 +192,7 @@ def _declarations(root: dict[str, Any], at: Path) -> Iterator[Finding]:
             for key in ("driver", "driver_opts", "labels"):
                 if key in volume:
                     message = "an external volume cannot be configured here"
-                    yield Finding(
-                        (*path, key), "conflict", message, related=((*path, "external"),), extra=True
-                    )
+                    yield excluded((*path, key), (*path, "external"), message)
 
 
 def _between_services(services: list[tuple[Path, Service]]) -> Iterator[Finding]:

@@ -1,36 +1,22 @@
 """The values of a Compose service that its schema takes as any string: ports, sizes, durations, modes."""
 
+import ipaddress
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from truegym.envs.config.rules import units
-from truegym.envs.config.rules.findings import Finding, items, mapping, quoted, repeats
-from truegym.envs.config.rules.schemas import wrong_choice, wrong_type
+from truegym.envs.config.rules.findings import Finding, excluded, items, mapping, quoted, repeats
+from truegym.envs.config.rules.schemas import missing, wrong_choice, wrong_type
 from truegym.envs.config.yaml_text.dialects import KUBECTL
 from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import Path, walk
 
 Check = Callable[[Path, Any], Iterator[Finding]]
+_PROPAGATION = ("shared", "slave", "private", "rshared", "rslave", "rprivate")
 MOUNT_MODES = frozenset(
-    [
-        "ro",
-        "rw",
-        "z",
-        "Z",
-        "nocopy",
-        "cached",
-        "delegated",
-        "consistent",
-        "shared",
-        "slave",
-        "private",
-        "rshared",
-        "rslave",
-        "rprivate",
-        "U",
-        "O",
-    ]
+    ["ro", "rw", "z", "Z", "U", "O", "nocopy", "cached", "delegated", "consistent", *_PROPAGATION]
 )
 _WINDOWS_DRIVE = re.compile(r"(^|:)[A-Za-z]:[\\/]|^\\\\")
 _BAD_VARIABLE = re.compile(r"\$\{(?![A-Za-z_]\w*(\}|:?[-?+][^}]*\}))")
@@ -87,6 +73,36 @@ def _each(check: Check) -> Check:
     return check_each
 
 
+def _address(written: str) -> Any:
+    with suppress(ValueError):
+        return ipaddress.ip_address(written.strip("[]"))
+    return None
+
+
+def _extra_host(written: str) -> Any:
+    return re.search("[:=]", written)
+
+
+def _limits(path: Path, value: Any) -> Iterator[Finding]:
+    for name, limit in mapping(value).items():
+        yield from check(path, {name: limit}, {name: _SOFT_AND_HARD if isinstance(limit, dict) else _integer})
+
+
+def _device(path: Path, value: Any) -> Iterator[Finding]:
+    device = mapping(value)
+    if device.get("count") != "all":
+        yield from _integer((*path, "count"), device.get("count"))
+    if "count" in device and "device_ids" in device:
+        yield excluded((*path, "count"), (*path, "device_ids"), "cannot be used together with device_ids")
+
+
+def _long_mount(path: Path, mount: dict[str, Any]) -> Iterator[Finding]:
+    for key in ("source", "target") if mount.get("type") == "bind" else ("target",):
+        if key not in mount:
+            yield missing(path, key)
+    yield from check(path, mount, {"tmpfs": {"size": _size}})
+
+
 def is_spaced_port(value: Any) -> bool:
     return isinstance(value, dict) and len(value) == 1 and next(iter(value)).isdigit()
 
@@ -107,6 +123,10 @@ def _port(path: Path, value: Any) -> Iterator[Finding]:
             yield Finding(path, "port", f"{quoted(value)} is not HOST:CONTAINER")
     elif port.target[-1] > 65535 or (port.host and port.host[-1] > 65535):
         yield Finding(path, "maximum", f"{quoted(value)} has a port number above 65535")
+    elif path[-2] == "ports" and not port.target[0]:
+        yield Finding(path, "minimum", f"{quoted(value)} has 0 for the container's port")
+    elif port.ip and _address(port.ip) is None:
+        yield Finding(path, "form", f"{quoted(port.ip)} is not an IP address")
     elif len(port.target) > 1 and port.host and len(port.host) != len(port.target):
         yield Finding(path, "form", f"{quoted(value)} maps ranges of different lengths")
     elif port.protocol not in ("tcp", "udp", "sctp"):
@@ -117,6 +137,8 @@ def _port(path: Path, value: Any) -> Iterator[Finding]:
 def _volumes(path: Path, value: Any) -> Iterator[Finding]:
     targets = []
     for at, item in enumerate(items(value)):
+        if isinstance(item, dict):
+            yield from _long_mount((*path, at), item)
         if not isinstance(item, str) or "$" in item or _WINDOWS_DRIVE.search(item):
             continue
         place, parts = (*path, at), item.split(":")
@@ -147,7 +169,8 @@ def _variable(path: Path, value: Any) -> Iterator[Finding]:
         yield Finding(path, "variable", f"{quoted(spaced[0])} is not the start of NAME=VALUE")
 
 
-_RESOURCES = {"memory": _size, "cpus": _number, "pids": _integer}
+_SOFT_AND_HARD = {"soft": _integer, "hard": _integer}
+_RESOURCES = {"memory": _size, "cpus": _number, "pids": _integer, "devices": _each(_device)}
 _ROLLOUT = {
     "delay": _duration,
     "monitor": _duration,
@@ -163,6 +186,11 @@ _SERVICE: dict[str, Any] = {
     "environment": _each(_variable),
     "restart": _choice("no", "always", "on-failure", "unless-stopped", pattern=r"on-failure:\s*\d+|none"),
     "stop_grace_period": _duration,
+    "extra_hosts": _each(_form("form", _extra_host, "HOST=ADDRESS")),
+    "ulimits": _limits,
+    **dict.fromkeys(
+        ("command", "entrypoint"), _form("form", units.arguments, "a command whose quotes all close")
+    ),
     "healthcheck": {
         "test": _health_test,
         "retries": _count,
@@ -186,7 +214,9 @@ _SERVICE: dict[str, Any] = {
     "scale": _count,
     "cpus": _number,
     **dict.fromkeys(("mem_limit", "mem_reservation", "memswap_limit", "shm_size"), _size),
-    **dict.fromkeys(("cpu_shares", "cpu_count", "pids_limit", "oom_score_adj"), _integer),
+    **dict.fromkeys(
+        ("cpu_shares", "cpu_count", "cpu_period", "cpu_quota", "pids_limit", "oom_score_adj"), _integer
+    ),
     **dict.fromkeys(("privileged", "read_only", "tty", "stdin_open", "init", "oom_kill_disable"), _boolean),
 }
 

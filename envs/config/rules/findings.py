@@ -68,6 +68,11 @@ def cycle(edges: Mapping[str, Mapping[str, Path]], noun: str) -> Iterator[Findin
         yield Finding(first, "cycle", message, related=tuple(others), extra=True)
 
 
+def excluded(path: Path, by: Path, message: str) -> Finding:
+    """A setting that another rules out. Either may change, and one may go."""
+    return Finding(path, "conflict", message, related=(by,), extra=True)
+
+
 def repeats(entries: Iterable[tuple[Any, Path]], noun: str) -> Iterator[Finding]:
     """Values that must be unique, each with its place."""
     first: dict[str | int, Path] = {}

@@ -9,6 +9,7 @@ from truegym.envs.config.rules.findings import (
     Finding,
     Reference,
     dangling,
+    excluded,
     is_number,
     items,
     mapping,
@@ -33,6 +34,10 @@ _FREELY_NAMED = (
     "IPAddress",
 )
 _SCHEDULE_WORDS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly", "@every ")
+_ONLY_FOR_SERVICES = {
+    "externalTrafficPolicy": ("NodePort", "LoadBalancer"),
+    "loadBalancerSourceRanges": ("LoadBalancer",),
+}
 _NODE_PORTS = range(30000, 32768)
 
 
@@ -108,6 +113,14 @@ def _selector(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:
             message = f"the pod template has no label {quoted(f'{key}: {value}')}"
             word, options = (str(value), [str(labels[key])]) if key in labels else (key, list(labels))
             yield Finding(place, "selector", message, word, options, ((*labels_path, key),))
+    for at, term in mappings(mapping(selector), "matchExpressions", (*path, "selector")):
+        key, operator = str(term.get("key")), term.get("operator")
+        is_met = (
+            labels.get(key) in items(term.get("values")) if operator in ("In", "NotIn") else key in labels
+        )
+        if operator in ("In", "NotIn", "Exists", "DoesNotExist") and is_met != (operator in ("In", "Exists")):
+            message = "the pod template's labels do not meet this"
+            yield Finding((*at, "values"), "selector", message, related=((*labels_path, key),))
 
 
 def _rollout(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:
@@ -115,7 +128,7 @@ def _rollout(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:
     place, rolling = (*path, "strategy", "rollingUpdate"), strategy.get("rollingUpdate")
     if strategy.get("type") == "Recreate" and rolling is not None:
         message = "cannot be given when the strategy's type is Recreate"
-        yield Finding(place, "conflict", message, related=((*path, "strategy", "type"),), extra=True)
+        yield excluded(place, (*path, "strategy", "type"), message)
     elif all(mapping(rolling).get(key) in (0, "0%") for key in ("maxSurge", "maxUnavailable")):
         message = "cannot be 0 when maxSurge is 0"
         yield Finding((*place, "maxUnavailable"), "conflict", message, related=((*place, "maxSurge"),))
@@ -129,7 +142,15 @@ def _service(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:
         yield missing(path, "externalName")
     if spec.get("clusterIP") == "None" and kind in ("NodePort", "LoadBalancer"):
         message = f"a {kind} service cannot be headless"
-        yield Finding((*path, "clusterIP"), "conflict", message, related=((*path, "type"),), extra=True)
+        yield excluded((*path, "clusterIP"), (*path, "type"), message)
+    for key, kinds in _ONLY_FOR_SERVICES.items():
+        if (
+            spec.get(key)
+            and kind in ("ClusterIP", "NodePort")
+            and kind not in kinds
+            and not spec.get("externalIPs")
+        ):
+            yield excluded((*path, key), (*path, "type"), f"has no meaning for a {kind} service")
     yield from repeats(((port.get("name") or None, (*at, "name")) for at, port in ports), "port name")
     numbers = ((f"{port.get('port')}/{port.get('protocol') or 'TCP'}", (*at, "port")) for at, port in ports)
     yield from repeats(numbers, "port")
@@ -140,7 +161,7 @@ def _service(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:
         if type(number := port.get("nodePort")) is int and number:
             if kind == "ClusterIP":
                 message = "a ClusterIP service has no node ports"
-                yield Finding((*at, "nodePort"), "conflict", message, related=((*path, "type"),), extra=True)
+                yield excluded((*at, "nodePort"), (*path, "type"), message)
             elif number not in _NODE_PORTS:
                 yield Finding((*at, "nodePort"), "maximum", f"{number} is outside the range of node ports")
 
@@ -163,8 +184,7 @@ def _autoscaler(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:
 def _budget(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:
     if spec.get("minAvailable") is not None and spec.get("maxUnavailable") is not None:
         message = "cannot be used together with minAvailable"
-        related = ((*path, "minAvailable"),)
-        yield Finding((*path, "maxUnavailable"), "conflict", message, related=related, extra=True)
+        yield excluded((*path, "maxUnavailable"), (*path, "minAvailable"), message)
 
 
 def _claim(path: Path, spec: dict[str, Any]) -> Iterator[Finding]:

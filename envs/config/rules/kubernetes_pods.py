@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from truegym.envs.config.rules import units
-from truegym.envs.config.rules.findings import Finding, Reference, mapping, mappings, quoted, repeats
+from truegym.envs.config.rules.findings import (
+    Finding,
+    Reference,
+    excluded,
+    mapping,
+    mappings,
+    quoted,
+    repeats,
+)
 from truegym.envs.config.rules.kubernetes_schema import is_built_in
 from truegym.envs.config.rules.schemas import missing, wrong_type
 from truegym.envs.config.yaml_text.paths import Path, get
@@ -80,6 +88,14 @@ def check(manifest: Manifest) -> Iterator[Finding]:
         if len(sources) > 1:
             message = f"{sources[0]} and {sources[1]} cannot be used together"
             yield Finding(at, "conflict", message, related=tuple((*at, key) for key in sources))
+    for at, toleration in mappings(pod, "tolerations", path):
+        if toleration.get("operator") == "Exists" and toleration.get("value"):
+            yield excluded((*at, "value"), (*at, "operator"), "cannot be given with the operator Exists")
+    if pod.get("dnsPolicy") == "None" and not pod.get("dnsConfig"):
+        yield missing(path, "dnsConfig")
+    if manifest.kind in _LONG_RUNNING and pod.get("activeDeadlineSeconds") is not None:
+        message = f"the pods of a {manifest.kind} cannot have a deadline"
+        yield Finding((*path, "activeDeadlineSeconds"), "conflict", message, extra=True)
     for at, container in manifest.containers:
         yield from _container(at, container)
         yield from _resources((*at, "resources"), mapping(container.get("resources")))
@@ -108,12 +124,17 @@ def _container(path: Path, container: dict[str, Any]) -> Iterator[Finding]:
     for key, field, noun in (("ports", "name", "port name"), ("volumeMounts", "mountPath", "mount path")):
         if len(listed := mappings(container, key, path)) > 1:
             yield from repeats(((entry.get(field) or None, (*at, field)) for at, entry in listed), noun)
+    security = mapping(container.get("securityContext"))
+    if security.get("privileged") is True and security.get("allowPrivilegeEscalation") is False:
+        at = (*path, "securityContext")
+        yield excluded(
+            (*at, "allowPrivilegeEscalation"), (*at, "privileged"), "cannot be off when privileged"
+        )
     for at, variable in mappings(container, "env", path):
         if not isinstance(source := variable.get("valueFrom"), dict):
             continue
         if variable.get("value"):
-            message = "cannot be used together with valueFrom"
-            yield Finding((*at, "value"), "conflict", message, related=((*at, "valueFrom"),), extra=True)
+            yield excluded((*at, "value"), (*at, "valueFrom"), "cannot be used together with valueFrom")
         field = get(source, ("fieldRef", "fieldPath"))
         if isinstance(field, str) and field not in _FIELD_PATHS and not field.endswith("']"):
             place, message = (
@@ -129,6 +150,10 @@ def _resources(path: Path, resources: dict[str, Any]) -> Iterator[Finding]:
         for name, value in amounts.items():
             if name in ("cpu", "memory", "ephemeral-storage") or "/" in name or name.startswith("hugepages-"):
                 yield from amount((*path, section, name), value)
+                if "/" in name and (units.quantity(value) or 0) % 1:
+                    yield Finding((*path, section, name), "form", "devices come in whole numbers")
+                elif "/" in name and name not in limits:
+                    yield missing((*path, "limits"), name)
             else:
                 known = {"cpu", "memory", "ephemeral-storage"} - amounts.keys()
                 yield Finding(

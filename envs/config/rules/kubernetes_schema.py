@@ -19,10 +19,11 @@ def _as_schema(constraint: Any, forms: dict[str, Any]) -> Any:
         return {"enum": [*constraint, "", None]}
     if isinstance(constraint, str):
         return {"pattern": forms[constraint]["pattern"]}
-    return {
-        k: _as_schema(v, forms) if k in ("items", "additionalProperties") else v
-        for k, v in constraint.items()
-    }
+    nested = ("items", "additionalProperties", "propertyNames")
+    schema = {key: _as_schema(part, forms) if key in nested else part for key, part in constraint.items()}
+    if "allOf" in schema:
+        schema["allOf"] = [_as_schema(part, forms) for part in schema["allOf"]]
+    return schema
 
 
 @cache

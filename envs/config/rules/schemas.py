@@ -167,6 +167,11 @@ class Schema:
         elif keyword == "pattern":
             wanted = self._patterns.get(details["pattern"], "in a form that is accepted here")
             yield Finding(path, "form", f"{quoted(value)} is not {wanted}", from_schema=True)
+        elif keyword == "propertyNames":
+            inner = details["error"]
+            wanted = self._patterns.get(inner.kind.as_dict().get("pattern"), "accepted here")
+            message = f"{quoted(inner.instance)} is not {wanted}"
+            yield Finding((*path, inner.instance), "key-form", message, inner.instance, from_schema=True)
         elif keyword == "uniqueItems":
             again = next((at for at, item in enumerate(value[:1000]) if item in value[:at]), 0)
             yield Finding((*path, again), "listed-twice", "is listed twice", extra=True, from_schema=True)

@@ -1,6 +1,7 @@
 """Quantities, durations, ports, images and schedules, read as the tools read them."""
 
 import re
+import shlex
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -34,6 +35,7 @@ _IMAGE = re.compile(
     r"[a-z0-9]+(?:(?:[./_]|__|-+)[a-z0-9]+)*(?::\w[\w.-]{0,127})?(?:@\w+:[0-9a-fA-F]{32,})?",
     re.ASCII,
 )
+_LONGEST_COMMAND = 2000
 _PLACEHOLDER = re.compile(r"[$<{%]|^[A-Z0-9_/:-]+$|[A-Z]{2,}_[A-Z]{2,}|[A-Z]{4,}")
 
 
@@ -94,6 +96,14 @@ def _short_port(written: str) -> PortMapping | None:
         return None
     protocol = (found["protocol"] or "tcp").lower()
     return PortMapping(found["ip"] or "", _span(found["host"]), _span(found["target"]), protocol)
+
+
+def arguments(command: str) -> list[str] | None:
+    """A command line's words. A long one is left whole: shlex takes quadratic time."""
+    try:
+        return shlex.split(command) if len(command) < _LONGEST_COMMAND else [command]
+    except ValueError:
+        return None
 
 
 def is_bad_image(value: Any) -> bool:

@@ -19,7 +19,7 @@ from truegym.envs.config.rules.findings import (
     quoted,
     repeats,
 )
-from truegym.envs.config.rules.schemas import Schema, missing, unknown_key, wrong_choice
+from truegym.envs.config.rules.schemas import Schema, missing, unknown_key, wrong_choice, wrong_type
 from truegym.envs.config.rules.spelling import is_slip_for, meant
 from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import Path, get, walk
@@ -50,6 +50,8 @@ def check(document: Document) -> Iterator[Finding]:
             str(path[-1]): {name: place for place, name in names(job, "needs", path)} for path, job in jobs
         }
         yield from cycle(waits, "jobs")
+        for path, holder in [(at, root), *jobs]:
+            yield from _shell((*path, "defaults", "run"), mapping(get(holder, ("defaults", "run"))))
         for path, job in jobs:
             yield from _job(path, job)
             yield from _matrix((*path, "strategy", "matrix"), mapping(get(job, ("strategy", "matrix"))))
@@ -85,9 +87,21 @@ def _triggers(path: Path, events: dict[str, Any]) -> Iterator[Finding]:
     for at, entry in mappings(events, "schedule", path):
         if isinstance(cron := entry.get("cron"), str) and (problem := units.cron_problem(cron)):
             yield Finding((*at, "cron"), "cron", problem)
+    for event, settings in events.items():
+        # The schema lists these beside a $ref, where a validator does not look.
+        known = schema().shape(("on", event, "types", 0)).choices
+        for at, name in names(mapping(settings), "types", (*path, event)):
+            if known and name not in known:
+                yield wrong_choice(at, name, known)
+    if "workflow_run" in events and "workflows" not in mapping(events["workflow_run"]):
+        yield missing((*path, "workflow_run"), "workflows")
     dispatch = mapping(events.get("workflow_dispatch"))
     for at, entry in mappings(dispatch, "inputs", (*path, "workflow_dispatch")):
         options, default = [str(option) for option in items(entry.get("options"))], entry.get("default")
+        if entry.get("type") == "choice" and "options" not in entry:
+            yield missing(at, "options")
+        if entry.get("type") == "boolean" and str(default).lower() not in ("none", "", "true", "false"):
+            yield wrong_type((*at, "default"), default, ["boolean"])
         if options and default not in (None, "") and str(default) not in options:
             message = f"{quoted(default)} is not among the options"
             yield Finding((*at, "default"), "choice", message, str(default), options, ((*at, "options"),))
@@ -105,6 +119,8 @@ def _job(path: Path, job: dict[str, Any]) -> Iterator[Finding]:
         if label.lower() not in runners and any(is_slip_for(label, runner) for runner in runners):
             yield Finding(place, "choice", f"no runner has the label {quoted(label)}", label, runners)
     yield from repeats(((name.lower(), place) for place, name in names(job, "needs", path)), "job")
+    if is_number(most := get(job, ("strategy", "max-parallel"))) and most < 1:
+        yield Finding((*path, "strategy", "max-parallel"), "minimum", f"{most} is too small")
     steps = mappings(job, "steps", path)
     yield from repeats(((step.get("id"), (*at, "id")) for at, step in steps), "step id")
     for at, holder in [(path, job), *steps]:
@@ -127,15 +143,19 @@ def _condition(path: Path, condition: Any) -> Iterator[Finding]:
             yield Finding(path, "condition", "text outside ${{ }} makes this condition always true")
 
 
+def _shell(path: Path, holder: dict[str, Any]) -> Iterator[Finding]:
+    shell, known = holder.get("shell"), datafiles.load("workflow_names.yaml")["shells"]
+    if isinstance(shell, str) and shell.lower() not in known and "{" not in shell:
+        yield wrong_choice((*path, "shell"), shell, known)
+
+
 def _step(path: Path, step: dict[str, Any]) -> Iterator[Finding]:
     known = datafiles.load("workflow_names.yaml")
     if isinstance(name := step.get("id"), str) and "${{" not in name and not _IDENTIFIER.fullmatch(name):
         yield Finding(
             (*path, "id"), "form", f"{quoted(name)} is not a valid id: letters, digits, '-' and '_'"
         )
-    shell = step.get("shell")
-    if isinstance(shell, str) and shell.lower() not in known["shells"] and "{" not in shell:
-        yield wrong_choice((*path, "shell"), shell, known["shells"])
+    yield from _shell(path, step)
     uses = step.get("uses")
     if "with" in step and "run" in step and uses is None:
         yield Finding((*path, "with"), "conflict", "a step that has run takes no inputs", extra=True)

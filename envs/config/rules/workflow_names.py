@@ -11,6 +11,7 @@ from truegym.envs.config.yaml_text.paths import Path, get
 Chain = tuple[str, ...]
 # Looking a name up reads its whole job, so only this many expressions are followed.
 _MOST_RESOLVED = 1000
+_STATUS_FUNCTIONS = frozenset(["success", "failure", "cancelled", "always"])
 
 
 def check(data: list[Any]) -> Iterator[Finding]:
@@ -20,7 +21,19 @@ def check(data: list[Any]) -> Iterator[Finding]:
             yield Finding(path, "expression", read.problem)
         elif path[-1] == "if" and any(chain[0].lower() == "secrets" for chain in read.chains):
             yield Finding(path, "form", "a condition cannot read secrets")
+        elif context := _unavailable(path, read):
+            yield Finding(path, "form", f"the {context} context is not available here")
+        elif path[-1] != "if" and (status := _STATUS_FUNCTIONS.intersection(map(str.lower, read.functions))):
+            yield Finding(path, "form", f"{min(status)}() can only be used in a condition")
     yield from dangling(_references(data, found))
+
+
+def _unavailable(path: Path, read: expressions.Expressions) -> str | None:
+    built_in = datafiles.load("workflow_names.yaml")
+    setting = f"job {path[3]}" if path[1:2] == ("jobs",) and len(path) > 3 else path[min(1, len(path) - 1)]
+    available = built_in["available"].get(setting, built_in["contexts"])
+    used = (chain[0].lower() for chain in read.chains)
+    return next((name for name in used if name in built_in["contexts"] and name not in available), None)
 
 
 def references(data: list[Any]) -> Iterator[Reference]:

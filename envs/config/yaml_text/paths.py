@@ -112,6 +112,9 @@ def identical(left: Any, right: Any) -> bool:
         return True
     if left != right:
         return False
+    # Equal reprs settle it without a walk in Python. Unequal ones may only be 1 and 1.0, or another order.
+    if isinstance(left, str) or repr(left) == repr(right):
+        return True
     if isinstance(left, dict):
         return all(map(identical, left.values(), map(right.get, left)))
     if isinstance(left, list):
@@ -125,7 +128,8 @@ def differences(old: Any, new: Any, path: Path = ()) -> Iterator[Path]:
         return
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
-            yield from differences(old.get(key, ABSENT), new.get(key, ABSENT), (*path, key))
+            if (was := old.get(key, ABSENT)) is not (now := new.get(key, ABSENT)):
+                yield from differences(was, now, (*path, key))
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for index, pair in enumerate(zip(old, new, strict=True)):
             yield from differences(*pair, (*path, index))

@@ -43,6 +43,15 @@ compose:
     - {set: {services.web.image: "'nginx:${TAG'"}, error: services.web.image}
     - {set: {services.web.image: null}, error: services.web}
     - {set: {services.db.volumes.0: "data:var/lib"}, error: services.db.volumes.0, at_run_time: true}
+    - {set: {services.web.extra_hosts: "[host]"}, error: services.web.extra_hosts.0}
+    - {set: {services.web.volumes: "[{type: bind, target: /a}]"}, error: services.web.volumes.0}
+    - {set: {services.web.volumes: "[{type: tmpfs, target: /a, tmpfs: {size: lots}}]"}, error: services.web.volumes.0.tmpfs.size}
+    - {set: {services.web.ports: "['256.1.1.1:80:80']"}, error: services.web.ports.0}
+    - {set: {services.web.ports: "['80:0']"}, error: services.web.ports.0}
+    - {set: {services.web.command: "echo it's"}, error: services.web.command}
+    - {set: {services.web.ulimits: "{nofile: lots}"}, error: services.web.ulimits.nofile}
+    - {set: {services.web.build: "{context: ., additional_contexts: {a: 'service:zz'}}"}, error: services.web.build.additional_contexts.a}
+    - {set: {services.web.deploy.resources.reservations.devices: "[{capabilities: [gpu], count: many}]"}, error: services.web.deploy.resources.reservations.devices.0.count}
     - {set: {secrets: "{token: {name: t}}"}, error: secrets.token}
     - {set: {services.web.ports: "['[::1]:80:80', '127.0.0.1::81', 82, '90-91:90-91/udp', '${PORT:-83}:83']"}}
     - {set: {services.web.volumes: "['./a:/a:ro,z', '~/b:/b', /c, '${D:-./d}:/d']"}}
@@ -98,6 +107,20 @@ kubernetes:
     - {set: {1.spec.selector.app: site}, error: 1.spec.selector.app}
     - {set: {1.spec.ports.0.targetPort: https}, error: 1.spec.ports.0.targetPort}
     - {set: {1.spec.ports.0.targetPort: "3000"}, error: 1.spec.ports.0.targetPort}
+    - {set: {BOX.name: "''"}, error: BOX.name}
+    - {set: {BOX.env: "[{name: A, valueFrom: {secretKeyRef: {key: a}}}]"}, error: BOX.env.0.valueFrom.secretKeyRef}
+    - {set: {BOX.resources: "{requests: {nvidia.com/gpu: 1}}"}, error: BOX.resources.limits}
+    - {set: {BOX.securityContext: "{privileged: true, allowPrivilegeEscalation: false}"}, error: BOX.securityContext.allowPrivilegeEscalation}
+    - {set: {0.metadata.labels: "{_tier: a}"}, error: 0.metadata.labels._tier}
+    - {set: {POD.tolerations: "[{key: a, operator: Exists, value: b}]"}, error: POD.tolerations.0.value}
+    - {set: {POD.volumes: "[{name: v, secret: {}}]"}, error: POD.volumes.0.secret}
+    - {set: {POD.serviceAccountName: "My_Account"}, error: POD.serviceAccountName}
+    - {set: {POD.activeDeadlineSeconds: "30"}, error: POD.activeDeadlineSeconds}
+    - {set: {0.spec.strategy: "{rollingUpdate: {maxUnavailable: 150%}}"}, error: 0.spec.strategy.rollingUpdate.maxUnavailable}
+    - {set: {0.spec.selector: "{matchExpressions: [{key: app, operator: In, values: [zz]}]}"}, error: 0.spec.selector.matchExpressions.0.values}
+    - {set: {1.spec.clusterIP: "none"}, error: 1.spec.clusterIP}
+    - {set: {1.spec.externalTrafficPolicy: "Local"}, error: 1.spec.externalTrafficPolicy}
+    - {set: {0.spec.selector: "{matchExpressions: [{key: app, operator: Exists}, {key: a, operator: NotIn, values: [b]}]}"}}
     - {set: {1.spec.ports.0.nodePort: "30080"}, error: 1.spec.ports.0.nodePort}
     - {set: {1.spec.type: NodePort, 1.spec.ports.0.nodePort: "8080"}, error: 1.spec.ports.0.nodePort}
     - {set: {BOX.resources: "{requests: {cpu: .5, memory: 129e6}, limits: {cpu: 1, memory: 1G}}"}}
@@ -125,6 +148,15 @@ workflow:
     - {set: {"on": "{push: {branch: [main]}}"}, error: on.push.branch}
     - {set: {"on": "{push: {paths: [a], paths-ignore: [b]}}"}, error: on.push}
     - {set: {"on": "{schedule: [{cron: '0 24 * * *'}]}"}, error: on.schedule.0.cron}
+    - {set: {"on": "{pull_request: {types: [open]}}"}, error: on.pull_request.types.0}
+    - {set: {"on": "{workflow_run: {types: [completed]}}"}, error: on.workflow_run}
+    - {set: {"on": "{workflow_dispatch: {inputs: {a: {type: choice}}}}"}, error: on.workflow_dispatch.inputs.a}
+    - {set: {"on": "{workflow_dispatch: {inputs: {a: {type: boolean, default: x}}}}"}, error: on.workflow_dispatch.inputs.a.default}
+    - {set: {jobs.ship.if: "env.A == 'b'"}, error: jobs.ship.if}
+    - {set: {jobs.ship.env.A: "${{ runner.temp }}"}, error: jobs.ship.env.A}
+    - {set: {jobs.ship.steps.0.run: "echo ${{ success() }}"}, error: jobs.ship.steps.0.run}
+    - {set: {jobs.build.strategy.max-parallel: "0"}, error: jobs.build.strategy.max-parallel}
+    - {set: {jobs.ship.defaults.run.shell: "zsh"}, error: jobs.ship.defaults.run.shell}
     - {set: {jobs.ship.needs: "[build, test]"}, error: jobs.ship.needs.1}
     - {set: {jobs.ship.needs: "[build, ship]"}, error: jobs.ship.needs.1}
     - {set: {jobs.ship.needs: null}, error: jobs.ship.steps.0.run}
