@@ -30,20 +30,20 @@ def url(tmp_path_factory):
 
 @pytest.fixture
 def enter(visit, url):
-    """Opens an environment, on a task if `link` names one."""
+    """Opens an environment on one of its tasks."""
 
-    def entered(link, **options):
-        if reason := registry.load(link.split("/")[0]).unavailable():
+    def entered(name, task="demo/easy/0", **options):
+        if reason := registry.load(name).unavailable():
             missing(reason)
-        return visit(f"{url}/#{link}", **options).has_the_turn()
+        return visit(f"{url}/#{name}/{task}", **options).has_the_turn()
 
     return entered
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_task_is_played_by_hand_to_success_and_the_python_plays_it_again(enter, url, name):
-    task_id = f"{name}/demo/{DEMONSTRATIONS[name]}/0"
-    visitor = enter(task_id)
+    visitor = enter(name, f"demo/{DEMONSTRATIONS[name]}/0")
+    task_id = visitor.task_id.inner_text()
     solution = httpx.post(f"{url}/{name}/playground/reference?task_id={task_id}", timeout=240).json()
     for frame in solution[1:]:
         with visitor.stepping():
@@ -57,7 +57,7 @@ def test_a_task_is_played_by_hand_to_success_and_the_python_plays_it_again(enter
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_reference_is_watched_on_a_phone_and_any_step_fits_its_screen(enter, name):
-    visitor = enter(f"{name}/train/{DEMONSTRATIONS[name]}/1", color_scheme="dark", **PHONE)
+    visitor = enter(name, f"train/{DEMONSTRATIONS[name]}/1", color_scheme="dark", **PHONE)
     assert visitor.fits_the_screen()
     visitor.watch_the_reference()
     assert float(visitor.score.inner_text()) >= 0.99 - registry.load(name).score_tolerance
@@ -148,7 +148,7 @@ def test_rust_shows_the_compiler_and_the_tests_and_keeps_markup_as_text(enter):
         "description": f"# {MARKUP}\nDouble `{MARKUP}`.",
         "header_section": "pub fn twice(n: i64) -> i64 {",
     }
-    visitor = enter("rust/demo/easy/0").play_own(task | {"tests": tests})
+    visitor = enter("rust").play_own(task | {"tests": tests})
     view = visitor.view
     with visitor.stepping():
         hands.rust(visitor, {"code": f'pub fn twice(n: i64) -> i64 {{\n    n;\n    "{MARKUP}"\n}}'})
