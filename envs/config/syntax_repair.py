@@ -20,6 +20,7 @@ _MOST_KEYS_COUNTED = 5000
 _PUNCTUATION = re.compile(r"""[\s:=\-"'\[\]{},\\]+""")
 # What a merge, or pasting from a page, leaves behind.
 _DEBRIS = re.compile(r"^(?:<{7}|={7}|>{7}|```).*\n?", re.MULTILINE)
+_LAYOUT = re.compile(r"(?:^|(?<=[:-]))[ \xa0]+", re.MULTILINE)
 
 
 def is_only_repunctuated(before: str, after: str) -> bool:
@@ -83,8 +84,8 @@ def mended(kind: Kind, document: Document) -> Document | None:
 
 
 def _tidied(document: Document) -> Document:
-    """Without debris, and with a misspelt alias spelt as its anchor is."""
-    text = _DEBRIS.sub("", document.text)
+    """Without debris or no-break spaces in the layout, and with a misspelt alias spelt as its anchor is."""
+    text = _LAYOUT.sub(lambda found: " " * len(found[0]), _DEBRIS.sub("", document.text))
     alias = document.problem and re.match(r"the alias \*(\S+)", document.problem.message)
     if alias and (anchor := meant(alias[1], set(re.findall(r"&([\w-]+)", text)))):
         text = re.sub(rf"\*{re.escape(alias[1])}(?![\w-])", f"*{anchor}", text)

@@ -199,6 +199,11 @@ def test_errors_that_a_file_already_had_do_not_count_when_faults_are_injected(en
         assert (env.observation.score, env.observation.current_config) == (1, STACK)
 
 
+def test_an_error_in_a_fragment_is_reported_on_the_fragments_line():
+    text = "x-base: &base\n  image: nginx\n  restart: alwys\nservices:\n  a: *base\n  b: {<<: *base}\n"
+    assert [error.partition(":")[0] for error in after(text).validation_errors] == ["x-base.restart (line 3)"]
+
+
 def test_an_error_inside_an_anchor_is_reported_once_and_mended_once():
     text = "services:\n  a: &base\n    image: nginx\n    restart: alwys\n  b:\n    <<: *base\n  c: *base\n"
     assert [error.partition(":")[0] for error in after(text).validation_errors] == [
@@ -304,6 +309,20 @@ def test_a_bad_task_is_refused_with_its_cause(env, task, cause):
 def test_at_most_twenty_errors_are_shown():
     text = "services:\n" + "".join(f"  s{number}: {{image: 5}}\n" for number in range(50))
     assert len(after(text).validation_errors) == 20
+
+
+@pytest.mark.parametrize(("faults", "steps"), [(1, 15), (10, 30), (70, 200)])
+def test_a_users_file_gets_three_steps_a_fault_within_bounds(faults, steps):
+    text = "services:\n" + "".join(f"  s{n}: {{image: a, restart: sometimes}}\n" for n in range(faults))
+    assert after(text).max_steps == steps
+
+
+def test_an_unknown_argument_and_a_step_before_reset_are_refused_and_the_session_goes_on(env):
+    with pytest.raises(BadInput, match="call reset first"):
+        env.step(delete("services"))
+    with pytest.raises(BadInput, match="colour"):
+        env.reset(colour="blue")
+    assert env.reset(seed=1).validation_errors
 
 
 def test_only_steps_on_small_files_run_on_the_event_loop(env):

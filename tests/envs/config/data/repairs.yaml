@@ -136,6 +136,10 @@ compose:
       broken: "    helthcheck:\n      test: [CMD]\n      test: ['true']"
       right: ["    healthcheck:\n      test: [CMD, 'true']"]
       wrong: [""]
+    text pasted from a page:
+      broken: "    restart:\u00a0always\n    tty: true\n```"
+      right: ["    restart: always\n    tty: true"]
+      wrong: ["    tty: true"]
     a misspelt alias:
       broken: "    labels: &labels {a: b}\n    dns: &dns [1.1.1.1]\n    environment: *lables"
       right: ["    labels: &labels {a: b}\n    dns: &dns [1.1.1.1]\n    environment: *labels"]
