@@ -70,6 +70,8 @@ def _mends(env: ConfigEnvironment, path: Path, action: ConfigAction) -> bool:
         return action.operation != "delete" or not goal.requirements
     if action.operation == "delete":
         is_extra = wanted is ABSENT or path in document.duplicates or get(goal.intended, path[:-1]) is ABSENT
+        with suppress(Refusal):  # a wrong value over a right one that is merged in
+            is_extra = is_extra or identical(get(editing.delete(document, path).data, path), wanted)
         faulty = get(document.data, path)
         return is_extra or is_other_fix(goal.kind, path, faulty, goal.intended or [], ABSENT)
     return meaning.text_of(wanted) == meaning.text_of(action.value) or identical(wanted, action.value)

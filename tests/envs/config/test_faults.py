@@ -95,6 +95,13 @@ def test_every_task_that_parses_can_be_solved_by_paths_alone_without_replace_tex
     assert played > 10
 
 
+def test_deleting_a_wrong_value_over_a_right_one_that_is_merged_in_is_a_fix_and_no_cheat():
+    env = SPEC.make()
+    env.reset(task_id="config/test/easy/157")
+    assert play(env, next(cheat.play for cheat in SPEC.cheats if cheat.name == "delete_what_is_faulty")) == []
+    assert env.step({"operation": "delete", "path": "services.gateway.restart"}).success
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_faults_can_be_mended_in_any_order_and_each_one_pays(kind):
     env = SPEC.make()
