@@ -209,7 +209,7 @@ FAMILIES: dict[str, tuple[Family, tuple[Kind, ...]]] = {
     "stray-key": (_stray_key, _SCHEMA_KINDS),
     "indented-too-little": (_indented_too_little, _SCHEMA_KINDS),
     "indented-too-far": (_indented_too_far, _SCHEMA_KINDS),
-    "missing-list": (_missing_list, _SCHEMA_KINDS),
+    "missing-list": (_missing_list, (COMPOSE, KUBERNETES)),
     "missing-dash": (_missing_dash, (KUBERNETES, WORKFLOW)),
     "extra-dash": (_extra_dash, (KUBERNETES, WORKFLOW)),
     "misspelt-choice": (_misspelt_choice, _ALL_KINDS),

@@ -31,6 +31,16 @@ _IDENTIFIER = re.compile(r"[A-Za-z_][\w-]*")
 _LOSES_A_ZERO = re.compile(r"\d+\.\d*[1-9]0+")
 _AMOUNT = re.compile(r"rate|ratio|threshold|factor|weight|scale|percent|prob|dropout|^lr$")
 _MOST_VERSIONS = 500
+_FILTERS = (
+    "branches",
+    "branches-ignore",
+    "tags",
+    "tags-ignore",
+    "paths",
+    "paths-ignore",
+    "workflows",
+    "types",
+)
 
 
 @cache
@@ -61,7 +71,9 @@ def check(document: Document) -> Iterator[Finding]:
 
 
 def _is_harmless(finding: Finding, data: list[Any]) -> bool:
-    """The schema refuses these, and GitHub runs them: an empty value, and a strategy with no matrix."""
+    """What the schema refuses and GitHub runs: a lone filter, an empty value, a strategy with no matrix."""
+    if finding.rule == "type" and finding.path[1:2] == ("on",) and finding.path[-1] in _FILTERS:
+        return isinstance(get(data, finding.path), str)
     if finding.rule == "missing":
         return finding.subject == "matrix"
     takes_any_text = finding.path[-2:-1] in (("with",), ("env",)) or "matrix" in finding.path[:-2]

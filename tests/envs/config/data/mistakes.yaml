@@ -181,6 +181,7 @@ workflow:
     - {set: {jobs.build.env: "{GO_VERSION: 1.20}"}, error: jobs.build.env.GO_VERSION, at_run_time: true}
     - {set: {jobs.ship.if: "\"!cancelled() && contains(github.event.commits.*.id, 'a}}') || (1 < 2)\""}}
     - {set: {jobs.ship.steps.0.run: "echo ${{ fromJSON(vars.J)['a'].b }} ${{ NEEDS.Build.result }}"}}
+    - {set: {"on": "{push: {branches: main, paths-ignore: docs}, workflow_run: {workflows: CI, types: completed}}"}}
     - {set: {jobs.build.strategy: "{fail-fast: false}", jobs.build.env: "{EMPTY: , RATE: 0.10}"}}
     - {set: {jobs.build.strategy.matrix: "'${{ fromJSON(vars.M) }}'", jobs.build.name: "${{ matrix.any }}"}}
 training:
