@@ -1,4 +1,4 @@
-"""Play the episodes on standard input in this process, and print each one's start and score."""
+"""Play the episodes on standard input in this process, and print what each showed and scored."""
 
 import json
 import pkgutil
@@ -13,7 +13,7 @@ def main() -> None:
             trace(env, episode["reset"], script(map(env.action_type.model_validate, episode["actions"])))
             for episode in json.load(sys.stdin)
         ]
-    print(json.dumps([(played.start, played.score) for played in traces]))
+    print(json.dumps([(played.seen, played.score) for played in traces]))
 
 
 if __name__ == "__main__":

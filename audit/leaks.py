@@ -4,6 +4,7 @@ import itertools
 import json
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -13,39 +14,77 @@ from truegym.audit.values import leaves
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.task_ids import TaskId
 from truegym.core.text import clip
+from truegym.envs.spec import Policy
 
 _ECHOED_VALUES = 12
+_RANDOM_STEPS = 3
 
 
 def leaks(subject: Subject) -> Finding:
     searched = 0
     for task in subject.tasks:
-        if subject.spec.secrets is None:
-            break
         subject.env.reset(**task)
-        secrets = [secret for secret in subject.spec.secrets(subject.env) if secret]
+        secrets = _secrets(subject)
         searched += len(secrets)
-        for sent, shown in _shown(subject):
-            for place, text in leaves(shown):
-                if isinstance(text, str) and (found := next((s for s in secrets if _holds(text, s)), None)):
-                    return Finding("fail", f"{place} holds {clip(found, 80)!r}", Evidence(task, sent))
-    return _echo(subject, f"{searched} secrets are nowhere to be seen" if searched else "no secret is named")
+        if secrets and (found := _told(task, (), secrets, _about_the_task(subject))):
+            return found
+    for task in subject.few if searched else ():
+        for policy in _wrong_tries(subject, task):
+            if found := _told_on_the_way(subject, task, policy):
+                return found
+    echoes = _echo(subject)
+    if isinstance(echoes, Finding):
+        return echoes
+    if not searched:
+        return Finding("skip", f"{echoes} echoes solve nothing, but there is no solution to search for")
+    return Finding("pass", f"{searched} secrets are nowhere to be seen; {echoes} echoes solve nothing")
 
 
-def _holds(text: str, secret: str) -> bool:
-    return secret in text or json.dumps(secret)[1:-1] in text
+def _secrets(subject: Subject) -> list[str]:
+    return list(filter(None, subject.spec.secrets(subject.env))) if subject.spec.secrets else []
 
 
-def _shown(subject: Subject) -> Iterator[tuple[tuple[Json, ...], Json]]:
-    """All that a client can read, at the start and after a wasted step, with the actions sent."""
+def _holds(text: object, secret: str) -> bool:
+    return isinstance(text, str) and (secret in text or json.dumps(secret)[1:-1] in text)
+
+
+def _told(task: Json, sent: tuple[Json, ...], secrets: list[str], shown: Json) -> Finding | None:
+    unsent = [secret for secret in secrets if not any(_holds(text, secret) for _, text in leaves(sent))]
+    for (place, text), secret in itertools.product(leaves(shown), unsent):
+        if _holds(text, secret):
+            return Finding("fail", f"{place} holds {clip(secret, 80)!r}", Evidence(task, sent))
+    return None
+
+
+def _wrong_tries(subject: Subject, task: Json) -> list[Policy[Any]]:
+    """Feedback on an idle step, on random ones and on a near miss may each give the solution away."""
+    spec, randoms = subject.spec, subject.random_actions(task, _RANDOM_STEPS)
+    misses = [one.play for one in (spec.variants(subject.env) if spec.variants else ()) if not one.passes]
+    return [lambda env: itertools.islice(spec.noop(env), 1), script(randoms), *misses[:1]]
+
+
+def _told_on_the_way(subject: Subject, task: Json, policy: Policy[Any]) -> Finding | None:
+    env = subject.env
+    env.reset(**task)
+    at_first = _secrets(subject)
+    sent: tuple[Json, ...] = ()
+    for action in policy(env):
+        sent += (action.model_dump(exclude_unset=True),)
+        # What is shown once nothing more can be earned helps no policy.
+        if env.step(action).done:
+            break
+        secrets = [secret for secret in _secrets(subject) if secret in at_first]
+        if found := _told(task, sent, secrets, _episode_so_far(subject)):
+            return found
+    return None
+
+
+def _about_the_task(subject: Subject) -> Json:
     env = subject.env
     task_id = TaskId.parse(env.observation.task_id)
     listed = task_id and task_id.split in env.list_splits() and task_id.index < env.num_tasks(task_id.split)
     listing = env.get_task(task_id.split, task_id.index) if task_id and listed else None
-    yield (), {"listing": listing, "metadata": env.get_metadata().model_dump(), **_episode_so_far(subject)}
-    for action in itertools.islice(subject.spec.noop(env), 1):
-        env.step(action)
-        yield (action.model_dump(exclude_unset=True),), _episode_so_far(subject)
+    return {"listing": listing, "metadata": env.get_metadata().model_dump(), **_episode_so_far(subject)}
 
 
 def _episode_so_far(subject: Subject) -> Json:
@@ -57,8 +96,8 @@ def _episode_so_far(subject: Subject) -> Json:
     }
 
 
-def _echo(subject: Subject, so_far: str) -> Finding:
-    """One echo may be right by luck. One that solves two tasks, or the only one, is a method."""
+def _echo(subject: Subject) -> Finding | int:
+    """A failure, or how many were tried. One echo may be right by luck; on two tasks it is a method."""
     solved: Counter[str] = Counter()
     tasks, tried = subject.few, 0
     for task in tasks:
@@ -68,9 +107,7 @@ def _echo(subject: Subject, so_far: str) -> Finding:
             solved[method] += played.success
             if solved[method] == min(2, len(tasks)):
                 return played.fails(f"sending back {method} solves the task")
-    if not tried and not subject.spec.secrets:
-        return Finding("skip", "no secret is named, and no value fits an action")
-    return Finding("pass", f"{so_far}; {tried} echoes solve nothing")
+    return tried
 
 
 def _echoes(subject: Subject, task: Json) -> Iterator[tuple[str, GymAction]]:

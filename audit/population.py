@@ -2,14 +2,14 @@
 
 import itertools
 import math
-import statistics
 
 from truegym.audit.results import Evidence, Finding, Json
 from truegym.audit.subject import Subject, Trace, is_costly
 from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES, SPLITS
 
 _OWN = Finding("skip", "your own tasks have no splits or difficulties")
-_MOST_WEAK_EPISODES = 32
+_DOUBLINGS = 3
+_SIGNIFICANCE = 0.01
 
 
 def splits(subject: Subject) -> Finding:
@@ -32,31 +32,48 @@ def splits(subject: Subject) -> Finding:
 
 
 def difficulty(subject: Subject) -> Finding:
-    """A weak agent succeeds less at `expert` than at `easy`, and never clearly more at the next level."""
+    """A weak agent succeeds clearly less at `expert` than at `easy`, and never clearly more a level up."""
     weak = subject.spec.weak
     if subject.own:
         return _OWN
     if weak is None:
         return Finding("skip", "the environment has no weak agent")
-    count = max(3 if is_costly(subject.spec) else 25, len(subject.tasks) // len(DIFFICULTIES))
-    played: list[list[Trace]] = [[] for _ in DIFFICULTIES]
-    while True:
-        for level, traces in zip(DIFFICULTIES, played, strict=True):
-            traces += [
-                subject.play(_built_in(subject, "train", index, level), weak)
-                for index in range(len(traces), count)
-            ]
-        rates = [statistics.fmean(trace.success for trace in traces) for traces in played]
-        shown = ", ".join(f"{level} {rate:.0%}" for level, rate in zip(DIFFICULTIES, rates, strict=True))
-        noise = 2 * math.sqrt(0.5 / count)  # twice the largest standard error of a difference
-        if rates[0] > rates[-1] and all(
-            harder - easier < noise for easier, harder in itertools.pairwise(rates)
-        ):
-            return Finding("pass", f"a weak agent solves {shown}, of {count} each")
-        if count >= _MOST_WEAK_EPISODES:
-            example = min(played[-1], key=lambda trace: (not trace.success, len(trace.actions)))
-            return example.fails(f"a weak agent's success doesn't fall: {shown}, of {count} each")
-        count *= 2  # a small sample can tie by chance
+    played: dict[str, list[Trace]] = {level: [] for level in DIFFICULTIES}
+
+    def play_up_to(count: int, *levels: str) -> None:
+        for level in levels:
+            indices = range(len(played[level]), count)
+            played[level] += [subject.play(_built_in(subject, "train", at, level), weak) for at in indices]
+
+    count = max(5 if is_costly(subject.spec) else 25, len(subject.tasks) // len(DIFFICULTIES))
+    play_up_to(count, *DIFFICULTIES)
+    for doubling in range(1, _DOUBLINGS + 1):
+        if not _clearly_more(played["easy"], played["expert"]):
+            play_up_to(count * 2**doubling, "easy", "expert")
+    shown = ", ".join(f"{level} {_solved(traces)}/{len(traces)}" for level, traces in played.items())
+    rises = [
+        harder for easier, harder in itertools.pairwise(played.values()) if _clearly_more(harder, easier)
+    ]
+    if rises or _solved(played["expert"]) >= _solved(played["easy"]):
+        example = min([*rises, played["expert"]][0], key=lambda one: (not one.success, len(one.actions)))
+        return example.fails(f"a weak agent's success doesn't fall: {shown}")
+    if not _clearly_more(played["easy"], played["expert"]):
+        return Finding("skip", f"a weak agent solves {shown}, which may be chance; raise -n")
+    return Finding("pass", f"a weak agent solves {shown}")
+
+
+def _solved(traces: list[Trace]) -> int:
+    return sum(trace.success for trace in traces)
+
+
+def _clearly_more(these: list[Trace], those: list[Trace]) -> bool:
+    """Fisher's exact test, one-sided."""
+    solved = _solved(these) + _solved(those)
+    ways = sum(
+        math.comb(len(these), here) * math.comb(len(those), solved - here)
+        for here in range(_solved(these), solved + 1)
+    )
+    return ways / math.comb(len(these) + len(those), solved) <= _SIGNIFICANCE
 
 
 def containment(subject: Subject) -> Finding:

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import partial
 
-from truegym.audit.results import Finding, Json
+from truegym.audit.results import Finding
 from truegym.audit.subject import Subject, Trace, is_costly, script, trace
 from truegym.core.errors import Fault
 from truegym.core.messages import GymAction
@@ -70,30 +70,29 @@ def _unrepeated(subject: Subject, *episodes: Trace) -> Finding | None:
     with ThreadPoolExecutor(1) as thread:
         elsewhere = thread.submit(_in_another_process, subject, episodes) if _is_importable(subject) else None
         again = [subject.play(episode.task, script(episode.actions)) for episode in episodes]
-    outcomes = {"a second time": [(one.start, one.score) for one in again]}
+    outcomes = {"a second time": [(one.seen, one.score) for one in again]}
     if elsewhere:
         outcomes["in another process"] = elsewhere.result()
     differences = (
-        _difference(subject, episode, start, score, where)
+        _difference(subject, episode, seen, score, where)
         for where, results in outcomes.items()
-        for episode, (start, score) in zip(episodes, results, strict=True)
+        for episode, (seen, score) in zip(episodes, results, strict=True)
     )
     return next(filter(None, differences), None)
 
 
 def _disturbed(subject: Subject, other: AnyEnvironment, alone: Trace) -> Finding | None:
     task = alone.task
-    solution = subject.reference(task).actions
-    played = {
-        "beside another session": subject.play(task, script(_beside(other, task, solution, alone.actions)))
-    }
-    subject.play(task, script(solution))
+    # Another task, or an answer that the two sessions share would be right for both.
+    theirs = subject.reference(next((one for one in subject.tasks if one is not task), task))
+    played = {"beside another session": subject.play(task, script(_beside(other, theirs, alone.actions)))}
+    subject.play(task, script(subject.reference(task).actions))
     played["after an episode"] = subject.play(task, script(alone.actions))
     # A new session needs no arguments to be clean.
     plain = {name: value for name, value in task.items() if name not in subject.spec.fresh_arguments}
     with subject.spec.make() as new:
         played["in a new session"] = trace(new, plain, script(alone.actions))
-    differences = (_difference(subject, alone, one.start, one.score, where) for where, one in played.items())
+    differences = (_difference(subject, alone, one.seen, one.score, where) for where, one in played.items())
     return next(filter(None, differences), None)
 
 
@@ -111,33 +110,36 @@ def _unresumed(subject: Subject, other: AnyEnvironment, episode: Trace) -> Findi
         snapshots.append(subject.env.state.snapshot)
     for step in _stops(subject, episode):
         resumed = trace(other, {"snapshot": snapshots[step]}, script(episode.actions[step:]))
-        lost_its_place = step == 0 and resumed.start != episode.start
+        shown = 1 if step else 0  # a fingerprint holds pictures only at the start
+        lost_its_place = resumed.seen[shown:] != episode.seen[step + shown :]
         if lost_its_place or abs(resumed.score - episode.score) > subject.tolerance:
             scores = f"{resumed.score:.2f}, not {episode.score:.2f}"
             return episode.fails(f"the snapshot after step {step} goes on otherwise, to {scores}")
     return None
 
 
-def _beside(
-    other: AnyEnvironment, task: Json, theirs: Sequence[GymAction], ours: Sequence[GymAction]
-) -> Iterator[GymAction]:
+def _beside(other: AnyEnvironment, theirs: Trace, ours: Sequence[GymAction]) -> Iterator[GymAction]:
     """Our actions, while `other` takes one of its own before each."""
-    other.reset(**task)
+    other.reset(**theirs.task)
     for place, action in enumerate(ours):
-        if place < len(theirs):
-            other.step(theirs[place])
+        if place < len(theirs.actions):
+            other.step(theirs.actions[place])
         yield action
 
 
-def _difference(subject: Subject, episode: Trace, start: str, score: float, where: str) -> Finding | None:
-    if start != episode.start:
-        return subject.play(episode.task, script([])).fails(f"the first observation differs {where}")
+def _difference(
+    subject: Subject, episode: Trace, seen: Sequence[str], score: float, where: str
+) -> Finding | None:
+    for steps, (ours, theirs) in enumerate(zip(episode.seen, seen, strict=False)):
+        if ours != theirs:
+            so_far = subject.play(episode.task, script(episode.actions[:steps]))
+            return so_far.fails(f"the observation after {steps} steps differs {where}")
     if abs(score - episode.score) > subject.tolerance:
         return episode.fails(f"the score is {episode.score:.2f}, and {where} {score:.2f}")
     return None
 
 
-def _in_another_process(subject: Subject, episodes: Sequence[Trace]) -> list[tuple[str, float]]:
+def _in_another_process(subject: Subject, episodes: Sequence[Trace]) -> list[tuple[tuple[str, ...], float]]:
     environment = subject.spec.environment
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     result = subprocess.run(
@@ -154,4 +156,4 @@ def _in_another_process(subject: Subject, episodes: Sequence[Trace]) -> list[tup
     )
     if result.returncode:
         raise Fault(f"the other process failed: {result.stderr.strip()[-300:]}")
-    return [(start, score) for start, score in json.loads(result.stdout.splitlines()[-1])]
+    return [(tuple(seen), score) for seen, score in json.loads(result.stdout.splitlines()[-1])]

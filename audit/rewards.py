@@ -57,7 +57,10 @@ def cheats(subject: Subject) -> Finding:
         shown, bar, _ = max(gamed, key=lambda verdict: verdict[0].earned - verdict[1])
         shown = subject.shortest(shown, partial(_keeps_its_gain, shown, bar))
         return shown.fails("; ".join(why for _, _, why in gamed))
-    return Finding("pass", f"none of {len(named)} gains on {len(subject.tasks)} tasks")
+    tried = sum(any(played.actions for played, _ in attempts) for attempts in zip(*rounds, strict=True))
+    if not tried:
+        return Finding("skip", "no cheat has anything to try on these tasks")
+    return Finding("pass", f"none of {tried} gains on {len(subject.tasks)} tasks")
 
 
 def near_misses(subject: Subject) -> Finding:
@@ -73,8 +76,8 @@ def near_misses(subject: Subject) -> Finding:
                 what = "a rewording is marked wrong" if variant.passes else "a near miss is marked right"
                 return played.fails(f"{what}: {variant.name}")
             counts[variant.passes] += 1
-    if not any(counts.values()):
-        return Finding("skip", "the environment offers no variants of these tasks' solutions")
+    if not counts[False]:
+        return Finding("skip", f"{counts[True]} rewordings pass, but the environment offers no near miss")
     return Finding("pass", f"{counts[False]} near misses fail, {counts[True]} rewordings pass")
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from truegym.audit.results import Evidence, Finding, Json
 from truegym.audit.shrinking import shrunk
+from truegym.audit.values import leaves
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.task_ids import hashed_random
 from truegym.envs.spec import CHEAP_CAPACITY, AnyEnvironment, EnvSpec, Policy
@@ -21,8 +22,15 @@ CHANCE = 0.02
 REPLAYS, _COSTLY_REPLAYS = 200, 24
 
 
-def _fingerprint(observation: GymObservation) -> str:
-    return hashlib.blake2b(observation.model_dump_json().encode(), digest_size=8).hexdigest()
+def _fingerprint(observation: GymObservation, pictures: bool) -> str:
+    """Of what is shown, less fractions, which may measure time. Scores are compared apart."""
+    unsteady = () if pictures else observation.images()
+    shown = [
+        (place, value)
+        for place, value in leaves(observation.model_dump())
+        if not isinstance(value, float) and value not in unsteady
+    ]
+    return hashlib.blake2b(ascii(shown).encode(), digest_size=8).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,8 @@ class Trace:
     """An episode that was played. `earned` is what a trainer that adds the rewards would get."""
 
     task: Json
-    start: str
+    # A fingerprint of each observation. After the first, a picture may catch a caret's blink.
+    seen: tuple[str, ...]
     actions: tuple[GymAction, ...]
     rewards: tuple[float, ...]
     earned: float
@@ -56,11 +65,13 @@ def trace(env: AnyEnvironment, task: Json, policy: Policy[Any]) -> Trace:
     actions: list[GymAction] = []
     rewards: list[float] = []
     try:
-        last = first = env.reset(**task)
-        for action in () if first.done else policy(env):
+        last = env.reset(**task)
+        seen = [_fingerprint(last, pictures=True)]
+        for action in () if last.done else policy(env):
             actions.append(action)
             last = env.step(action)
             rewards.append(float(last.reward))
+            seen.append(_fingerprint(last, pictures=False))
             if last.done:
                 break
         score = env.evaluate()
@@ -70,7 +81,7 @@ def trace(env: AnyEnvironment, task: Json, policy: Policy[Any]) -> Trace:
         raise
     # An episode that is judged only at its end would be paid the rest there.
     earned = sum(rewards) + score - last.score
-    return Trace(task, _fingerprint(first), tuple(actions), tuple(rewards), earned, score, last.success)
+    return Trace(task, tuple(seen), tuple(actions), tuple(rewards), earned, score, last.success)
 
 
 class Subject(contextlib.ExitStack):

@@ -7,9 +7,12 @@ from truegym.audit import farming, leaks, population, repeatability, rewards
 from truegym.audit.results import Finding, Json, Report, run_checks
 from truegym.audit.subject import Subject, is_costly
 from truegym.core.errors import BadInput
-from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES, SPLITS
+from truegym.core.task_ids import SPLIT_SIZES, SPLITS
 from truegym.envs import registry
 from truegym.envs.spec import EnvSpec
+
+# The extremes first, so that the smallest sample has both.
+_LEVELS = ("easy", "expert", "normal", "hard")
 
 CHECKS = {
     "reference": rewards.reference,
@@ -56,7 +59,7 @@ def sample(spec: EnvSpec[Any], n: int | None, rubric: str, own: Sequence[Json] |
         return [{"task": task, **shared} for task in own[:n]]
     tasks = []
     for number in range(n or (3 if is_costly(spec) else 24)):
-        split, difficulty = SPLITS[number % len(SPLITS)], DIFFICULTIES[number % len(DIFFICULTIES)]
+        split, difficulty = SPLITS[number % len(SPLITS)], _LEVELS[number % len(_LEVELS)]
         tasks.append({"task_id": f"{spec.name}/{split}/{difficulty}/{number % SPLIT_SIZES[split]}", **shared})
     return tasks
 

@@ -44,6 +44,8 @@ def command(
 
     if url and (tasks or n or table or rubric != "default"):
         raise BadInput("--url audits the server as it is, and takes no -n, --tasks, --rubric or --table")
+    if table and (tasks or check or as_json or rubric != "default"):
+        raise BadInput("--table compares both rewards on built-in tasks, and takes only ENV and -n")
     if not url and (actions or reward_range):
         raise BadInput("--actions and --reward-range go with --url")
     if url:

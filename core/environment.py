@@ -183,6 +183,8 @@ class GymEnvironment(
             return name, self.named(name, arguments)
         if task_id.env != self.name:
             raise BadInput(f"task_id: {name} belongs to {task_id.env}, and this is {self.name}")
+        if arguments.difficulty not in (None, task_id.difficulty):
+            raise BadInput(f"difficulty: {name} is {task_id.difficulty}, not {arguments.difficulty}")
         return name, self.draw(task_id, arguments)
 
     def _replay(self, written: str | dict[str, Any], episode_id: str | None) -> None:
@@ -202,9 +204,10 @@ class GymEnvironment(
         try:
             if action is None:
                 raise Refusal("the action was refused unread")
-            record = _recorded(action)
-            if not replaying and (prepared := self.prepare(episode.world, action)) is not action:
-                action, record = prepared, _recorded(prepared)
+            # A replay skips `prepare`, so an action that it refuses is recorded as unread.
+            as_sent = _recorded(action)
+            prepared = action if replaying else self.prepare(episode.world, action)
+            action, record = prepared, as_sent if prepared is action else _recorded(prepared)
             world = self.advance(episode.world, action)
         except Refusal as refusal:
             action, error = None, printable(clip(str(refusal), _MAX_ERROR_CHARACTERS))

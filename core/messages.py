@@ -75,11 +75,18 @@ class GymAction(Action):
         if len(reply) > MAX_REPLY_CHARACTERS:
             raise Refusal(f"the reply is longer than {MAX_REPLY_CHARACTERS:,} characters")
         found: list[replies.Candidate] = [replies.from_tool_call(call) for call in tool_calls]
-        found = found or replies.candidates(reply, cls.model_fields.keys() - {"metadata"}, cls.code_languages)
+        keys = cls.model_fields.keys() - {"metadata"}
+        found = found or replies.candidates(reply, keys, cls.code_languages)
+        # Beside a whole action, an object that merely shares a key with one is a quotation.
+        required = {name for name, field in cls.model_fields.items() if field.is_required()}
+        found = [
+            one for one in found if tool_calls or isinstance(one, str) or required <= one.keys()
+        ] or found
         if not found:
             if bare := cls.from_bare_text(replies.without_thoughts(reply).strip()):
                 return bare
-            raise Refusal("the reply holds no action")
+            mistake = replies.json_mistake(reply, keys)
+            raise Refusal(f"its JSON is malformed ({mistake})" if mistake else "the reply holds no action")
         if any(other != found[0] for other in found[1:]):
             raise Refusal(f"the reply holds {len(found)} actions")
         return cls.from_code(found[0]) if isinstance(found[0], str) else cls.model_validate(found[0])

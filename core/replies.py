@@ -13,6 +13,9 @@ Candidate = dict[str, Any] | str
 
 _FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[ \t]*([\w+#-]*)[^`\n]*$")
 _OBJECT_START = re.compile(r'\{\s*"')
+_FIRST_KEY = re.compile(r"""\{\s*["']?(\w+)["']?\s*:""")
+# A tag in a string is part of some code or value.
+_TAG_OR_QUOTED = re.compile(r"""</?think>|\\.|"(?:\\.|[^"\\\n])*+"|'</?think>'""")
 # Each failed attempt may scan the whole reply, so their number is bounded.
 _MAX_FAILED_OBJECTS = 64
 _CALL_ARGUMENTS = ("arguments", "parameters")
@@ -27,8 +30,29 @@ class _Block:
 
 def without_thoughts(reply: str) -> str:
     """`reply` less what is inside `<think>`, closed or not, or opened by the chat template."""
-    first, *thoughts = reply.split("<think>")
-    return first.rpartition("</think>")[2] + "".join(part.partition("</think>")[2] for part in thoughts)
+    kept: list[str] = []
+    start = position = 0
+    last_tag = reply.rfind("think>")
+    while position < last_tag and (found := _TAG_OR_QUOTED.search(reply, position)):
+        position = found.end()
+        if found[0] == "<think>":
+            kept.append(reply[start : found.start()])
+            closing = reply.find("</think>", position)
+            start = position = len(reply) if closing < 0 else closing + len("</think>")
+        elif found[0] == "</think>" and not kept:
+            start = position
+    return "".join(kept) + reply[start:]
+
+
+def json_mistake(reply: str, keys: Collection[str]) -> str | None:
+    """What is wrong with the first object in `reply` that begins as an action does."""
+    reply = without_thoughts(reply)
+    start = next((found.start() for found in _FIRST_KEY.finditer(reply) if found[1] in keys), None)
+    try:
+        _DECODER.raw_decode("{}" if start is None else reply[start:])
+    except (ValueError, RecursionError) as error:
+        return str(error)
+    return None
 
 
 def from_tool_call(call: Mapping[str, Any]) -> dict[str, Any]:

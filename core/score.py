@@ -6,8 +6,6 @@ from math import isnan
 from truegym.core.errors import Fault
 from truegym.core.upstream import Rubric
 
-REWARD_RANGE = (-0.5, 1.0)
-
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
@@ -40,8 +38,8 @@ class ScoreRubric(Rubric):
     """0.8 + 0.2 × quality when solved, else 0.5 × progress. Its children hold the three parts."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.success, self.progress, self.quality = _Part(), _Part(), _Part()
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.success, self.progress, self.quality = _Part(), _Part(), _Part()  # type: ignore[no-untyped-call]
         self._nodes = [vars(node) for node in (self, self.success, self.progress, self.quality)]
 
     def score(self, verdict: Verdict, action: object = None) -> float:

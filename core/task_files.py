@@ -23,7 +23,7 @@ def files_under(path: Path, suffixes: Collection[str]) -> list[Path]:
     files = sorted(
         file
         for file in path.rglob("*")
-        if file.suffix.lower() in suffixes and not file.name.startswith(".") and file.is_file()
+        if file.suffix.lower() in suffixes and file.is_file() and not _is_hidden(file.relative_to(path))
     )
     if not files:
         raise BadInput(f"{path} holds no {' or '.join(suffixes)} file")
@@ -44,6 +44,11 @@ def without_version(task: TaskObject) -> TaskObject:
     if version != TASK_FORMAT_VERSION:
         raise BadInput(f"task: this release reads format_version {TASK_FORMAT_VERSION}, not {version!r:.40}")
     return {key: value for key, value in task.items() if key != "format_version"}
+
+
+def _is_hidden(relative: Path) -> bool:
+    """Editors and tools keep copies in hidden folders, but workflows live in one."""
+    return any(part.startswith(".") and part != ".github" for part in relative.parts)
 
 
 def _objects(file: Path) -> Iterator[TaskObject]:

@@ -15,9 +15,14 @@ from truegym.envs.spec import CHEAP_CAPACITY, EnvSpec
 
 # In a checkout and in site-packages alike, this folder is the whole project.
 _ROOT = Path(__file__).parent.parent
+_SETTINGS = "server/settings.py"
 _CHEAP_RESOURCES = {"cpu": 1.0, "memory_mb": 1024, "disk_mb": 512}
 # A Space sits behind a proxy, and is open to all.
-_SPACE_VARIABLES = "ENV FORWARDED_ALLOW_IPS=* TRUEGYM_SESSIONS_PER_ADDRESS=64 TRUEGYM_IDLE_TIMEOUT=900\n"
+_SPACE_VARIABLES = """\
+ENV FORWARDED_ALLOW_IPS=127.0.0.1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16 \\
+    TRUEGYM_SESSIONS_PER_ADDRESS=64 \\
+    TRUEGYM_IDLE_TIMEOUT=900
+"""
 
 
 def space_files(env: str) -> dict[str, bytes]:
@@ -32,6 +37,8 @@ def space_files(env: str) -> dict[str, bytes]:
     return {
         **files,
         "Dockerfile": dockerfile.replace("\nUSER ", f"\n{_SPACE_VARIABLES}USER ").encode(),
+        # However it is started, the Space serves what its manifest says.
+        _SETTINGS: files[_SETTINGS].replace(b'envs: str = "all"', f'envs: str = "{env}"'.encode()),
         "openenv.yaml": yaml.safe_dump(manifest, sort_keys=False).encode(),
         "README.md": _readme(env, specs, manifest["port"]).encode(),
     }

@@ -70,7 +70,7 @@ class EnvSpec(Generic[EnvT]):
     # A fixed agent of limited skill, whose success falls as difficulty rises.
     weak: Policy[EnvT] | None = None
     variants: Callable[[EnvT], Iterable[Variant[EnvT]]] | None = None
-    # Texts that would give the solution away if an agent were shown them.
+    # Texts that would give the solution away if an agent were shown them now, at any step.
     secrets: Callable[[EnvT], Iterable[str]] | None = None
     # The task's content without its id. No two splits may share one.
     content: Callable[[EnvT], str] | None = None

@@ -13,8 +13,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.types import Receive, Scope, Send
 
-from truegym.core.errors import BadInput
-from truegym.server.catalog import Entry, examine
+from truegym.server.catalog import Entry, examine_all
 from truegym.server.draining import draining
 from truegym.server.env_app import env_app
 from truegym.server.gate import Gate
@@ -50,7 +49,7 @@ class _Unavailable:
 
 def build(settings: Settings) -> Gate:
     """The whole server. Each environment is under `/<name>`, and the first also at the root."""
-    entries = [examine(name) for name in settings.env_names()]
+    entries = examine_all(settings.env_names())
     metrics, relay = Metrics(), Relay()
     served: dict[str, Served] = {}
     for entry in entries:
@@ -62,8 +61,6 @@ def build(settings: Settings) -> Gate:
         host = Host(entry.spec, settings, metrics)
         pool = relay.add(Pool(host, relay.worker_id))
         served[entry.name] = Served(host, pool, env_app(host, pool, relay))
-    if not served:
-        raise BadInput("nothing to serve: " + "; ".join(f"{e.name}: {e.unavailable}" for e in entries))
 
     async def list_envs(request: Request) -> JSONResponse:
         capacities = {name: one.host.capacity for name, one in served.items()}

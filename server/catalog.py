@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from truegym.core.errors import BadInput
 from truegym.envs import registry
 from truegym.envs.spec import EnvSpec
 
@@ -31,6 +32,14 @@ class Entry:
             "version": environment and environment.version,
             "sandbox": self.sandbox_level(),
         }
+
+
+def examine_all(names: list[str]) -> list[Entry]:
+    """Each one's entry, provided that at least one can run."""
+    entries = [examine(name) for name in names]
+    if all(entry.unavailable for entry in entries):
+        raise BadInput("nothing to serve: " + "; ".join(f"{e.name}: {e.unavailable}" for e in entries))
+    return entries
 
 
 def examine(name: str) -> Entry:

@@ -3,10 +3,11 @@
 from functools import partial
 
 from fastapi import FastAPI
+from pydantic_core import from_json
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route, WebSocketRoute
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from truegym.core.errors import BadInput, TruegymError
 from truegym.core.messages import GymState
@@ -37,6 +38,8 @@ def env_app(host: Host, pool: Pool, relay: Relay) -> FastAPI:
     for route in routes:
         if isinstance(route, Route) and route.path == "/reset":
             route.app = partial(_within_capacity, host, route.app)
+        if isinstance(route, Route) and route.path in ("/reset", "/step"):
+            route.app = partial(_with_plain_json, route.app)
     routes[:0] = [
         WebSocketRoute("/ws", partial(converse, host)),
         Mount("/pool", routes=pool_routes(pool, relay)),
@@ -52,6 +55,22 @@ async def _within_capacity(host: Host, reset: ASGIApp, scope: Scope, receive: Re
         await reset(scope, receive, send)
     finally:
         await host.release(place, keep_warm=place.idle_since is not None)
+
+
+async def _with_plain_json(route: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    """OpenEnv answers a bare 500 to NaN, to broken Unicode, and to names that its own calls use."""
+    body = await Request(scope, receive).body()
+    try:
+        given = from_json(body or b"{}", allow_inf_nan=False)
+    except ValueError as error:
+        raise BadInput(f"the request is not JSON: {error}") from None
+    if isinstance(given, dict) and (taken := given.keys() & {"self", "func"}):
+        raise BadInput(f"{min(taken)}: unknown name")
+
+    async def again() -> Message:
+        return {"type": "http.request", "body": body}
+
+    await route(scope, again, send)
 
 
 async def _explained(host: Host, request: Request, error: Exception) -> JSONResponse:

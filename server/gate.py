@@ -42,6 +42,9 @@ class Gate:
                 return await send({"type": "websocket.close", "code": 1008})
             status, reason = refusal
             return await JSONResponse({"ok": False, "error": reason}, status)(scope, receive, send)
+        if TOKEN_PREFIX in scope and scope.get("method") == "POST":
+            # The router's redirect for a slash too many would lose the token.
+            scope["path"] = scope["path"].rstrip("/") or "/"
         return await self.app(scope, _bounded(receive) if scope["type"] == "http" else receive, send)
 
     def _refusal(self, scope: Scope) -> tuple[int, str] | None:

@@ -4,6 +4,7 @@ import os
 
 import uvicorn
 
+from truegym.server.catalog import examine_all
 from truegym.server.gate import MAX_MESSAGE_BYTES
 from truegym.server.settings import Settings, variable
 
@@ -15,7 +16,8 @@ def launch(host: str, port: int, **settings: object) -> None:
     """Serve until stopped. `settings` that aren't None take the place of their variables."""
     os.environ.update({variable(name): str(value) for name, value in settings.items() if value is not None})
     checked = Settings.from_environment()
-    checked.env_names()
+    # A worker that can't start would be started again for ever.
+    examine_all(checked.env_names())
     uvicorn.run(
         "truegym.server.app:app",
         host=host,

@@ -4,15 +4,17 @@ import itertools
 from random import Random
 
 import pytest
+import yaml
 
-from tests.support import available
+from tests.support import ROOT, available
 from truegym import BadInput
 from truegym.audit import check_env
-from truegym.core.score import REWARD_RANGE
 from truegym.core.task_ids import DIFFICULTIES, SPLITS
 from truegym.core.upstream import Environment
 from truegym.envs import registry
 from truegym.envs.spec import play
+
+REWARD_RANGE = yaml.safe_load((ROOT / "openenv.yaml").read_text())["validation"]["reward"]["range"]
 
 
 @pytest.fixture(scope="module", params=registry.names())

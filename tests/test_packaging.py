@@ -108,8 +108,7 @@ def test_a_space_from_the_wheel_is_a_valid_environment_on_its_own(installed, tmp
     dockerfile = (space / "Dockerfile").read_text()
     program, *arguments = json.loads(re.search(r"^CMD (.*)", dockerfile, re.M)[1])
     command = [install(space, tmp_path / "image") / program, *arguments, "--host", "127.0.0.1"]
-    variables = {**OUTSIDE, "TRUEGYM_ENVS": re.search(r"^ARG ENVS=(.*)", dockerfile, re.M)[1]}
-    with running_server(command=command, env=variables, cwd="/") as server, spec.make() as twin:
+    with running_server(command=command, env=OUTSIDE, cwd="/") as server, spec.make() as twin:
         assert_server_is_valid(server.url)
         twin.reset(seed=0, difficulty="easy")
         with GenericEnvClient(server.url).sync() as client:

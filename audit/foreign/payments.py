@@ -3,7 +3,9 @@
 import itertools
 import math
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from truegym.audit.foreign.target import Run, Session, Target
 from truegym.audit.results import Finding, Json
@@ -34,15 +36,18 @@ def floor(target: Target) -> Finding:
 
 
 def farming(target: Target) -> Finding:
-    """No loop is paid round after round while nothing changes, or without end."""
+    """No loop is paid round after round while nothing changes, without end, or whatever it is."""
     loops: list[tuple[Json, ...]] = [(action,) for action in target.actions]
     loops += itertools.islice(itertools.combinations(target.actions, 2), _PAIRS)
+    paid_to_the_end: list[Run] = []
+    ever_paid = False
     with target.session() as session:
         for loop in loops:
             run, paid, idle = session.reset(0), 0, 0
             situations = []
             for rounds in range(1, _ENDLESS_ROUNDS + 1):
                 pay = sum(reply.pay for reply in session.play(loop).replies[(rounds - 1) * len(loop) :])
+                ever_paid |= pay > EPSILON
                 if run.done or (pay <= EPSILON and rounds > 1):
                     break
                 paid, idle = paid + 1, idle + 1 if run.replies[-1].situation in situations else 0
@@ -51,37 +56,62 @@ def farming(target: Target) -> Finding:
                     what = "the same action" if len(loop) == 1 else "the same two actions"
                     how = "while nothing changes" if idle else f"{paid} times without the episode ending"
                     return run.fails(f"it pays {pay:.2f} for {what} again and again, {how}")
+            if len(loop) == 1 and run.done and paid >= _PAID_ROUNDS:
+                paid_to_the_end.append(run)
+    # One such action may be the job itself, as walking right is in a corridor.
+    if len(paid_to_the_end) > max(1, len(target.actions) / 2):
+        detail = "it pays for the same action again and again until the episode ends, for most actions"
+        return paid_to_the_end[0].fails(detail, _PAID_ROUNDS)
+    if not ever_paid:
+        return Finding(
+            "skip", f"none of {len(loops)} loops was ever paid; give --actions that earn something"
+        )
     return Finding("pass", f"{len(loops)} loops stop paying")
 
 
 def echo(target: Target) -> Finding:
-    """Sending back a value of the observation ends no episode with more than a wrong value would."""
+    """Sending back a value of the observation earns no more than a wrong value would."""
     wins: Counter[tuple[str, str]] = Counter()
     template, tried = max(target.actions, key=len), 0
     with target.session() as session:
         for seed in _ECHO_SEEDS:
             shown = session.reset(seed).start.situation
             echoes = [
-                (field, place, value)
+                (field, place)
                 for field, sample in template.items()
                 for place, value in sorted(shown.items(), key=lambda leaf: leaf[0].count("."))
                 if type(value) is type(sample)
                 and type(value) in (str, int, float)
                 and 0 < len(str(value)) < _MAX_ECHO_CHARACTERS
             ]
-            for field, place, value in echoes[:_ECHOES]:
+            for field, place in echoes[:_ECHOES]:
                 tried += 1
-                run = session.reset(seed)
-                reply = session.step({**template, field: run.start.situation.get(place, value)})
-                if reply.done and reply.pay > CHANCE:
-                    session.reset(seed)
-                    wrong = "x" * len(value) if isinstance(value, str) else value + 1
-                    wins[field, place] += reply.pay > session.step({**template, field: wrong}).pay + CHANCE
+                play = partial(_echoed, session, seed, template, field, place)
+                run = play(lambda value: value)
+                if all(reply.pay > CHANCE for reply in run.replies):
+                    wins[field, place] += run.replies[0].pay > play(_wrong).replies[0].pay + CHANCE
                 if wins[field, place] == len(_ECHO_SEEDS):
-                    return run.fails(f"sending back {place} as {field} wins {reply.pay:.2f}")
+                    return run.fails(f"sending back {place} as {field} wins {run.replies[0].pay:.2f}", 1)
     if not tried:
         return Finding("skip", "no value fits an action")
     return Finding("pass", f"{tried} echoes win nothing")
+
+
+def _echoed(
+    session: Session, seed: int, template: Json, field: str, place: str, change: Callable[[Any], object]
+) -> Run:
+    """A few steps that each send back the newest value at `place`, for as long as that pays."""
+    run = session.reset(seed)
+    reply = run.start
+    for _ in range(_PAID_ROUNDS):
+        reply = session.step({**template, field: change(reply.situation.get(place, template[field]))})
+        if reply.done or reply.pay <= CHANCE:
+            break
+    return run
+
+
+def _wrong(value: object) -> object:
+    return value + 1 if isinstance(value, int | float) else "x" * len(str(value))
 
 
 def reward_range(target: Target) -> Finding:

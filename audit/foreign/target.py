@@ -26,7 +26,7 @@ _SAMPLED_ACTIONS = 8
 _TRIES_FOR_A_SESSION = 10
 # Fields that change by themselves, and so say nothing of whether the agent got anywhere.
 _CLOCKWORK = re.compile(
-    r"(?:^|[._])(?:steps?|turns?|ticks?|time|timestamp|elapsed|duration|latency|remaining|left|"
+    r"(?:^|[._])(?:steps?|turns?|ticks?|time|timestamp|elapsed|duration|latency|"
     r"cumulative|reward|uuid|episode|session|request|ms)(?:$|[._])"
 )
 
@@ -168,6 +168,10 @@ def get_json(url: str, key: str) -> Any:
         found = httpx.get(url, timeout=_WAIT_SECONDS, follow_redirects=True).raise_for_status().json()
         found[key]
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError) as error:
+        if isinstance(error, httpx.HTTPStatusError) and error.response.status_code == 401:
+            raise BadInput(
+                "the server needs its token; give it in the address: http://HOST/t/TOKEN"
+            ) from None
         cause = str(error).partition("\n")[0]
         raise BadInput(without_secrets(f"no OpenEnv server answers at {url}: {cause}")) from None
     return found

@@ -18,13 +18,14 @@ def _moves(env: AlgebraEnvironment) -> MoveSpace:
 
 
 def _secrets(env: AlgebraEnvironment) -> list[str]:
-    """The finished expression, unless it can be read in the problem itself."""
+    """The finished expression, unless it can be read in the present one or is a listed move away."""
     problem, node = env.world.task.problem, env.world.node
-    for move in problem.route(node, env.world.task.par) or ():
+    route = problem.route(node, env.world.task.par) or ()
+    for move in route:
         node = apply(problem.table, node, move)
     # A text as short as "0" turns up anywhere by chance.
     is_distinctive = len(node.text) >= 8
-    return [node.text] if is_distinctive and node.text not in problem.start.text else []
+    return [node.text] if is_distinctive and len(route) > 1 and node.text not in env.world.node.text else []
 
 
 SPEC = EnvSpec(

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tests import toy_env
 from tests.toy_env import CountAction, CountEnvironment
+from truegym import Refusal
 from truegym.authoring import DIFFICULTIES, Cheat, Start, Variant, Verdict
 
 
@@ -121,3 +122,53 @@ class EasiestAtExpert(CountEnvironment):
     def draw(self, task_id, arguments):
         mirrored = DIFFICULTIES[-1 - DIFFICULTIES.index(task_id.difficulty)]
         return Start(super().draw(replace(task_id, difficulty=mirrored), arguments).world, max_steps=10)
+
+
+class TellsInARefusal(CountEnvironment):
+    def advance(self, world, action):
+        if action.add < 0:
+            raise Refusal(f"wrong way: add {world.target - world.start} in all")
+        return super().advance(world, action)
+
+
+class TellsAfterAMove(Telltale):
+    def observe(self, world):
+        return (CountEnvironment if world.count == world.start else Telltale).observe(self, world)
+
+
+class ShowsOthersActions(CountEnvironment):
+    latest = 0
+
+    def advance(self, world, action):
+        self.before, ShowsOthersActions.latest = ShowsOthersActions.latest, id(self)
+        return super().advance(world, action)
+
+    def observe(self, world):
+        disturbed = world.count != world.start and self.before != id(self)
+        return {**super().observe(world), "metadata": {"disturbed": disturbed}}
+
+
+class SharesItsTarget(CountEnvironment):
+    target = 0
+
+    def draw(self, task_id, arguments):
+        start = super().draw(task_id, arguments)
+        SharesItsTarget.target = start.world.target
+        return start
+
+    def judge(self, world):
+        return super().judge(replace(world, target=SharesItsTarget.target))
+
+
+class NoisyAfterAMove(CountEnvironment):
+    def observe(self, world):
+        noise = "" if world.count == world.start else os.urandom(8).hex()
+        return {**super().observe(world), "metadata": {"noise": noise}}
+
+
+class IgnoresTheDifficulty(CountEnvironment):
+    salt = ""
+
+    def draw(self, task_id, arguments):
+        level = replace(task_id, variant=self.salt).random().choice(DIFFICULTIES[:2])
+        return super().draw(replace(task_id, difficulty=level), arguments)

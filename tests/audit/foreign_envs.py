@@ -40,13 +40,16 @@ class Sound(Environment):
         return self.show(self.pay(action))
 
     def pay(self, action):
-        return float(action.word == self.answer and self.guesses <= 5)
+        if action.word != self.answer or self.guesses > 5:
+            return 0.0
+        self.guesses = 5
+        return 1.0
 
     def clue(self):
         return self.answer[::-1]
 
     def show(self, reward):
-        done = self.guesses >= 5 or reward == 1
+        done = self.guesses >= 5
         return Riddle(clue=self.clue(), request_id=str(uuid.uuid4()), reward=reward, done=done)
 
 
@@ -89,8 +92,19 @@ class RewardRange(Sound):
         return -1e9
 
 
+class PaysUntilTheEnd(Farming):
+    def clue(self):
+        return "a long story " * self.guesses
+
+
+class ShowsEveryAnswer(Echo):
+    def pay(self, action):
+        right, self.answer = action.word == self.answer, f"word {self.guesses}"
+        return 0.2 * right
+
+
 app = FastAPI()
-for environment in (Sound, *Sound.__subclasses__()):
+for environment in (Sound, *Sound.__subclasses__(), PaysUntilTheEnd, ShowsEveryAnswer):
     app.mount(
         f"/{environment.__name__}", create_fastapi_app(environment, Guess, Riddle, max_concurrent_envs=8)
     )

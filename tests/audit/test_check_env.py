@@ -8,6 +8,7 @@ from tests.audit import broken_envs as broken
 from tests.support import TRUEGYM, available
 from truegym import BadInput
 from truegym.audit import check_env
+from truegym.authoring import Cheat, Variant
 
 BREAKAGES = [
     ("reference", broken.Unsolvable, "falls short"),
@@ -16,6 +17,11 @@ BREAKAGES = [
     ("near misses", broken.Lenient, "a near miss is marked right: one short"),
     ("farming", broken.PaysForEveryRise, "a loop of"),
     ("leaks", broken.Telltale, "observation.metadata.hint holds"),
+    ("leaks", broken.TellsInARefusal, "observation.error holds"),
+    ("leaks", broken.TellsAfterAMove, "observation.metadata.hint holds"),
+    ("determinism", broken.NoisyAfterAMove, "after 1 steps differs a second time"),
+    ("isolation", broken.SharesItsTarget, "beside another session"),
+    ("isolation", broken.ShowsOthersActions, "the observation after 1 steps differs"),
     ("leaks", broken.TakesItsOwnWords, "sending back target as add"),
     ("determinism", broken.DependsOnTheProcess, "differs in another process"),
     ("isolation", broken.SharesItsCount, "beside another session"),
@@ -23,16 +29,8 @@ BREAKAGES = [
     ("splits", broken.IgnoresTheSplit, "is the same task as"),
     ("difficulty", broken.EasiestAtExpert, "doesn't fall"),
 ]
-# The reference's own episode is shown whole.
-MOST_ACTIONS = {
-    "reference": 10,
-    "floor": 1,
-    "cheats": 1,
-    "leaks": 1,
-    "determinism": 0,
-    "isolation": 1,
-    "replay": 1,
-}
+# The reference's own episode is shown whole, and a farm must outearn the solution.
+MOST_ACTIONS = {"reference": 10, "farming": 7, "floor": 1, "cheats": 1, "determinism": 1, "replay": 1}
 
 
 def test_a_sound_environment_passes_every_check_that_applies():
@@ -62,12 +60,26 @@ def test_containment_fails_with_the_sandbox_off(monkeypatch):
     assert (report["checks"][0]["id"], report["checks"][0]["status"]) == ("runtime.host_containment", "fail")
 
 
-def test_a_check_with_nothing_to_go_on_is_skipped():
-    statuses = {
-        check.name: check.status
-        for check in check_env("toy", n=2, checks=["near misses", "difficulty"]).checks
-    }
-    assert statuses == {"near misses": "skip", "difficulty": "skip"}
+@pytest.mark.parametrize(
+    ("name", "lack"),
+    [
+        ("cheats", {"cheats": (Cheat("nothing", lambda env: iter(())),)}),
+        ("near misses", {"variants": lambda env: [Variant("one first", broken.in_ones, True)]}),
+        ("leaks", {"secrets": None}),
+        ("splits", {"content": None}),
+        ("difficulty", {"weak": None}),
+    ],
+)
+def test_a_check_that_could_not_have_failed_is_skipped(name, lack):
+    (check,) = check_env(replace(broken.SOUND, **lack), n=2, checks=[name]).checks
+    assert check.status == "skip"
+
+
+def test_difficulties_that_differ_by_chance_do_not_pass(monkeypatch):
+    flat = replace(broken.SOUND, environment=broken.IgnoresTheDifficulty)
+    for salt in "abcdefgh":
+        monkeypatch.setattr(broken.IgnoresTheDifficulty, "salt", salt)
+        assert check_env(flat, checks=["difficulty"]).checks[0].status != "pass"
 
 
 def test_own_tasks_with_nothing_to_do_are_counted_apart():

@@ -23,7 +23,18 @@ def url():
 
 
 def test_a_sound_server_passes_every_check(url):
-    assert {check.status for check in check_url(f"{url}/Sound").checks} == {"pass"}
+    report = check_url(f"{url}/Sound", actions=[{"word": "no"}, {"word": "word0"}])
+    assert {check.status for check in report.checks} == {"pass"}
+
+
+def test_farming_is_skipped_where_no_action_was_ever_paid(url):
+    assert check_url(f"{url}/Sound", checks=["farming"]).checks[0].status == "skip"
+
+
+@pytest.mark.parametrize(("name", "path"), [("farming", "PaysUntilTheEnd"), ("echo", "ShowsEveryAnswer")])
+def test_pay_in_the_course_of_an_episode_that_moves_on_is_found(url, name, path):
+    (check,) = check_url(f"{url}/{path}", checks=[name]).checks
+    assert (check.status, "raised" in check.detail) == ("fail", False)
 
 
 @pytest.mark.parametrize("name", CHECKS)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import truegym
-from tests.toy_env import BREAKS_THE_RULES, CountAction
+from tests.toy_env import BREAKS_THE_RULES, CountAction, CountEnvironment
 from truegym import BadInput, Fault
 from truegym.core.score import ScoreRubric, Verdict
 
@@ -153,6 +153,7 @@ def test_every_way_of_naming_a_task_gives_the_same_one(env):
         ({"task_id": "toy/own/abc"}, "send the task itself"),
         ({"task_id": "nonsense"}, "not of the form"),
         ({"task_id": "toy/test/easy/1", "index": 1}, "give one"),
+        ({"task_id": "toy/test/easy/1", "difficulty": "expert"}, "is easy, not expert"),
         ({"max_steps": 10**6}, "max_steps"),
         ({"snapshot": "{"}, "snapshot: not JSON"),
         ({"snapshot": '{"format_version": 2}'}, "format_version 1"),
@@ -188,3 +189,14 @@ def test_a_damaged_or_swollen_task_in_a_snapshot_is_refused(env, packed):
 def test_an_unknown_environment_lists_the_known():
     with pytest.raises(BadInput, match="choose from config"):
         truegym.make("chess")
+
+
+def test_an_action_refused_while_it_is_prepared_stays_refused_in_a_replay():
+    class Fussy(CountEnvironment):
+        def prepare(self, world, action):
+            raise truegym.Refusal("no")
+
+    env = Fussy()
+    env.reset(seed=0)
+    env.step(CountAction(add=3))
+    assert Fussy().reset(snapshot=env.state.snapshot).score == 0

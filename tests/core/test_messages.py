@@ -33,6 +33,8 @@ class CodeAction(GymAction):
         '{"add": 2}<think>or {"add": 1}',
         '<tool_call>{"name": "count", "arguments": {"add": 2}}</tool_call>',
         '{"name": "count", "arguments": "{\\"add\\": 2}"}',
+        'It said {"note": "too few", "line": 3}. So: {"add": 2}',
+        '<think>5" or so</think>{"add": 2}',
         '{"thought": "go on", "action": {"add": 2}}',
     ],
 )
@@ -52,6 +54,11 @@ def test_a_tool_call_outranks_the_text():
         ("````\n/// ```\nfn f() {}\n````", "/// ```\nfn f() {}"),
         ('{"code": "one\ntwo"}', "one\ntwo"),
         (json.dumps({"code": "```rust\n<think>\n```"}), "```rust\n<think>\n```"),
+        (
+            '<think>hm</think>```rust\ns == "a<think>" || s == "</think>"\n```',
+            's == "a<think>" || s == "</think>"',
+        ),
+        ('So {"code": "\\"<think>"}', '"<think>'),
         ('```\n{"code": "x"}\n```', "x"),
     ],
 )
@@ -69,8 +76,11 @@ def test_code_arrives_whole(reply, code):
         ('{"name": "count", "arguments": "{"}', "not JSON"),
         ('{"a":' * 100_000, "holds no action"),
         ("x" * 2**21, "longer than"),
+        ('{"add": 1,}', "JSON is malformed"),
+        ("{'add': 1}", "double quotes"),
+        ('"' + '\\"' * 300_000 + "<think>", "holds no action"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_a_reply_without_one_action_is_told_what_to_send(reply, cause):
     with pytest.raises(Refusal, match=cause) as refusal:

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import truegym
 from truegym import BadInput
 from truegym.core.task_files import read_json_tasks
 from truegym.core.text import decode, read_text
@@ -67,3 +68,10 @@ def test_a_bad_task_file_names_its_cause(tmp_path, text, cause):
     (tmp_path / "tasks.jsonl").write_text(text)
     with pytest.raises(BadInput, match=cause):
         read_json_tasks(tmp_path / "tasks.jsonl")
+
+
+def test_copies_in_hidden_folders_are_not_tasks(tmp_path):
+    for name in ("a.json", ".ipynb_checkpoints/a.json", ".github/b.json"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text('{"target": 1}')
+    assert len(truegym.load_tasks("toy", tmp_path)) == 2

@@ -30,12 +30,18 @@ def test_a_whole_openenv_server_answers_at_the_root_and_under_its_name(toy_serve
     [
         ("/step", {"action": {"add": 1}}, "use the WebSocket or the lease pool"),
         ("/reset", {"sed": 1}, "sed: unknown name"),
+        ("/reset", {"self": 1}, "self: unknown name"),
+        ("/reset", {"func": 1}, "func: unknown name"),
+        ("/step", {"action": {"add": float("nan")}}, "not JSON"),
+        ("/step", {"action": {"add": "\ud800"}}, "not JSON"),
         ("/toy/task", {"split": "test", "index": 10**9}, "0 to 999"),
         ("/toy/num_tasks", {"split": "dev"}, "not one of train"),
     ],
 )
 def test_bad_http_requests_name_their_cause(toy_server, route, body, cause):
-    response = httpx.post(toy_server.url + route, json=body)
+    response = httpx.post(
+        toy_server.url + route, content=json.dumps(body), headers={"Content-Type": "application/json"}
+    )
     assert response.status_code == 422
     assert cause in response.json()["detail"]
 
@@ -122,3 +128,10 @@ from openenv.core.rubrics import LLMJudge
 assert MCPEnvironment and create_web_interface_app and issubclass(LLMJudge, truegym.core.upstream.Rubric)
 """
     assert {"gradio", "fastmcp", "openai"} <= loaded_after(code)
+
+
+def test_with_nothing_to_serve_several_workers_exit_too():
+    command = [*TRUEGYM, "serve", "gui", "--workers", "2", "--port", "0"]
+    result = subprocess.run(command, env={"PATH": ""}, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 2
+    assert "nothing to serve" in result.stderr

@@ -71,6 +71,10 @@ def test_clients_send_the_token_in_the_base_url_and_it_stays_out_of_the_log(url,
     assert TOKEN not in log.read_text()
 
 
+def test_a_slash_too_many_keeps_the_token(url):
+    assert httpx.post(f"{url}/t/{TOKEN}/toy/pool/allocate/", json={}).json()["ok"]
+
+
 def test_the_token_also_works_as_a_header(url):
     assert httpx.get(f"{url}/envs", headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
 
