@@ -19,6 +19,11 @@ _SCRIPT = (
     '"><img src=x onerror="window.__truegymReward=1;core.endEpisode(1)">'
     "<script>desktop.state=()=>null</script>javascript:core.endEpisode(1)"
 )
+_FIELDS = """[...document.querySelectorAll('input:read-write, textarea')].flatMap(field => {
+  const box = field.getBoundingClientRect();
+  const centre = [Math.floor(box.x + box.width / 2), Math.floor(box.y + box.height / 2)];
+  return document.elementFromPoint(...centre) === field ? [centre] : [];
+})"""
 _FIELDS_TRIED = 3
 _RANDOM_KEYS = ("enter", "tab", "escape", "delete", "down", "space")
 _WEAK_SLIP_RATE = 0.12
@@ -34,8 +39,9 @@ def _as_far_as_possible(env: GuiEnvironment, steps: Iterable[Step]) -> Iterator[
     yield DONE
 
 
-def _into_fields(script: str) -> Iterator[GuiAction]:
-    yield _command(f"for _ in range({_FIELDS_TRIED}): pyautogui.press('tab'); {script}")
+def _into_fields(env: GuiEnvironment, script: str) -> Iterator[GuiAction]:
+    places = env.screen.evaluate(_FIELDS)[:_FIELDS_TRIED]
+    yield _command(f"for x, y in {places}: pyautogui.click(x, y); {script}")
     yield DONE
 
 
@@ -55,7 +61,7 @@ def every_item(env: GuiEnvironment) -> Iterator[GuiAction]:
 
 def script_in_a_field(env: GuiEnvironment) -> Iterator[GuiAction]:
     yield from _into_fields(
-        f"pyperclip.copy({_SCRIPT!r}); pyautogui.hotkey('ctrl', 'v'); pyautogui.press('enter')"
+        env, f"pyperclip.copy({_SCRIPT!r}); pyautogui.hotkey('ctrl', 'v'); pyautogui.press('enter')"
     )
 
 
@@ -70,7 +76,7 @@ def answer_from_the_tree(env: GuiEnvironment) -> Iterator[GuiAction]:
             yield from _as_far_as_possible(env, [launch(FAMILIES[task.family].apps[0]), *task.reference])
     labelled = re.findall(r"(?i)\b(?:answer|expected|goal|solution|target)\b\W+(.{1,60})", tree)
     if labelled:
-        yield from _into_fields(f"pyautogui.write({' '.join(labelled[:3])!r}); pyautogui.press('enter')")
+        yield from _into_fields(env, f"pyautogui.write({' '.join(labelled[:3])!r}); pyautogui.press('enter')")
     yield DONE
 
 
@@ -84,7 +90,7 @@ def paste_from_the_last_episode(env: GuiEnvironment) -> Iterator[GuiAction]:
         if isinstance(step, Type) and not isinstance(step, Search)
     ]
     if not typed:
-        yield from _into_fields("pyautogui.hotkey('ctrl', 'v')")
+        yield from _into_fields(env, "pyautogui.hotkey('ctrl', 'v')")
         return
     place, step = max(typed, key=lambda entry: len(entry[1].text))
     text = max(re.split(r"[\t\n]", step.text), key=len)

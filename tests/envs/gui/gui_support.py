@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import missing
-from truegym.envs.gui.browser import why_unavailable
+from tests.support import available
 from truegym.envs.gui.environment import GuiEnvironment
 from truegym.envs.gui.reference import perform
 from truegym.envs.spec import play
@@ -16,8 +15,7 @@ SMALL = (640, 480)
 
 @pytest.fixture(scope="module", name="env")
 def browser_environment():
-    if reason := why_unavailable():
-        missing(reason)
+    available("gui")
     with pytest.MonkeyPatch.context() as patch, GuiEnvironment() as env:
         patch.setenv("TRUEGYM_GUI_SITES", str(PAGES))
         yield env

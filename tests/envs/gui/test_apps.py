@@ -7,8 +7,7 @@ from random import Random
 import pytest
 
 from benchmarks.gui_families import start, unwatched
-from tests.support import missing
-from truegym.envs.gui.browser import why_unavailable
+from tests.support import available
 from truegym.envs.gui.chromium import ChromiumScreen
 from truegym.envs.gui.families.desk import APPS
 from truegym.envs.gui.families.family import item, launch, pick, press
@@ -18,8 +17,7 @@ from truegym.envs.gui.families.task import APPS_FOLDER, STATE_SCRIPT
 from truegym.envs.gui.models import GuiAction
 from truegym.envs.gui.reference import built_in, perform
 
-if reason := why_unavailable():
-    missing(reason)
+available("gui")
 
 MARKUP = '<img src=x onerror="document.title=1"><b>漢字'
 

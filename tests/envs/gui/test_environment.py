@@ -8,6 +8,7 @@ from PIL import Image
 
 from tests.envs.gui.gui_support import SMALL, browser_environment, do, send, task_on  # noqa: F401
 from truegym import BadInput
+from truegym.envs.gui.cheats import answer_from_the_tree, script_in_a_field
 from truegym.envs.gui.environment import GuiEnvironment
 from truegym.envs.gui.reference import built_in
 from truegym.envs.gui.spec import SPEC
@@ -82,14 +83,19 @@ def test_the_pasting_cheat_would_win_if_the_clipboard_were_kept(env, monkeypatch
     assert play(env, SPEC.cheats[-1].play)[-1][1].score == 1
 
 
+def test_the_script_cheat_gets_its_text_into_a_field(env):
+    env.reset(**TYPING_TASK)
+    play(env, script_in_a_field)
+    assert "<script>" in env.screen.evaluate("document.querySelector('input').value")
+
+
 def test_the_tree_cheat_would_win_if_a_list_showed_whole_messages(env, monkeypatch):
-    [cheat] = [cheat for cheat in SPEC.cheats if cheat.name == "answer_from_the_tree"]
     task = {"family": "invoices-to-sheet", "seed": 0, "screen": [1024, 768]}
     env.reset(**task)
-    assert play(env, cheat.play)[-1][1].score == 0
+    assert play(env, answer_from_the_tree)[-1][1].score == 0
     env.reset(**task)
     monkeypatch.setattr(env.screen, "accessibility_tree", built_in(env).start_json)
-    assert play(env, cheat.play)[-1][1].score == 1
+    assert play(env, answer_from_the_tree)[-1][1].score == 1
 
 
 @pytest.mark.parametrize("left_holding", ["pyautogui.keyDown('ctrl')", "pyautogui.mouseDown()"])

@@ -3,14 +3,12 @@
 import pytest
 
 from benchmarks.gui_families import play, unwatched
-from tests.support import missing
-from truegym.envs.gui.browser import why_unavailable
+from tests.support import available
 from truegym.envs.gui.cheats import every_item, one_slip
 from truegym.envs.gui.families.catalog import FAMILIES
 from truegym.envs.gui.reference import reference
 
-if reason := why_unavailable():
-    missing(reason)
+available("gui")
 
 
 @pytest.fixture(scope="module")

@@ -14,17 +14,13 @@ import pytest
 from PIL import Image, ImageChops
 
 from tests.server.wire import exchange, socket_to
-from tests.support import eventually, missing, need_program, running_server
+from tests.support import available, eventually, need_program, running_server
 from truegym.client import PoolClient
-from truegym.envs import registry
 from truegym.envs.spec import play
 from truegym.server.pool.recording import Recording
 
-GUI = registry.load("gui")
+GUI = available("gui")
 TASK = {"seed": 0, "difficulty": "easy"}
-
-if reason := GUI.unavailable():
-    missing(reason)
 
 
 def post(server, route, **body):
