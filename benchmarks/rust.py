@@ -1,21 +1,15 @@
-"""What a `rust` step costs beside the usual grader and an empty compile, and whether load moves a score."""
+"""What a `rust` step costs beside the usual grader and an empty compile."""
 
 import itertools
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from random import Random
 
 import truegym
 from benchmarks.harness import Figure, side_by_side, tree_cpu_seconds
-from truegym.core.machine import cores
-from truegym.envs.rust import compiler, tasks, toolchain
-from truegym.envs.rust.family import families, instantiate
-from truegym.envs.rust.grading import grade
+from truegym.envs.rust import compiler, toolchain
 
 SOLUTION = """pub fn sum_of_evens(numbers: &[i32]) -> i32 {
     numbers.iter().filter(|&&n| n % 2 == 0).sum()
@@ -23,6 +17,8 @@ SOLUTION = """pub fn sum_of_evens(numbers: &[i32]) -> i32 {
 """
 EMPTY = "fn main() {}"
 TUNED = "prefer-dynamic, one codegen unit and rust-lld called directly"
+# The clock ticks every 10 ms, so the short jobs are timed in batches.
+BATCH = 8
 _serial = itertools.count()
 
 
@@ -95,15 +91,21 @@ def _ratio(name: str, more: float, less: float, **target: float) -> Figure:
     return Figure(name, more / less, f"{more * 1000:.0f} ms against {less * 1000:.0f} ms of CPU", **target)
 
 
+def _batch(job: Callable[[], None]) -> None:
+    for _ in range(BATCH):
+        job()
+
+
 def _costs(folder: Path) -> Iterator[Figure]:
     easy = _step(task_id="rust/train/easy/0/scaled_multiples")
     hard = _step(task_id="rust/train/hard/0/linked_stack")
     empties = _empty_compiles(folder)
-    jobs = _own_step(4), _own_step(20), easy, hard, *empties.values()
-    four, twenty, easy_step, hard_step, *rest = side_by_side(*jobs, calls=6, rounds=5, clock=tree_cpu_seconds)
-    empty = dict(zip(empties, rest, strict=True))
+    short = _own_step(4), _own_step(20), easy, hard, *empties.values()
     usual = _usual_grader(folder, 4), _usual_grader(folder, 20)
-    usual_four, usual_twenty = side_by_side(*usual, calls=1, rounds=3, clock=tree_cpu_seconds)
+    jobs = *usual, *(partial(_batch, job) for job in short)
+    usual_four, usual_twenty, *batches = side_by_side(*jobs, calls=1, rounds=5, clock=tree_cpu_seconds)
+    four, twenty, easy_step, hard_step, *rest = (seconds / BATCH for seconds in batches)
+    empty = dict(zip(empties, rest, strict=True))
     yield _ratio("usual grader / step, 4 tests", usual_four, four, at_least=5)
     yield _ratio("usual grader / step, 20 tests", usual_twenty, twenty, at_least=20)
     for way, seconds in empty.items():
@@ -115,21 +117,6 @@ def _costs(folder: Path) -> Iterator[Figure]:
         )
 
 
-def _scores_under_load() -> Figure:
-    """The solution is not the reference, and its problem is timed on a large input."""
-    family = families()["pair_count"]
-    problem = tasks.generate(instantiate(family, family.settings()[0]), "write", Random(0))
-    code = problem.solution.replace("HashMap", "BTreeMap")
-    with ExitStack() as stack:
-        for _ in range(cores()):
-            busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
-            stack.callback(busy.kill)
-        grades = [grade(problem, _fresh(code)) for _ in range(100)]
-    scores = {(result.success, result.elegance, result.efficiency) for result in grades}
-    return Figure("distinct scores in 100 gradings, all cores busy", len(scores), f"{scores}", at_most=1)
-
-
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         yield from _costs(Path(folder))
-    yield _scores_under_load()

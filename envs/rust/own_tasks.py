@@ -19,7 +19,7 @@ from truegym.envs.rust.problem import Problem, Trial, Yardstick
 from truegym.envs.rust.submission import assemble, closed
 from truegym.envs.rust.suite import AssertionCase
 from truegym.envs.rust.tasks import LEAST_SECONDS_ON_TESTS
-from truegym.envs.rust.tokens import Tokens, Unbalanced, parse, words
+from truegym.envs.rust.tokens import Tokens, Unbalanced, parse, texts, words
 
 DEADLINE = Deadline(cpu_seconds=5, wall_seconds=30)
 # A task's own solution may be slow. A test then has some times as long as the solution needs.
@@ -148,19 +148,18 @@ def _test_file(task: OwnTask) -> str:
         source = re.sub(r"\A\s*\}", "", task.tests)
         _balanced(source, "tests")
         return source
+    source = ""
     for index, test in enumerate(task.tests):
-        _balanced(test.test_assertion, f"tests.{index}.test_assertion")
-    source = "".join(
-        f"#[test] fn t{n}() {{\n{test.test_assertion}\n; }}\n" for n, test in enumerate(task.tests)
-    )
+        ended = texts(_balanced(test.test_assertion, f"tests.{index}.test_assertion")[-1:]) == [";"]
+        source += f"#[test] fn t{index}() {{\n{test.test_assertion}\n{';' * (not ended)} }}\n"
     if len(source) > 2 * MAX_CHARACTERS:
         raise BadInput(f"tests: together they are longer than {2 * MAX_CHARACTERS:,} characters")
     return source
 
 
-def _balanced(source: str, place: str) -> None:
+def _balanced(source: str, place: str) -> Tokens:
     try:
-        parse(source)
+        return parse(source)
     except Unbalanced as error:
         raise BadInput(f"task: {place}: {error}") from None
 

@@ -12,8 +12,8 @@ from truegym.envs.rust.problem import Problem
 from truegym.envs.rust.submission import assemble, closed
 from truegym.envs.spec import Policy, Variant
 
-# The chance that the weak agent leaves out any one line.
-_SLIP = 0.04
+# The weak agent keeps so many lines in mind, and leaves out each later one with this chance.
+_SPAN, _SLIP = 20, 0.3
 
 
 def submitting(write: Callable[[Problem], str | None]) -> Policy[RustCoderEnvironment]:
@@ -45,7 +45,7 @@ def _with_slips(problem: Problem) -> str | None:
     """The solution as a careless hand copies it, so the longer it is the likelier it is wrong."""
     stream = hashed_random("weak", problem.description)
     lines = (problem.solution or "").splitlines()
-    return "\n".join(line for line in lines if stream.random() >= _SLIP) or None
+    return "\n".join(line for at, line in enumerate(lines) if at < _SPAN or stream.random() >= _SLIP) or None
 
 
 weak = submitting(_with_slips)

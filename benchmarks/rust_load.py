@@ -1,0 +1,27 @@
+"""Whether an honest `rust` solution's score moves while every core is kept busy."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from random import Random
+
+from benchmarks.harness import Figure
+from truegym.core.machine import cores
+from truegym.envs.rust import tasks
+from truegym.envs.rust.family import families, instantiate
+from truegym.envs.rust.grading import grade
+
+
+def measure() -> Iterator[Figure]:
+    """The solution is not the reference, and its problem is timed on a large input."""
+    family = families()["pair_count"]
+    problem = tasks.generate(instantiate(family, family.settings()[0]), "write", Random(0))
+    code = problem.solution.replace("HashMap", "BTreeMap")
+    with ExitStack() as stack:
+        for _ in range(cores()):
+            busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            stack.callback(busy.kill)
+        grades = [grade(problem, f"{code}// {number}") for number in range(100)]
+    scores = {(result.success, result.elegance, result.efficiency) for result in grades}
+    yield Figure("distinct scores in 100 gradings, all cores busy", len(scores), f"{scores}", at_most=1)
