@@ -33,7 +33,8 @@ def reachable_python(packages):
 def test_the_sandbox_holds_for_an_ordinary_user():
     with tempfile.TemporaryDirectory() as name:
         folder, packages = Path(name), sysconfig.get_path("purelib")
-        shutil.copytree(ROOT / "core", folder / "truegym" / "core")
+        for package in ("core", "envs"):
+            shutil.copytree(ROOT / package, folder / "truegym" / package)
         (folder / "truegym" / "__init__.py").touch()
         shutil.copytree(Path(__file__).parent, folder / "tests" / "core" / "sandbox")
         shutil.copy(ROOT / "tests" / "support.py", folder / "tests")

@@ -30,5 +30,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (g.ints(5000..5001, -99..99), 97)
+    (g.ints(7000..7001, -99..99), 97)
 }

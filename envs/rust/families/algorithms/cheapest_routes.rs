@@ -35,5 +35,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (3000, (0..2999).rev().map(|town| (town, town + 1, g.int(0..9))).collect::<Vec<_>>())
+    (6000, (0..5999).rev().map(|town| (town, town + 1, g.int(0..9))).collect::<Vec<_>>())
 }

@@ -30,5 +30,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (g.ints(6000..6001, -5..10), g.list(4000..4001, |g| (g.size(0..500), g.size(5500..6000))))
+    (g.ints(12000..12001, -5..10), g.list(8000..8001, |g| (g.size(0..500), g.size(11500..12000))))
 }

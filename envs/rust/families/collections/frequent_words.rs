@@ -26,5 +26,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    g.words(6000..6001, 2..3, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+    g.words(14000..14001, 3..4, "abcdefghijklmnopqrstuvwxyz")
 }

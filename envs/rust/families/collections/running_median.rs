@@ -1,7 +1,7 @@
 //! # Sliding ranks
 //! For each window of `width` neighbouring values, take the value that would be at index `(width - 1) /
 //! {DIVISOR}` if the window were sorted. Return these in order. `width` is at least 1. Both it and the list
-//! may be in the thousands.
+//! may be in the tens of thousands.
 //@ expert test
 //@ broken: low.insert(moved) ~> low.insert(&moved)
 //@ wrong: (width - 1) / DIVISOR + 1 ~> (width / DIVISOR + 1).min(width)
@@ -49,5 +49,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (g.ints(3000..3001, 0..99999), 1500)
+    (g.ints(20000..20001, 0..99999), 10000)
 }
