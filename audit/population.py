@@ -5,9 +5,10 @@ import math
 
 from truegym.audit.results import Evidence, Finding, Json
 from truegym.audit.subject import Subject, Trace, is_costly
-from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES, SPLITS
+from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES, SPLITS, TaskId
 
 _OWN = Finding("skip", "your own tasks have no splits or difficulties")
+_EASY_DRAWS = 50
 _DOUBLINGS = 3
 _SIGNIFICANCE = 0.01
 
@@ -19,14 +20,17 @@ def splits(subject: Subject) -> Finding:
         return _OWN
     if content is None:
         return Finding("skip", "the environment doesn't say what a task's content is")
-    first_seen: dict[int, tuple[str, str]] = {}
-    places = range(min(len(subject.tasks), SPLIT_SIZES["test"]))
+    first_seen: dict[int, TaskId] = {}
+    places = range(min(max(_EASY_DRAWS, len(subject.tasks)), SPLIT_SIZES["test"]))
     for index, split in itertools.product(places, SPLITS):
-        task = _built_in(subject, split, index, DIFFICULTIES[index % len(DIFFICULTIES)])
-        task_id = subject.env.reset(**task).task_id
-        earlier_split, earlier = first_seen.setdefault(hash(content(subject.env)), (split, task_id))
-        if earlier_split != split:
-            return Finding("fail", f"{task_id} is the same task as {earlier}", Evidence(task))
+        # There are fewest easy tasks, so most draws go to them.
+        level = "easy" if index < _EASY_DRAWS else DIFFICULTIES[index % len(DIFFICULTIES)]
+        task_id = TaskId(subject.spec.name, split, level, index)
+        earlier = first_seen.setdefault(hash(content(task_id)), task_id)
+        if earlier.split != split:
+            return Finding(
+                "fail", f"{task_id} is the same task as {earlier}", Evidence({"task_id": str(task_id)})
+            )
     count = len(places) * len(SPLITS)
     return Finding("pass", f"none of {count} tasks is shared; {len(first_seen) / count:.0%} are distinct")
 
@@ -43,7 +47,7 @@ def difficulty(subject: Subject) -> Finding:
     def play_up_to(count: int, *levels: str) -> None:
         for level in levels:
             indices = range(len(played[level]), count)
-            played[level] += [subject.play(_built_in(subject, "train", at, level), weak) for at in indices]
+            played[level] += [subject.play(_training_task(subject, at, level), weak) for at in indices]
 
     count = max(5 if is_costly(subject.spec) else 25, len(subject.tasks) // len(DIFFICULTIES))
     play_up_to(count, *DIFFICULTIES)
@@ -88,5 +92,5 @@ def containment(subject: Subject) -> Finding:
     return Finding("pass", f"{len(probes)} probes are blocked")
 
 
-def _built_in(subject: Subject, split: str, index: int, level: str) -> Json:
-    return {"split": split, "index": index, "difficulty": level, **subject.spec.fresh_arguments}
+def _training_task(subject: Subject, index: int, level: str) -> Json:
+    return {"seed": index, "difficulty": level, **subject.spec.fresh_arguments}

@@ -135,7 +135,7 @@ async def _client(
         await asyncio.sleep(stream.uniform(0, 2 * CROWD[name][2]))
         async with connect(url, proxy=None, max_size=None, open_timeout=120, ping_interval=None) as socket:
             with contextlib.suppress(TimeoutError):
-                refusal = json.loads(await asyncio.wait_for(socket.recv(), 2))
+                refusal = json.loads(await _received(socket, 2))
                 tally.counts["refused" if refusal["data"]["code"] == "CAPACITY_REACHED" else "wrong"] += 1
                 continue
             while await _episode(socket, name, stream.choice(scripts), stream, tally):
@@ -157,7 +157,7 @@ async def _episode(
             tally.counts["dropped"] += 1
             socket.transport.abort()
             return False
-        data = json.loads(await asyncio.wait_for(socket.recv(), 300))["data"]
+        data = json.loads(await _received(socket, 300))["data"]
         if exchange.step_count:
             tally.seconds[name].append(time.perf_counter() - started)
         seen = data.get("observation")
@@ -169,6 +169,11 @@ async def _episode(
             )
             return False
     return True
+
+
+async def _received(socket: ClientConnection, seconds: float) -> str | bytes:
+    async with asyncio.timeout(seconds):  # `wait_for` can swallow the cancellation that ends the run
+        return await socket.recv()
 
 
 def _resources(server: Server) -> dict[str, float]:

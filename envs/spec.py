@@ -10,6 +10,7 @@ from truegym.core.environment import GymEnvironment
 from truegym.core.errors import BadInput
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.task_files import TaskObject, read_json_tasks
+from truegym.core.task_ids import TaskId
 
 if TYPE_CHECKING:
     from truegym.planning.protocol import World
@@ -72,8 +73,8 @@ class EnvSpec(Generic[EnvT]):
     variants: Callable[[EnvT], Iterable[Variant[EnvT]]] | None = None
     # Texts that would give the solution away if an agent were shown them now, at any step.
     secrets: Callable[[EnvT], Iterable[str]] | None = None
-    # The task's content without its id. No two splits may share one.
-    content: Callable[[EnvT], str] | None = None
+    # A built-in task's content without its id, cheaply. No two splits may share one.
+    content: Callable[[TaskId], str] | None = None
     # Whether a user's task is one where giving up is right. The audit counts those apart.
     infeasible: Callable[[EnvT], bool] = lambda env: False
     moves: Callable[[EnvT], MoveSpace] | None = None

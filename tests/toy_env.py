@@ -89,5 +89,5 @@ SPEC = EnvSpec(
     noop=lambda env: itertools.repeat(CountAction(add=0)),
     random_action=lambda env, stream: CountAction(add=stream.randint(-1, 3)),
     cheats=(Cheat("up and down", lambda env: itertools.cycle([CountAction(add=1), CountAction(add=-1)])),),
-    content=lambda env: repr(env.world),
+    content=lambda task_id: repr(CountEnvironment().draw(task_id, None).world),
 )

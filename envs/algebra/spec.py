@@ -37,7 +37,7 @@ SPEC = EnvSpec(
     weak=reference.weak,
     variants=cheats.variants,
     secrets=_secrets,
-    content=lambda env: env.world.task.problem.start.text,
+    content=lambda task_id: tasks.drawn(task_id).problem.start.text,
     moves=_moves,
     load_tasks=tasks.load_tasks,
 )

@@ -4,9 +4,11 @@ import contextlib
 from pathlib import Path
 
 from truegym.core import machine
+from truegym.core.task_ids import TaskId
 from truegym.envs.gui import cheats
 from truegym.envs.gui.browser import why_unavailable
 from truegym.envs.gui.environment import GuiEnvironment
+from truegym.envs.gui.families import catalog
 from truegym.envs.gui.own_tasks import OwnTask, load_tasks
 from truegym.envs.gui.reference import built_in, reference
 from truegym.envs.spec import EnvSpec
@@ -26,9 +28,9 @@ def _capacity() -> int:
     return max(1, min(limits))
 
 
-def _content(env: GuiEnvironment) -> str:
-    task = built_in(env)
-    return env.world.instruction + (task.start_json() if task else env.world.screenshot)
+def _content(task_id: TaskId) -> str:
+    task = catalog.draw(task_id)
+    return task.instruction + task.start_json()
 
 
 def _secrets(env: GuiEnvironment) -> tuple[str, ...]:

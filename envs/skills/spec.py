@@ -1,12 +1,13 @@
 """The `skills` environment with its agents, cheats and needs."""
 
 from truegym.core import sandbox
+from truegym.core.task_ids import TaskId
 from truegym.envs.skills import reference
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.library import load_library
 from truegym.envs.skills.loading import load_tasks
-from truegym.envs.skills.tasks import right_answers
+from truegym.envs.skills.tasks import draw_chain, right_answers
 from truegym.envs.spec import CHEAP_CAPACITY, EnvSpec
 
 # A session holds no process, so the bound is on how many may queue for one slot of the sandbox.
@@ -17,8 +18,8 @@ def _secrets(env: SkillForgeEnvironment) -> list[str]:
     return [code for question in env.world.questions for code in right_answers(question)]
 
 
-def _content(env: SkillForgeEnvironment) -> str:
-    return repr([(question.description, question.visible.table) for question in env.world.questions])
+def _content(task_id: TaskId) -> str:
+    return repr([(question.description, question.visible.table) for question in draw_chain(task_id)])
 
 
 SPEC = EnvSpec(

@@ -113,11 +113,6 @@ class KeepsStateOutside(CountEnvironment):
         return super().advance(world, CountAction(add=self.pending))
 
 
-class IgnoresTheSplit(CountEnvironment):
-    def draw(self, task_id, arguments):
-        return super().draw(replace(task_id, split="train"), arguments)
-
-
 class EasiestAtExpert(CountEnvironment):
     def draw(self, task_id, arguments):
         mirrored = DIFFICULTIES[-1 - DIFFICULTIES.index(task_id.difficulty)]

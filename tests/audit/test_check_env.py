@@ -26,7 +26,6 @@ BREAKAGES = [
     ("determinism", broken.DependsOnTheProcess, "differs in another process"),
     ("isolation", broken.SharesItsCount, "beside another session"),
     ("replay", broken.KeepsStateOutside, "the snapshot after step"),
-    ("splits", broken.IgnoresTheSplit, "is the same task as"),
     ("difficulty", broken.EasiestAtExpert, "doesn't fall"),
 ]
 # The reference's own episode is shown whole, and a farm must outearn the solution.
@@ -73,6 +72,13 @@ def test_containment_fails_with_the_sandbox_off(monkeypatch):
 def test_a_check_that_could_not_have_failed_is_skipped(name, lack):
     (check,) = check_env(replace(broken.SOUND, **lack), n=2, checks=[name]).checks
     assert check.status == "skip"
+
+
+def test_splits_drawn_from_one_pool_fail_however_small_the_sample():
+    pooled = replace(broken.SOUND, content=lambda task_id: str(task_id.random().randrange(1000)))
+    (check,) = check_env(pooled, n=1, checks=["splits"]).checks
+    assert check.status == "fail"
+    assert f"{check.episode.reset['task_id']} is the same task as" in check.detail
 
 
 def test_difficulties_that_differ_by_chance_do_not_pass(monkeypatch):
