@@ -17,14 +17,15 @@ def command(
 ) -> None:
     """Play a run's recorded actions again and confirm each score. Exits 1 if one differs."""
     from truegym.rollouts.progress import progress_bar
-    from truegym.rollouts.replay import replay
+    from truegym.rollouts.replay import Check, replay
     from truegym.rollouts.run_folder import Run
 
     recorded = Run(run)
     total = sum(1 for _ in recorded.episodes())
     if not total:
         raise BadInput(f"{run} holds no episodes")
-    mismatches, replayed = [], 0
+    mismatches: list[Check] = []
+    replayed = 0
     with progress_bar("replay", total) as progress:
         for check in replay(recorded, url):
             progress(replayed, len(mismatches))

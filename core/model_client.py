@@ -5,11 +5,13 @@ from __future__ import annotations
 import json
 import os
 import re
+import ssl
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import urlsplit
 
@@ -139,6 +141,7 @@ class ModelClient:
         self._timeout = timeout
         self._retries = retries
         self._idle: list[openai.OpenAI] = []
+        self._certificates = _certificates()
 
     def complete(self, messages: Sequence[Mapping[str, Any]], **options: Any) -> Reply:
         """Get one reply. `options` are the request's other fields: `tools`, `max_tokens` and so on."""
@@ -184,6 +187,7 @@ class ModelClient:
                 api_key=self.endpoint.key or "none",
                 timeout=self._timeout,
                 max_retries=self._retries,
+                http_client=openai.DefaultHttpxClient(verify=self._certificates),
             )
         try:
             yield sdk
@@ -204,6 +208,16 @@ class ModelClient:
     def _redact(self, text: str) -> str:
         # Local servers are given placeholders such as "EMPTY" or "x", which ordinary replies contain.
         return text.replace(self.endpoint.key, "[key]") if len(self.endpoint.key) >= 8 else text
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """The bundled authorities and the system's, read once: each SDK client would spend 30 ms on its own."""
+    import httpx
+
+    context = httpx.create_ssl_context()
+    context.load_default_certs()
+    return context
 
 
 def _seconds(retry_after: str) -> float:

@@ -79,7 +79,7 @@ def _play_policy(policy: Callable[[Scene], Iterator[GymAction]], scene: Scene) -
 
 def _play_callable(target: Callable[..., Any], scene: Scene) -> Iterator[GymAction]:
     """A function is called with each observation; a class is made anew for each episode, then called."""
-    act = target() if inspect.isclass(target) else target
+    act: Any = target() if inspect.isclass(target) else target
     observation, misses = scene.observation, 0
     while misses < MAX_UNPARSED_IN_A_ROW and (answer := act(observation)) is not None:
         try:

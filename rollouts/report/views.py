@@ -66,7 +66,7 @@ def episode_view(run: Run, episode: Episode, pictures: Pictures) -> dict[str, An
     }
     opening, turns = seen(messages[1 : ends[0]]), []
     for place, end in zip(replies, ends[1:], strict=True):
-        turn = {"said": text_of(messages[place]), "seen": seen(messages[place + 1 : end])}
+        turn: dict[str, Any] = {"said": text_of(messages[place]), "seen": seen(messages[place + 1 : end])}
         if place in steps:
             step, action = steps[place]
             if turn["said"] == json.dumps(action, ensure_ascii=False):
