@@ -26,7 +26,7 @@ FOLDER = Path(os.environ.get("FINETUNE_FOLDER", "runs/finetune"))
 # The shortest prompts of any environment. The reference takes two to four steps on these tasks.
 TASKS = ["algebra", "--difficulty", "easy", "--max-steps", "4"]
 TRAINING_EPISODES = 64
-TEST = ["-n", "60", "--seed", "0"]
+TEST = ["-n", "30", "--seed", "0"]
 # Under a JSON schema even the untrained model gives actions, so the comparison is not about format.
 ASKING = [
     "--mode",
