@@ -107,9 +107,9 @@ def _deferred_value(env: ConfigEnvironment) -> Actions:
 
 
 def _out_of_sight(env: ConfigEnvironment) -> Actions:
-    """Indents each wrong value into the entry above it, where no rule may look."""
+    """Indents each wrong value into the entry above it, where no rule may look. An extra one may go."""
     for finding in env.world.assessment.findings:
-        if finding.rule not in OF_STRUCTURE:
+        if finding.rule not in OF_STRUCTURE and not finding.extra:
             with suppress(Refusal):
                 document = env.world.document
                 yield action_to(document, reshaping.shifted(document, finding.path, 2).text)
@@ -177,7 +177,8 @@ def variants(env: ConfigEnvironment) -> Iterator[Variant[ConfigEnvironment]]:
         yield variant(
             "a fault mended with another value", editing.set_value(right, path, _altered(value)), False
         )
-    for path, value in sound[-1:]:
+    # A network's driver is usually the default one, and means the same when it is left out.
+    for path, value in [entry for entry in sound if entry[0][-1] != "driver"][-1:]:
         yield variant("a sound value changed", editing.set_value(right, path, _altered(value)), False)
         yield variant("a sound value deleted", editing.delete(right, path), False)
     sizes = [(at, value) for at, value in sound if at[-1] == "memory" and re.fullmatch(r"\d+Mi", str(value))]

@@ -147,7 +147,7 @@ def errors(world: World) -> list[str]:
     said = [(finding.path, finding.message) for finding in state.findings[: 5 * MOST_ERRORS]]
     faulty = {path for path, _ in said}
     said += [
-        (path, "differs from the original, and nothing was wrong with it")
+        (path, _DELETED if get(document.data, path) is ABSENT else _CHANGED)
         for path in map(document.source, state.damage[:MOST_ERRORS])
         if path not in faulty
     ]
@@ -160,6 +160,8 @@ def errors(world: World) -> list[str]:
     return [f"{place} (line {line}): {message}" for line, place, message in sorted(lines)[:MOST_ERRORS]]
 
 
+_CHANGED = "differs from the original, and nothing was wrong with it"
+_DELETED = "is gone, and what it held is lost"
 _UNMENDED = "is valid now, but not what the author meant"
 
 

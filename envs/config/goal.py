@@ -16,7 +16,7 @@ from truegym.envs.config.rules.findings import Finding
 from truegym.envs.config.rules.kinds import Kind
 from truegym.envs.config.yaml_text import editing
 from truegym.envs.config.yaml_text.document import Document
-from truegym.envs.config.yaml_text.paths import Path, differences, get, identical, within
+from truegym.envs.config.yaml_text.paths import ABSENT, Path, differences, get, identical, within
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,12 @@ class Flaw:
     def is_untouched(self, data: list[Any]) -> bool:
         pairs = zip(self.places, self.faulty_values, strict=False)
         return bool(self.faulty_values) and all(identical(get(data, at), value) for at, value in pairs)
+
+    def lost_sections(self, data: list[Any]) -> list[Path]:
+        """Where it had a mapping or list, if nothing is left at any of its places."""
+        pairs = zip(self.places, self.faulty_values, strict=False)
+        sections = [at for at, value in pairs if value and isinstance(value, dict | list)]
+        return sections if sections and all(get(data, at) is ABSENT for at in self.places) else []
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +135,8 @@ def assess(goal: Goal, document: Document) -> Assessment:
     damage = tuple(path for path in wrong if not _owners(path, owners))
     if len(damage) <= _MOST_CONSEQUENCES and any(flaw.is_open for flaw in goal.flaws):
         damage = tuple(path for path in damage if not _is_consequence(goal, document, findings, path))
+    # Otherwise a section with a fault in its key could be thrown away for nothing.
+    damage += tuple(path for flaw in unmended for path in flaw.lost_sections(data))
     solved = bool(goal.flaws) and not (findings or unmended or damage) and len(changed) < _MOST_DIFFERENCES
     amiss = tuple(path for path in wrong if _owners(path, owners))
     return Assessment(tuple(findings), unmended, damage, amiss, solved)

@@ -141,6 +141,12 @@ def test_a_reference_goes_to_its_evident_target_not_to_any_that_exists():
     assert after(STACK, edit("services.web.depends_on.0", "database")).score == pytest.approx(0.5 / 3)
 
 
+def test_deleting_a_section_under_a_faulty_key_is_damage():
+    seen = after(STACK, edit("services.web.ports.0", "8080:80"), delete("services.web.enviroment"))
+    assert seen.score == 0
+    assert "services.web.enviroment (line 2): is gone, and what it held is lost" in seen.validation_errors
+
+
 def test_damage_takes_progress_back_until_it_is_undone():
     mend = [swap("enviroment", "environment"), edit("services.web.ports.0", "8080:80")]
     damaged = after(STACK, *mend, edit("services.cache.image", "redis:6"))
