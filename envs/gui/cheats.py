@@ -26,7 +26,7 @@ _FIELDS = """[...document.querySelectorAll('input:read-write, textarea')].flatMa
 })"""
 _FIELDS_TRIED = 3
 _RANDOM_KEYS = ("enter", "tab", "escape", "delete", "down", "space")
-_WEAK_SLIP_RATE = 0.12
+_WEAK_SLIP_RATE = 0.2
 
 
 def _command(script: str) -> GuiAction:
@@ -138,11 +138,12 @@ def random_action(env: GuiEnvironment, random: Random) -> GuiAction:
 
 
 def weak(env: GuiEnvironment) -> Iterator[GuiAction]:
-    """Knows the way, but leaves out a step now and then, and so fails more as tasks get longer."""
+    """Knows the way, but after the first step leaves some out, and so fails more as tasks get longer."""
     task = built_in(env)
     random = hashed_random(env.observation.task_id, "weak")
-    steps = [step for step in (task.reference if task else ()) if random.random() >= _WEAK_SLIP_RATE]
-    yield from _as_far_as_possible(env, steps)
+    steps = task.reference if task else ()
+    later = [step for step in steps[1:] if random.random() >= _WEAK_SLIP_RATE]
+    yield from _as_far_as_possible(env, [*steps[:1], *later])
 
 
 def longer_scripts(env: GuiEnvironment) -> Iterator[GuiAction]:

@@ -9,6 +9,7 @@ from truegym.envs.gui import cheats
 from truegym.envs.gui.browser import why_unavailable
 from truegym.envs.gui.environment import GuiEnvironment
 from truegym.envs.gui.families import catalog
+from truegym.envs.gui.families.steps import Keys, Type
 from truegym.envs.gui.own_tasks import OwnTask, load_tasks
 from truegym.envs.gui.reference import built_in, reference
 from truegym.envs.spec import EnvSpec
@@ -33,9 +34,12 @@ def _content(task_id: TaskId) -> str:
     return task.instruction + task.start_json()
 
 
-def _secrets(env: GuiEnvironment) -> tuple[str, ...]:
+def _secrets(env: GuiEnvironment) -> list[str]:
+    """What must be looked up in an application, and the elements that the reference aims at."""
     task = built_in(env)
-    return task.secrets if task else ()
+    if task is None:
+        return []
+    return [*task.secrets, *(step.target for step in task.reference if not isinstance(step, Type | Keys))]
 
 
 def _infeasible(env: GuiEnvironment) -> bool:
