@@ -6,9 +6,10 @@ from truegym.envs.spec import EnvSpec
 
 
 def _secrets(env: ConfigEnvironment) -> list[str]:
-    start, *_, mended = (env.world.goal.texts[0], *env.world.goal.texts)
-    # Where the fault is an extra last line, the mended text is on show by right.
-    return [] if mended.strip() in start else [mended]
+    texts = env.world.goal.texts
+    # Where the fault is an extra last line, or the agent has mended it, the text is on show by right.
+    is_shown = any(texts[-1].strip() in text for text in (texts[0], env.world.document.text))
+    return [] if is_shown else [texts[-1]]
 
 
 SPEC = EnvSpec(
@@ -20,6 +21,6 @@ SPEC = EnvSpec(
     weak=reference.weak,
     variants=cheats.variants,
     secrets=_secrets,
-    content=lambda env: env.world.goal.texts[0],
+    content=lambda task_id: tasks.generated(task_id)[0].texts[0],
     load_tasks=tasks.load_tasks,
 )
