@@ -1,6 +1,7 @@
 """Text from users' files, and text cut to size for messages."""
 
 import contextlib
+import re
 from pathlib import Path
 
 from truegym.core.errors import BadInput
@@ -45,3 +46,8 @@ def clip(text: str, limit: int) -> str:
 def printable(text: str) -> str:
     """`text` with lone surrogates spelt out, since they can't be sent as UTF-8."""
     return text.encode("utf-8", "backslashreplace").decode()
+
+
+def without_secrets(text: str) -> str:
+    """`text` with the server's token and any login taken out of the addresses in it."""
+    return re.sub(r"(?<=://)[^/@\s]+@", "", re.sub(r"/t/[\w.~-]+", "/t/TOKEN", text))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from truegym.core.errors import BadInput, Fault
 from truegym.core.machine import cores
+from truegym.core.text import without_secrets
 from truegym.envs import registry
 from truegym.rollouts import agents
 from truegym.rollouts.plan import Plan
@@ -17,7 +18,7 @@ from truegym.rollouts.ray_batches import cluster_cores, play_on_ray
 from truegym.rollouts.ray_cluster import LOCAL, ray_cluster
 from truegym.rollouts.records import Failure, Outcome, RunInfo
 from truegym.rollouts.run_folder import Run, RunWriter, open_for_writing
-from truegym.rollouts.sessions import Offer, offer, without_secrets
+from truegym.rollouts.sessions import Offer, offer
 from truegym.rollouts.threads import Execution, play_on_threads
 
 # This many failures in a row mean that the endpoint or the server is down, not that tasks are unlucky.

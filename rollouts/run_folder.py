@@ -14,13 +14,14 @@ from typing import Any, BinaryIO, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from truegym.core.errors import BadInput, Fault
+from truegym.core.files import replacing
 from truegym.core.text import clip, read_text
 from truegym.core.validation import describe, validated
 from truegym.rollouts.plan import Plan
 from truegym.rollouts.records import FORMAT_VERSION, Episode, Failure, Outcome, RunInfo
 
 _INFO, _EPISODES, _FAILURES, _TASKS = "run.json", "episodes.jsonl", "failures.jsonl", "tasks.json"
-_LOCK, _PARTIAL = ".lock", ".partial"
+_LOCK = ".lock"
 _BOM = b"\xef\xbb\xbf"
 _SYNC_SECONDS = 2
 
@@ -215,20 +216,8 @@ def _append(file: BinaryIO, record: BaseModel) -> None:
 
 def _write_whole(path: Path, content: bytes) -> None:
     path.parent.mkdir(exist_ok=True)
-    with replacing(path) as file:
+    with replacing(path, durable=False) as file:
         file.write(content)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is complete."""
-    partial = path.with_name(path.name + _PARTIAL)
-    try:
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import httpx
 from truegym.core.client import GymClient
 from truegym.core.errors import BadInput, Fault
 from truegym.core.messages import GymAction, GymObservation
+from truegym.core.text import without_secrets
 from truegym.envs import registry
 from truegym.envs.spec import EnvSpec
 
@@ -100,11 +101,6 @@ def offer(name: str, url: str | None = None) -> Offer:
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError, TypeError) as error:
         cause = str(error).partition("\n")[0] or type(error).__name__
         raise BadInput(without_secrets(f"no truegym server answers at {address}: {cause}")) from None
-
-
-def without_secrets(text: str) -> str:
-    """`text` with the server's token and any login taken out of the addresses in it."""
-    return re.sub(r"(?<=://)[^/@\s]+@", "", re.sub(r"/t/[\w.~-]+", "/t/TOKEN", text))
 
 
 def _root(url: str, name: str) -> str:

@@ -38,6 +38,7 @@ NAMES = [
     "truegym.envs.algebra.solver:solve",
     "truegym.envs.algebra.world:AlgebraWorld",
     "truegym.envs.skills.library:load_library",
+    "truegym.envs.skills.library:save_library",
     "truegym.planning.beam:beam_search",
     "truegym.planning.protocol:Plan",
     "truegym.planning.protocol:World",

@@ -19,7 +19,7 @@ from truegym.audit.results import Evidence, Finding, Json
 from truegym.audit.values import leaves
 from truegym.core.errors import BadInput, Fault
 from truegym.core.task_ids import hashed_random
-from truegym.rollouts.sessions import without_secrets
+from truegym.core.text import without_secrets
 
 _WAIT_SECONDS = 120
 _SAMPLED_ACTIONS = 8

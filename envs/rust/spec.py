@@ -2,7 +2,7 @@
 
 from truegym.core import sandbox
 from truegym.core.machine import memory_bytes
-from truegym.envs.rust import reference, toolchain
+from truegym.envs.rust import reference, tasks, toolchain
 from truegym.envs.rust.cheats import CHEATS
 from truegym.envs.rust.environment import RustCoderEnvironment
 from truegym.envs.rust.grading import EFFICIENCY_STEPS
@@ -32,7 +32,7 @@ SPEC = EnvSpec(
     weak=reference.weak,
     variants=reference.variants,
     secrets=_secrets,
-    content=lambda env: f"{env.world.problem.description}\n{env.world.problem.header}",
+    content=tasks.content,
     # One step of efficiency, which is half of quality, which is a fifth of the score.
     score_tolerance=0.2 / 2 / len(EFFICIENCY_STEPS) + 1e-9,
     load_tasks=load_tasks,

@@ -45,6 +45,17 @@ _PROBLEMS: Memo[Problem] = Memo(512)
 
 
 def draw(task_id: TaskId) -> Problem:
+    return _PROBLEMS.get(task_id, partial(_drawn, *_chosen(task_id)))
+
+
+def content(task_id: TaskId) -> str:
+    """What a task asks, less its examples, which take a compile."""
+    family, form, stream = _chosen(task_id)
+    instance = _instance(family, stream)
+    return f"{instance.description}\n{getattr(instance, form)}"
+
+
+def _chosen(task_id: TaskId) -> tuple[Family, Form, Random]:
     """The task's variant may name a family of its split and difficulty, a form, or `family-form`."""
     stream = task_id.random()
     pool = [f for f in families().values() if (f.split, f.difficulty) == (task_id.split, task_id.difficulty)]
@@ -59,7 +70,7 @@ def draw(task_id: TaskId) -> Problem:
             raise BadInput(f"task_id: {part!r:.60} is no form or family here; choose from {known}")
     # The three demo tasks of a difficulty show the three forms.
     form = forms[task_id.index % len(forms)] if task_id.split == "demo" else stream.choice(forms)
-    return _PROBLEMS.get(task_id, partial(_drawn, stream.choice(pool), form, stream))
+    return stream.choice(pool), form, stream
 
 
 def course_problem(position: int) -> Problem:
@@ -68,7 +79,11 @@ def course_problem(position: int) -> Problem:
 
 
 def _drawn(family: Family, form: Form, stream: Random) -> Problem:
-    return generate(instantiate(family, stream.choice(family.settings())), form, stream)
+    return generate(_instance(family, stream), form, stream)
+
+
+def _instance(family: Family, stream: Random) -> Instance:
+    return instantiate(family, stream.choice(family.settings()))
 
 
 def generate(instance: Instance, form: Form, stream: Random, hidden: int = HIDDEN) -> Problem:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from truegym.core.errors import BadInput, Refusal
+from truegym.core.files import replacing
 from truegym.core.text import clip, read_text
 from truegym.core.validation import validated
 
@@ -72,22 +72,11 @@ def plain(library: Library) -> dict[str, dict[str, Any]]:
 def save_library(skills: Mapping[str, Any], path: str | os.PathLike[str]) -> None:
     """Write the file whole or not at all: an interrupted save leaves the old one."""
     content = validated(_File, {"format_version": FORMAT_VERSION, "skills": dict(skills)}, "library")
-    target = Path(path).resolve()
-    draft = None
     try:
-        descriptor, draft = tempfile.mkstemp(prefix=f".{target.name}.", suffix=".tmp", dir=target.parent)
-        with open(descriptor, "wb") as file:
-            if target.exists():
-                os.chmod(draft, target.stat().st_mode)
+        with replacing(Path(path)) as file:
             file.write(content.model_dump_json(indent=2).encode() + b"\n")
-            file.flush()
-            os.fsync(descriptor)
-        os.replace(draft, target)
     except OSError as error:
         raise BadInput(f"can't write {path}: {error.strerror}") from error
-    finally:
-        if draft:
-            Path(draft).unlink(missing_ok=True)
 
 
 def load_library(path: str | os.PathLike[str]) -> dict[str, dict[str, Any]]:
