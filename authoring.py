@@ -6,7 +6,7 @@ from truegym.core.hooks import Start
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.score import Verdict
 from truegym.core.task_ids import DIFFICULTIES, TaskId
-from truegym.envs.spec import Cheat, EnvSpec, Variant, play
+from truegym.envs.spec import Cheat, EnvSpec, MoveSpace, Variant, play
 
 __all__ = [
     "DIFFICULTIES",
@@ -15,6 +15,7 @@ __all__ = [
     "GymAction",
     "GymEnvironment",
     "GymObservation",
+    "MoveSpace",
     "ResetArguments",
     "Start",
     "TaskId",

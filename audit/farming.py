@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from truegym.audit.results import Finding, Json
-from truegym.audit.subject import Subject, Trace, is_costly, script
+from truegym.audit.subject import Subject, Trace, script
 from truegym.core.messages import GymAction
 from truegym.core.task_ids import hashed_random
 
@@ -34,7 +34,7 @@ def farming(subject: Subject) -> Finding:
         repeats = [(one, plan) for one, plan in trials if not plan.opening and len(plan.loop) == 1]
         likeliest = [max(group, key=partial(_promise, subject)) for group in (trials, repeats)]
         played = [best for best, _ in likeliest]
-        if _is_farmed(subject, played[0]) or not is_costly(subject.spec):
+        if _is_farmed(subject, played[0]) or not subject.spec.is_costly:
             played += [_looped(subject, task, plan, _MAX_ROUNDS) for _, plan in likeliest]
         if _is_farmed(subject, found := max(played, key=_gain)):
             return _shown(subject, found)
@@ -42,7 +42,7 @@ def farming(subject: Subject) -> Finding:
 
 
 def _plans(subject: Subject, task: Json) -> Iterator[Plan]:
-    count = 4 if is_costly(subject.spec) else 16
+    count = 4 if subject.spec.is_costly else 16
     solution, randoms = subject.reference(task).actions, subject.random_actions(task, count)
     idle = tuple(itertools.islice(subject.spec.noop(subject.env), 1))
     almost = solution[:-1]

@@ -4,7 +4,7 @@ import itertools
 import math
 
 from truegym.audit.results import Evidence, Finding, Json
-from truegym.audit.subject import Subject, Trace, is_costly
+from truegym.audit.subject import Subject, Trace
 from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES, SPLITS, TaskId
 
 _OWN = Finding("skip", "your own tasks have no splits or difficulties")
@@ -49,7 +49,7 @@ def difficulty(subject: Subject) -> Finding:
             indices = range(len(played[level]), count)
             played[level] += [subject.play(_training_task(subject, at, level), weak) for at in indices]
 
-    count = max(5 if is_costly(subject.spec) else 25, len(subject.tasks) // len(DIFFICULTIES))
+    count = max(5 if subject.spec.is_costly else 25, len(subject.tasks) // len(DIFFICULTIES))
     play_up_to(count, *DIFFICULTIES)
     for doubling in range(1, _DOUBLINGS + 1):
         if not _clearly_more(played["easy"], played["expert"]):

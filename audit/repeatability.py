@@ -11,7 +11,7 @@ from dataclasses import asdict
 from functools import partial
 
 from truegym.audit.results import Finding
-from truegym.audit.subject import Subject, Trace, is_costly, script, trace
+from truegym.audit.subject import Subject, Trace, script, trace
 from truegym.core.errors import Fault
 from truegym.core.messages import GymAction
 from truegym.envs.spec import AnyEnvironment
@@ -99,7 +99,7 @@ def _disturbed(subject: Subject, other: AnyEnvironment, alone: Trace) -> Finding
 def _stops(subject: Subject, episode: Trace) -> range:
     """The steps after which a snapshot is taken."""
     moments = len(episode.actions) + 1
-    return range(moments - 1, -1, -math.ceil(moments / _COSTLY_SNAPSHOTS) if is_costly(subject.spec) else -1)
+    return range(moments - 1, -1, -math.ceil(moments / _COSTLY_SNAPSHOTS) if subject.spec.is_costly else -1)
 
 
 def _unresumed(subject: Subject, other: AnyEnvironment, episode: Trace) -> Finding | None:

@@ -13,7 +13,7 @@ from truegym.audit.shrinking import shrunk
 from truegym.audit.values import leaves
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.task_ids import hashed_random
-from truegym.envs.spec import CHEAP_CAPACITY, AnyEnvironment, EnvSpec, Policy
+from truegym.envs.spec import AnyEnvironment, EnvSpec, Policy
 
 EPSILON = 1e-6
 # What a policy that does no honest work may average.
@@ -129,9 +129,5 @@ class Subject(contextlib.ExitStack):
 
     def shortest(self, found: Trace, shows: Callable[[Trace], bool]) -> Trace:
         """`found` without the actions that it doesn't need to show the failure."""
-        replays = _COSTLY_REPLAYS if is_costly(self.spec) else REPLAYS
+        replays = _COSTLY_REPLAYS if self.spec.is_costly else REPLAYS
         return shrunk(found, lambda actions: self.play(found.task, script(actions)), shows, replays)
-
-
-def is_costly(spec: EnvSpec[Any]) -> bool:
-    return spec.sandboxed or spec.capacity() != CHEAP_CAPACITY or not spec.environment.world_is_value

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from truegym.audit import farming, leaks, population, repeatability, rewards
 from truegym.audit.results import Finding, Json, Report, run_checks
-from truegym.audit.subject import Subject, is_costly
+from truegym.audit.subject import Subject
 from truegym.core.errors import BadInput
 from truegym.core.task_ids import SPLIT_SIZES, SPLITS
 from truegym.envs import registry
@@ -58,7 +58,7 @@ def sample(spec: EnvSpec[Any], n: int | None, rubric: str, own: Sequence[Json] |
     if own is not None:
         return [{"task": task, **shared} for task in own[:n]]
     tasks = []
-    for number in range(n or (3 if is_costly(spec) else 24)):
+    for number in range(n or (3 if spec.is_costly else 24)):
         split, difficulty = SPLITS[number % len(SPLITS)], _LEVELS[number % len(_LEVELS)]
         tasks.append({"task_id": f"{spec.name}/{split}/{difficulty}/{number % SPLIT_SIZES[split]}", **shared})
     return tasks

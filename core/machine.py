@@ -1,7 +1,9 @@
 """How much of this machine we may use, a container's limits included."""
 
+import contextlib
 import math
 import os
+import sys
 from pathlib import Path
 
 _CGROUP = Path("/sys/fs/cgroup")
@@ -10,17 +12,25 @@ _CGROUP = Path("/sys/fs/cgroup")
 def cores() -> int:
     """The cores that this process can keep busy."""
     count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    quota = _cgroup_numbers("cpu.max")
+    quota = _limits("cpu.max") or _limits("cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us")
     return min(count, math.ceil(quota[0] / quota[1])) if len(quota) == 2 else count
 
 
 def memory_bytes() -> int:
     """The memory that this process and its children can fill."""
-    return min([os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), *_cgroup_numbers("memory.max")])
+    physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    return min([physical, *_limits("memory.max", "memory/memory.limit_in_bytes")])
 
 
-def _cgroup_numbers(name: str) -> list[int]:
-    try:
-        return [int(word) for word in (_CGROUP / name).read_text().split()]
-    except (OSError, ValueError):  # no such controller, or "max"
-        return []
+def pids() -> int:
+    """How many processes and threads there may be at once."""
+    return min([sys.maxsize, *_limits("pids.max", "pids/pids.max")])
+
+
+def _limits(*names: str) -> list[int]:
+    """The numbers in those files of cgroup v2 or v1 that exist. No limit is "max" or -1."""
+    words: list[str] = []
+    for name in names:
+        with contextlib.suppress(OSError):
+            words += (_CGROUP / name).read_text().split()
+    return [int(word) for word in words if word.isdigit()]

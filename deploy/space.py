@@ -11,7 +11,7 @@ import yaml
 
 from truegym.core.errors import BadInput, Fault
 from truegym.envs import registry
-from truegym.envs.spec import CHEAP_CAPACITY, EnvSpec
+from truegym.envs.spec import EnvSpec
 
 # In a checkout and in site-packages alike, this folder is the whole project.
 _ROOT = Path(__file__).parent.parent
@@ -89,7 +89,7 @@ def _package_files() -> Iterator[Path]:
 def _manifest(env: str, specs: list[EnvSpec[Any]], manifest: dict[str, Any]) -> dict[str, Any]:
     validation = manifest["validation"]
     validation["types"]["tags"] = [spec.name for spec in specs]
-    if all(spec.capacity() == CHEAP_CAPACITY and not spec.sandboxed for spec in specs):
+    if not any(spec.is_costly for spec in specs):
         validation["resources"].update(_CHEAP_RESOURCES)
     return {**manifest, "name": "truegym" if env == "all" else f"truegym_{env}"}
 

@@ -52,6 +52,10 @@ class MoveSpace:
     action: Callable[[int], GymAction]
 
 
+def _cheap_capacity() -> int:
+    return CHEAP_CAPACITY
+
+
 def _json_tasks(path: Path) -> list[TaskObject]:
     return [task for _, task in read_json_tasks(path)]
 
@@ -87,12 +91,17 @@ class EnvSpec(Generic[EnvT]):
     option_files: Mapping[str, Callable[[Path], Any]] = field(default_factory=dict)
     # Why it can't run on this machine and how to mend that, or None.
     unavailable: Callable[[], str | None] = lambda: None
-    capacity: Callable[[], int] = lambda: CHEAP_CAPACITY
+    capacity: Callable[[], int] = _cheap_capacity
     sandboxed: bool = False
 
     @property
     def name(self) -> str:
         return self.environment.name
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether a session needs a share of the machine: a sandbox, a browser, a capacity of its own."""
+        return self.sandboxed or self.capacity is not _cheap_capacity or not self.environment.world_is_value
 
     def make(self) -> EnvT:
         """A new environment, or the reason why it can't run here."""

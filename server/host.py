@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from truegym.core.errors import TruegymError
-from truegym.envs.spec import CHEAP_CAPACITY, EnvSpec
+from truegym.envs.spec import EnvSpec
 from truegym.server.metrics import Metrics
 from truegym.server.session import Runner, Session
 from truegym.server.settings import Settings
@@ -28,7 +28,7 @@ class Host:
         self.settings = settings
         sized = spec.capacity()
         # Workers share the machine's memory and cores, from which a costly environment is sized.
-        sized = sized if sized == CHEAP_CAPACITY else max(1, sized // settings.workers)
+        sized = max(1, sized // settings.workers) if spec.is_costly else sized
         self.capacity = settings.max_sessions or sized
         self.min_envs = min(settings.min_envs, self.capacity)
         self.runner = Runner(spec.name, min(self.capacity, _MAX_THREADS), metrics)

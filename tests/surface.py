@@ -19,6 +19,7 @@ from truegym.cli.main import build as build_cli
 from truegym.envs import registry
 from truegym.models import GymState
 from truegym.server.build import build as build_server
+from truegym.server.playground import allowance
 from truegym.server.pool import requests
 from truegym.server.settings import Settings, variable
 
@@ -30,6 +31,7 @@ MODULES = [
     "truegym.audit",
     "truegym.authoring",
     "truegym.client",
+    "truegym.core.sandbox",
     "truegym.models",
 ]
 NAMES = [
@@ -37,13 +39,14 @@ NAMES = [
     "truegym.envs.algebra.problem:pose",
     "truegym.envs.algebra.solver:solve",
     "truegym.envs.algebra.world:AlgebraWorld",
+    "truegym.envs.skills.environment:SkillForgeEnvironment.save_library",
     "truegym.envs.skills.library:load_library",
-    "truegym.envs.skills.library:save_library",
     "truegym.planning.beam:beam_search",
     "truegym.planning.protocol:Plan",
     "truegym.planning.protocol:World",
     "truegym.planning.swarm:Swarm",
 ]
+_VARIABLE = re.compile(r'"((?:TRUEGYM|GUI|AUTO_LLM|API|MODEL)_[A-Z_]+)"')
 _PROSE = ("title", "description", "examples", "$defs")
 
 
@@ -108,7 +111,12 @@ def _commands():
                 yield f"command {name} {flag}" + (" required" if parameter.required else "")
                 choices = get_args(parameter.type_descriptor.annotation)
                 yield from (f"command {name} {flag} {one}" for one in choices if isinstance(one, str))
-    yield from (f"variable {variable(name)}" for name in Settings.model_fields)
+    yield from (
+        f"variable {variable(name)}" for name in Settings.model_fields | allowance.ModelLimits.model_fields
+    )
+    for package in ("core", "envs", "server"):
+        for file in (ROOT / package).rglob("*.py"):
+            yield from (f"variable {name}" for name in _VARIABLE.findall(file.read_text()))
 
 
 def _routes():

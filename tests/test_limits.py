@@ -104,7 +104,7 @@ def test_skills_code_is_stopped_at_the_stated_limits(skills, code, said):
     ("body", "said"),
     [
         ('"x".repeat(500 << 10)', "should"),
-        ('"x".repeat(513 << 10)', "output limit"),
+        ('"x".repeat(513 << 10)', "a value over 512 KiB"),
         ('std::process::Command::new("/bin/true").status().ok(); String::new()', "processes (1)"),
     ],
     ids=["a value within 512 KiB", "a value past it", "a second process"],

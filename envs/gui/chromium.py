@@ -9,12 +9,12 @@ from truegym.envs.gui.accessibility import outline
 from truegym.envs.gui.browser import Browser
 from truegym.envs.gui.devtools import Json, Rejected
 from truegym.envs.gui.input_events import Devices
-from truegym.envs.gui.screen import Copy, Event, Move, Size, Wait
+from truegym.envs.gui.screen import Copy, Event, Move, Screen, Size, Wait
 from truegym.envs.gui.sites import Site
 from truegym.envs.gui.tab import ScriptError, Tab
 
 
-class ChromiumScreen:
+class ChromiumScreen(Screen):
     """A `Screen` that shows web pages. The browser starts with the first `open`, and again after a fault."""
 
     def __init__(self) -> None:

@@ -1,8 +1,5 @@
 """The computer-use environment, as the registry knows it."""
 
-import contextlib
-from pathlib import Path
-
 from truegym.core import machine
 from truegym.core.task_ids import TaskId
 from truegym.envs.gui import cheats
@@ -23,10 +20,8 @@ _SESSION_THREADS = 56
 
 
 def _capacity() -> int:
-    limits = [machine.memory_bytes() // _SESSION_BYTES, machine.cores() * _SESSIONS_PER_CORE]
-    with contextlib.suppress(OSError, ValueError):  # No such controller, or "max".
-        limits.append(int(Path("/sys/fs/cgroup/pids.max").read_text()) // _SESSION_THREADS - 1)
-    return max(1, min(limits))
+    by_memory, by_cores = machine.memory_bytes() // _SESSION_BYTES, machine.cores() * _SESSIONS_PER_CORE
+    return max(1, min(by_memory, by_cores, machine.pids() // _SESSION_THREADS - 1))
 
 
 def _content(task_id: TaskId) -> str:

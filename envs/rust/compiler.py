@@ -8,13 +8,13 @@ from pathlib import Path
 
 from truegym.core import sandbox
 from truegym.core.errors import Fault
+from truegym.core.sandbox.limits import MIB
 from truegym.envs.rust import diagnostics, toolchain
 from truegym.envs.rust.diagnostics import Diagnostic
 from truegym.envs.rust.lints import TOKENS_A_WARNING
 from truegym.envs.rust.memo import Memo
 from truegym.envs.rust.submission import Submission
 
-MIB = 1 << 20
 LIMITS = sandbox.Limits(
     cpu_seconds=10,
     wall_seconds=120,

@@ -10,9 +10,9 @@ from typing import BinaryIO, NamedTuple
 
 from truegym.core import sandbox
 from truegym.core.errors import Fault
+from truegym.core.sandbox.limits import MIB
 from truegym.envs.rust import toolchain
 
-MIB = 1 << 20
 LIMITS = sandbox.Limits(memory_bytes=512 * MIB, threads=128, output_bytes=MIB, scratch_bytes=32 * MIB)
 _RECORD_BYTES = 8 * MIB
 # The runner's own exit statuses (harness/system.rs).
@@ -168,11 +168,9 @@ def _outcomes(rows: list[str], result: sandbox.Result) -> tuple[list[Outcome], O
 
 def _cause(result: sandbox.Result, deadline: Deadline) -> tuple[str, str]:
     last_words = result.stderr[-400:]
-    by_status: dict[int, sandbox.Limit] = {
-        -signal.SIGPROF: "cpu",
-        -signal.SIGALRM: "wall",
-        _FLOODED: "output",
-    }
+    if result.status == _FLOODED:
+        return "output", f"stopped at {LIMITS.describe('output')}, or at a value over 512 KiB"
+    by_status: dict[int, sandbox.Limit] = {-signal.SIGPROF: "cpu", -signal.SIGALRM: "wall"}
     limit = by_status.get(result.status) or result.limit
     if not limit and result.status < 0 and b"memory allocation of" in last_words:
         limit = "memory"

@@ -10,6 +10,7 @@ from typing import IO, NamedTuple
 
 from pydantic_core import to_json
 
+from truegym.core.files import replacing
 from truegym.core.messages import GymObservation
 from truegym.server.pool import recording_paths as paths
 from truegym.server.session import log
@@ -63,13 +64,13 @@ class Recording:
         if not self._frames:
             return Saved(None, None, self._trouble or "nothing was recorded")
         try:
-            # The file gets its name only when it is whole.
+            # Its suffix is known only once it is encoded.
             with self._nameless_file() as encoded:
                 suffix, note = self._encode(encoded)
                 path = paths.recording_path(self._folder, asked, suffix)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 encoded.seek(0)
-                with path.open("wb") as file:
+                with replacing(path, durable=False) as file:
                     shutil.copyfileobj(encoded, file)
         except OSError as error:
             log.warning("a recording was not saved: %s", error)

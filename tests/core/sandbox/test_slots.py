@@ -1,11 +1,10 @@
 """The number of slots follows the container, not the host."""
 
 import os
-from importlib import import_module
 
 import pytest
 
-module = import_module("truegym.core.sandbox.slots")
+from truegym.core import machine, sandbox
 
 
 @pytest.mark.parametrize(
@@ -24,6 +23,6 @@ def test_slots_fit_the_cpu_quota_and_the_pid_limit(monkeypatch, tmp_path, files,
     (tmp_path / "cpu").mkdir()
     for name, text in files.items():
         (tmp_path / name).write_text(text + "\n")
-    monkeypatch.setattr(module, "_CGROUP", tmp_path)
+    monkeypatch.setattr(machine, "_CGROUP", tmp_path)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(64)))
-    assert module.slots.__wrapped__() == expected
+    assert sandbox.slots.__wrapped__() == expected
