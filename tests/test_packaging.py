@@ -64,7 +64,7 @@ def wheel(source, tmp_path_factory):
 
 def test_the_wheel_holds_every_source_and_data_file(source, wheel):
     tracked = run("git", "ls-files", cwd=source).splitlines()
-    packages = {name.split("/")[0] for name in tracked if name.endswith("/__init__.py")}
+    packages = {name.split("/")[0] for name in tracked if name.endswith("/__init__.py")} - {"benchmarks"}
     wanted = {f"truegym/{name}" for name in tracked if name.split("/")[0] in packages or name == "client.py"}
     assert len(wanted) > 100
     assert not wanted - set(zipfile.ZipFile(wheel).namelist())

@@ -13,6 +13,11 @@ FIXTURES = ROOT / "tests" / "fixtures"
 SNAPSHOTS = [json.loads(line) for line in (FIXTURES / "snapshots-v1.jsonl").read_text().splitlines()]
 
 
+@pytest.fixture(autouse=True)
+def allow_the_stored_page(monkeypatch):
+    monkeypatch.setenv("TRUEGYM_GUI_SITES", str(FIXTURES / "tasks-v1"))
+
+
 @pytest.mark.parametrize("stored", SNAPSHOTS, ids=lambda stored: stored["task_id"])
 def test_a_snapshot_goes_on_where_it_was_taken(stored):
     spec = available(stored["env"])
@@ -24,8 +29,7 @@ def test_a_snapshot_goes_on_where_it_was_taken(stored):
 
 
 @pytest.mark.parametrize("name", registry.built_in())
-def test_a_task_file_is_read_and_played(name, monkeypatch):
-    monkeypatch.setenv("TRUEGYM_GUI_SITES", str(FIXTURES / "tasks-v1"))
+def test_a_task_file_is_read_and_played(name):
     (task,) = truegym.load_tasks(name, FIXTURES / "tasks-v1" / f"{name}.json")
     solutions = json.loads((FIXTURES / "tasks-v1" / "solutions.json").read_text())
     with available(name).make() as env:

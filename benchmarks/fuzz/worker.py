@@ -75,8 +75,9 @@ def main(target: str, seconds: float, folder: Path) -> None:
 
     signal.signal(signal.SIGPROF, _interrupt)
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    # Ends a hang in C, which no signal handler can interrupt.
-    resource.setrlimit(resource.RLIMIT_CPU, (int(deadline) + 60, int(deadline) + 60))
+    # Ends a hang in C, which no signal handler can interrupt. This limit counts clock ticks, which on a
+    # busy machine run well ahead of the process's own clock.
+    resource.setrlimit(resource.RLIMIT_CPU, (int(2 * deadline) + 60,) * 2)
     # libFuzzer's own limits go by the wall clock, so they are put out of reach.
     options = [
         f"-max_len={MAX_BYTES}",

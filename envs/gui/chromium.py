@@ -9,7 +9,7 @@ from truegym.envs.gui.accessibility import outline
 from truegym.envs.gui.browser import Browser
 from truegym.envs.gui.devtools import Json, Rejected
 from truegym.envs.gui.input_events import Devices
-from truegym.envs.gui.screen import Copy, Event, Move, Screen, Size, Wait
+from truegym.envs.gui.screen import Copy, Event, Move, Screen, Size, Wait, Wheel
 from truegym.envs.gui.sites import Site
 from truegym.envs.gui.tab import ScriptError, Tab
 
@@ -74,6 +74,9 @@ class ChromiumScreen(Screen):
                             _await_input(tab, unanswered)
                         unanswered.append(tab.request(method, params))
                         last_method = "" if drags else method
+                    if isinstance(event, Wheel):
+                        _await_input(tab, unanswered)
+                        tab.await_scroll()
             _await_input(tab, unanswered)
 
     def capture(self) -> str:

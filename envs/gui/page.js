@@ -2,6 +2,7 @@
 // The file is one function, called with the time at which the clock starts.
 (startTime) => {
   const FRAME_MS = 16;
+  const SCROLL_FRAMES = 12;
   const nextFrame = window.requestAnimationFrame.bind(window);
   const RealDate = Date;
   const timers = new Map();
@@ -120,11 +121,21 @@
       await new Promise(nextFrame);
       moved = await advance(0);
     }
+    scrolled = false;
+  }
+
+  // The wheel scrolls on another thread, and on a busy machine the page hears of it some frames later.
+  // Where nothing can scroll, it never does.
+  let scrolled = false;
+  addEventListener("scroll", () => (scrolled = true), true);
+  async function awaitScroll() {
+    for (let frame = 0; !scrolled && frame < SCROLL_FRAMES; frame++) await new Promise(nextFrame);
+    scrolled = false;
   }
 
   const gone = new Promise((resolve) => addEventListener("pagehide", () => resolve(false)));
   const writeText = navigator.clipboard?.writeText.bind(navigator.clipboard);
-  Object.defineProperty(window, "__truegym", { value: Object.freeze({ now, advance, settle, gone, copy: writeText }) });
+  Object.defineProperty(window, "__truegym", { value: Object.freeze({ now, advance, settle, awaitScroll, gone, copy: writeText }) });
 
   // The browser's own pop-ups are neither in a screenshot nor under the mouse. Lists are drawn in the page
   // instead, and dates are typed.

@@ -1,6 +1,7 @@
 """One page in a private context of a browser: what it may load, and when it has come to rest."""
 
 import base64
+import contextlib
 import json
 import time
 from functools import cache
@@ -107,6 +108,11 @@ class Tab:
                 return
             # What has just loaded may set timers of its own, as a page does that fades its content in.
             milliseconds = min(milliseconds, 500) if self._loading or self._requests else 0
+
+    def await_scroll(self) -> None:
+        """Return once a turn of the wheel has moved the page, if it can."""
+        with contextlib.suppress(Rejected):  # The page went to another one meanwhile.
+            self.evaluate("window.__truegym?.awaitScroll()")
 
     def close(self) -> None:
         self.devtools.handlers = {}

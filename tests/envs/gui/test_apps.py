@@ -16,6 +16,7 @@ from truegym.envs.gui.families.steps import Click, DoubleClick, Drag, Keys, Type
 from truegym.envs.gui.families.task import APPS_FOLDER, STATE_SCRIPT
 from truegym.envs.gui.models import GuiAction
 from truegym.envs.gui.reference import built_in, perform
+from truegym.envs.gui.screen import Move, Point, Wheel
 
 available("gui")
 
@@ -324,3 +325,12 @@ def test_typed_markup_stays_text_in_every_application(user):
         user.do(launch(app), *steps)
         assert MARKUP in user.page_text(), app
         assert user.env.screen.evaluate("document.images.length") == 0
+
+
+def test_a_turn_of_the_wheel_has_scrolled_the_page_before_the_next_event(user):
+    user.begin("mail-dismiss")
+    screen, offsets = user.env.screen, []
+    for notches in (1, -1) * 5:
+        screen.send([Move(Point(339, 399)), Wheel(0, notches)])
+        offsets.append(screen.evaluate("Math.max(...[...document.all].map(element => element.scrollTop))"))
+    assert offsets == [120, 0] * 5
