@@ -97,7 +97,7 @@ class _Diagnosis:
     def _mend(self, table: dict[str, repairs.Repair]) -> Iterator[tuple[Finding, Flaw]]:
         tried = set()
         while self.read < _READING_BUDGET:
-            untried = [f for f in self.findings if f.key not in tried and f.rule in table]
+            untried = [f for f in self._in_sight() if f.key not in tried and f.rule in table]
             if not untried:
                 return
             moving = {f.path for f in untried if f.rule in ("unknown-key", "type")}
@@ -108,6 +108,14 @@ class _Diagnosis:
             with suppress(Refusal, PastLimit):
                 if flaw := self._settle(finding, table[finding.rule](self.kind, self.document, finding)):
                     yield finding, flaw
+
+    def _in_sight(self) -> Iterator[Finding]:
+        """A key repeated below a repeated key may be in the copy that the later one hides."""
+        repeated = {finding.path for finding in self.findings if finding.rule == "duplicate-key"}
+        for finding in self.findings:
+            ancestors = (finding.path[:length] for length in range(len(finding.path)))
+            if finding.rule != "duplicate-key" or repeated.isdisjoint(ancestors):
+                yield finding
 
     def _settle(self, finding: Finding, candidates: Iterator[Document]) -> Flaw | None:
         for edited in candidates:

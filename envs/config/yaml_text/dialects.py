@@ -44,7 +44,8 @@ def _pyyaml_number(text: str) -> Scalar:
     if not any(tag in _NUMBER_TAGS and pattern.match(text) for tag, pattern in resolvers):
         return text
     try:
-        return _in_range(yaml.load(text, yaml.CSafeLoader), text)
+        # The C parser takes no subclass of str.
+        return _in_range(yaml.load(str(text), yaml.CSafeLoader), text)
     except ValueError:  # `0x_` has the shape of a number and no digits
         return text
 

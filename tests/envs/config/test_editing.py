@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from truegym.core.errors import Refusal
-from truegym.envs.config.yaml_text import editing
+from truegym.envs.config.yaml_text import editing, writing
 from truegym.envs.config.yaml_text.dialects import CORE, KUBECTL, PYYAML
 from truegym.envs.config.yaml_text.document import PastLimit, parse
 from truegym.envs.config.yaml_text.paths import ABSENT, get, identical, parse_path, show, walk
@@ -187,3 +187,10 @@ def test_a_scalar_is_read_as_each_tool_reads_it(scalar, pyyaml, compose, kubectl
 def test_a_text_past_a_limit_is_not_read(text, cause):
     with pytest.raises(PastLimit, match=cause):
         parse(text, CORE)
+
+
+def test_text_that_looks_like_a_number_is_quoted_also_where_no_block_may_be_written():
+    assert writing.block(writing.without_blocks({"lr": "1.5e-3", "hours": "1:30"})) == [
+        'lr: "1.5e-3"',
+        'hours: "1:30"',
+    ]

@@ -357,3 +357,9 @@ def test_a_folder_with_other_yaml_in_it_gives_its_configurations_and_a_lone_othe
         assert [task["kind"] for task in truegym.load_tasks("config", tmp_path)] == ["compose"]
     with pytest.raises(BadInput, match=r"labels\.yaml"):
         truegym.load_tasks("config", tmp_path / "labels.yaml")
+
+
+def test_a_key_repeated_in_the_hidden_copy_of_another_is_reported():
+    config = "on: push\njobs:\n  a:\n    steps:\n    - {run: x, run: y}\n    steps:\n    - {run: z}\n"
+    seen = truegym.make("config").reset(task={"config": config})
+    assert any("twice" in error or "duplicate" in error for error in seen.validation_errors)
