@@ -12,7 +12,7 @@ import pytest
 
 from tests.adapters.tiny_models import save_text_model, save_vision_model
 from tests.rollouts.kit import episodes, truegym
-from tests.support import ROOT, missing, need_module, running_server
+from tests.support import ROOT, available, need_module, running_server
 from tests.toy_env import BREAKS_THE_RULES
 from truegym import BadInput, Fault, make
 from truegym.adapters.trl import environment_factory, task_dataset
@@ -51,11 +51,6 @@ def own_folder(monkeypatch, tmp_path):
 @pytest.fixture(scope="module")
 def tiny_model(tmp_path_factory):
     return save_text_model(tmp_path_factory.mktemp("tiny"))
-
-
-def need_playable(name):
-    if reason := registry.load(name).unavailable():
-        missing(reason)
 
 
 def run_example(name, monkeypatch, *arguments):
@@ -135,7 +130,7 @@ def test_grpo_shows_a_vision_model_the_screen_before_and_after_a_call(tmp_path, 
     from transformers import AutoProcessor, LlavaForConditionalGeneration
     from trl import GRPOConfig, GRPOTrainer
 
-    need_playable("gui")
+    available("gui")
     folder = save_vision_model(tmp_path / "vision")
     tokenizer, screens = AutoProcessor.from_pretrained(folder).tokenizer, []
     action_type = registry.load("gui").environment.action_type
@@ -165,7 +160,7 @@ def test_sft_trains_a_vision_model_on_a_dataset_with_screenshots(tmp_path):
     from datasets import Dataset
     from trl import SFTConfig, SFTTrainer
 
-    need_playable("gui")
+    available("gui")
     truegym("eval", "gui", "--split", "train", "--difficulty", "easy", "-n", 1, "--out", "run")
     truegym("dataset", "run")
     dataset = Dataset.from_json("run/dataset.vision.jsonl")
@@ -180,7 +175,7 @@ def test_sft_trains_a_vision_model_on_a_dataset_with_screenshots(tmp_path):
 def test_each_environment_has_one_tool_with_its_actions_fields_and_pays_the_reference(name):
     from transformers.utils import get_json_schema
 
-    need_playable(name)
+    available(name)
     spec = registry.load(name)
     expected = spec.environment.action_type.tool_schema()["function"]
     env = environment_factory(name)()

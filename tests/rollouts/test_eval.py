@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 import pytest
 
 from tests.rollouts.kit import HERE, episodes, lines, truegym
-from tests.support import free_port, missing, running_server
+from tests.support import available, free_port, running_server
 from truegym.envs import registry
 
 
@@ -21,9 +21,7 @@ def server():
 
 @pytest.mark.parametrize("env", registry.names())
 def test_the_reference_scores_the_same_in_process_and_by_url_and_replays(env, server):
-    spec = registry.load(env)
-    if reason := spec.unavailable():
-        missing(reason)
+    spec = available(env)
     command = ["eval", env, "-n", 2, "--difficulty", "easy", "--concurrency", 1]
     shown = truegym(*command, "--out", "local")
     truegym(*command, "--out", "remote", "--url", server.url)

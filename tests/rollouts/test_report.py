@@ -8,22 +8,15 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.rollouts.kit import episodes, eval_model, truegym
 from tests.scripted_endpoint import fails, says, scripted_endpoint
-from tests.support import need_program
 from tests.toy_env import CountEnvironment, CountObservation
 
 MARKUP = "</script><script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\">"
 
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=need_program("chromium-headless-shell"))
 
 
 @pytest.fixture

@@ -1,15 +1,6 @@
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.server.playground.visitor import Visitor
-from tests.support import need_program
-
-
-# Playwright keeps an event loop running in this thread, which other modules' tests must not meet.
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=need_program("chromium-headless-shell"))
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 import truegym
 from tests.server.playground import hands
 from tests.server.playground.visitor import MARKUP, PHONE
-from tests.support import missing, running_server
+from tests.support import available, running_server
 from truegym.envs import registry
 from truegym.envs.algebra.families import FAMILIES
 
@@ -33,8 +33,7 @@ def enter(visit, url):
     """Opens an environment on one of its tasks."""
 
     def entered(name, task="demo/easy/0", **options):
-        if reason := registry.load(name).unavailable():
-            missing(reason)
+        available(name)
         return visit(f"{url}/#{name}/{task}", **options).has_the_turn()
 
     return entered
