@@ -83,9 +83,10 @@ class GymAction(Action):
             one for one in found if tool_calls or isinstance(one, str) or required <= one.keys()
         ] or found
         if not found:
-            if bare := cls.from_bare_text(replies.without_thoughts(reply).strip()):
+            said = replies.without_thoughts(reply)
+            if bare := cls.from_bare_text(said.strip()):
                 return bare
-            mistake = replies.json_mistake(reply, keys)
+            mistake = replies.json_mistake(said, keys)
             raise Refusal(f"its JSON is malformed ({mistake})" if mistake else "the reply holds no action")
         if any(other != found[0] for other in found[1:]):
             raise Refusal(f"the reply holds {len(found)} actions")

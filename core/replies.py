@@ -44,12 +44,13 @@ def without_thoughts(reply: str) -> str:
     return "".join(kept) + reply[start:]
 
 
-def json_mistake(reply: str, keys: Collection[str]) -> str | None:
-    """What is wrong with the first object in `reply` that begins as an action does."""
-    reply = without_thoughts(reply)
-    start = next((found.start() for found in _FIRST_KEY.finditer(reply) if found[1] in keys), None)
+def json_mistake(text: str, keys: Collection[str]) -> str | None:
+    """What is wrong with the first object in `text` that begins as an action does."""
+    start = next((found.start() for found in _FIRST_KEY.finditer(text) if found[1] in keys), None)
+    if start is None:
+        return None
     try:
-        _DECODER.raw_decode("{}" if start is None else reply[start:])
+        _DECODER.raw_decode(text[start:])
     except (ValueError, RecursionError) as error:
         return str(error)
     return None
