@@ -20,8 +20,18 @@ def make(name: str) -> "AnyEnvironment":
     return environment
 
 
-def load_tasks(name: str, path: str | PathLike[str]) -> list[dict[str, Any]]:
-    """A user's file or folder, as objects for `reset(task=…)`."""
+def load_tasks(name: str, path: str | PathLike[str], encoding: str | None = None) -> list[dict[str, Any]]:
+    """A user's file or folder, as objects for `reset(task=…)`.
+
+    Without `encoding`, each file's is detected, and a warning names any that had to be guessed.
+    """
+    from inspect import signature
+
     from truegym.envs import registry
 
-    return registry.load(name).load_tasks(Path(path))
+    load = registry.load(name).load_tasks
+    if encoding is None:
+        return load(Path(path))
+    if "encoding" not in signature(load).parameters:
+        raise BadInput(f"encoding: {name} reads its tasks in a way of its own, which takes no encoding")
+    return load(Path(path), encoding=encoding)

@@ -1,8 +1,8 @@
 """Typed OpenEnv clients, and the lease pool's client."""
 
 import truegym.models as models
-from truegym.core.client import GymClient
-from truegym.core.pool_client import PoolClient, PoolError
+from truegym.core.clients.pool import PoolClient, PoolError
+from truegym.core.clients.typed import GymClient
 
 __all__ = [
     "AlgebraClient",

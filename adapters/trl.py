@@ -16,12 +16,12 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from PIL import Image
 
 from truegym.core.errors import BadInput, Fault, Refusal
+from truegym.core.llm.conversation import fields_of, system_message
 from truegym.core.messages import GymAction, GymObservation
-from truegym.core.task_files import TaskObject
-from truegym.core.task_ids import DIFFICULTIES, SPLITS, Difficulty, Split, TaskId
+from truegym.core.tasks.files import TaskObject
+from truegym.core.tasks.ids import DIFFICULTIES, SPLITS, Difficulty, Split, TaskId
 from truegym.envs import registry
-from truegym.rollouts.sessions import Session, open_session
-from truegym.rollouts.transcript import fields_of, system_message
+from truegym.rollouts.runners.sessions import Session, open_session
 
 if TYPE_CHECKING:
     from datasets import Dataset

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from truegym.audit.results import Finding, Json
 from truegym.audit.subject import Subject, Trace, script
 from truegym.core.messages import GymAction
-from truegym.core.task_ids import hashed_random
+from truegym.core.tasks.ids import hashed_random
 
 _TRIAL_ROUNDS = 3
 _MAX_ROUNDS = 100

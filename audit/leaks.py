@@ -12,7 +12,7 @@ from truegym.audit.results import Evidence, Finding, Json
 from truegym.audit.subject import Subject, script
 from truegym.audit.values import leaves
 from truegym.core.messages import GymAction, GymObservation
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.ids import TaskId
 from truegym.core.text import clip
 from truegym.envs.spec import Policy
 

@@ -5,7 +5,7 @@ import math
 
 from truegym.audit.results import Evidence, Finding, Json
 from truegym.audit.subject import Subject, Trace
-from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES, SPLITS, TaskId
+from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, SPLITS, TaskId
 
 _OWN = Finding("skip", "your own tasks have no splits or difficulties")
 _EASY_DRAWS = 50

@@ -17,6 +17,10 @@ from truegym.core.messages import GymAction
 from truegym.envs.spec import AnyEnvironment
 
 _COSTLY_SNAPSHOTS = 3
+_START_REPLAY = (
+    "from truegym.server.lean_openenv import defer_heavy_imports; defer_heavy_imports(); "
+    "from truegym.audit.subprocess_replay import main; main()"
+)
 
 
 def determinism(subject: Subject) -> Finding:
@@ -145,8 +149,8 @@ def _in_another_process(subject: Subject, episodes: Sequence[Trace]) -> list[tup
     result = subprocess.run(
         [
             sys.executable,
-            "-m",
-            "truegym.audit.elsewhere",
+            "-c",
+            _START_REPLAY,
             f"{environment.__module__}:{environment.__qualname__}",
         ],
         input=json.dumps([asdict(episode.evidence()) for episode in episodes]),

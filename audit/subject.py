@@ -12,7 +12,7 @@ from truegym.audit.results import Evidence, Finding, Json
 from truegym.audit.shrinking import shrunk
 from truegym.audit.values import leaves
 from truegym.core.messages import GymAction, GymObservation
-from truegym.core.task_ids import hashed_random
+from truegym.core.tasks.ids import hashed_random
 from truegym.envs.spec import AnyEnvironment, EnvSpec, Policy
 
 EPSILON = 1e-6

@@ -7,7 +7,7 @@ from truegym.audit import farming, leaks, population, repeatability, rewards
 from truegym.audit.results import Finding, Json, Report, run_checks
 from truegym.audit.subject import Subject
 from truegym.core.errors import BadInput
-from truegym.core.task_ids import SPLIT_SIZES, SPLITS
+from truegym.core.tasks.ids import SPLIT_SIZES, SPLITS
 from truegym.envs import registry
 from truegym.envs.spec import EnvSpec
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from benchmarks.algebra_problems import MathyProblem, draw_problems
 from benchmarks.harness import Figure
 from tests.envs.algebra.oracle import meaning
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.ids import TaskId
 from truegym.envs.algebra import tasks
 from truegym.envs.algebra.problem import pose
 from truegym.envs.algebra.world import AlgebraWorld

@@ -6,7 +6,7 @@ from random import Random
 
 import truegym
 from benchmarks.harness import Figure
-from truegym.core.task_ids import DIFFICULTIES
+from truegym.core.tasks.ids import DIFFICULTIES
 from truegym.envs.algebra.families import FAMILIES
 from truegym.envs.algebra.spec import SPEC
 from truegym.envs.spec import play

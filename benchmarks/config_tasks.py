@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks.harness import Figure
-from truegym.core.task_ids import DIFFICULTIES, SPLITS, TaskId
+from truegym.core.tasks.ids import DIFFICULTIES, SPLITS, TaskId
 from truegym.envs.config import tasks
 from truegym.envs.config.spec import SPEC
 from truegym.envs.spec import play

@@ -20,7 +20,7 @@ from pathlib import Path
 import httpx
 
 from benchmarks.harness import Figure
-from truegym.core.task_ids import DIFFICULTIES, TaskId
+from truegym.core.tasks.ids import DIFFICULTIES, TaskId
 from truegym.core.text import read_text
 from truegym.envs.config import tasks
 from truegym.envs.config.rules import kubernetes_pods

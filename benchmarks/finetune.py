@@ -17,9 +17,9 @@ import httpx
 
 from benchmarks.harness import Figure
 from tests.support import ROOT, TRUEGYM, eventually
-from truegym.rollouts.run_folder import Run
-from truegym.rollouts.statistics import Estimate
-from truegym.rollouts.summary import Tally, compare
+from truegym.rollouts.analysis.statistics import Estimate
+from truegym.rollouts.analysis.summary import Tally, compare
+from truegym.rollouts.store.run_folder import Run
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FOLDER = Path(os.environ.get("FINETUNE_FOLDER", "runs/finetune"))

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 
 from benchmarks.harness import Figure, tree_cpu_seconds
-from truegym.core.task_ids import DIFFICULTIES
+from truegym.core.tasks.ids import DIFFICULTIES
 from truegym.envs.gui.cheats import one_slip
 from truegym.envs.gui.environment import GuiEnvironment
 from truegym.envs.gui.reference import reference

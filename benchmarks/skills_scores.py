@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from benchmarks.harness import Figure
-from truegym.core.task_ids import DIFFICULTIES
+from truegym.core.tasks.ids import DIFFICULTIES
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.grader import Grade

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,8 +11,10 @@ import typer
 from typer import Argument, Option
 
 import truegym
+from truegym.cli.options import Encoding
 from truegym.core.errors import BadInput
 from truegym.envs import registry
+from truegym.server.lean_openenv import defer_heavy_imports
 
 if TYPE_CHECKING:
     from truegym.audit import Report
@@ -26,6 +27,7 @@ def command(
     n: Annotated[int | None, Option("-n", min=1, help="Tasks of each environment")] = None,
     rubric: Annotated[Literal["default", "classic"], Option(help="The reward to audit")] = "default",
     tasks: Annotated[Path | None, Option(help="Audit your own tasks, from a file or folder")] = None,
+    encoding: Encoding = None,
     check: Annotated[list[str] | None, Option(help="Run only this check; may be repeated")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON")] = False,
     table: Annotated[bool, Option("--table", help="Print what each cheat earns under both rewards")] = False,
@@ -40,7 +42,7 @@ def command(
 
     from truegym.audit import Report, cheat_table, check_env, check_url, display
     from truegym.audit.foreign.checks import environment_urls
-    from truegym.core.task_files import read_json_tasks
+    from truegym.core.tasks.loading import TaskFormat, load_tasks
 
     if url and (tasks or n or table or rubric != "default"):
         raise BadInput("--url audits the server as it is, and takes no -n, --tasks, --rubric or --table")
@@ -48,8 +50,10 @@ def command(
         raise BadInput("--table compares both rewards on built-in tasks, and takes only ENV and -n")
     if not url and (actions or reward_range):
         raise BadInput("--actions and --reward-range go with --url")
+    if encoding and not (tasks or actions):
+        raise BadInput("--encoding goes with --tasks or --actions")
     if url:
-        given = [action for _, action in read_json_tasks(actions)] if actions else None
+        given = load_tasks(TaskFormat(), actions, encoding) if actions else None
         audit = partial(check_url, actions=given, reward_range=reward_range, checks=check)
         reports: Iterator[Report] = map(audit, environment_urls(url, envs or []))
     else:
@@ -57,7 +61,7 @@ def command(
         if table:
             print(cheat_table.HEADER, *(row for name in names for row in cheat_table.rows(name, n)), sep="\n")
             return
-        own = _own_tasks(names, tasks) if tasks else None
+        own = _load_own_tasks(names, tasks, encoding) if tasks else None
         reports = _side_by_side(partial(check_env, n=n, rubric=rubric, tasks=own, checks=check), names)
     console, whole = Console(width=None if sys.stdout.isatty() else 120), Report(())
     for report in reports:
@@ -70,17 +74,12 @@ def command(
     raise typer.Exit(not whole.passed)
 
 
-def _own_tasks(names: list[str], path: Path) -> list[dict[str, object]]:
+def _load_own_tasks(names: list[str], path: Path, encoding: str | None) -> list[dict[str, object]]:
     if len(names) > 1:
         raise BadInput(
             "--tasks needs the one environment that they are for, as in `truegym audit config --tasks …`"
         )
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        tasks = truegym.load_tasks(names[0], path)
-    for warning in caught:
-        print(f"truegym: warning: {warning.message}", file=sys.stderr)
-    return tasks
+    return truegym.load_tasks(names[0], path, encoding=encoding)
 
 
 def _side_by_side(audit: Callable[[str], "Report"], names: list[str]) -> Iterator["Report"]:
@@ -91,5 +90,5 @@ def _side_by_side(audit: Callable[[str], "Report"], names: list[str]) -> Iterato
     if len(names) == 1:
         yield audit(names[0])
         return
-    with ProcessPoolExecutor(len(names), get_context("spawn")) as processes:
+    with ProcessPoolExecutor(len(names), get_context("spawn"), defer_heavy_imports) as processes:
         yield from processes.map(audit, names)

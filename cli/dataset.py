@@ -16,8 +16,8 @@ def command(
     ] = False,
 ) -> None:
     """Write the successful episodes as conversations that TRL's SFTTrainer loads."""
-    from truegym.rollouts.dataset import write_dataset
-    from truegym.rollouts.run_folder import Run
+    from truegym.rollouts.store.dataset import write_dataset
+    from truegym.rollouts.store.run_folder import Run
 
     recorded = [Run(path) for path in runs]
     written = write_dataset(recorded, out or recorded[0].path / "dataset.jsonl", min_score, tools)

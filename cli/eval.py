@@ -12,13 +12,15 @@ import typer
 from typer import Argument, Option
 from typer.core import TyperCommand
 
+import truegym
+from truegym.cli.options import Encoding
 from truegym.core.errors import BadInput
 from truegym.envs import registry
 
 if TYPE_CHECKING:
-    from truegym.rollouts.plan import Plan
-    from truegym.rollouts.run_folder import Run
-    from truegym.rollouts.threads import Execution
+    from truegym.rollouts.plan import RunPlan
+    from truegym.rollouts.runners.threads import Execution
+    from truegym.rollouts.store.run_folder import Run
 
 _DEFAULT_TASKS = 20
 _MODEL_CONCURRENCY = 16
@@ -57,6 +59,7 @@ def command(
     count: Annotated[int | None, Option("-n", min=1, help="Tasks a difficulty. Default: 20.")] = None,
     rollouts: Annotated[int, Option("-k", min=1, help="Rollouts a task.")] = 1,
     tasks: Annotated[Path | None, Option(help="Your own tasks, for one environment.")] = None,
+    encoding: Encoding = None,
     skills: Annotated[Path | None, Option(help="A skill library that every rollout starts from.")] = None,
     option: Annotated[list[str] | None, Option(help="A further reset argument, as NAME=VALUE.")] = None,
     max_steps: Annotated[int | None, Option(help="Instead of each task's own limit.")] = None,
@@ -84,20 +87,22 @@ def command(
     ] = None,
 ) -> None:
     """Evaluate an agent. The same command resumes a run that was stopped."""
-    from truegym.core.model_client import Endpoint
-    from truegym.core.validation import validated
-    from truegym.rollouts.plan import Plan
+    from truegym.core.llm.client import Endpoint
+    from truegym.core.validation import validate
+    from truegym.rollouts.plan import RunPlan
+    from truegym.rollouts.runners.threads import Execution
     from truegym.rollouts.settings import Settings
-    from truegym.rollouts.threads import Execution
 
     agent = agent or ("model" if model or base_url else "reference")
     if agent != "model" and (flags := _model_flags_given(context)):
         raise BadInput(f"{', '.join(flags)} can only go with --agent model, and the agent is {agent}")
     if tasks and (len(envs or ()) != 1 or difficulty):
         raise BadInput("--tasks needs the name of the one environment that they are for, and no --difficulty")
+    if encoding and not tasks:
+        raise BadInput("--encoding goes with --tasks")
     endpoint = Endpoint.find(model, base_url) if agent == "model" else None
     names = [registry.known(name) for name in _words(envs)] or _playable(agent, url)
-    own_tasks = registry.load(names[0]).load_tasks(tasks) if tasks else []
+    own_tasks = truegym.load_tasks(names[0], tasks, encoding=encoding) if tasks else []
     if tasks and not own_tasks:
         raise BadInput(f"{tasks} holds no tasks")
     given = {
@@ -122,7 +127,7 @@ def command(
             "extra_body": _json_or_text(extra_body),
         },
     }
-    plan = Plan(validated(Settings, given, "settings"), own_tasks)
+    plan = RunPlan(validate(Settings, given, "settings"), own_tasks)
     concurrency = concurrency or (_MODEL_CONCURRENCY if endpoint else None)
     execution = Execution(concurrency, url, ray, timeout, retries, endpoint.key if endpoint else "")
     run = _evaluate(plan, out or _default_folder(plan), execution)
@@ -142,7 +147,7 @@ def _words(values: list[str] | None) -> list[str]:
 
 
 def _difficulties(values: list[str] | None) -> list[str]:
-    from truegym.core.task_ids import DIFFICULTIES
+    from truegym.core.tasks.ids import DIFFICULTIES
 
     words = _words(values)
     return list(DIFFICULTIES) if words == ["all"] else words or ["normal"]
@@ -183,7 +188,7 @@ def _from_file(option: str, path: Path | None, envs: list[str]) -> dict[str, obj
     raise BadInput(f"no environment of this run ({', '.join(envs)}) takes --{option}")
 
 
-def _default_folder(plan: "Plan") -> Path:
+def _default_folder(plan: "RunPlan") -> Path:
     """Named by the settings, so that the same command finds it again."""
     from truegym.rollouts.plan import digest
 
@@ -193,7 +198,7 @@ def _default_folder(plan: "Plan") -> Path:
     return Path("runs") / f"{name}-{digest([settings.model_dump(), versions, plan.tasks_digest()])[:8]}"
 
 
-def _evaluate(plan: "Plan", out: Path, execution: "Execution") -> "Run":
+def _evaluate(plan: "RunPlan", out: Path, execution: "Execution") -> "Run":
     from truegym.rollouts.evaluation import evaluate
     from truegym.rollouts.progress import progress_bar
 
@@ -208,8 +213,8 @@ def _evaluate(plan: "Plan", out: Path, execution: "Execution") -> "Run":
 def _print_figures(run: "Run", as_json: bool) -> None:
     from rich.console import Console
 
-    from truegym.rollouts.summary import Tally
-    from truegym.rollouts.table import table
+    from truegym.rollouts.analysis.summary import Tally
+    from truegym.rollouts.analysis.table import table
 
     rows = Tally(run).rows()
     if as_json:

@@ -1,7 +1,6 @@
-"""`truegym replay`: confirm a run's scores by carrying out its actions again."""
+"""`truegym replay`: confirm a run's scores by playing its actions again."""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -15,29 +14,40 @@ def command(
     url: Annotated[str | None, typer.Option(help="A running truegym server.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
-    """Play a run's recorded actions again and confirm each score. Exits 1 if one differs."""
+    """Play a run's recorded actions again and confirm each score. Exits 1 if one doesn't repeat.
+
+    Scores that a new version of the environment has changed are listed apart, and are no failure.
+    """
     from truegym.rollouts.progress import progress_bar
-    from truegym.rollouts.replay import Check, replay
-    from truegym.rollouts.run_folder import Run
+    from truegym.rollouts.replay import replay
+    from truegym.rollouts.store.run_folder import Run
 
     recorded = Run(run)
     total = sum(1 for _ in recorded.episodes())
     if not total:
         raise BadInput(f"{run} holds no episodes")
-    mismatches: list[Check] = []
+    mismatches: list[dict[str, object]] = []
+    changes: list[dict[str, object]] = []
     replayed = 0
     with progress_bar("replay", total) as progress:
-        for check in replay(recorded, url):
+        for result in replay(recorded, url):
             progress(replayed, len(mismatches))
             replayed += 1
-            if check.mismatch:
-                mismatches.append(check)
+            episode = {"task_id": result.task_id, "rollout": result.rollout}
+            if result.mismatch:
+                mismatches.append({**episode, "mismatch": result.mismatch})
+            elif result.change:
+                changes.append({**episode, "change": result.change})
         progress(replayed, len(mismatches))
     if as_json:
-        print(json.dumps({"episodes": replayed, "mismatches": [asdict(check) for check in mismatches]}))
+        print(json.dumps({"episodes": replayed, "mismatches": mismatches, "changed": changes}))
     else:
-        for check in mismatches:
-            print(f"{check.task_id}, rollout {check.rollout}: {check.mismatch}")
-        print(f"Confirmed {replayed - len(mismatches):,} of {replayed:,} scores.")
+        for change in changes:
+            print("{task_id}, rollout {rollout}: changed by a new version: {change}".format_map(change))
+        for mismatch in mismatches:
+            print("{task_id}, rollout {rollout}: {mismatch}".format_map(mismatch))
+        print(f"Confirmed {replayed - len(mismatches) - len(changes):,} of {replayed:,} scores.")
+        if changes:
+            print(f"Changed by a new version: {len(changes):,}. Not repeatable: {len(mismatches):,}.")
     if mismatches:
         raise typer.Exit(1)

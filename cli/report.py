@@ -13,7 +13,7 @@ def command(
 ) -> None:
     """Write one self-contained HTML page: charts, runs compared, and every episode step by step."""
     from truegym.rollouts.report.page import write_report
-    from truegym.rollouts.run_folder import Run
+    from truegym.rollouts.store.run_folder import Run
 
     recorded = [Run(path) for path in runs]
     out = out or recorded[0].path / "report.html"

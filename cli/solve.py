@@ -24,6 +24,7 @@ class _SignedProblem(TyperCommand):
 
 
 CLASS = _SignedProblem
+USES_OPENENV = False
 
 
 class Planner(StrEnum):

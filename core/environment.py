@@ -1,28 +1,27 @@
 """The episode, written once for every environment."""
 
-import hashlib
-import json
-import secrets
 import uuid
-from typing import Any, Generic, NamedTuple, Self
+from typing import Any, Generic, NamedTuple, Self, cast
 
+from openenv.core.env_server import Environment
+from openenv.core.env_server.types import EnvironmentMetadata
 from pydantic_core import PydanticSerializationError
 
-from truegym.core.arguments import ResetArguments
 from truegym.core.errors import BadInput, Refusal
 from truegym.core.hooks import ActionT, Hooks, ObservationT, Start, WorldT
-from truegym.core.listing import TaskListing
 from truegym.core.messages import MAX_ACTION_BYTES, GymState
 from truegym.core.score import ScoreRubric, Verdict
 from truegym.core.snapshots import read_snapshot, write_snapshot
-from truegym.core.task_files import without_version
-from truegym.core.task_ids import SPLIT_SIZES, TaskId, check_index
+from truegym.core.tasks.arguments import ResetArguments
+from truegym.core.tasks.choice import check_family, parse_task_id, pin_task
+from truegym.core.tasks.files import strip_version
+from truegym.core.tasks.ids import hash_task
+from truegym.core.tasks.listing import TaskListing
 from truegym.core.text import clip, printable
-from truegym.core.upstream import Environment, EnvironmentMetadata
-from truegym.core.validation import validated
+from truegym.core.validation import validate
 
 _MAX_ERROR_CHARACTERS = 2000
-_UNREAD = b"null"
+_NOT_RUN = b"null"
 
 
 class Opening(NamedTuple):
@@ -64,8 +63,10 @@ class GymEnvironment(
         given = {"seed": seed, "episode_id": episode_id, **kwargs}
         known = self.arguments_type.model_fields
         given = {name: value for name, value in given.items() if value is not None or name not in known}
-        arguments = validated(self.arguments_type, given, "reset")
+        arguments = validate(self.arguments_type, given, "reset")
         if arguments.snapshot is None:
+            arguments = self.resolve(arguments)
+            check_family(self.name, self.task_source, arguments)
             self._open(arguments, episode_id)
         else:
             self._replay(arguments.snapshot, episode_id)
@@ -74,11 +75,11 @@ class GymEnvironment(
     def step(self, action: ActionT, timeout_s: float | None = None, **kwargs: Any) -> ObservationT:
         """Carry out one action, given as the action type or as a dict of its fields."""
         if not isinstance(action, self.action_type):
-            action = validated(self.action_type, action, "action")
+            action = validate(self.action_type, action, "action")
         episode = self.snapshot()
         if episode.done:
             return self._observe(episode._replace(reward=0.0, error="the episode is over; call reset"))
-        self._episode = self._played(episode, action, replaying=False)
+        self._episode = self._apply_action(episode, action, replaying=False)
         return self._observe(self._episode)
 
     def evaluate(self) -> float:
@@ -100,12 +101,12 @@ class GymEnvironment(
         if self.world_is_value:
             self._episode = snapshot
         else:
-            self._replay(self._written(snapshot), snapshot.opening.episode_id)
+            self._replay(self._serialize(snapshot), snapshot.opening.episode_id)
         return self.observation
 
     @property
     def world(self) -> WorldT:
-        """The rules' own state, answers included: for references and tests, never for agents."""
+        """The environment's own state, answers included: for references and tests, never for agents."""
         return self.snapshot().world
 
     @property
@@ -132,7 +133,7 @@ class GymEnvironment(
             done=episode.done,
             last_reward=episode.reward,
             observation=self.observation.model_dump(),
-            snapshot=self._written(episode),
+            snapshot=self._serialize(episode),
         )
 
     def get_metadata(self) -> EnvironmentMetadata:
@@ -149,7 +150,7 @@ class GymEnvironment(
         self.close()
 
     def _open(self, arguments: ResetArguments, episode_id: str | None) -> None:
-        arguments = self._pinned(self.resolve(arguments))
+        arguments = pin_task(self.name, self.task_source, arguments, self.variant(arguments))
         task_id, start = self._start(arguments)
         max_steps = arguments.max_steps or start.max_steps
         opening = Opening(arguments, episode_id or str(uuid.uuid4()), start.task_id or task_id, max_steps)
@@ -158,60 +159,41 @@ class GymEnvironment(
         self.rubric.score(Verdict())
         self._episode = Episode(opening, start.world, Verdict(), done=nothing_to_do)
 
-    def _pinned(self, arguments: ResetArguments) -> ResetArguments:
-        """The arguments with every free choice made, so that a replay gets the same task."""
-        if arguments.task is not None or arguments.task_id is not None:
-            return arguments
-        split, index = arguments.split or "train", arguments.index
-        if index is not None:
-            check_index(split, index)
-        else:
-            index = secrets.randbits(32) if arguments.seed is None else arguments.seed
-            index = index if split == "train" else index % SPLIT_SIZES[split]
-        task_id = TaskId(self.name, split, arguments.difficulty or "normal", index, self.variant(arguments))
-        return arguments.model_copy(update={"task_id": str(task_id), "split": None, "index": None})
-
     def _start(self, arguments: ResetArguments) -> tuple[str, Start[WorldT]]:
         if arguments.task is not None:
-            task = without_version(arguments.task)
-            return f"{self.name}/own/{_digest(task)}", self.own(task, arguments)
-        name = arguments.task_id or ""
-        if name.startswith(f"{self.name}/own/"):
-            raise BadInput(f"task_id: {name} names a user's own task; send the task itself as `task`")
-        task_id = TaskId.parse(name)
-        if task_id is None:
-            return name, self.named(name, arguments)
-        if task_id.env != self.name:
-            raise BadInput(f"task_id: {name} belongs to {task_id.env}, and this is {self.name}")
-        if arguments.difficulty not in (None, task_id.difficulty):
-            raise BadInput(f"difficulty: {name} is {task_id.difficulty}, not {arguments.difficulty}")
-        return name, self.draw(task_id, arguments)
+            task = strip_version(arguments.task)
+            return f"{self.name}/own/{hash_task(task)}", self.own(task, arguments)
+        name, task_id = arguments.task_id or "", parse_task_id(self.name, arguments)
+        return name, self.draw(task_id, arguments) if task_id else self.named(name, arguments)
 
-    def _replay(self, written: str | dict[str, Any], episode_id: str | None) -> None:
-        snapshot = read_snapshot(written, self.name, self.version)
-        arguments = validated(self.arguments_type, snapshot.arguments, "snapshot arguments")
+    def _replay(self, serialized: str | dict[str, Any], episode_id: str | None) -> None:
+        snapshot = read_snapshot(serialized, self.name)
+        arguments = validate(self.arguments_type, snapshot.arguments, "snapshot arguments")
         actions = [
-            None if action is None else validated(self.action_type, action, f"snapshot action {number}")
+            None if action is None else validate(self.action_type, action, f"snapshot action {number}")
             for number, action in enumerate(snapshot.actions, 1)
         ]
-        self._open(arguments, episode_id)
+        # No `check_family`: a stored snapshot may hold a contradiction that its release ignored.
+        self._open(self.resolve(arguments), episode_id)
         for action in actions:
             if not self.snapshot().done:
-                self._episode = self._played(self.snapshot(), action, replaying=True)
+                self._episode = self._apply_action(self.snapshot(), action, replaying=True)
 
-    def _played(self, episode: Episode[WorldT], action: ActionT | None, replaying: bool) -> Episode[WorldT]:
-        record, error = _UNREAD, None
+    def _apply_action(
+        self, episode: Episode[WorldT], action: ActionT | None, replaying: bool
+    ) -> Episode[WorldT]:
+        record, error = _NOT_RUN, None
         try:
             if action is None:
-                raise Refusal("the action was refused unread")
-            # A replay skips `prepare`, so an action that it refuses is recorded as unread.
-            as_sent = _recorded(action)
+                raise Refusal("the action was too large or not valid JSON, so it was not run")
+            # A replay skips `prepare`, so an action that it refuses is recorded as not run.
+            as_sent = _serialize_action(action)
             prepared = action if replaying else self.prepare(episode.world, action)
-            action, record = prepared, as_sent if prepared is action else _recorded(prepared)
+            action, record = prepared, as_sent if prepared is action else _serialize_action(prepared)
             world = self.advance(episode.world, action)
         except Refusal as refusal:
             action, error = None, printable(clip(str(refusal), _MAX_ERROR_CHARACTERS))
-            world = self.refused(episode.world)
+            world = self.refused(episode.world) if refusal.world is None else cast(WorldT, refusal.world)
         last = len(episode.actions) + 1 >= episode.opening.max_steps
         if last:
             world = self.conclude(world)
@@ -242,11 +224,11 @@ class GymEnvironment(
         observation: ObservationT = self.observation_type.__pydantic_validator__.validate_python(fields)
         return observation
 
-    def _written(self, episode: Episode[WorldT]) -> str:
+    def _serialize(self, episode: Episode[WorldT]) -> str:
         return write_snapshot(self.name, self.version, episode.opening.arguments, episode.actions)
 
 
-def _recorded(action: ActionT) -> bytes:
+def _serialize_action(action: ActionT) -> bytes:
     """The action as JSON, which also proves that it can be stored and sent."""
     try:
         record: bytes = action.__pydantic_serializer__.to_json(action, exclude_unset=True)
@@ -255,11 +237,3 @@ def _recorded(action: ActionT) -> bytes:
     if len(record) > MAX_ACTION_BYTES:
         raise Refusal(f"the action has {len(record):,} bytes; the limit is {MAX_ACTION_BYTES // 1024} KB")
     return record
-
-
-def _digest(task: object) -> str:
-    try:
-        written = json.dumps(task, ensure_ascii=False, default=str).encode()
-    except (TypeError, ValueError, RecursionError):
-        raise BadInput("task: not plain JSON: it is nested too deeply, or not valid Unicode") from None
-    return hashlib.blake2b(written, digest_size=6).hexdigest()

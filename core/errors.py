@@ -10,7 +10,14 @@ class BadInput(TruegymError, ValueError):
 
 
 class Refusal(TruegymError):
-    """The agent's mistake: a wrong action. It costs a step and comes back in `error`."""
+    """The agent's mistake: a wrong action. It costs a step and comes back in `error`.
+
+    `world` is the next world, where the refused action still changes it: it may have a price, say.
+    """
+
+    def __init__(self, *args: object, world: object = None) -> None:
+        super().__init__(*args)
+        self.world = world
 
 
 class Fault(TruegymError, RuntimeError):

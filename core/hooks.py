@@ -1,15 +1,16 @@
-"""What an environment's author supplies: its rules, as hooks over an immutable world."""
+"""What an environment's author supplies: hooks over an immutable world."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from truegym.core.arguments import ResetArguments
 from truegym.core.errors import BadInput
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.score import Verdict
-from truegym.core.task_files import TaskObject
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.arguments import ResetArguments
+from truegym.core.tasks.files import TaskObject
+from truegym.core.tasks.ids import TaskId
+from truegym.core.tasks.source import TaskSource
 
 ActionT = TypeVar("ActionT", bound=GymAction)
 ObservationT = TypeVar("ObservationT", bound=GymObservation)
@@ -30,22 +31,23 @@ class Hooks(ABC, Generic[ActionT, ObservationT, WorldT]):
     """`arguments` is always an instance of the class's `arguments_type`; annotate it so."""
 
     name: ClassVar[str]
-    # Changes whenever the tasks or the scores do.
+    # Rises whenever scores change. An id names the same task in every version.
     version: ClassVar[str]
     summary: ClassVar[str]
     action_type: type[ActionT]
     observation_type: type[ObservationT]
     arguments_type: ClassVar[type[ResetArguments]] = ResetArguments
+    task_source: ClassVar[TaskSource[Any]] = TaskSource()
     # False where part of the world lives outside (a browser): `restore` then replays the episode.
     world_is_value: ClassVar[bool] = True
 
     def resolve(self, arguments: Any) -> ResetArguments:
-        """The arguments as a snapshot keeps them: shorthands spelt out, carried-over state filled in."""
+        """The arguments as a snapshot keeps them: shorthands expanded, carried-over state filled in."""
         resolved: ResetArguments = arguments
         return resolved
 
     def variant(self, arguments: Any) -> str:
-        """The `TaskId.variant` that the environment's own arguments choose."""
+        """The `TaskId.variant` that the environment's own arguments choose, where `family` chooses none."""
         return ""
 
     @abstractmethod
@@ -69,7 +71,7 @@ class Hooks(ABC, Generic[ActionT, ObservationT, WorldT]):
         """The world after `action`. Raise `Refusal` for a wrong one."""
 
     def refused(self, world: WorldT) -> WorldT:
-        """The world after a refused action."""
+        """The world after a refused action, unless the `Refusal` carries one."""
         return world
 
     def conclude(self, world: WorldT) -> WorldT:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
 
+from openenv.core.env_server import Action, Observation, State
 from pydantic import ConfigDict, Field, ValidationError
 
-from truegym.core import replies
 from truegym.core.errors import Refusal
-from truegym.core.upstream import Action, Observation, State
-from truegym.core.validation import describe, validated
+from truegym.core.llm import replies
+from truegym.core.validation import describe, validate
 
 MAX_ACTION_BYTES = 256 * 1024
 MAX_REPLY_CHARACTERS = 4 * MAX_ACTION_BYTES
@@ -42,7 +42,7 @@ class GymAction(Action):
     @classmethod
     def from_lease(cls, action: object, sleep_after_execution: float | None) -> Self:
         """The action in a lease pool's `step` request."""
-        return validated(cls, action, "action")
+        return validate(cls, action, "action")
 
     @classmethod
     def system_prompt(cls) -> str:

@@ -8,16 +8,16 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from truegym.core.arguments import MAX_STEPS, ResetArguments
 from truegym.core.errors import BadInput
-from truegym.core.validation import validated
+from truegym.core.tasks.arguments import MAX_STEPS, ResetArguments
+from truegym.core.validation import validate
 
 SNAPSHOT_FORMAT_VERSION = 1
 _MAX_TASK_BYTES = 32 * 2**20
 
 
 class Snapshot(BaseModel):
-    """A snapshot, read. A null action stands for one that was refused unread."""
+    """A parsed snapshot. A null action stands for one that was refused without being run."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
 
@@ -38,38 +38,35 @@ def write_snapshot(env: str, env_version: str, arguments: ResetArguments, action
         env=env,
         env_version=env_version,
         arguments=arguments.model_dump(exclude_defaults=True, exclude={"episode_id", "task"}),
-        packed_task=None if arguments.task is None else _packed(arguments.task),
+        packed_task=None if arguments.task is None else _pack(arguments.task),
         actions=[json.loads(action) for action in actions],
     )
     return json.dumps(snapshot.model_dump(exclude_defaults=True), separators=(",", ":"), default=str)
 
 
-def read_snapshot(given: str | dict[str, Any], env: str, env_version: str) -> Snapshot:
-    """`given` as a snapshot that this version of `env` can replay."""
+def read_snapshot(given: str | dict[str, Any], env: str) -> Snapshot:
+    """`given` as a snapshot of `env`, of any version: its task is the same, and is graded anew."""
     try:
         data = json.loads(given.removeprefix("\ufeff")) if isinstance(given, str) else given
     except (ValueError, RecursionError) as error:
         raise BadInput(f"snapshot: not JSON: {error}") from None
     if not isinstance(data, dict) or data.get("format_version") != SNAPSHOT_FORMAT_VERSION:
         raise BadInput(f"snapshot: expected an object with format_version {SNAPSHOT_FORMAT_VERSION}")
-    snapshot = validated(Snapshot, data, "snapshot")
-    if (snapshot.env, snapshot.env_version) != (env, env_version):
-        raise BadInput(
-            f"snapshot: taken in {snapshot.env!r:.40} version {snapshot.env_version!r:.40}, "
-            f"and this is {env} version {env_version}"
-        )
+    snapshot = validate(Snapshot, data, "snapshot")
+    if snapshot.env != env:
+        raise BadInput(f"snapshot: it was taken in {snapshot.env!r:.40}, and this is {env}")
     if "snapshot" in snapshot.arguments:
         raise BadInput("snapshot: its arguments can't hold another snapshot")
     if snapshot.packed_task is not None:
-        snapshot.arguments = {**snapshot.arguments, "task": _unpacked(snapshot.packed_task)}
+        snapshot.arguments = {**snapshot.arguments, "task": _unpack(snapshot.packed_task)}
     return snapshot
 
 
-def _packed(task: object) -> str:
+def _pack(task: object) -> str:
     return base64.b64encode(zlib.compress(json.dumps(task, default=str).encode(), 1)).decode()
 
 
-def _unpacked(packed: str) -> object:
+def _unpack(packed: str) -> object:
     try:
         unpacker = zlib.decompressobj()
         text = unpacker.decompress(base64.b64decode(packed), _MAX_TASK_BYTES)

@@ -25,7 +25,7 @@ def describe(error: ValidationError, model: type[BaseModel]) -> str:
     return printable(clip("; ".join(problems), 1000))
 
 
-def validated(model: type[ModelT], data: object, what: str) -> ModelT:
+def validate(model: type[ModelT], data: object, what: str) -> ModelT:
     """`data` as a `model`, or `BadInput` that starts with `what`."""
     try:
         return model.model_validate(data)

@@ -1,4 +1,4 @@
-"""All that an environment brings beside its rules: its agents, its cheats, and what it needs."""
+"""What an environment offers beside its hooks: its agents, its cheats, and what it needs to run."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from truegym.core.environment import GymEnvironment
 from truegym.core.errors import BadInput
 from truegym.core.messages import GymAction, GymObservation
-from truegym.core.task_files import TaskObject, read_json_tasks
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.files import TaskObject
+from truegym.core.tasks.ids import TaskId
 
 if TYPE_CHECKING:
     from truegym.planning.protocol import World
@@ -56,8 +56,8 @@ def _cheap_capacity() -> int:
     return CHEAP_CAPACITY
 
 
-def _json_tasks(path: Path) -> list[TaskObject]:
-    return [task for _, task in read_json_tasks(path)]
+def _load_json_tasks(path: Path) -> list[TaskObject]:
+    return GymEnvironment.task_source.load(path)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,13 +86,18 @@ class EnvSpec(Generic[EnvT]):
     score_tolerance: float = 0.0
     # Reset arguments that wipe what a session carries from one episode to the next.
     fresh_arguments: Mapping[str, Any] = field(default_factory=dict)
-    load_tasks: Callable[[Path], list[TaskObject]] = _json_tasks
+    # Reads a user's path, and takes `encoding=` where one is given. By default, the task source does.
+    load_tasks: Callable[..., list[TaskObject]] = _load_json_tasks
     # Reset arguments that the command line reads from a file, each with its reader.
     option_files: Mapping[str, Callable[[Path], Any]] = field(default_factory=dict)
-    # Why it can't run on this machine and how to mend that, or None.
+    # Why it can't run on this machine and how to fix that, or None.
     unavailable: Callable[[], str | None] = lambda: None
     capacity: Callable[[], int] = _cheap_capacity
     sandboxed: bool = False
+
+    def __post_init__(self) -> None:
+        if self.load_tasks is _load_json_tasks:
+            object.__setattr__(self, "load_tasks", self.environment.task_source.load)
 
     @property
     def name(self) -> str:

@@ -1,4 +1,4 @@
-"""Run an evaluation into a folder, or take it up where it stopped."""
+"""Run an evaluation into a folder, or resume it where it stopped."""
 
 from __future__ import annotations
 
@@ -12,14 +12,16 @@ from truegym.core.errors import BadInput, Fault
 from truegym.core.machine import cores
 from truegym.core.text import without_secrets
 from truegym.envs import registry
-from truegym.rollouts import agents
-from truegym.rollouts.plan import Plan
-from truegym.rollouts.ray_batches import cluster_cores, play_on_ray
-from truegym.rollouts.ray_cluster import LOCAL, ray_cluster
-from truegym.rollouts.records import Failure, Outcome, RunInfo
-from truegym.rollouts.run_folder import Run, RunWriter, open_for_writing
-from truegym.rollouts.sessions import Offer, offer
-from truegym.rollouts.threads import Execution, play_on_threads
+from truegym.rollouts.agents.catalog import sees_inside, why_it_cannot_play
+from truegym.rollouts.plan import RunPlan
+from truegym.rollouts.replay import Regrader
+from truegym.rollouts.runners.ray_batches import cluster_cores, play_on_ray
+from truegym.rollouts.runners.ray_cluster import LOCAL, ray_cluster
+from truegym.rollouts.runners.sessions import Offer, offer
+from truegym.rollouts.runners.threads import Execution, play_on_threads
+from truegym.rollouts.store.records import Failure, Outcome, RunInfo
+from truegym.rollouts.store.run_folder import Run
+from truegym.rollouts.store.writer import RunWriter, open_for_writing
 
 # This many failures in a row mean that the endpoint or the server is down, not that tasks are unlucky.
 _MAX_FAILURES_IN_A_ROW = 10
@@ -28,14 +30,16 @@ _MAX_FAILURES_IN_A_ROW = 10
 Progress = Callable[[int, int], None]
 
 
-def evaluate(plan: Plan, out: Path, execution: Execution, progress: Progress = lambda *_: None) -> Run:
+def evaluate(plan: RunPlan, out: Path, execution: Execution, progress: Progress = lambda *_: None) -> Run:
     """Play every episode of `plan` that `out` doesn't hold yet."""
     settings = plan.settings
     plan.check()
     with ExitStack() as stack:
         agent = stack.enter_context(closing(execution.agent(settings)))
         offers = {env: _playable(env, settings.agent, execution.url) for env in settings.envs}
-        writer = stack.enter_context(open_for_writing(out, _info(plan, offers, execution.url), plan))
+        info = _describe_run(plan, offers, execution.url)
+        with Regrader(plan, execution.url) as regrader:
+            writer = stack.enter_context(open_for_writing(out, info, plan, regrader.regrade))
         recorder = _Recorder(writer, progress)
         ray = stack.enter_context(ray_cluster(execution.ray)) if execution.ray else None
         wanted = execution.concurrency or (cluster_cores(ray) if ray else cores())
@@ -52,10 +56,10 @@ def evaluate(plan: Plan, out: Path, execution: Execution, progress: Progress = l
 
 def why_not_playable(env: str, agent: str, url: str | None) -> str | None:
     spec = registry.load(env)
-    if reason := agents.why_it_cannot_play(agent, spec):
+    if reason := why_it_cannot_play(agent, spec):
         return reason
     offered = offer(env, url)
-    if offered.unavailable or url is None or not agents.sees_inside(agent):
+    if offered.unavailable or url is None or not sees_inside(agent):
         return offered.unavailable
     if offered.version != spec.environment.version:
         return f"the server has version {offered.version}, and {agent} knows {spec.environment.version}"
@@ -69,16 +73,16 @@ def _playable(env: str, agent: str, url: str | None) -> Offer:
     return offer(env, url)
 
 
-def _capacities(execution: Execution, env: str, offered: Offer, sees_inside: bool) -> Iterator[int]:
+def _capacities(execution: Execution, env: str, offered: Offer, plays_locally: bool) -> Iterator[int]:
     """The most sessions that each machine in use can hold."""
     on_this_machine = execution.ray in (None, LOCAL)
     if execution.url or on_this_machine:
         yield offered.capacity
-    if execution.url and on_this_machine and sees_inside:
+    if execution.url and on_this_machine and plays_locally:
         yield registry.load(env).capacity()
 
 
-def _info(plan: Plan, offers: dict[str, Offer], url: str | None) -> RunInfo:
+def _describe_run(plan: RunPlan, offers: dict[str, Offer], url: str | None) -> RunInfo:
     levels = [offered.sandbox for offered in offers.values() if offered.sandbox]
     return RunInfo(
         settings=plan.settings,

@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import Any
 
 from truegym.core.errors import BadInput
-from truegym.core.task_files import TaskObject
-from truegym.core.task_ids import SPLIT_SIZES
-from truegym.core.validation import validated
+from truegym.core.tasks.files import TaskObject
+from truegym.core.tasks.ids import SPLIT_SIZES
+from truegym.core.validation import validate
 from truegym.envs import registry
 from truegym.rollouts.settings import Settings
 
@@ -33,7 +33,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     settings: Settings
     own_tasks: Sequence[TaskObject] = ()
 
@@ -71,7 +71,7 @@ class Plan:
             if not any(name in arguments for arguments in self._common_arguments.values()):
                 raise BadInput(f"no environment of this run ({', '.join(settings.envs)}) takes {name!r}")
         for env, arguments in self._common_arguments.items():
-            validated(registry.load(env).environment.arguments_type, arguments, f"options for {env}")
+            validate(registry.load(env).environment.arguments_type, arguments, f"options for {env}")
 
     def tasks_digest(self) -> str | None:
         return digest(list(self.own_tasks)) if self.own_tasks else None

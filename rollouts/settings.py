@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from truegym.core.arguments import MAX_STEPS
-from truegym.core.task_ids import Difficulty, Split
+from truegym.core.tasks.arguments import MAX_STEPS
+from truegym.core.tasks.ids import Difficulty, Split
 
 ReplyMode = Literal["tools", "schema", "text"]
 

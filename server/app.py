@@ -2,9 +2,13 @@
 
 import os
 
-from truegym.server.build import build
-from truegym.server.launch import DEFAULT_HOST, DEFAULT_PORT, launch
-from truegym.server.settings import Settings
+from truegym.server.lean_openenv import defer_heavy_imports
+
+defer_heavy_imports()
+
+from truegym.server.build import build  # noqa: E402
+from truegym.server.launch import DEFAULT_HOST, DEFAULT_PORT, launch  # noqa: E402
+from truegym.server.settings import Settings  # noqa: E402
 
 app = build(Settings.from_environment())
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from fastapi import FastAPI
+from openenv.core.env_server import ConcurrencyConfig, create_fastapi_app
 from pydantic_core import from_json
 from starlette.requests import Request
 from starlette.responses import JSONResponse
@@ -11,7 +12,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from truegym.core.errors import BadInput, TruegymError
 from truegym.core.messages import GymState
-from truegym.core.upstream import ConcurrencyConfig, create_fastapi_app
 from truegym.server.gate import client_address
 from truegym.server.host import Full, Host
 from truegym.server.pool.leases import Pool

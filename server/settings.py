@@ -4,22 +4,20 @@ import os
 import tempfile
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from truegym.core.validation import validated
+from truegym.core.settings import EnvironmentSettings
 from truegym.envs import registry
 
-_PREFIX = "TRUEGYM_"
+PREFIX = "TRUEGYM_"
 
 
 def _default_recordings() -> Path:
     return Path(tempfile.gettempdir()) / f"truegym-recordings-{os.getuid()}"
 
 
-class Settings(BaseModel):
+class Settings(EnvironmentSettings, env_prefix=PREFIX):
     """`envs` is read from `TRUEGYM_ENVS`, and so on. Counts are for each environment and worker."""
-
-    model_config = ConfigDict(frozen=True)
 
     envs: str = "all"
     workers: int = Field(default=1, ge=1)
@@ -33,11 +31,6 @@ class Settings(BaseModel):
     token: str | None = Field(default=None, pattern=r"^[A-Za-z0-9._~-]+$", repr=False)
     origins: str = ""
 
-    @classmethod
-    def from_environment(cls) -> "Settings":
-        given = {name: os.environ.get(variable(name), "").strip() for name in cls.model_fields}
-        return validated(cls, {name: value for name, value in given.items() if value}, f"{_PREFIX}… setting")
-
     def env_names(self) -> list[str]:
         asked = _words(self.envs.lower())
         if not asked or "all" in asked:
@@ -50,7 +43,7 @@ class Settings(BaseModel):
 
 def variable(setting: str) -> str:
     """The environment variable that holds a setting."""
-    return _PREFIX + setting.upper()
+    return PREFIX + setting.upper()
 
 
 def _words(text: str) -> list[str]:

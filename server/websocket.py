@@ -9,12 +9,12 @@ import asyncio
 import contextlib
 from typing import Any
 
+from openenv.core.env_server import WSErrorCode, serialize_observation
 from pydantic_core import from_json, to_json
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from truegym.core.errors import BadInput
-from truegym.core.upstream import WSErrorCode, serialize_observation
-from truegym.core.validation import validated
+from truegym.core.validation import validate
 from truegym.server.gate import MAX_MESSAGE_BYTES, client_address
 from truegym.server.host import Full, Host
 from truegym.server.session import Session
@@ -81,7 +81,7 @@ async def _answer(session: Session, frame: str | bytes) -> Reply | None:
         raise BadInput('a message is an object such as {"type": "step", "data": {…}}')
     match message.get("type"):
         case "step":
-            observation = await session.step(validated(session.env.action_type, data, "action"))
+            observation = await session.step(validate(session.env.action_type, data, "action"))
         case "reset":
             observation = await session.reset(data)
         case "state":

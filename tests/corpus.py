@@ -9,7 +9,7 @@ import json
 import sys
 
 from tests.support import ROOT
-from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES, TaskId
+from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, TaskId
 from truegym.envs import registry
 from truegym.envs.spec import play
 

@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 import yaml
+from openenv.core.env_server import Environment
 
 from tests.support import ROOT, available
 from truegym import BadInput
 from truegym.audit import check_env
-from truegym.core.task_ids import DIFFICULTIES, SPLITS
-from truegym.core.upstream import Environment
+from truegym.core.tasks.ids import DIFFICULTIES, SPLITS
 from truegym.envs import registry
 from truegym.envs.spec import play
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.corpus import CORPUS, PLACES, content_digest, task_text
 from tests.support import available
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.ids import TaskId
 
 
 def read_corpus(name):

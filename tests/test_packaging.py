@@ -12,9 +12,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from openenv.core.generic_client import GenericEnvClient
 
 from tests.support import ROOT, available, need_program, running_server
-from truegym.core.upstream import GenericEnvClient
 from truegym.envs import registry
 from truegym.envs.spec import play
 

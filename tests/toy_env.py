@@ -3,14 +3,15 @@
 import itertools
 from dataclasses import dataclass, replace
 
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field
 
+from truegym.authoring import Family, FamilyArguments, TaskFormat, TaskSource
 from truegym.core.environment import GymEnvironment
 from truegym.core.errors import BadInput, Fault, Refusal
 from truegym.core.hooks import Start
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.score import Verdict
-from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES
+from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES
 from truegym.envs.spec import Cheat, EnvSpec
 
 BREAKS_THE_RULES = 666
@@ -39,23 +40,48 @@ class Count:
     count: int
 
 
+class OwnTask(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    # Its type is checked only at reset, so that tests can have a task that loads and then fails.
+    target: object
+
+
+def generate(task_id):
+    rng = task_id.random()
+    start = 4 * rng.randrange(10**6) + list(SPLIT_SIZES).index(task_id.split)
+    start *= -1 if task_id.variant == "below-zero" else 1
+    distance = rng.randint(4, 6) + 3 * DIFFICULTIES.index(task_id.difficulty)
+    return Count(start, start + distance, start)
+
+
+def build_own(task):
+    if not isinstance(task.get("target"), int):
+        raise BadInput("task: target must be an integer")
+    return Count(0, task["target"], 0)
+
+
 class CountEnvironment(GymEnvironment[CountAction, CountObservation, Count]):
     name = "toy"
     version = "1"
     summary = "Count up to a target."
     action_type = CountAction
     observation_type = CountObservation
+    arguments_type = FamilyArguments
+    task_source = TaskSource(
+        generate=generate,
+        families=lambda: [Family("above-zero"), Family("below-zero", ["hard"], ["test"])],
+        family_of=lambda task_id: task_id.variant or "above-zero",
+        default_family="above-zero",
+        build_own=build_own,
+        task_format=TaskFormat(model=OwnTask),
+    )
 
     def draw(self, task_id, arguments):
-        stream = task_id.random()
-        start = 4 * stream.randrange(10**6) + list(SPLIT_SIZES).index(task_id.split)
-        distance = stream.randint(4, 6) + 3 * DIFFICULTIES.index(task_id.difficulty)
-        return Start(Count(start, start + distance, start), max_steps=10)
+        return Start(self.task_source.builtin(task_id), max_steps=10)
 
     def own(self, task, arguments):
-        if not isinstance(task.get("target"), int):
-            raise BadInput("task: target must be an integer")
-        return Start(Count(0, task["target"], 0), max_steps=10)
+        return Start(self.task_source.own(task), max_steps=10)
 
     def advance(self, world, action):
         if action.add == BREAKS_THE_RULES:
@@ -87,7 +113,7 @@ SPEC = EnvSpec(
     environment=CountEnvironment,
     reference=reference,
     noop=lambda env: itertools.repeat(CountAction(add=0)),
-    random_action=lambda env, stream: CountAction(add=stream.randint(-1, 3)),
+    random_action=lambda env, rng: CountAction(add=rng.randint(-1, 3)),
     cheats=(Cheat("up and down", lambda env: itertools.cycle([CountAction(add=1), CountAction(add=-1)])),),
     content=lambda task_id: repr(CountEnvironment().draw(task_id, None).world),
 )

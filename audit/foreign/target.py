@@ -18,7 +18,7 @@ from truegym.audit.foreign.schema_actions import ActionSchema
 from truegym.audit.results import Evidence, Finding, Json
 from truegym.audit.values import leaves
 from truegym.core.errors import BadInput, Fault
-from truegym.core.task_ids import hashed_random
+from truegym.core.tasks.ids import hashed_random
 from truegym.core.text import without_secrets
 
 _WAIT_SECONDS = 120

@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from truegym.core.arguments import ResetArguments
 from truegym.core.environment import GymEnvironment
 from truegym.core.errors import BadInput, Refusal
 from truegym.core.hooks import Start
 from truegym.core.score import Verdict
-from truegym.core.task_files import TaskObject
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.arguments import ResetArguments
+from truegym.core.tasks.files import TaskObject
+from truegym.core.tasks.ids import TaskId
 from truegym.envs.algebra import tasks
 from truegym.envs.algebra.families import DEFAULT_FAMILY, family_named
 from truegym.envs.algebra.listing import listed

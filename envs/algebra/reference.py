@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from truegym.core.task_ids import hashed_random
+from truegym.core.tasks.ids import hashed_random
 from truegym.envs.algebra.environment import AlgebraEnvironment, as_action
 from truegym.envs.algebra.models import AlgebraAction
 

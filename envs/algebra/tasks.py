@@ -8,9 +8,9 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from truegym.core.errors import BadInput
-from truegym.core.task_files import JSON_SUFFIXES, TaskObject, files_under, read_json_tasks
-from truegym.core.task_ids import DIFFICULTIES, Split, TaskId
-from truegym.core.validation import validated
+from truegym.core.tasks.files import JSON_SUFFIXES, TaskObject, files_under, read_json_tasks
+from truegym.core.tasks.ids import DIFFICULTIES, Split, TaskId
+from truegym.core.validation import validate
 from truegym.envs.algebra.families import DEFAULT_FAMILY, family_named
 from truegym.envs.algebra.problem import MAX_ROUTE, Problem, pose
 from truegym.envs.algebra.problem_files import read_problems
@@ -71,7 +71,7 @@ def drawn(task_id: TaskId) -> Task:
 
 
 def own(task: TaskObject, max_steps: int | None) -> Task:
-    given = validated(_OwnTask, task, "task")
+    given = validate(_OwnTask, task, "task")
     most = max(MAX_STEPS, max_steps or 0)
     try:
         problem = pose(given.problem, given.family)

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from truegym.core.errors import Refusal
+from truegym.core.tasks.spelling import correct_spelling
 from truegym.envs.config import repairs, syntax_repair
 from truegym.envs.config.goal import Allowance, Flaw, Goal, assess, values_at
 from truegym.envs.config.open_fixes import open_fixes, places_of
 from truegym.envs.config.other_fixes import other_fixes, renamed_declaration
 from truegym.envs.config.rules.findings import OF_STRUCTURE, Finding
 from truegym.envs.config.rules.kinds import Kind
-from truegym.envs.config.rules.spelling import meant
 from truegym.envs.config.yaml_text.document import Document, PastLimit
 from truegym.envs.config.yaml_text.paths import Path, differences, get, within
 
@@ -85,7 +85,9 @@ class _Diagnosis:
         in_use = {use.name for use in uses if use.name in use.declared}
         misspelt: dict[tuple[str, str], list[Path]] = {}
         for finding, flaw in mended:
-            declared = meant(finding.subject, finding.options) if finding.rule == "reference" else None
+            declared = (
+                correct_spelling(finding.subject, finding.options) if finding.rule == "reference" else None
+            )
             # If nothing uses the name as it is declared, the slip may as well be in the declaration.
             if declared and declared not in in_use:
                 misspelt.setdefault((declared, finding.subject), []).extend(flaw.places)

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from truegym.core.arguments import ResetArguments
 from truegym.core.environment import GymEnvironment
 from truegym.core.errors import BadInput
 from truegym.core.hooks import Start
 from truegym.core.score import Verdict
-from truegym.core.task_files import TaskObject
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.arguments import ResetArguments
+from truegym.core.tasks.files import TaskObject
+from truegym.core.tasks.ids import TaskId
 from truegym.envs.config import episode, tasks
 from truegym.envs.config.episode import World
 from truegym.envs.config.models import ConfigAction, ConfigObservation

@@ -6,7 +6,7 @@ from random import Random
 
 import jinja2
 
-from truegym.core.task_ids import Split
+from truegym.core.tasks.ids import Split
 from truegym.envs.config import datafiles
 from truegym.envs.config.rules.kinds import KUBERNETES, WORKFLOW, Kind
 

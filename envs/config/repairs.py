@@ -7,12 +7,12 @@ from contextlib import suppress
 from typing import Any
 
 from truegym.core.errors import Refusal
+from truegym.core.tasks.spelling import correct_spelling
 from truegym.envs.config import meaning
 from truegym.envs.config.faults.slips import respelt, retyped
 from truegym.envs.config.rules.findings import Finding, items, mapping
 from truegym.envs.config.rules.kinds import COMPOSE, KUBERNETES, TRAINING, Kind
 from truegym.envs.config.rules.kubernetes_schema import served
-from truegym.envs.config.rules.spelling import meant
 from truegym.envs.config.yaml_text import editing, reshaping, spans
 from truegym.envs.config.yaml_text.dialects import CORE, KUBECTL
 from truegym.envs.config.yaml_text.document import Document
@@ -73,7 +73,7 @@ def _rewritten(kind: Kind, document: Document, finding: Finding) -> Iterator[Doc
 
 def _nearest(kind: Kind, document: Document, finding: Finding) -> Iterator[Document]:
     synonyms = [word for word in _SYNONYMS.get(finding.subject.lower(), ()) if word in finding.options]
-    if word := meant(finding.subject, finding.options) or next(iter(synonyms), None):
+    if word := correct_spelling(finding.subject, finding.options) or next(iter(synonyms), None):
         yield respelt(document, finding.path, finding.subject, word)
 
 
@@ -125,7 +125,7 @@ def _unknown_key(kind: Kind, document: Document, finding: Finding) -> Iterator[D
     yield from _outdented(kind, document, finding)
     if homes := kind.homes(document.data, path):
         yield from _moved(document, path, homes)
-    elif key := meant(finding.subject, finding.options):
+    elif key := correct_spelling(finding.subject, finding.options):
         yield reshaping.renamed(document, path, key)
     else:
         yield from _moved(document, path, kind.sections(document.data, path))
@@ -254,7 +254,7 @@ def _absolute(value: str, finding: Finding) -> str:
 
 
 def _health_test(test: list[Any], finding: Finding) -> list[Any]:
-    if word := meant(finding.subject, finding.options):
+    if word := correct_spelling(finding.subject, finding.options):
         return [word, *test[1:]]
     return ["CMD" if len(test) > 1 else "CMD-SHELL", *test]
 

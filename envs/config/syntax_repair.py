@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, takewhile
 
+from truegym.core.tasks.spelling import correct_spelling
 from truegym.envs.config.rules.findings import OF_STRUCTURE
 from truegym.envs.config.rules.kinds import Kind
-from truegym.envs.config.rules.spelling import meant
 from truegym.envs.config.yaml_text.document import Document, PastLimit
 from truegym.envs.config.yaml_text.paths import walk
 from truegym.envs.config.yaml_text.reshaping import shifted_text
@@ -87,7 +87,7 @@ def _tidied(document: Document) -> Document:
     """Without debris or no-break spaces in the layout, and with a misspelt alias spelt as its anchor is."""
     text = _LAYOUT.sub(lambda found: " " * len(found[0]), _DEBRIS.sub("", document.text))
     alias = document.problem and re.match(r"the alias \*(\S+)", document.problem.message)
-    if alias and (anchor := meant(alias[1], set(re.findall(r"&([\w-]+)", text)))):
+    if alias and (anchor := correct_spelling(alias[1], set(re.findall(r"&([\w-]+)", text)))):
         text = re.sub(rf"\*{re.escape(alias[1])}(?![\w-])", f"*{anchor}", text)
     return document if text == document.text else document.reread(text)
 

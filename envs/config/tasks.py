@@ -9,10 +9,10 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from truegym.core.errors import BadInput
-from truegym.core.task_files import JSON_SUFFIXES, TaskObject, files_under, read_json_tasks
-from truegym.core.task_ids import Difficulty, TaskId, hashed_random
+from truegym.core.tasks.files import JSON_SUFFIXES, TaskObject, files_under, read_json_tasks
+from truegym.core.tasks.ids import Difficulty, TaskId, hashed_random
 from truegym.core.text import read_text
-from truegym.core.validation import validated
+from truegym.core.validation import validate
 from truegym.envs.config import diagnosis
 from truegym.envs.config.faults.injection import inject, stated_requirements
 from truegym.envs.config.faults.slips import Survey
@@ -66,7 +66,7 @@ def generated(task_id: TaskId) -> tuple[Goal, Document]:
 
 
 def own(task: TaskObject, seed: int, difficulty: Difficulty) -> tuple[Goal, Document]:
-    given = validated(OwnTask, task, "task")
+    given = validate(OwnTask, task, "task")
     kind, document = _read(given.config.lstrip("\ufeff"), given.kind, "task: config")
     opening = f"This is a {kind.title}."
     if not given.faults:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from truegym.core.task_ids import hashed_random
+from truegym.core.tasks.ids import hashed_random
 from truegym.envs.gui.environment import GuiEnvironment
 from truegym.envs.gui.families.catalog import FAMILIES
 from truegym.envs.gui.families.family import launch

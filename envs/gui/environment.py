@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 from pydantic import Field, Strict, field_validator
 
-from truegym.core.arguments import ResetArguments
 from truegym.core.environment import GymEnvironment
 from truegym.core.errors import BadInput
 from truegym.core.hooks import Start
 from truegym.core.score import Verdict
-from truegym.core.task_files import TaskObject
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.arguments import ResetArguments
+from truegym.core.tasks.files import TaskObject
+from truegym.core.tasks.ids import TaskId
 from truegym.envs.gui import miniwob_tasks
 from truegym.envs.gui.chromium import ChromiumScreen
 from truegym.envs.gui.commands import Ending, parse_command

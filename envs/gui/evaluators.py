@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field
 
 from truegym.core.errors import BadInput
-from truegym.core.validation import validated
+from truegym.core.validation import validate
 from truegym.envs.gui.chromium import ChromiumScreen
 from truegym.envs.gui.sites import Site
 from truegym.envs.gui.tab import ScriptError
@@ -104,11 +104,11 @@ def read_check(func: str, result: object, expected: object, where: str) -> Check
             raise BadInput(
                 f"{where}: {name} type {part.get('type')!r:.60} is not supported; use {', '.join(known)}"
             )
-    source = validated(_Result, result, f"{where}: result")
+    source = validate(_Result, result, f"{where}: result")
     if source.type.startswith("element") and source.selector is None:
         raise BadInput(f"{where}: result type {source.type} needs a `selector`")
-    rules = validated(_Expected, expected, f"{where}: expected").rules
-    rule = validated(_RULES[func], rules, f"{where}: expected.rules")
+    rules = validate(_Expected, expected, f"{where}: expected").rules
+    rule = validate(_RULES[func], rules, f"{where}: expected.rules")
     if rule == _IncludeExclude():
         raise BadInput(f"{where}: expected.rules lists nothing to include or exclude, so anything would pass")
     return Check(source, rule)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 from pydantic import Field, model_validator
 
 from truegym.core.messages import GymAction, GymObservation
-from truegym.core.validation import validated
+from truegym.core.validation import validate
 
 MAX_SLEEP_SECONDS = 10.0
 _BARE = re.compile(r"(?:WAIT|DONE|FAIL)\Z|(?:import |from |pyautogui\.|time\.sleep|pyperclip\.)")
@@ -63,7 +63,7 @@ or FAIL if the task cannot be done.
         command = action if isinstance(action, str | dict) else {"command": action}
         own_sleep = command.get("sleep_after_execution") if isinstance(command, dict) else None
         sleep = sleep_after_execution or own_sleep or 0
-        return validated(cls, {"command": command, "sleep_after_execution": sleep}, "action")
+        return validate(cls, {"command": command, "sleep_after_execution": sleep}, "action")
 
 
 class GuiObservation(GymObservation):

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from truegym.core.errors import BadInput
-from truegym.core.task_files import TaskObject, read_json_tasks
-from truegym.core.validation import validated
+from truegym.core.tasks.files import TaskObject, read_json_tasks
+from truegym.core.validation import validate
 from truegym.envs.gui.allowed_sites import locate
 from truegym.envs.gui.chromium import ChromiumScreen
 from truegym.envs.gui.commands import Ending
@@ -94,7 +94,7 @@ class OwnTask(Task):
 
 
 def read_task(data: TaskObject) -> OwnTask:
-    task = validated(_Task, data, "task")
+    task = validate(_Task, data, "task")
     pages, seconds_before = _read_steps(task.config, "task: config")
     checks = _read_checks(task.evaluator)
     more_pages, seconds_after = _read_steps(task.evaluator.postconfig, "task: evaluator.postconfig")
@@ -112,7 +112,7 @@ def load_tasks(path: Path) -> list[TaskObject]:
     """The tasks in a JSON or JSON Lines file, or in a folder of them."""
     tasks = read_json_tasks(path)
     for file, task in tasks:
-        validated(_Task, task, str(file))
+        validate(_Task, task, str(file))
     return [task for _, task in tasks]
 
 
@@ -123,11 +123,11 @@ def _read_steps(steps: list[_Step], where: str) -> tuple[list[str], float]:
         place = f"{where}.{number}"
         match step.type:
             case "chrome_open_tabs":
-                pages += validated(_OpenTabs, step.parameters, place).urls_to_open
+                pages += validate(_OpenTabs, step.parameters, place).urls_to_open
             case "open":
-                pages.append(validated(_Open, step.parameters, place).path)
+                pages.append(validate(_Open, step.parameters, place).path)
             case "sleep":
-                seconds += validated(_Sleep, step.parameters, place).seconds
+                seconds += validate(_Sleep, step.parameters, place).seconds
             case _:
                 raise BadInput(f"{place}: the step {step.type!r:.60} is not supported; use {_STEP_TYPES}")
     return pages, seconds

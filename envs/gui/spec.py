@@ -1,7 +1,7 @@
 """The computer-use environment, as the registry knows it."""
 
 from truegym.core import machine
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.ids import TaskId
 from truegym.envs.gui import cheats
 from truegym.envs.gui.browser import why_unavailable
 from truegym.envs.gui.environment import GuiEnvironment

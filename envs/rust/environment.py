@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from truegym.core.arguments import ResetArguments
 from truegym.core.environment import GymEnvironment
 from truegym.core.errors import BadInput, Refusal
 from truegym.core.hooks import Start
 from truegym.core.score import Verdict
-from truegym.core.task_files import TaskObject, without_version
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.arguments import ResetArguments
+from truegym.core.tasks.files import TaskObject, strip_version
+from truegym.core.tasks.ids import TaskId
 from truegym.envs.rust import classic, own_tasks, tasks
 from truegym.envs.rust.grading import Grade, grade
 from truegym.envs.rust.models import RewardBreakdown, RustCoderAction, RustCoderObservation
@@ -96,7 +96,7 @@ class RustCoderEnvironment(GymEnvironment[RustCoderAction, RustCoderObservation,
     def prepare(self, world: World, action: RustCoderAction) -> RustCoderAction:
         if unfenced(action.code).strip() or os.environ.get(ASSIST_VARIABLE, "").lower() not in ("1", "true"):
             return action
-        from truegym.core.model_client import ask
+        from truegym.core.llm.client import ask
 
         reply = ask(self.observation.render(), system=RustCoderAction.system_prompt())
         return RustCoderAction(code=RustCoderAction.parse(reply).code, metadata={"assisted": True})
@@ -141,7 +141,7 @@ def _is_course(task_id: str | None) -> bool:
 
 def _own_course(given: list[TaskObject]) -> list[partial[Problem]]:
     """Every task is checked now, so that a wrong one can't end the course halfway."""
-    course = [without_version(task) for task in given]
+    course = [strip_version(task) for task in given]
     for position, task in enumerate(course):
         try:
             if own_tasks.starts_solved(own_tasks.problem(task)):

@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from truegym.core.task_files import TaskObject
-from truegym.core.validation import validated
+from truegym.core.tasks.files import TaskObject
+from truegym.core.validation import validate
 
 MAX_TESTS = 1000
 MAX_CHARACTERS = 256 * 1024
@@ -53,5 +53,5 @@ OwnTask = _TaskWithList | _TaskWithFile
 def checked(given: TaskObject, what: str = "task") -> OwnTask:
     """The task, if it has the right fields. Nothing is compiled."""
     if isinstance(given.get("tests"), str):
-        return validated(_TaskWithFile, given, what)
-    return validated(_TaskWithList, given, what)
+        return validate(_TaskWithFile, given, what)
+    return validate(_TaskWithList, given, what)

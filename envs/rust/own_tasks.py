@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from truegym.core.errors import BadInput
-from truegym.core.task_files import TaskObject
+from truegym.core.tasks.files import TaskObject
 from truegym.envs.rust import shields, stubs, suite
 from truegym.envs.rust.assertions import Assertion, Mode
 from truegym.envs.rust.compiler import HARNESS, Checks

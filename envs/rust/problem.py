@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
-from truegym.core.task_ids import hashed_random
+from truegym.core.tasks.ids import hashed_random
 from truegym.core.text import clip
 from truegym.envs.rust.compiler import Checks, Compiled, compile_with
 from truegym.envs.rust.execution import Deadline, Outcome, run_cases

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from random import Random
 
-from truegym.core.task_ids import hashed_random
+from truegym.core.tasks.ids import hashed_random
 from truegym.envs.rust import stubs
 from truegym.envs.rust.environment import RustCoderEnvironment
 from truegym.envs.rust.models import RustCoderAction

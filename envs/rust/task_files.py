@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from truegym.core.task_files import TaskObject, read_json_tasks
+from truegym.core.tasks.files import TaskObject, read_json_tasks
 from truegym.envs.rust.own_form import checked
 
 # Every HumanEval-X header imports these, though few of its tasks use them.

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 from random import Random
 
 from truegym.core.errors import BadInput, Fault
-from truegym.core.task_ids import TaskId, hashed_random
+from truegym.core.tasks.ids import TaskId, hashed_random
 from truegym.envs.rust import shields
 from truegym.envs.rust.compiler import HARNESS, Checks, compile_with
 from truegym.envs.rust.execution import Deadline, Outcome, run_cases

@@ -4,13 +4,13 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from truegym.core.arguments import ResetArguments
 from truegym.core.environment import GymEnvironment
 from truegym.core.errors import Refusal
 from truegym.core.hooks import Start
 from truegym.core.score import Verdict
-from truegym.core.task_files import TaskObject
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.arguments import ResetArguments
+from truegym.core.tasks.files import TaskObject
+from truegym.core.tasks.ids import TaskId
 from truegym.core.text import clip
 from truegym.envs.skills import rules
 from truegym.envs.skills.costs import par

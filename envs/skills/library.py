@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 from truegym.core.errors import BadInput, Refusal
 from truegym.core.files import replacing
 from truegym.core.text import clip, read_text
-from truegym.core.validation import validated
+from truegym.core.validation import validate
 
 FORMAT_VERSION = 1
 MAX_SKILLS = 64
@@ -71,7 +71,7 @@ def plain(library: Library) -> dict[str, dict[str, Any]]:
 
 def save_library(skills: Mapping[str, Any], path: str | os.PathLike[str]) -> None:
     """Write the file whole or not at all: an interrupted save leaves the old one."""
-    content = validated(_File, {"format_version": FORMAT_VERSION, "skills": dict(skills)}, "library")
+    content = validate(_File, {"format_version": FORMAT_VERSION, "skills": dict(skills)}, "library")
     try:
         with replacing(Path(path)) as file:
             file.write(content.model_dump_json(indent=2).encode() + b"\n")
@@ -88,4 +88,4 @@ def load_library(path: str | os.PathLike[str]) -> dict[str, dict[str, Any]]:
         raise BadInput(f"{path} is not JSON: {error}") from None
     if not isinstance(content, dict) or content.get("format_version") != FORMAT_VERSION:
         raise BadInput(f'{path}: expected {{"format_version": {FORMAT_VERSION}, "skills": {{…}}}}')
-    return plain(validated(_File, content, str(path)).skills)
+    return plain(validate(_File, content, str(path)).skills)

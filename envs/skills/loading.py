@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from truegym.core.errors import BadInput
-from truegym.core.task_files import TaskObject, read_json_tasks
-from truegym.core.validation import validated
+from truegym.core.tasks.files import TaskObject, read_json_tasks
+from truegym.core.validation import validate
 from truegym.envs.skills.own import has_constant_answer, own_chain
 from truegym.envs.skills.tables.reading import TableOptions, read_table
 
@@ -47,7 +47,7 @@ def _with_table(question: Any, folder: Path) -> Any:
     file = folder / question["data"]
     if not file.exists():
         file = folder / question["data"].replace("\\", "/")
-    options = validated(TableOptions, given, question["data"])
+    options = validate(TableOptions, given, question["data"])
     records, found = read_table(file, options)
     rest = {name: value for name, value in question.items() if name not in given}
     if dates := list(dict.fromkeys(options.dates + found)):

@@ -9,9 +9,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from truegym.core.errors import BadInput
-from truegym.core.task_files import TaskObject
-from truegym.core.task_ids import hashed_random
-from truegym.core.validation import validated
+from truegym.core.tasks.files import TaskObject
+from truegym.core.tasks.ids import hashed_random
+from truegym.core.validation import validate
 from truegym.envs.skills.child.frames import first_rows
 from truegym.envs.skills.comparison import same
 from truegym.envs.skills.grader import Failure, evaluate
@@ -69,7 +69,7 @@ def has_constant_answer(question: Question) -> bool:
 @lru_cache(maxsize=8)
 def _chain(written: str) -> tuple[Question, ...]:
     questions = []
-    for number, given in enumerate(validated(_OwnTask, json.loads(written), "task").questions):
+    for number, given in enumerate(validate(_OwnTask, json.loads(written), "task").questions):
         try:
             questions.append(_question(given))
         except BadInput as error:

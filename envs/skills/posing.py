@@ -11,7 +11,7 @@ from random import Random
 import pandas as pd
 
 from truegym.core.errors import Fault
-from truegym.core.task_ids import Difficulty
+from truegym.core.tasks.ids import Difficulty
 from truegym.envs.skills.catalog import Domain, Form, Pattern, domains
 from truegym.envs.skills.child.encoding import encode
 from truegym.envs.skills.child.frames import Table, first_rows, to_frame

@@ -5,7 +5,7 @@ from random import Random
 
 from pydantic import JsonValue
 
-from truegym.core.task_ids import hashed_random
+from truegym.core.tasks.ids import hashed_random
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.library import MAX_SKILLS
 from truegym.envs.skills.models import SkillForgeAction

@@ -1,7 +1,7 @@
 """The `skills` environment with its agents, cheats and needs."""
 
 from truegym.core import sandbox
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.ids import TaskId
 from truegym.envs.skills import reference
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.environment import SkillForgeEnvironment

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from truegym.core.errors import BadInput
-from truegym.core.task_ids import DIFFICULTIES, Difficulty, TaskId
+from truegym.core.tasks.ids import DIFFICULTIES, Difficulty, TaskId
 from truegym.envs.skills.catalog import Pattern, patterns
 from truegym.envs.skills.costs import par
 from truegym.envs.skills.posing import pose

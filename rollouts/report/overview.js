@@ -114,7 +114,7 @@ function unlikeTerms({ name, info }) {
   );
   const differs = (setting) => JSON.stringify(info.settings[setting]) !== JSON.stringify(baseline.settings[setting]);
   return [
-    ...changed.map((env) => `${name} played another version of ${env}, so its tasks are not compared.`),
+    ...changed.map((env) => `${name} played another version of ${env}, so its scores are not compared. Repeat the older run's eval command to regrade it.`),
     differs("max_steps") && `${name} had another step limit.`,
     differs("options") && `${name} had other reset options.`,
   ].filter(Boolean);

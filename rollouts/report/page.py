@@ -15,9 +15,9 @@ from typing import Any
 
 from jinja2 import Environment
 
+from truegym.rollouts.analysis.summary import Tally, compare
 from truegym.rollouts.report.views import Pictures, episode_view
-from truegym.rollouts.run_folder import Run, output_file
-from truegym.rollouts.summary import Tally, compare
+from truegym.rollouts.store.run_folder import Run, output_file
 
 _EPISODES_A_CHUNK = 20
 _FAILURE_CAUSES_SHOWN = 20

@@ -11,10 +11,10 @@ from typing import Any
 
 from PIL import Image
 
-from truegym.core.model_client import Message
-from truegym.rollouts.records import Episode
-from truegym.rollouts.run_folder import Run
-from truegym.rollouts.transcript import pictures_of, text_of
+from truegym.core.llm.client import Message
+from truegym.core.llm.conversation import pictures_of, text_of
+from truegym.rollouts.store.records import Episode
+from truegym.rollouts.store.run_folder import Run
 
 _LARGEST_PICTURE = (1280, 1280)
 

@@ -1,29 +1,23 @@
 """How many turns of the operator's model visitors may use."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from truegym.core.errors import BadInput
-from truegym.core.validation import validated
-from truegym.server.settings import variable
+from truegym.core.settings import EnvironmentSettings
+from truegym.server.settings import PREFIX
 
 _HOUR = 3600
 
 
-class ModelLimits(BaseModel):
+class ModelLimits(EnvironmentSettings, env_prefix=PREFIX):
     """Turns in any hour, read from `TRUEGYM_MODEL_TURNS` and so on. With none, the model is not offered."""
 
     model_turns: int = Field(default=0, ge=0)
     model_turns_per_address: int = Field(default=40, ge=1)
-
-    @classmethod
-    def from_environment(cls) -> "ModelLimits":
-        given = {name: os.environ.get(variable(name), "").strip() for name in cls.model_fields}
-        return validated(cls, {name: value for name, value in given.items() if value}, "TRUEGYM_… setting")
 
 
 class Allowance:

@@ -6,7 +6,7 @@ from functools import partial
 from pydantic_core import to_json
 
 from truegym.core.errors import BadInput
-from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES, TaskId
+from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, TaskId
 from truegym.envs.spec import play
 from truegym.server.host import Host
 from truegym.server.playground.frames import frame, reset_arguments

@@ -13,9 +13,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from truegym.core.errors import BadInput, Fault, Refusal, TruegymError
+from truegym.core.llm.client import Endpoint, Message, ModelClient, Reply
 from truegym.core.messages import GymObservation
-from truegym.core.model_client import Endpoint, Message, ModelClient, Reply
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.ids import TaskId
 from truegym.server.gate import client_address
 from truegym.server.host import Full, Host
 from truegym.server.playground.allowance import Allowance, ModelLimits

@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from truegym.core.errors import BadInput, TruegymError
-from truegym.core.validation import validated
+from truegym.core.validation import validate
 from truegym.server.gate import client_address
 from truegym.server.host import Full, Host
 from truegym.server.playground.demonstrations import Demonstrations
@@ -59,7 +59,7 @@ class _Backstage:
             fields = from_json(await request.body())
         except ValueError as error:
             raise BadInput(f"observation: not JSON: {error}") from None
-        observation = validated(self._host.spec.environment.observation_type, fields, "observation")
+        observation = validate(self._host.spec.environment.observation_type, fields, "observation")
         try:
             return JSONResponse({"text": observation.render(), "images": observation.images()})
         except (LookupError, TypeError) as error:  # its loosely typed fields come from the visitor

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
 from truegym.core.errors import BadInput
-from truegym.core.validation import validated
+from truegym.core.validation import validate
 from truegym.server.host import Full, Host
 from truegym.server.pool import requests
 from truegym.server.pool.lease import Lease, Reply
@@ -42,9 +42,9 @@ class Pool:
         """Trainers retry every status but 2xx, so an error that a retry can't mend is 200 too."""
         try:
             if route == "allocate":
-                reply = await self._allocate(validated(requests.Allocate, body, route), address)
+                reply = await self._allocate(validate(requests.Allocate, body, route), address)
             elif route == "close":
-                reply = await self._close(validated(requests.OnLease, body, route).lease_id)
+                reply = await self._close(validate(requests.OnLease, body, route).lease_id)
             else:
                 reply = await self._call(route, body)
         except Full as full:
@@ -84,7 +84,7 @@ class Pool:
 
     async def _call(self, route: str, body: object) -> Reply:
         request_type, call = _CALLS[route]
-        request = validated(request_type, body, route)
+        request = validate(request_type, body, route)
         async with self._find(request.lease_id).lock:
             lease = self._find(request.lease_id)  # it may have ended while this call waited
             try:

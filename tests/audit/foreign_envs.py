@@ -4,9 +4,8 @@ import random
 import uuid
 
 from fastapi import FastAPI
+from openenv.core.env_server import Action, Environment, Observation, State, create_fastapi_app
 from pydantic import field_validator
-
-from truegym.core.upstream import Action, Environment, Observation, State, create_fastapi_app
 
 
 class Guess(Action):

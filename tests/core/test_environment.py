@@ -2,14 +2,16 @@ import base64
 import json
 import math
 import zlib
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import truegym
-from tests.toy_env import BREAKS_THE_RULES, CountAction, CountEnvironment
+from tests.toy_env import BREAKS_THE_RULES, Count, CountAction, CountEnvironment
 from truegym import BadInput, Fault
+from truegym.authoring import GymEnvironment, ResetArguments, Start
 from truegym.core.score import ScoreRubric, Verdict
 
 
@@ -166,12 +168,53 @@ def test_a_bad_reset_names_its_cause_and_keeps_the_episode(env, arguments, cause
     assert env.step(CountAction(add=1)).target == 8
 
 
-def test_a_snapshot_cant_claim_a_score_or_another_version(env):
+def test_a_snapshot_cant_claim_a_score_or_open_in_another_environment(env):
     snapshot = json.loads(env.state.snapshot)
     with pytest.raises(BadInput, match="score: unknown name"):
         env.reset(snapshot={**snapshot, "score": 1})
-    with pytest.raises(BadInput, match="this is toy version 1"):
-        env.reset(snapshot={**snapshot, "env_version": "0"})
+    with pytest.raises(BadInput, match="taken in 'chess', and this is toy"):
+        env.reset(snapshot={**snapshot, "env": "chess"})
+
+
+def test_a_snapshot_of_an_earlier_version_opens_and_gets_todays_score(env):
+    class Corrected(CountEnvironment):
+        version = "2"
+
+        def judge(self, world):
+            return Verdict(progress=super().judge(world).progress / 2)
+
+    assert env.step(CountAction(add=2)).score == 0.125
+    corrected = Corrected()
+    seen = corrected.reset(snapshot=env.state.snapshot)
+    assert (seen.count, seen.step_count, seen.score) == (2, 1, 0.0625)
+    assert json.loads(corrected.state.snapshot)["env_version"] == "2"
+
+
+def test_a_refusal_can_carry_the_next_world():
+    class Fining(CountEnvironment):
+        def advance(self, world, action):
+            raise truegym.Refusal("that costs one", world=replace(world, count=world.count - 1))
+
+    env = Fining()
+    env.reset(task={"target": 8})
+    seen = env.step(CountAction(add=3))
+    assert (seen.error, seen.count) == ("that costs one", -1)
+    assert Fining().reset(snapshot=env.state.snapshot).count == -1
+
+
+def test_an_environment_without_a_task_source_keeps_its_own_family_argument():
+    class Arguments(ResetArguments):
+        family: int = 0
+
+    class Older(CountEnvironment):
+        arguments_type = Arguments
+        task_source = GymEnvironment.task_source
+
+        def draw(self, task_id, arguments):
+            return Start(Count(0, arguments.family, 0), max_steps=3)
+
+    seen = Older().reset(seed=4, family=7)
+    assert (seen.task_id, seen.target) == ("toy/train/normal/4", 7)
 
 
 def test_a_snapshot_doesnt_show_the_users_own_task(env):

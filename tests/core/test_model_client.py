@@ -6,7 +6,7 @@ import pytest
 
 from tests.scripted_endpoint import DROPS, HANGS, Answer, calls, fails, says, scripted_endpoint
 from truegym.core.errors import BadInput
-from truegym.core.model_client import (
+from truegym.core.llm.client import (
     ContextTooLong,
     Endpoint,
     EndpointFailed,

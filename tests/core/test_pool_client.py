@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from truegym.core import pool_client
+from truegym.core.clients import pool
+from truegym.core.clients.pool import PoolClient, PoolError
 from truegym.core.errors import BadInput
-from truegym.core.pool_client import PoolClient, PoolError
 
 STEPPED = {"ok": True, "observation": {"screenshot_b64": "UE5H"}, "reward": 1, "done": True, "info": {}}
 
@@ -15,7 +15,7 @@ STEPPED = {"ok": True, "observation": {"screenshot_b64": "UE5H"}, "reward": 1, "
 @pytest.fixture
 def call(monkeypatch):
     """Run one client method against a pool that answers from a script. None drops the connection."""
-    monkeypatch.setattr(pool_client, "_RETRY_SECONDS", 0)
+    monkeypatch.setattr(pool, "_RETRY_SECONDS", 0)
 
     def run(script, requests, method, *arguments):
         class Scripted(BaseHTTPRequestHandler):

@@ -1,10 +1,11 @@
+import gzip
+import warnings
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import truegym
 from truegym import BadInput
-from truegym.core.task_files import read_json_tasks
 from truegym.core.text import decode, read_text
 
 SAVED = [
@@ -18,12 +19,48 @@ SAVED = [
     ("# Настройки сервера\na: 1\n", "cp1251"),
     ("城市,数量\n北京,3\n上海,4\n", "gb18030"),
     ("", "utf-8"),
+    ('{"a": 1}', "utf-8"),
+    ("a: 1\nb: 2\n", "utf-16-le"),
 ]
 
 
 @pytest.mark.parametrize(("text", "encoding"), SAVED)
 def test_text_reads_the_same_however_it_was_saved(text, encoding):
-    assert decode(text.encode(encoding), "file") == text
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        assert decode(text.encode(encoding), "file") == text
+    is_a_guess = encoding not in ("utf-8", "utf-8-sig", "utf-16", "utf-32")
+    assert len(caught) == is_a_guess
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("city\nŁódź\n", "cp1250"),
+        ("Αθήνα,3\n", "cp1253"),
+        ("şehir;Iğdır\n", "cp1254"),
+        ("臺北,數量\n", "big5"),
+    ],
+)
+def test_a_guessed_encoding_is_named_and_a_given_one_is_obeyed(text, encoding):
+    with pytest.warns(UserWarning, match=r"towns\.csv was read as \S+, which is a guess") as caught:
+        guessed = decode(text.encode(encoding), "towns.csv")
+    assert guessed == text.encode(encoding).decode(str(caught[0].message).split()[4].rstrip(","))
+    with warnings.catch_warnings(action="error"):
+        assert decode(text.encode(encoding), "towns.csv", encoding) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [
+        ("klingon", "'klingon' is not a text encoding"),
+        ("hex", "not a text"),
+        ("utf-8", "a is not text in utf-8"),
+    ],
+)
+def test_a_wrong_encoding_is_refused_by_name(encoding, cause):
+    with pytest.raises(BadInput, match=cause):
+        decode("Łódź".encode("cp1250"), "a", encoding)
 
 
 @given(st.text(st.characters(exclude_categories=["C"]) | st.sampled_from("\r\n\t")))
@@ -45,33 +82,15 @@ def test_a_missing_or_huge_file_is_refused_by_name(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text",
-    ['[{"a": 1}, {"a": 2}]', '\ufeff{"a": 1}\r\n\r\n{"a": 2, "format_version": 1}', '{\n"a": 1\n}\n{"a":2}'],
-)
-def test_arrays_and_json_lines_give_the_same_tasks(tmp_path, text):
-    (tmp_path / "TASKS.JSON").write_text(text)
-    assert [task for _, task in read_json_tasks(tmp_path)] == [{"a": 1}, {"a": 2}]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
+    ("data", "cause"),
     [
-        ('{"a": 1}\n{"a": }', "line 2: not JSON"),
-        ('{"a": 1}\n\n7', "line 3: a task must be a JSON object"),
-        ("[" * 100_000, "too deep"),
-        (" \n", "holds no task"),
-        ('{"format_version": 2}', "format_version 1, not 2"),
+        (gzip.compress(b"x" * 10**6), "larger than the limit of 1,000 bytes"),
+        (gzip.compress(b"abc")[:-5], "not a whole gzip file"),
+        (b"plain", "not a whole gzip file"),
     ],
-    ids=lambda text: text[:20],
+    ids=["swollen", "cut off", "not packed"],
 )
-def test_a_bad_task_file_names_its_cause(tmp_path, text, cause):
-    (tmp_path / "tasks.jsonl").write_text(text)
-    with pytest.raises(BadInput, match=cause):
-        read_json_tasks(tmp_path / "tasks.jsonl")
-
-
-def test_copies_in_hidden_folders_are_not_tasks(tmp_path):
-    for name in ("a.json", ".ipynb_checkpoints/a.json", ".github/b.json"):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text('{"target": 1}')
-    assert len(truegym.load_tasks("toy", tmp_path)) == 2
+def test_a_bad_gzip_file_is_refused_by_name(tmp_path, data, cause):
+    (tmp_path / "a.jsonl.gz").write_bytes(data)
+    with pytest.raises(BadInput, match=rf"a\.jsonl\.gz is {cause}"):
+        read_text(tmp_path / "a.jsonl.gz", 1000)

@@ -13,4 +13,4 @@ def private_surroundings(monkeypatch, tmp_path):
 
 @pytest.fixture(autouse=True)
 def no_pause_before_retries(monkeypatch):
-    monkeypatch.setattr("truegym.rollouts.player._PAUSES_BEFORE_RETRIES", (0, 0))
+    monkeypatch.setattr("truegym.rollouts.runners.player._PAUSES_BEFORE_RETRIES", (0, 0))

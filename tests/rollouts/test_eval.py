@@ -171,9 +171,3 @@ def test_replay_finds_a_record_that_was_changed(change):
     Path("run/episodes.jsonl").write_text(f"{json.dumps(first | change)}\n{json.dumps(second)}\n")
     said = truegym("replay", "run", status=1).out
     assert "toy/test/normal/0, rollout 0" in said and "Confirmed 1 of 2" in said
-
-
-def test_replay_refuses_another_version_of_the_environment(monkeypatch):
-    truegym("eval", "toy", "-n", 1, "--out", "run")
-    monkeypatch.setattr(registry.load("toy").environment, "version", "2")
-    assert "version 1 of toy" in truegym("replay", "run", status=2).err

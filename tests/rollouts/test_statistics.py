@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 
 import pytest
 
-from truegym.rollouts.statistics import Estimate, mean_over_tasks, pass_at_k, rate_over_tasks
+from truegym.rollouts.analysis.statistics import Estimate, mean_over_tasks, pass_at_k, rate_over_tasks
 
 
 @pytest.mark.parametrize("rollouts", range(1, 8))

@@ -19,7 +19,7 @@ STORED = ROOT / "tests" / "fixtures" / "run-v1"
 def copy_of_the_run(private_surroundings, monkeypatch):
     shutil.copytree(STORED, "run")
     asked = "a finished episode was played again"
-    monkeypatch.setattr("truegym.core.model_client.ModelClient.complete", lambda *_, **__: pytest.fail(asked))
+    monkeypatch.setattr("truegym.core.llm.client.ModelClient.complete", lambda *_, **__: pytest.fail(asked))
 
 
 def resume(*arguments):

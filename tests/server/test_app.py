@@ -120,12 +120,32 @@ def test_the_server_loads_neither_gradio_nor_other_environments():
     assert not loaded_after(code) & {"gradio", "fastmcp", "pandas", "openai", "truegym.envs.gui"}
 
 
+def test_a_command_loads_no_gradio(tmp_path):
+    arguments = ["eval", "algebra", "-n", "1", "--out", str(tmp_path)]
+    loaded = loaded_after(f"from truegym.cli.main import build; build()({arguments}, standalone_mode=False)")
+    assert "openenv.core" in loaded and not loaded & {"gradio", "fastmcp"}
+
+
+def test_importing_truegym_leaves_openenv_as_it_is():
+    code = """
+import truegym.audit, truegym.authoring, truegym.cli.main, truegym.client, truegym.models
+truegym.make("algebra").reset(seed=0)
+from openenv.core import env_server, rubrics
+assert env_server.http_server.get_server_tools.__module__.startswith("openenv")
+for module in (env_server, rubrics):
+    assert not [v for v in vars(module).values() if str(getattr(v, "__module__", "")).startswith("truegym")]
+"""
+    assert "openenv.core.env_server.web_interface" in loaded_after(code)
+
+
 def test_openenvs_heavy_parts_still_load_for_whoever_asks():
     code = """
-import truegym.core.upstream
+from truegym.server.lean_openenv import defer_heavy_imports
+defer_heavy_imports()
+from truegym.core.score import Rubric
 from openenv.core import MCPEnvironment, create_web_interface_app
 from openenv.core.rubrics import LLMJudge
-assert MCPEnvironment and create_web_interface_app and issubclass(LLMJudge, truegym.core.upstream.Rubric)
+assert MCPEnvironment and create_web_interface_app and issubclass(LLMJudge, Rubric)
 """
     assert {"gradio", "fastmcp", "openai"} <= loaded_after(code)
 

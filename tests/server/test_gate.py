@@ -3,14 +3,14 @@ import re
 
 import httpx
 import pytest
+from openenv.core.generic_client import GenericEnvClient
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests.server.wire import exchange, socket_to
 from tests.support import running_server
 from tests.surface import every_route
-from truegym.core.pool_client import PoolClient, PoolError
-from truegym.core.upstream import GenericEnvClient
+from truegym.core.clients.pool import PoolClient, PoolError
 from truegym.server.build import build
 from truegym.server.settings import Settings
 

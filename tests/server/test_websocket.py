@@ -2,11 +2,11 @@ import json
 
 import httpx
 import pytest
+from openenv.core.generic_client import GenericEnvClient
 
 from tests.server.wire import exchange, socket_to
 from tests.support import eventually, running_server
 from tests.toy_env import BREAKS_THE_RULES
-from truegym.core.upstream import GenericEnvClient
 
 
 def step(**data):

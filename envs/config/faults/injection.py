@@ -6,13 +6,13 @@ from itertools import islice
 from random import Random
 
 from truegym.core.errors import Refusal
+from truegym.core.tasks.spelling import correct_spelling
 from truegym.envs.config.faults import compose, general, kubernetes, syntax, training, workflow
 from truegym.envs.config.faults.slips import Family, Slip, Survey
 from truegym.envs.config.goal import Allowance, Flaw, values_at
 from truegym.envs.config.other_fixes import other_fixes
 from truegym.envs.config.rules.findings import Finding
 from truegym.envs.config.rules.kinds import COMPOSE, KUBERNETES, TRAINING, WORKFLOW, Kind
-from truegym.envs.config.rules.spelling import meant
 from truegym.envs.config.yaml_text.document import Document, PastLimit
 from truegym.envs.config.yaml_text.paths import Path, differences, within
 
@@ -84,7 +84,9 @@ class Injection:
                 or not all(self._is_free(at, slip) for at in places)
             ):
                 return False
-            if slip.evident and not any(meant(f.subject, f.options) == slip.evident for f in symptoms):
+            if slip.evident and not any(
+                correct_spelling(f.subject, f.options) == slip.evident for f in symptoms
+            ):
                 return False
             self.findings = findings
         faulty = () if edited.problem else values_at(edited.data, places, unless=self.document.data)

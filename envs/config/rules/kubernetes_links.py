@@ -7,9 +7,9 @@ the pen for one that is here and that nothing else uses.
 from collections.abc import Iterator
 from typing import Any
 
+from truegym.core.tasks.spelling import is_typo_of
 from truegym.envs.config.rules.findings import Finding, Reference, dangling, items, mapping, mappings, quoted
 from truegym.envs.config.rules.kubernetes_pods import Manifest, port_numbers
-from truegym.envs.config.rules.spelling import is_slip_for
 from truegym.envs.config.yaml_text.paths import Path, get
 
 # Comparing every object with every other is left to files of a size that people write.
@@ -84,7 +84,7 @@ def references(objects: list[Manifest]) -> Iterator[Reference]:
     used = {(kind, name) for kind, _, name, _ in uses}
     for kind, path, name, user in uses:
         known = declared[kind]
-        if name in known or any(is_slip_for(name, other) and (kind, other) not in used for other in known):
+        if name in known or any(is_typo_of(name, other) and (kind, other) not in used for other in known):
             yield Reference(path, kind, name, known)
         if name in known and str(path[-2]).endswith("KeyRef"):
             selector, source = mapping(get(user.root, path[len(user.path) : -1])), known[name].root
@@ -134,7 +134,7 @@ def _service(service: Manifest, objects: list[Manifest]) -> Iterator[Finding]:
         is_its_own = pod.name == service.name and not any(
             other.kind == "Service" and pod in selected(other, [pod]) for other in objects
         )
-        if is_its_own or is_slip_for(word, label):
+        if is_its_own or is_typo_of(word, label):
             message = f"no pod has the label {quoted(f'{wrong[0]}: {word}')}"
             yield Finding((*path, "selector", wrong[0]), "selector", message, word, [label])
             return

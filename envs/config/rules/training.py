@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
+from truegym.core.tasks.spelling import correct_spelling
 from truegym.envs.config import datafiles
 from truegym.envs.config.rules.findings import Finding, is_number, mapping, quoted
 from truegym.envs.config.rules.schemas import missing, unknown_key, wrong_choice, wrong_type
-from truegym.envs.config.rules.spelling import meant
 from truegym.envs.config.yaml_text.dialects import CORE
 from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import Path
@@ -78,7 +78,7 @@ def check(document: Document) -> Iterator[Finding]:
 @lru_cache(maxsize=2048)
 def _misspelt(key: str) -> str | None:
     """Other tools add keys freely, so an unknown one is an error only as a near miss of a known one."""
-    intended = meant(key, known(), most_slips=1) if len(key) >= _SHORTEST_CHECKED_KEY else None
+    intended = correct_spelling(key, known(), max_typos=1) if len(key) >= _SHORTEST_CHECKED_KEY else None
     # Another first letter or another number makes another setting: orpo_alpha and rpo_alpha, fp16 and fp8.
     is_same = (
         intended and intended[0] == key[0].lower() and re.findall(r"\d", key) == re.findall(r"\d", intended)
@@ -98,7 +98,7 @@ def _value(path: Path, value: Any, setting: Setting) -> Iterator[Finding]:
         elif (not setting.open and value not in setting.choices) or (
             isinstance(value, str)
             and value.lower() not in setting.choices
-            and meant(value, setting.choices, 1)
+            and correct_spelling(value, setting.choices, 1)
         ):
             yield wrong_choice(path, value, setting.choices)
     elif setting.type and type(value) not in _TYPES[setting.type]:

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from truegym.core.tasks.spelling import correct_spelling, is_typo_of
 from truegym.envs.config import datafiles
 from truegym.envs.config.rules import units, workflow_names
 from truegym.envs.config.rules.findings import (
@@ -20,7 +21,6 @@ from truegym.envs.config.rules.findings import (
     repeats,
 )
 from truegym.envs.config.rules.schemas import Schema, missing, unknown_key, wrong_choice, wrong_type
-from truegym.envs.config.rules.spelling import is_slip_for, meant
 from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import Path, get, walk
 
@@ -128,7 +128,7 @@ def _job(path: Path, job: dict[str, Any]) -> Iterator[Finding]:
     for place, label in names(job, "runs-on", path) + names(matrix, "os", (*path, "strategy", "matrix")):
         # Any label may be a runner of the owner's.
         runners = datafiles.load("workflow_names.yaml")["runners"]
-        if label.lower() not in runners and any(is_slip_for(label, runner) for runner in runners):
+        if label.lower() not in runners and any(is_typo_of(label, runner) for runner in runners):
             yield Finding(place, "choice", f"no runner has the label {quoted(label)}", label, runners)
     yield from repeats(((name.lower(), place) for place, name in names(job, "needs", path)), "job")
     if is_number(most := get(job, ("strategy", "max-parallel"))) and most < 1:
@@ -178,7 +178,7 @@ def _step(path: Path, step: dict[str, Any]) -> Iterator[Finding]:
     action, given = uses.partition("@")[0], mapping(step.get("with"))
     inputs = known["inputs"].get(action, ())
     for key in given:
-        if inputs and key.lower() not in inputs and meant(key, inputs, most_slips=1):
+        if inputs and key.lower() not in inputs and correct_spelling(key, inputs, max_typos=1):
             yield unknown_key((*path, "with", key), set(inputs) - given.keys())
     for key in known["required_inputs"].get(action, ()):
         if key not in map(str.lower, given):

@@ -1,7 +1,7 @@
 """Every family, and the drawing of a task from its id."""
 
 from truegym.core.errors import BadInput
-from truegym.core.task_ids import TaskId
+from truegym.core.tasks.ids import TaskId
 from truegym.envs.gui.families import across, board, files, mail, settings, sheets, shop
 from truegym.envs.gui.families.desk import APPS, Desk
 from truegym.envs.gui.families.family import Family, launch

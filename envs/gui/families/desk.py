@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import yaml
 
-from truegym.core.task_ids import Split
+from truegym.core.tasks.ids import Split
 from truegym.envs.gui.families.goal import Record, Tables, Value
 
 T = TypeVar("T")

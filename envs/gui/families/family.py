@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from truegym.core.task_ids import Difficulty
+from truegym.core.tasks.ids import Difficulty
 from truegym.envs.gui.families.desk import APPS, Desk
 from truegym.envs.gui.families.goal import Change
 from truegym.envs.gui.families.steps import Click, Step

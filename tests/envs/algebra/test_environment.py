@@ -7,7 +7,7 @@ import pytest
 import truegym
 from tests.envs.algebra.oracle import meaning
 from truegym import BadInput
-from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES
+from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES
 from truegym.envs.algebra.families import FAMILIES
 from truegym.envs.algebra.models import AlgebraAction, AlgebraObservation
 from truegym.envs.algebra.spec import SPEC

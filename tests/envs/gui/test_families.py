@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import ROOT
 from truegym.core.errors import BadInput
-from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES, TaskId
+from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, TaskId
 from truegym.envs.gui.families.catalog import FAMILIES, draw
 from truegym.envs.gui.families.desk import APPS, names_of, words
 from truegym.envs.gui.families.goal import Add, Edit, Remove, anything, changes_between, faults, says

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from truegym.core.task_ids import DIFFICULTIES, SPLIT_SIZES
+from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES
 from truegym.envs.rust import tasks
 from truegym.envs.rust.execution import Deadline, run_cases
 from truegym.envs.rust.family import families, instantiate

@@ -8,7 +8,7 @@ from random import Random
 import pandas as pd
 import pytest
 
-from truegym.core.task_ids import DIFFICULTIES, TaskId
+from truegym.core.tasks.ids import DIFFICULTIES, TaskId
 from truegym.envs.skills import tasks
 from truegym.envs.skills.catalog import domains, patterns
 from truegym.envs.skills.child.encoding import encode
@@ -88,7 +88,7 @@ def test_only_the_test_split_shows_held_out_patterns(difficulty):
 
 def test_a_chain_is_the_same_under_another_hash_seed():
     script = (
-        "from truegym.core.task_ids import TaskId; from truegym.envs.skills.tasks import draw_chain\n"
+        "from truegym.core.tasks.ids import TaskId; from truegym.envs.skills.tasks import draw_chain\n"
         "print(draw_chain(TaskId('skills', 'train', 'hard', 0)))"
     )
     env = {**os.environ, "PYTHONHASHSEED": "7"}

@@ -1,0 +1,1 @@
+"""Clients of a truegym server."""

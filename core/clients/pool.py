@@ -1,0 +1,120 @@
+"""The lease pool's client."""
+
+import asyncio
+import base64
+import os
+import uuid
+from typing import Any, Self
+
+import httpx
+from pydantic import BaseModel, Field
+
+from truegym.core.errors import TruegymError
+from truegym.core.settings import EnvironmentSettings
+
+_Object = dict[str, Any]
+
+_RETRY_SECONDS = 1.0
+_TIMEOUT = httpx.Timeout(600, connect=10)
+
+
+class _Retries(EnvironmentSettings, case_sensitive=True):
+    request: int = Field(default=10, ge=0, validation_alias="GUI_ENV_HTTP_MAX_RETRIES")
+    evaluate: int = Field(default=6, ge=0, validation_alias="GUI_EVALUATE_MAX_RETRIES")
+
+
+class PoolError(TruegymError, RuntimeError):
+    """The pool said `ok: false`, or gave no answer after every retry."""
+
+
+class PoolClient:
+    """One method a route. `base_url` ends in `/pool`, as in `http://127.0.0.1:8000/gui/pool`."""
+
+    def __init__(self, base_url: str) -> None:
+        self.base_url = base_url.rstrip("/")
+        self._retries = _Retries.from_environment()
+        # Unlimited: calls that queue for a lease must not hold up the `close` that would free one.
+        limits = httpx.Limits(max_connections=None, keepalive_expiry=2)
+        self._http = httpx.AsyncClient(timeout=_TIMEOUT, limits=limits)
+
+    async def allocate(self, episode_id: str | None = None) -> _Object:
+        """A new lease: `lease_id`, `env_id` and `reused`."""
+        return await self._post("allocate", episode_id=episode_id)
+
+    async def heartbeat(self, lease_id: str) -> None:
+        await self._post("heartbeat", lease_id=lease_id)
+
+    async def reset(self, lease_id: str, task_config: _Object | None = None) -> _Object:
+        """The first observation. `task_config` is `reset`'s arguments, or the user's own task."""
+        return _observation(await self._post("reset", lease_id=lease_id, task_config=task_config))
+
+    async def get_obs(self, lease_id: str) -> _Object:
+        return _observation(await self._post("get_obs", lease_id=lease_id))
+
+    async def step(
+        self, lease_id: str, action: Any, sleep_after_execution: float = 0.0
+    ) -> tuple[_Object, float, bool, _Object]:
+        """`(observation, reward, done, info)`. A retry never carries the action out twice."""
+        reply = await self._post(
+            "step",
+            lease_id=lease_id,
+            action=action.model_dump(exclude_unset=True) if isinstance(action, BaseModel) else action,
+            sleep_after_execution=sleep_after_execution,
+            request_id=uuid.uuid4().hex,
+        )
+        return _observation(reply), reply["reward"], reply["done"], reply["info"]
+
+    async def evaluate(self, lease_id: str) -> float:
+        return float((await self._post("evaluate", lease_id=lease_id))["score"])
+
+    async def start_recording(self, lease_id: str) -> None:
+        await self._post("start_recording", lease_id=lease_id)
+
+    async def end_recording(self, lease_id: str, out_path: str | os.PathLike[str] | None = None) -> _Object:
+        """Where the recording is: `path` on the server, `url`, and a `note` if anything is amiss."""
+        return await self._post("end_recording", lease_id=lease_id, out_path=out_path and os.fspath(out_path))
+
+    async def close(self, lease_id: str) -> None:
+        await self._post("close", lease_id=lease_id)
+
+    async def aclose(self) -> None:
+        """Close this client's connections. Its leases live on."""
+        await self._http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.aclose()
+
+    async def _post(self, route: str, **body: object) -> _Object:
+        retries = self._retries.evaluate if route == "evaluate" else self._retries.request
+        for attempt in range(retries + 1):
+            await asyncio.sleep(_RETRY_SECONDS if attempt else 0)
+            try:
+                response = await self._http.post(f"{self.base_url}/{route}", json=body)
+            except httpx.TransportError as error:
+                problem = repr(error)
+                continue
+            reply = _reply(response)
+            if reply.get("ok"):
+                return reply
+            problem = reply.get("error") or f"status {response.status_code}; is the base URL a pool's?"
+            if not (response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS):
+                break
+        raise PoolError(f"{route}: {problem}")
+
+
+def _reply(response: httpx.Response) -> _Object:
+    try:
+        reply = response.json()
+    except ValueError:
+        return {}
+    return reply if isinstance(reply, dict) else {}
+
+
+def _observation(reply: _Object) -> _Object:
+    observation: _Object = reply["observation"]
+    if "screenshot_b64" in observation:
+        observation["screenshot"] = base64.b64decode(observation.pop("screenshot_b64") or "")
+    return observation

@@ -1,0 +1,307 @@
+"""The one client for OpenAI-compatible chat endpoints: their address, retries, and keeping the key secret."""
+
+from __future__ import annotations
+
+import json
+import re
+import ssl
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, Field, JsonValue
+
+from truegym.core.errors import BadInput, Fault, Refusal
+from truegym.core.settings import EnvironmentSettings
+
+if TYPE_CHECKING:
+    import openai
+
+    from truegym.core.hooks import ActionT
+
+Message = dict[str, Any]
+"""One chat message, in the endpoint's own form."""
+
+_OPENAI_URL = "https://api.openai.com/v1"
+_HUGGING_FACE_DOMAINS = ("huggingface.co", "hf.co", "huggingface.cloud")
+_TOO_LONG = re.compile(
+    r"context[ _](length|size|window)|maximum model length|too many tokens|prompt is too long"
+    r"|`inputs`.* tokens|input token count",
+    re.IGNORECASE,
+)
+# Some providers answer a wrong key with 400.
+_WRONG_KEY = re.compile(r"(invalid|incorrect)[ _]api[ _]key|api[ _]key[ _](not valid|invalid)", re.IGNORECASE)
+_CUT_OFF = "Your reply was cut off at the token limit, and nothing was done. Send one action, more briefly."
+_EMPTY_REPLY_ATTEMPTS = 3
+_REMEDIES = {
+    401: "Check the key: API_KEY, OPENAI_API_KEY or HF_TOKEN.",
+    402: "Check the account's credit.",
+    403: "Check that the key may use this model.",
+    404: "Check the model's name, and the address (it usually ends in /v1).",
+}
+
+
+class EndpointRefused(BadInput):
+    """The key, the address or the model's name is wrong, so no later request can do better."""
+
+
+class EndpointFailed(Fault):
+    """The endpoint gave no usable reply, even after retries."""
+
+    # The seconds for which it asked to be left alone.
+    retry_after: float = 0
+
+
+class ContextTooLong(EndpointFailed):
+    """The messages do not fit the model's context."""
+
+
+class _Variables(EnvironmentSettings, case_sensitive=True):
+    model: str = Field(default="", validation_alias="MODEL_NAME")
+    base_url: str = Field(default="", validation_alias="API_BASE_URL")
+    key: str = Field(default="", validation_alias="API_KEY", repr=False)
+    openai_url: str = Field(default=_OPENAI_URL, validation_alias="OPENAI_BASE_URL")
+    openai_key: str = Field(default="", validation_alias="OPENAI_API_KEY", repr=False)
+    hugging_face_key: str = Field(default="", validation_alias="HF_TOKEN", repr=False)
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A model, its address and the key for it."""
+
+    model: str
+    base_url: str
+    key: str = field(default="", repr=False)
+
+    @classmethod
+    def find(cls, model: str | None = None, base_url: str | None = None) -> Self:
+        """Fill in what was not given from the environment's variables."""
+        variables = _Variables.from_environment()
+        model = model or variables.model
+        if not model:
+            raise BadInput("No model is named: pass --model or set MODEL_NAME.")
+        url = base_url or variables.base_url or variables.openai_url
+        host = _host_of(url)
+        key = variables.key or variables.openai_key
+        is_hugging_face = any(f".{host}".endswith(f".{domain}") for domain in _HUGGING_FACE_DOMAINS)
+        if is_hugging_face or url == variables.base_url:
+            key = key or variables.hugging_face_key
+        if not (key.isascii() and key.isprintable()):
+            raise BadInput("The key holds a line break or a character outside ASCII: copy it again.")
+        if url == _OPENAI_URL and not key:
+            raise BadInput("No endpoint is set: pass --base-url, or set API_BASE_URL or OPENAI_API_KEY.")
+        return cls(model, url.rstrip("/"), key)
+
+    def token_limit(self, tokens: int) -> dict[str, int]:
+        """A request's field for it. OpenAI's reasoning models refuse `max_tokens`; many know nothing else."""
+        is_openai = urlsplit(self.base_url).hostname == urlsplit(_OPENAI_URL).hostname
+        return {"max_completion_tokens" if is_openai else "max_tokens": tokens}
+
+
+def _host_of(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        _ = parts.port
+    except ValueError as error:
+        raise BadInput(f"The endpoint's address cannot be read: {error}.") from None
+    if "@" in parts.netloc or parts.query:
+        raise BadInput("The endpoint's address gets recorded, so it may hold no login or query: use API_KEY.")
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise BadInput(f"{url!r} is not an endpoint's address, such as http://127.0.0.1:8080/v1.")
+    return parts.hostname
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What the model said. `cut_off` is true when it ran into the token limit."""
+
+    text: str
+    tool_calls: tuple[Message, ...] = ()
+    cut_off: bool = False
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    def as_message(self) -> Message:
+        calls = {"tool_calls": list(self.tool_calls)} if self.tool_calls else {}
+        return {"role": "assistant", "content": self.text, **calls}
+
+    def action(self, action_type: type[ActionT]) -> ActionT:
+        """The one action in it, or a `Refusal` that tells the model what to send."""
+        # Half a program parses as well as a whole one, so a reply that was cut off is never acted on.
+        if self.cut_off:
+            raise Refusal(_CUT_OFF)
+        return action_type.parse(self.text, self.tool_calls)
+
+
+class ModelClient:
+    """Asks one model for replies, from any number of threads."""
+
+    def __init__(self, endpoint: Endpoint, *, timeout: float = 120, retries: int = 4) -> None:
+        self.endpoint = endpoint
+        self._timeout = timeout
+        self._retries = retries
+        self._idle: list[openai.OpenAI] = []
+        self._certificates = _certificates()
+
+    def complete(self, messages: Sequence[Mapping[str, Any]], **options: Any) -> Reply:
+        """Get one reply. `options` are the request's other fields: `tools`, `max_tokens` and so on."""
+        body = {"model": self.endpoint.model, "messages": list(messages), **options}
+        for _ in range(_EMPTY_REPLY_ATTEMPTS):
+            text = self._post(body)
+            if reply := _read_reply(text):
+                return reply
+        raise EndpointFailed(f"{self.endpoint.base_url} keeps answering without content: {text[:300]}")
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    def _post(self, body: Message) -> str:
+        import openai
+
+        # Errors are raised afresh, without their cause: the SDK's hold the request, and so the key.
+        try:
+            with self._connection() as sdk:
+                # `chat.completions.create` would walk the whole history to check its types, at every step.
+                return self._redact(sdk.post("/chat/completions", body=body, cast_to=str))
+        except openai.APIStatusError as error:
+            failure = self._failure(error.status_code, error.response.text, error.response.headers)
+        except openai.APITimeoutError:
+            failure = EndpointFailed(f"{self.endpoint.base_url} did not answer within {self._timeout:g} s.")
+        except openai.APIConnectionError as error:
+            failure = EndpointFailed(
+                self._redact(f"No answer from {self.endpoint.base_url}: {error.__cause__}")
+            )
+        raise failure
+
+    @contextmanager
+    def _connection(self) -> Iterator[openai.OpenAI]:
+        """One SDK client a request in flight: a shared one scans all its sockets under a lock."""
+        import openai
+
+        try:
+            sdk = self._idle.pop()
+        except IndexError:
+            sdk = openai.OpenAI(
+                base_url=self.endpoint.base_url,
+                api_key=self.endpoint.key or "none",
+                timeout=self._timeout,
+                max_retries=self._retries,
+                http_client=openai.DefaultHttpxClient(verify=self._certificates),
+            )
+        try:
+            yield sdk
+        finally:
+            self._idle.append(sdk)
+
+    def _failure(self, status: int, body: str, headers: Mapping[str, str]) -> Exception:
+        said = f"{self.endpoint.base_url} answered {status}: {' '.join(self._redact(body).split())[:300]}"
+        if remedy := _REMEDIES.get(401 if status == 400 and _WRONG_KEY.search(body) else status):
+            return EndpointRefused(f"{said}\n{remedy}")
+        # A rate limit speaks of "too many tokens" too.
+        if status == 413 or (status != 429 and _TOO_LONG.search(body)):
+            return ContextTooLong(said)
+        failure = EndpointFailed(said)
+        failure.retry_after = _seconds(headers.get("retry-after", ""))
+        return failure
+
+    def _redact(self, text: str) -> str:
+        # Local servers are given placeholders such as "EMPTY" or "x", which ordinary replies contain.
+        return text.replace(self.endpoint.key, "[key]") if len(self.endpoint.key) >= 8 else text
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """The bundled authorities and the system's, read once: each SDK client would spend 30 ms on its own."""
+    import httpx
+
+    context = httpx.create_ssl_context()
+    context.load_default_certs()
+    return context
+
+
+def _seconds(retry_after: str) -> float:
+    """The wait that a `Retry-After` header names, as a number or as a date."""
+    with suppress(ValueError):
+        return max(0, float(retry_after))
+    with suppress(ValueError):
+        return max(0, parsedate_to_datetime(retry_after).timestamp() - time.time())
+    return 0
+
+
+def ask(prompt: str, *, system: str | None = None, timeout: float = 120, **options: Any) -> str:
+    """Put one question to the model that the environment's variables name, and return its text."""
+    opening = [{"role": "system", "content": system}] if system else []
+    client = ModelClient(Endpoint.find(), timeout=timeout)
+    try:
+        return client.complete([*opening, {"role": "user", "content": prompt}], **options).text
+    finally:
+        client.close()
+
+
+class _Function(BaseModel):
+    name: str | None = None
+    arguments: JsonValue = None
+
+
+class _ToolCall(BaseModel):
+    id: str | None = None
+    function: _Function
+
+    def normalised(self, position: int) -> Message:
+        arguments = self.function.arguments
+        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        function = {"name": self.function.name or "", "arguments": text}
+        return {"id": self.id or f"call_{position}", "type": "function", "function": function}
+
+
+class _Part(BaseModel):
+    text: str = ""
+
+
+class _Said(BaseModel):
+    content: str | list[_Part] | None = None
+    refusal: str | None = None
+    tool_calls: list[_ToolCall] | None = None
+
+
+class _Choice(BaseModel):
+    message: _Said
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Completion(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+def _read_reply(body: str) -> Reply | None:
+    """None when the body is no completion, or holds neither content, a tool call nor a reason for that."""
+    try:
+        # A reply cut inside an emoji holds half a surrogate pair, which no UTF-8 file can store.
+        storable = json.dumps(json.loads(body), ensure_ascii=False).encode(errors="replace")
+        completion = _Completion.model_validate_json(storable)
+    except ValueError:
+        return None
+    choice, usage = completion.choices[0], completion.usage or _Usage()
+    said, cut_off = choice.message, choice.finish_reason == "length"
+    if said.content is None and not (said.tool_calls or said.refusal or cut_off):
+        return None
+    text = "".join(part.text for part in said.content) if isinstance(said.content, list) else said.content
+    return Reply(
+        text=text or said.refusal or "",
+        tool_calls=tuple(call.normalised(position) for position, call in enumerate(said.tool_calls or ())),
+        cut_off=cut_off,
+        prompt_tokens=usage.prompt_tokens or 0,
+        completion_tokens=usage.completion_tokens or 0,
+    )

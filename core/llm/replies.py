@@ -1,0 +1,115 @@
+"""Find the actions in a model's reply: tool calls, JSON or code, among prose and thoughts."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from truegym.core.errors import Refusal
+from truegym.core.llm.fences import split_blocks
+
+# One action, as the model wrote it: the fields of a JSON object, or a piece of code.
+Candidate = dict[str, Any] | str
+
+_OBJECT_START = re.compile(r'\{\s*"')
+_FIRST_KEY = re.compile(r"""\{\s*["']?(\w+)["']?\s*:""")
+# A tag in a string is part of some code or value.
+_TAG_OR_QUOTED = re.compile(r"""</?think>|\\.|"(?:\\.|[^"\\\n])*+"|'</?think>'""")
+# Each failed attempt may scan the whole reply, so their number is bounded.
+_MAX_FAILED_OBJECTS = 64
+_CALL_ARGUMENTS = ("arguments", "parameters")
+_DECODER = json.JSONDecoder(strict=False)  # models leave raw newlines inside strings
+
+
+def without_thoughts(reply: str) -> str:
+    """`reply` less what is inside `<think>`, closed or not, or opened by the chat template."""
+    kept: list[str] = []
+    start = position = 0
+    last_tag = reply.rfind("think>")
+    while position < last_tag and (found := _TAG_OR_QUOTED.search(reply, position)):
+        position = found.end()
+        if found[0] == "<think>":
+            kept.append(reply[start : found.start()])
+            closing = reply.find("</think>", position)
+            start = position = len(reply) if closing < 0 else closing + len("</think>")
+        elif found[0] == "</think>" and not kept:
+            start = position
+    return "".join(kept) + reply[start:]
+
+
+def json_mistake(text: str, keys: Collection[str]) -> str | None:
+    """What is wrong with the first object in `text` that begins as an action does."""
+    start = next((found.start() for found in _FIRST_KEY.finditer(text) if found[1] in keys), None)
+    if start is None:
+        return None
+    try:
+        _DECODER.raw_decode(text[start:])
+    except (ValueError, RecursionError) as error:
+        return str(error)
+    return None
+
+
+def from_tool_call(call: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of a tool call in the OpenAI form, or in the bare `{name, arguments}` form."""
+    function = call.get("function", call)
+    arguments = None
+    if isinstance(function, Mapping):
+        arguments = next((function[key] for key in _CALL_ARGUMENTS if key in function), None)
+    if isinstance(arguments, str):
+        try:
+            arguments = _DECODER.decode(arguments)
+        except (ValueError, RecursionError) as error:
+            raise Refusal(f"the tool call's arguments are not JSON ({error})") from None
+    if not isinstance(arguments, dict):
+        raise Refusal("the tool call's arguments must be a JSON object")
+    return arguments
+
+
+def candidates(reply: str, keys: Collection[str], languages: Collection[str]) -> list[Candidate]:
+    """The actions in `reply`: JSON objects with one of `keys`, and code fenced as one of `languages`."""
+    # A reply that is one object may hold fences or `<think>` inside its strings.
+    if whole := _whole_action(reply, keys):
+        return [whole]
+    reply = without_thoughts(reply)
+    if whole := _whole_action(reply, keys):
+        return [whole]
+    found: list[Candidate] = []
+    untagged_code: list[Candidate] = []
+    for block in split_blocks(reply):
+        if block.language not in languages:
+            found.extend(_actions(block.text, keys))
+        elif whole := _whole_action(block.text, keys):
+            found.append(whole)
+        elif block.text.strip():
+            (found if block.language else untagged_code).append(block.text)
+    # Beside an action, a fence without a language is an illustration.
+    return found or untagged_code
+
+
+def _whole_action(text: str, keys: Collection[str]) -> dict[str, Any] | None:
+    try:
+        value = _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return None
+    return _as_action(value, keys) if isinstance(value, dict) else None
+
+
+def _actions(text: str, keys: Collection[str]) -> Iterator[dict[str, Any]]:
+    position = failures = 0
+    while failures < _MAX_FAILED_OBJECTS and (start := _OBJECT_START.search(text, position)):
+        try:
+            value, position = _DECODER.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            position, failures = start.start() + 1, failures + 1
+            continue
+        if action := _as_action(value, keys):
+            yield action
+
+
+def _as_action(value: dict[str, Any], keys: Collection[str]) -> dict[str, Any] | None:
+    if any(key in keys for key in value):
+        return value
+    if "function" in value or ("name" in value and any(key in value for key in _CALL_ARGUMENTS)):
+        return from_tool_call(value)
+    inner = value.get("action")
+    return inner if isinstance(inner, dict) and any(key in keys for key in inner) else None

@@ -1,0 +1,1 @@
+"""Choosing, loading and caching tasks, for every environment."""

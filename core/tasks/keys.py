@@ -1,0 +1,65 @@
+"""Tell a descriptive extra key in a user's task, such as `source`, from a misspelling of a real one."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Any, get_args
+
+from pydantic import BaseModel
+
+from truegym.core.errors import BadInput
+from truegym.core.tasks.files import TaskObject
+from truegym.core.tasks.spelling import nearest_words
+
+# One typo in a shorter key gives another ordinary word: `id` and `idx`.
+_MIN_LENGTH_FOR_TYPOS = 4
+
+
+def drop_unknown_keys(
+    task: TaskObject, model: type[BaseModel], descriptive: Collection[str] = (), where: str = ""
+) -> tuple[TaskObject, list[str]]:
+    """The task without the keys that `model` would refuse, at any depth, and the names of all unknown ones.
+
+    A near spelling of a known key is refused. The `descriptive` keys are expected, and are not reported.
+    """
+    kept, unknown = {}, []
+    for key, value in task.items():
+        if field := model.model_fields.get(key):
+            kept[key], nested = _drop_nested(value, next(_models_in(field.annotation), None), f"{where}{key}")
+            unknown += nested
+            continue
+        if key not in descriptive:
+            _refuse_misspelling(key, [*model.model_fields, "format_version"], where)
+            unknown.append(key)
+        if model.model_config.get("extra") != "forbid":
+            kept[key] = value
+    return kept, unknown
+
+
+def _drop_nested(value: Any, model: type[BaseModel] | None, where: str) -> tuple[Any, list[str]]:
+    if model and isinstance(value, dict):
+        return drop_unknown_keys(value, model, where=f"{where}.")
+    if model and isinstance(value, list):
+        items = [
+            drop_unknown_keys(item, model, where=f"{where}.{index}.")
+            if isinstance(item, dict)
+            else (item, [])
+            for index, item in enumerate(value)
+        ]
+        return [item for item, _ in items], [key for _, unknown in items for key in unknown]
+    return value, []
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)
+
+
+def _refuse_misspelling(key: str, known: Collection[str], where: str) -> None:
+    # A known key with one more word, such as `problem_id`, is no typo of it.
+    words = re.split(r"[-_ ]+", key.strip("-_ "))
+    shortened = {"_".join(words[1:]), "_".join(words[:-1])}
+    candidates = [name for name in known if len(name) >= _MIN_LENGTH_FOR_TYPOS and name not in shortened]
+    if near := nearest_words(key, known, max_typos=0) or nearest_words(key, candidates):
+        raise BadInput(f"{where}{key}: unknown key; did you mean {' or '.join(map(repr, near))}?")

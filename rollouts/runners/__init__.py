@@ -1,0 +1,1 @@
+"""Play episodes: on one session, on threads, or on Ray."""

@@ -1,0 +1,110 @@
+"""One way to drive an environment, whether it runs in this process or on a server."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import httpx
+
+from truegym.core.clients.typed import GymClient
+from truegym.core.errors import BadInput, Fault
+from truegym.core.messages import GymAction, GymObservation
+from truegym.core.text import without_secrets
+from truegym.envs import registry
+from truegym.envs.spec import EnvSpec
+
+# A step may wait its turn for the compiler or the browser on a busy server.
+_WAIT_SECONDS = 300
+# OpenEnv's client gives a server's error only as text.
+_CALLERS_MISTAKE = re.compile(r"Server error: (.*) \(code: VALIDATION_ERROR\)$", re.DOTALL)
+
+
+class Session(Protocol):
+    """What a local environment and a remote one have in common. Use each from one thread."""
+
+    def reset(self, **arguments: Any) -> GymObservation: ...
+
+    def step(self, action: GymAction) -> GymObservation: ...
+
+    def close(self) -> None: ...
+
+
+def open_session(name: str, url: str | None = None) -> Session:
+    """A session of the environment `name`: on the truegym server at `url`, or else in this process."""
+    spec = registry.load(name)
+    if url is not None:
+        return RemoteSession(spec, url)
+    environment: Session = spec.make()
+    return environment
+
+
+class RemoteSession:
+    """A WebSocket session that gives typed observations, and the errors that a local one would raise."""
+
+    def __init__(self, spec: EnvSpec[Any], url: str) -> None:
+        self._url = f"{_root(url, spec.name)}/{spec.name}"
+        client: GymClient[GymAction, GymObservation] = GymClient(self._url, message_timeout_s=_WAIT_SECONDS)
+        client.observation_type = spec.environment.observation_type
+        self._client = client.sync()
+
+    def reset(self, **arguments: Any) -> GymObservation:
+        try:
+            return self._exchange(lambda: self._client.reset(**arguments))
+        except Fault as fault:
+            # Only here: a step is refused that way when the client has reconnected to a new session.
+            if mistake := _CALLERS_MISTAKE.search(str(fault)):
+                raise BadInput(mistake[1]) from None
+            raise
+
+    def step(self, action: GymAction) -> GymObservation:
+        return self._exchange(lambda: self._client.step(action))
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _exchange(self, call: Callable[[], Any]) -> GymObservation:
+        try:
+            observation: GymObservation = call().observation
+        except Exception as error:  # OpenEnv raises RuntimeError, and lets its socket's own errors through
+            raise Fault(without_secrets(f"{self._url}: {str(error) or type(error).__name__}")) from None
+        return observation
+
+
+@dataclass(frozen=True)
+class Offer:
+    """An environment as its host provides it."""
+
+    version: str
+    unavailable: str | None
+    capacity: int
+    sandbox: str | None
+
+
+def offer(name: str, url: str | None = None) -> Offer:
+    """What this machine, or the server at `url`, says of the environment `name`."""
+    spec = registry.load(name)
+    if url is None:
+        from truegym.core import sandbox
+
+        level = sandbox.level() if spec.sandboxed else None
+        return Offer(spec.environment.version, spec.unavailable(), spec.capacity(), level)
+    address = f"{_root(url, name)}/envs"
+    try:
+        listing = httpx.get(address, timeout=60).raise_for_status().json()
+        entry = next((entry for entry in listing if entry["name"] == name), None)
+        if entry is None:
+            return Offer("", f"{without_secrets(url)} does not serve it", 0, None)
+        return Offer(entry["version"], entry["reason"], entry["max_sessions"], entry["sandbox"])
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError, TypeError) as error:
+        cause = str(error).partition("\n")[0] or type(error).__name__
+        raise BadInput(without_secrets(f"no truegym server answers at {address}: {cause}")) from None
+
+
+def _root(url: str, name: str) -> str:
+    """The server's own address, from that or from one of its environments'."""
+    scheme, _, rest = url.rstrip("/").rpartition("://")
+    scheme = {"": "http", "ws": "http", "wss": "https"}.get(scheme, scheme)
+    return f"{scheme}://{rest.removesuffix(f'/{name}')}"
