@@ -4,13 +4,16 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 export PATH := $(PATH):$(CURDIR)/.venv/tools/bin
 
-.PHONY: serve test lint bench training-extras programs test-programs
+.PHONY: serve test test-quick lint bench training-extras programs test-programs
 
 serve: .venv/installed programs
 	$(BIN)/truegym serve $(ARGS)
 
 test: .venv/installed-dev programs test-programs
 	$(BIN)/python -m pytest $(ARGS)
+
+test-quick: .venv/installed-dev
+	$(BIN)/python -m pytest -m "not (browser or compiler or slow)" $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

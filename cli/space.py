@@ -12,10 +12,11 @@ def command(
     push: Annotated[str | None, Option(metavar="REPO", help="Upload it to this Space, as OWNER/NAME")] = None,
 ) -> None:
     """Write a folder that is a complete Hugging Face Space."""
-    from truegym.deploy.space import push_space, space_files, write_space
+    from truegym.deploy.folder import write_folder
+    from truegym.deploy.space import push_space, render_space
 
-    files = space_files(env)
-    write_space(files, folder)
+    files = render_space(env)
+    write_folder(files, folder)
     print(f"Wrote {len(files)} files to {folder}")
     if push:
         print(f"Pushed to {push_space(files, push)}")

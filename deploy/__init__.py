@@ -1,1 +1,1 @@
-"""Hugging Face Spaces, written from the package itself."""
+"""Folders that truegym writes for its users: Hugging Face Spaces, and new environments."""

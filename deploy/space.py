@@ -25,14 +25,14 @@ ENV FORWARDED_ALLOW_IPS=127.0.0.1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16 \\
 """
 
 
-def space_files(env: str) -> dict[str, bytes]:
+def render_space(env: str) -> dict[str, bytes]:
     """Each file's content by its path, for one environment or `all`."""
     names = registry.built_in() if env == "all" else [registry.known(env)]
     if names[0] not in registry.built_in():
         raise BadInput(f"{env} comes from another package; a Space holds only truegym's own environments")
     specs = [registry.load(name) for name in names]
-    files = {path.relative_to(_ROOT).as_posix(): path.read_bytes() for path in _package_files()}
-    manifest = _manifest(env, specs, yaml.safe_load(files["openenv.yaml"]))
+    files = {path.relative_to(_ROOT).as_posix(): path.read_bytes() for path in _list_package_files()}
+    manifest = _build_manifest(env, specs, yaml.safe_load(files["openenv.yaml"]))
     dockerfile = files["Dockerfile"].decode().replace("ARG ENVS=all\n", f"ARG ENVS={env}\n")
     return {
         **files,
@@ -40,28 +40,12 @@ def space_files(env: str) -> dict[str, bytes]:
         # However it is started, the Space serves what its manifest says.
         _SETTINGS: files[_SETTINGS].replace(b'envs: str = "all"', f'envs: str = "{env}"'.encode()),
         "openenv.yaml": yaml.safe_dump(manifest, sort_keys=False).encode(),
-        "README.md": _readme(env, specs, manifest["port"]).encode(),
+        "README.md": _render_readme(env, specs, manifest["port"]).encode(),
     }
 
 
-def write_space(files: dict[str, bytes], folder: Path) -> None:
-    """Write `files`, into a folder that holds nothing else: no work is lost and no secret rides along."""
-    try:
-        for path in folder.rglob("*"):
-            name = path.relative_to(folder).as_posix()
-            if not (path.is_dir() or name.startswith(".git/") or path.read_bytes() == files.get(name)):
-                raise BadInput(
-                    f"{folder} holds {name}, which is not as this Space has it; choose an empty folder"
-                )
-        for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
-    except OSError as error:
-        raise BadInput(f"can't write {error.filename}: {error.strerror}") from error
-
-
 def push_space(files: dict[str, bytes], repo: str) -> str:
-    """Upload `files` to the Space `repo` in one commit, creating it if need be. Gives its address."""
+    """Upload `files` to the Space `repo` in one commit, creating it if needed. Returns its address."""
     from huggingface_hub import CommitOperationAdd, HfApi
 
     hub = HfApi()
@@ -74,8 +58,8 @@ def push_space(files: dict[str, bytes], repo: str) -> str:
     return str(space)
 
 
-def _package_files() -> Iterator[Path]:
-    """What a wheel would hold, and so nothing else that lies in a checkout."""
+def _list_package_files() -> Iterator[Path]:
+    """The files that a wheel would hold. Nothing else in a checkout gets published."""
     setuptools = tomllib.loads((_ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
     for package in setuptools["packages"]:
         folder = _ROOT.joinpath(*package.split(".")[1:])
@@ -86,7 +70,7 @@ def _package_files() -> Iterator[Path]:
                     yield path
 
 
-def _manifest(env: str, specs: list[EnvSpec[Any]], manifest: dict[str, Any]) -> dict[str, Any]:
+def _build_manifest(env: str, specs: list[EnvSpec[Any]], manifest: dict[str, Any]) -> dict[str, Any]:
     validation = manifest["validation"]
     validation["types"]["tags"] = [spec.name for spec in specs]
     if not any(spec.is_costly for spec in specs):
@@ -94,7 +78,7 @@ def _manifest(env: str, specs: list[EnvSpec[Any]], manifest: dict[str, Any]) -> 
     return {**manifest, "name": "truegym" if env == "all" else f"truegym_{env}"}
 
 
-def _readme(env: str, specs: list[EnvSpec[Any]], port: int) -> str:
+def _render_readme(env: str, specs: list[EnvSpec[Any]], port: int) -> str:
     environments = [spec.environment for spec in specs]
     template = jinja2.Template(
         Path(__file__).with_name("README.md.j2").read_text(), keep_trailing_newline=True

@@ -71,7 +71,6 @@ class CountEnvironment(GymEnvironment[CountAction, CountObservation, Count]):
     task_source = TaskSource(
         generate=generate,
         families=lambda: [Family("above-zero"), Family("below-zero", ["hard"], ["test"])],
-        family_of=lambda task_id: task_id.variant or "above-zero",
         default_family="above-zero",
         build_own=build_own,
         task_format=TaskFormat(model=OwnTask),

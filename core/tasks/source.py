@@ -43,8 +43,9 @@ class TaskSource(Generic[TaskT]):
     Args:
         generate: Makes the built-in task of an id, whose family has been checked.
         families: Lists the families. The environment's arguments must then be `FamilyArguments`.
-        family_of: The family that an id names or, where it names none, draws.
-        default_family: A family that ids leave out.
+        family_of: The family that an id names or, where it names none, draws. Needed only where
+            the family is drawn, or the id's variant says more than the family.
+        default_family: The family of ids that name none.
         named_families: The families of tasks whose ids are plain names.
         build_own: Makes a task from a user's object and any further arguments of `own`.
         task_format: How `load` reads users' files.
@@ -57,7 +58,7 @@ class TaskSource(Generic[TaskT]):
         *,
         generate: Callable[[TaskId], TaskT] = _refuse,
         families: Callable[[], Iterable[Family]] = tuple,
-        family_of: Callable[[TaskId], str] = lambda task_id: task_id.variant,
+        family_of: Callable[[TaskId], str] | None = None,
         default_family: str | None = None,
         named_families: Mapping[str, str] | None = None,
         build_own: Callable[..., TaskT] = _refuse,
@@ -66,7 +67,7 @@ class TaskSource(Generic[TaskT]):
         size: Callable[[TaskT], int] = retained_bytes,
     ) -> None:
         self._generate, self._build_own, self._list_families = generate, build_own, families
-        self.family_of = family_of
+        self.family_of = family_of or (lambda task_id: task_id.variant or default_family or "")
         self.default_family = default_family
         self.named_families = named_families or {}
         self.task_format = task_format or TaskFormat()

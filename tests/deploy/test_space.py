@@ -10,12 +10,13 @@ import yaml
 
 from tests.support import ROOT, TRUEGYM, need_program
 from truegym import BadInput
-from truegym.deploy.space import space_files, write_space
+from truegym.deploy.folder import write_folder
+from truegym.deploy.space import render_space
 
 
 @pytest.fixture(scope="module")
 def files():
-    return space_files("config")
+    return render_space("config")
 
 
 def test_a_space_has_what_openenv_push_needs_and_nothing_private(files):
@@ -41,17 +42,17 @@ def test_a_space_has_what_openenv_push_needs_and_nothing_private(files):
 
 
 def test_a_folder_with_other_content_is_left_alone(files, tmp_path):
-    write_space(files, tmp_path)
-    write_space(files, tmp_path)
+    write_folder(files, tmp_path)
+    write_folder(files, tmp_path)
     (tmp_path / "README.md").write_text("mine")
     with pytest.raises(BadInput, match=r"holds README\.md"):
-        write_space(files, tmp_path)
+        write_folder(files, tmp_path)
     assert (tmp_path / "README.md").read_text() == "mine"
 
 
 def test_another_packages_environment_is_refused():
     with pytest.raises(BadInput, match="another package"):
-        space_files("toy")
+        render_space("toy")
 
 
 def test_compose_accepts_our_file():
