@@ -1,4 +1,4 @@
-"""What confinement adds to the cost of a run, for a program and for a fork of a warm pandas."""
+"""Measure the sandbox's overhead, for a program and for a fork of a Python with pandas loaded."""
 
 import subprocess
 import sys
@@ -27,7 +27,7 @@ def measure() -> Iterator[Figure]:
         at_most=5,
     )
 
-    # `bytes` hands the request back, which leaves the cost of the fork alone.
+    # `bytes` only returns the request, so the fork is all that is measured.
     with (
         closing(sandbox.Worker("builtins:bytes", preload=["pandas"])) as worker,
         tempfile.TemporaryDirectory() as cache,

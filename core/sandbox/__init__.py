@@ -4,17 +4,17 @@
     with Scratch() as scratch:                               # several, sharing a folder
         run(compiler, scratch=scratch, readable=[toolchain])
         run([scratch.path / "main"], scratch=scratch)
-    Worker("package.module:function").call(b"request")       # a fork of a warm Python
+    Worker("package.module:function").call(b"request")       # a fork of a preloaded Python
 
-All of it may be called from any thread. What the code does is a `Result`; what goes wrong with the
-sandbox is a `Fault`.
+All of it may be called from any thread. Whatever the code does is reported in a `Result`. A failure of
+the sandbox itself raises `Fault`.
 """
 
 from truegym.core.sandbox.layers import Level, level
 from truegym.core.sandbox.limits import Limit, Limits, Result
+from truegym.core.sandbox.pool import slots
 from truegym.core.sandbox.probes import Probe, run_probes
 from truegym.core.sandbox.runs import Scratch, Worker, run, unavailable
-from truegym.core.sandbox.slots import slots
 
 __all__ = [
     "Level",

@@ -1,4 +1,4 @@
-"""Messages and file descriptors between the caller and its helper processes, which trust each other."""
+"""Send messages and file descriptors between the caller and its helpers, which trust each other."""
 
 import marshal
 import os
@@ -6,14 +6,14 @@ import socket
 from collections.abc import Sequence
 from typing import Any
 
-_HEADER = 4
-MOST_DESCRIPTORS = 8
+_HEADER_BYTES = 4
+MAX_DESCRIPTORS = 8
 _NO_SIGPIPE = getattr(socket, "MSG_NOSIGNAL", 0)
 
 
 def send(channel: socket.socket, message: object, fds: Sequence[int] = ()) -> None:
     body = marshal.dumps(message)  # type: ignore[arg-type]
-    data = len(body).to_bytes(_HEADER, "little") + body
+    data = len(body).to_bytes(_HEADER_BYTES, "little") + body
     packed = b"".join(fd.to_bytes(4, "little") for fd in fds)
     rights = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, packed)] if fds else []
     sent = channel.sendmsg([data], rights, _NO_SIGPIPE)
@@ -22,23 +22,23 @@ def send(channel: socket.socket, message: object, fds: Sequence[int] = ()) -> No
 
 
 def receive(channel: socket.socket) -> tuple[Any, list[int]]:
-    """The next message and its descriptors. Raises `ConnectionError` once the other end is gone."""
-    header, fds, _, _ = socket.recv_fds(channel, _HEADER, MOST_DESCRIPTORS)
+    """Return the next message and its descriptors. Raises `ConnectionError` if the other end has closed."""
+    header, fds, _, _ = socket.recv_fds(channel, _HEADER_BYTES, MAX_DESCRIPTORS)
     for fd in fds:
         os.set_inheritable(fd, False)
-    size = int.from_bytes(_complete(channel, header, _HEADER), "little")
-    return marshal.loads(_complete(channel, b"", size)), fds
+    size = int.from_bytes(_read_exactly(channel, header, _HEADER_BYTES), "little")
+    return marshal.loads(_read_exactly(channel, b"", size)), fds
 
 
-def pair() -> tuple[socket.socket, socket.socket]:
-    """Two ends that block, whatever default timeout the application has set."""
+def create_pair() -> tuple[socket.socket, socket.socket]:
+    """Create a pair of sockets that block, even if the application has set a default timeout."""
     ours, theirs = socket.socketpair()
     ours.settimeout(None)
     theirs.settimeout(None)
     return ours, theirs
 
 
-def _complete(channel: socket.socket, data: bytes, size: int) -> bytes:
+def _read_exactly(channel: socket.socket, data: bytes, size: int) -> bytes:
     while len(data) < size:
         if not (more := channel.recv(size - len(data))):
             raise ConnectionError("the other end has closed")

@@ -1,4 +1,4 @@
-"""The forked child: it confines itself, then becomes the program or serves the worker's function."""
+"""The forked child: it confines itself, then executes the program or serves the worker's function."""
 
 import fcntl
 import math
@@ -19,9 +19,9 @@ from truegym.core.sandbox.limits import Limits
 from truegym.core.sandbox.seccomp import HANDOVER_FD, OPEN_FILES
 
 Handler = Callable[[bytes], bytes]
-FRAME_HEADER = 8
+FRAME_HEADER_BYTES = 8
 # Closing the pipe is not enough to end a worker: a fork of the caller may hold it open.
-LAST_FRAME = b"\xff" * FRAME_HEADER
+LAST_FRAME = b"\xff" * FRAME_HEADER_BYTES
 _REQUESTS_FD, _REPLIES_FD = 3, 4
 
 
@@ -35,8 +35,8 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What is the same for every run of one helper."""
+class Setup:
+    """What all the runs of one helper process share."""
 
     layers: Layers
     filter: seccomp.Filter | None
@@ -46,36 +46,40 @@ class Setting:
     readable: tuple[str, ...] = ()
 
 
-def become(
-    setting: Setting,
+def start(
+    setup: Setup,
     job: Job,
     ruleset: landlock.Ruleset | None,
     streams: list[int],
     handover: socket.socket,
     data_bytes: int,
 ) -> NoReturn:
-    """Anything written to `handover` but the listener's one byte says why the child could not start."""
-    report = handover.fileno()
+    """Confine this process and run the job. Never returns.
+
+    On success, one zero byte is sent on `handover` with the seccomp listener. Any other data is an error
+    message.
+    """
+    error_fd = handover.fileno()
     try:
-        report = os.dup2(report, HANDOVER_FD, inheritable=False)
-        _leave_warden(job, worker=setting.handler is not None)
-        _set_rlimits(job.limits, data_bytes, program=setting.handler is None)
-        _confine(setting, ruleset)
-        _keep_only(streams, worker=setting.handler is not None)
-        if setting.handler is None:
+        error_fd = os.dup2(error_fd, HANDOVER_FD, inheritable=False)
+        _detach(job, worker=setup.handler is not None)
+        _set_rlimits(job.limits, data_bytes, program=setup.handler is None)
+        _confine(setup, ruleset)
+        _arrange_descriptors(streams, worker=setup.handler is not None)
+        if setup.handler is None:
             os.execve(job.argv[0], job.argv, dict(job.env))
-        os.close(report)
+        os.close(error_fd)
     except BaseException as error:
-        os.write(report, f"{type(error).__name__}: {error}".encode(errors="replace"))
+        os.write(error_fd, f"{type(error).__name__}: {error}".encode(errors="replace"))
         os._exit(127)
-    _serve(setting.handler)
+    _serve(setup.handler)
 
 
 def prepare_parent(layers: Layers) -> None:
-    """What a child can inherit is done once, in the warden: after a fork, every page touched is copied."""
+    """Set up in the supervisor what its children can inherit, since a fork copies each page it writes."""
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
-    # If memory runs out after all, the kernel should pick a run and not the server.
+    # If the machine still runs out of memory, the kernel should kill a run and not the server.
     with suppress(OSError), open("/proc/self/oom_score_adj", "wb", buffering=0) as score:
         score.write(b"1000")
     if layers.drop_capabilities:
@@ -83,17 +87,17 @@ def prepare_parent(layers: Layers) -> None:
         kernel.drop_capabilities()
 
 
-def _leave_warden(job: Job, *, worker: bool) -> None:
+def _detach(job: Job, *, worker: bool) -> None:
     os.setpgid(0, 0)
     kernel.die_with_parent()
     os.chdir(job.scratch)
-    if worker:  # A program loses the warden's handler as it starts.
+    if worker:  # For a program, execve resets the supervisor's signal handler.
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
 
 def _set_rlimits(limits: Limits, data_bytes: int, *, program: bool) -> None:
-    """Backstops for a referee that is kept off the CPU. It acts first, and can say which limit it was."""
+    """Set rlimits in case the enforcer gets no CPU time. Normally it acts first, and names the limit."""
     wanted = {
         resource.RLIMIT_CPU: math.ceil(limits.cpu_seconds) + 1,
         resource.RLIMIT_FSIZE: limits.scratch_bytes + 1,
@@ -101,35 +105,35 @@ def _set_rlimits(limits: Limits, data_bytes: int, *, program: bool) -> None:
         resource.RLIMIT_CORE: 0,
     }
     if kernel.LINUX:
-        # This one counts address space, used or not, so it leaves room for stacks and growing buffers.
+        # RLIMIT_DATA counts unused address space too, so leave room for stacks and growing buffers.
         stacks = limits.threads * limits.stack_bytes
         wanted[resource.RLIMIT_DATA] = data_bytes + 3 * limits.memory_bytes + stacks
         if program:
             wanted[resource.RLIMIT_STACK] = limits.stack_bytes
     for kind, value in wanted.items():
-        ceiling = resource.getrlimit(kind)[1]
-        value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+        hard_limit = resource.getrlimit(kind)[1]
+        value = value if hard_limit == resource.RLIM_INFINITY else min(value, hard_limit)
         resource.setrlimit(kind, (value, value))
 
 
-def _confine(setting: Setting, ruleset: landlock.Ruleset | None) -> None:
+def _confine(setup: Setup, ruleset: landlock.Ruleset | None) -> None:
     if ruleset:
-        if setting.handler is None:
+        if setup.handler is None:
             # The C library finds the main thread's stack here, and Rust needs that to name an overflow.
             ruleset.allow(["/proc/self/maps"], landlock.READ)
         ruleset.enforce()
     handover = socket.socket(fileno=HANDOVER_FD)
     try:
-        if setting.filter:
-            socket.send_fds(handover, [b"\0"], [setting.filter.install()])
+        if setup.filter:
+            socket.send_fds(handover, [b"\0"], [setup.filter.install()])
         else:
             handover.send(b"\0")
     finally:
         handover.detach()
 
 
-def _keep_only(streams: list[int], *, worker: bool) -> None:
-    """A worker talks on descriptors of its own, so that print() and input() can't disturb it."""
+def _arrange_descriptors(streams: list[int], *, worker: bool) -> None:
+    """Keep only the run's descriptors. A worker's calls use 3 and 4, safe from print() and input()."""
     stdin, stdout, stderr, *_ = streams
     layout = (
         {2: stderr, 1: stderr, _REQUESTS_FD: stdin, _REPLIES_FD: stdout}
@@ -143,13 +147,13 @@ def _keep_only(streams: list[int], *, worker: bool) -> None:
 
 
 def _serve(handler: Handler) -> NoReturn:
-    status, leave = 1, os._exit
+    status, exit_now = 1, os._exit
     try:
         with open(_REQUESTS_FD, "rb") as requests, open(_REPLIES_FD, "wb") as replies:
-            while (header := requests.read(FRAME_HEADER)) not in (b"", LAST_FRAME):
+            while (header := requests.read(FRAME_HEADER_BYTES)) not in (b"", LAST_FRAME):
                 reply = handler(requests.read(int.from_bytes(header, "little")))
                 _flush()
-                replies.write(len(reply).to_bytes(FRAME_HEADER, "little") + reply)
+                replies.write(len(reply).to_bytes(FRAME_HEADER_BYTES, "little") + reply)
                 replies.flush()
         status = 0
     except SystemExit as request:
@@ -158,7 +162,7 @@ def _serve(handler: Handler) -> NoReturn:
         sys.stderr.write("".join(traceback.format_exception_only(error)))
     finally:
         _flush()
-        leave(status)
+        exit_now(status)
 
 
 def _flush() -> None:

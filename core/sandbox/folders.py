@@ -1,4 +1,4 @@
-"""Scratch folders: where they live, how full they are, and removing them whatever they hold."""
+"""Measure, lock and remove scratch folders, whatever untrusted code has put in them."""
 
 import fcntl
 import itertools
@@ -7,16 +7,16 @@ import time
 from contextlib import suppress
 
 ROOT_PREFIX = "truegym-sandbox-"
-_ENTRY_BYTES = 4096  # What even an empty file is charged, so that the quota bounds their number too.
-_YOUNG_SECONDS = 60
+_MIN_ENTRY_BYTES = 4096  # Even an empty file counts this much, so the quota also limits their number.
+_MIN_ABANDONED_AGE_S = 60
 
 
-def file_bytes(status: os.stat_result) -> int:
-    return max(status.st_size, _ENTRY_BYTES)
+def count_file_bytes(status: os.stat_result) -> int:
+    return max(status.st_size, _MIN_ENTRY_BYTES)
 
 
-def used_bytes(folder: str, quota: int) -> int:
-    """The size of all below `folder`; more than `quota` if it is, or if a part is hidden from us."""
+def count_used_bytes(folder: str, quota: int) -> int:
+    """Add up the sizes under `folder`. The result exceeds `quota` if they do, or if part is unreadable."""
     total, pending = 0, [folder]
     seen: set[int] = set()
     while pending:
@@ -27,43 +27,43 @@ def used_bytes(folder: str, quota: int) -> int:
                         pending.append(entry.path)
                     with suppress(FileNotFoundError):
                         status = entry.stat(follow_symlinks=False)
-                        total += _ENTRY_BYTES if status.st_ino in seen else file_bytes(status)
+                        total += _MIN_ENTRY_BYTES if status.st_ino in seen else count_file_bytes(status)
                         seen.add(status.st_ino)
                     if total > quota:
                         return total
         except (FileNotFoundError, NotADirectoryError):
             continue
-        except OSError:  # Made unreadable, or nested beyond the longest path.
+        except OSError:  # The run made it unreadable, or nested it deeper than a path can reach.
             return quota + 1
     return total
 
 
 def empty(folder: str) -> None:
-    """Remove all below `folder`, in which nothing runs any more.
+    """Remove everything under `folder`. No run may still be using it.
 
-    Folders are moved up rather than entered, so no depth of nesting exhausts the stack or the path.
+    Subfolders are moved up rather than entered, so deep nesting can't overflow the stack or the path length.
     """
     spare_names = (f"{folder}/.{os.urandom(4).hex()}-{number}" for number in itertools.count())
-    while entries := _entries(folder):
+    while entries := _list_entries(folder):
         for entry in entries:
-            if not _unlink_or_unlock(entry):
+            if not _unlink_or_make_writable(entry):
                 continue
-            for inner in _entries(entry.path):
-                if _unlink_or_unlock(inner):
+            for inner in _list_entries(entry.path):
+                if _unlink_or_make_writable(inner):
                     os.rename(inner.path, next(spare_names))
             os.rmdir(entry.path)
 
 
 def remove(folder: str) -> None:
-    """Remove `folder`. Several helpers of a dead server may be at it together."""
+    """Remove `folder`. Several helpers of a dead server may be removing it at once."""
     while os.path.lexists(folder):
         with suppress(FileNotFoundError):
             empty(folder)
             os.rmdir(folder)
 
 
-def claim(root: str) -> int:
-    """Lock `root` until the returned descriptor closes. Raises `BlockingIOError` if it is taken."""
+def lock(root: str) -> int:
+    """Lock `root` until the returned descriptor is closed. Raises `BlockingIOError` if it is locked."""
     fd = os.open(root, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
     try:
         fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -73,26 +73,26 @@ def claim(root: str) -> int:
     return fd
 
 
-def sweep(base: str) -> None:
-    """Remove the roots of servers that were killed together with their helpers."""
-    for entry in _entries(base):
+def remove_abandoned_roots(base: str) -> None:
+    """Remove the scratch roots of servers that were killed together with their helpers."""
+    for entry in _list_entries(base):
         if not entry.name.startswith(ROOT_PREFIX):
             continue
         with suppress(OSError):
             status = entry.stat(follow_symlinks=False)
-            # A young root may not have been claimed yet.
-            if status.st_uid == os.geteuid() and time.time() - status.st_mtime > _YOUNG_SECONDS:
-                os.close(claim(entry.path))
+            # A root that was just created may not have been locked yet.
+            if status.st_uid == os.geteuid() and time.time() - status.st_mtime > _MIN_ABANDONED_AGE_S:
+                os.close(lock(entry.path))
                 remove(entry.path)
 
 
-def _entries(folder: str) -> list[os.DirEntry[str]]:
+def _list_entries(folder: str) -> list[os.DirEntry[str]]:
     with os.scandir(folder) as entries:
         return list(entries)
 
 
-def _unlink_or_unlock(entry: os.DirEntry[str]) -> bool:
-    """Remove a file, or make a folder ours to change. True for a folder."""
+def _unlink_or_make_writable(entry: os.DirEntry[str]) -> bool:
+    """Remove a file, or give ourselves full access to a folder. Return True for a folder."""
     if entry.is_dir(follow_symlinks=False):
         os.chmod(entry.path, 0o700)
         return True

@@ -1,4 +1,7 @@
-"""The helper process: single-threaded, so safe to fork. It preloads modules and forks a warden a slot."""
+"""The helper process, which preloads modules and forks one supervisor per slot.
+
+It has a single thread, so forking it is safe.
+"""
 
 import gc
 import os
@@ -14,97 +17,92 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from truegym.core.sandbox import census, channel, folders, kernel, seccomp, toolchain
-from truegym.core.sandbox.child import Setting
+from truegym.core.sandbox import channel, folders, kernel, procfs, seccomp, toolchain
+from truegym.core.sandbox.child import Setup
 from truegym.core.sandbox.layers import Layers
-from truegym.core.sandbox.warden import Warden
+from truegym.core.sandbox.supervisor import Supervisor, watch_child_exits
 
-_LOCK_RELEASE_SECONDS = 2
+_LOCK_RELEASE_TIMEOUT_S = 2
 
 
 def main() -> None:
     caller = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    order, _ = channel.receive(caller)
-    sys.path[:] = order["path"]
+    options, _ = channel.receive(caller)
+    sys.path[:] = options["path"]
     try:
-        setting = _prepare(order)
+        setup = _prepare(options)
     except Exception as error:
         channel.send(caller, {"failure": f"{type(error).__name__}: {error}"})
         return
     kernel.adopt_orphans()
-    wardens: set[int] = set()
+    supervisors: set[int] = set()
     try:
-        channel.send(caller, {"missing": setting.layers.missing()})
-        _serve(setting, caller, wardens)
+        channel.send(caller, {"missing": setup.layers.list_missing()})
+        _serve(setup, caller, supervisors)
     except ConnectionError:
-        # The caller died without a word. Its wardens have noticed too, and are ending their runs.
-        while wardens:
-            _bury(wardens, 0)
-        _remove_if_abandoned(setting.root)
-    while wardens:
-        _bury(wardens, 0)
+        # The caller died without asking us to quit. The supervisors see that too, and end their runs.
+        while supervisors:
+            _reap_child(supervisors, 0)
+        _remove_if_abandoned(setup.root)
+    while supervisors:
+        _reap_child(supervisors, 0)
 
 
-def _prepare(order: dict[str, Any]) -> Setting:
-    # Whatever the caller ignored, blocked or lowered is inherited, and would reach every run.
+def _prepare(options: dict[str, Any]) -> Setup:
+    # Reset the signals, umask and file limit inherited from the caller, or every run would get them.
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     for number in (signal.SIGCHLD, signal.SIGALRM, signal.SIGPROF, signal.SIGVTALRM, signal.SIGXCPU):
         signal.signal(number, signal.SIG_DFL)
     os.umask(0o077)
-    ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (seccomp.HANDOVER_FD + 1, ceiling))
+    hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (seccomp.HANDOVER_FD + 1, hard_limit))
 
-    layers = Layers() if order["level"] == "off" else Layers.detect(order["newest_abi"])
+    layers = Layers() if options["level"] == "off" else Layers.detect(options["max_landlock_abi"])
     syscall_filter = seccomp.Filter() if layers.seccomp else None
-    setting = Setting(layers, syscall_filter, order["root"], hidden=(toolchain.PACKAGE, order["root"]))
-    if order["function"]:
-        for name in order["preload"]:
+    setup = Setup(layers, syscall_filter, options["root"], hidden=(toolchain.PACKAGE, options["root"]))
+    if options["function"]:
+        for name in options["preload"]:
             import_module(name)
-        module, _, function = order["function"].partition(":")
+        module, _, function = options["function"].partition(":")
         handler = getattr(import_module(module), function)
-        setting = replace(
-            setting,
+        setup = replace(
+            setup,
             handler=handler,
-            readable=toolchain.python_paths(order["packages"], but=module.partition(".")[0]),
-            hidden=setting.hidden + toolchain.package_folders(),
+            readable=toolchain.find_python_paths(options["packages"], excluded=module.partition(".")[0]),
+            hidden=setup.hidden + toolchain.find_package_folders(),
         )
     sys.stdout.flush()
-    # A collection in a child would touch, and so copy, every page that holds an old object.
+    # Garbage collection in a child would write to, and so copy, every page that holds an old object.
     gc.collect()
     gc.freeze()
-    return setting
+    return setup
 
 
-def _serve(setting: Setting, caller: socket.socket, wardens: set[int]) -> None:
-    exits, wakeup = os.pipe()
-    os.set_blocking(wakeup, False)
-    signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
-    signal.signal(signal.SIGCHLD, lambda *_: None)
+def _serve(setup: Setup, caller: socket.socket, supervisors: set[int]) -> None:
+    exits = watch_child_exits()
     while True:
         if exits in select.select([caller.fileno(), exits], [], [])[0]:
             os.read(exits, 4096)
-            while _bury(wardens, os.WNOHANG):
+            while _reap_child(supervisors, os.WNOHANG):
                 pass
             continue
         _, fds = channel.receive(caller)
         if not fds:
             return
-        with (
-            socket.socket(fileno=fds[0]) as slot,
-            suppress(BlockingIOError),
-        ):  # No pid left: the caller says so.
+        # If no pid is left, the fork fails and the socket closes, which the caller reports.
+        with socket.socket(fileno=fds[0]) as slot, suppress(BlockingIOError):
             if (pid := os.fork()) == 0:
-                _be_warden(setting, slot, caller)
-            wardens.add(pid)
+                _run_supervisor(setup, slot, caller)
+            supervisors.add(pid)
 
 
-def _be_warden(setting: Setting, slot: socket.socket, caller: socket.socket) -> None:
+def _run_supervisor(setup: Setup, slot: socket.socket, caller: socket.socket) -> None:
     try:
         caller.close()
-        warden = Warden(setting, slot)
+        supervisor = Supervisor(setup, slot)
         channel.send(slot, {})
-        warden.serve()
+        supervisor.serve()
     except BaseException:
         with suppress(OSError):
             channel.send(slot, {"crash": traceback.format_exc(limit=-1)})
@@ -113,26 +111,26 @@ def _be_warden(setting: Setting, slot: socket.socket, caller: socket.socket) -> 
 
 
 def _remove_if_abandoned(root: str) -> None:
-    """A dying process drops its lock a moment after its sockets; a living one keeps its folders."""
-    deadline = time.monotonic() + _LOCK_RELEASE_SECONDS
+    """Remove `root` if its lock comes free. A dying owner releases it just after its sockets close."""
+    deadline = time.monotonic() + _LOCK_RELEASE_TIMEOUT_S
     while os.path.isdir(root) and time.monotonic() < deadline:
         try:
-            os.close(folders.claim(root))
+            os.close(folders.lock(root))
             folders.remove(root)
         except OSError:
             time.sleep(0.02)
 
 
-def _bury(wardens: set[int], options: int) -> bool:
-    """Collect one child. If it was a warden, end the run that it may have left."""
+def _reap_child(supervisors: set[int], flags: int) -> bool:
+    """Reap one child, and return whether there was one. If it was a supervisor, kill any run it left."""
     try:
-        pid, _ = os.waitpid(-1, options)
+        pid, _ = os.waitpid(-1, flags)
     except ChildProcessError:
-        wardens.clear()
+        supervisors.clear()
         return False
-    if pid in wardens:
-        wardens.remove(pid)
-        for other in census.pids():
+    if pid in supervisors:
+        supervisors.remove(pid)
+        for other in procfs.list_pids():
             with suppress(OSError):
                 if os.getsid(other) == pid:
                     os.killpg(os.getpgid(other), signal.SIGKILL)

@@ -1,4 +1,4 @@
-"""The few Linux system calls that Python has no function for."""
+"""The Linux system calls that Python's standard library doesn't wrap."""
 
 import ctypes
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 LINUX = sys.platform == "linux"
 MACHINES = ("x86_64", "aarch64")
-# A 32-bit Python on a 64-bit kernel would make its calls by other numbers.
+# A 32-bit Python on a 64-bit kernel would use different system call numbers.
 SUPPORTED = LINUX and os.uname().machine in MACHINES and sys.maxsize > 2**32
 
 _PR_SET_PDEATHSIG = 1
@@ -22,27 +22,26 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 @dataclass(frozen=True)
 class SystemCall:
-    name: str
     number: int
     treatment: str
 
 
 @cache
-def system_calls() -> dict[str, SystemCall]:
-    """The rows of syscalls.txt that exist on this machine."""
-    return system_calls_of(os.uname().machine)
+def read_native_calls() -> dict[str, SystemCall]:
+    """Read the rows of syscalls.txt that exist on this machine's architecture."""
+    return read_system_calls(os.uname().machine)
 
 
-def system_calls_of(machine: str) -> dict[str, SystemCall]:
+def read_system_calls(machine: str) -> dict[str, SystemCall]:
     column = 1 + MACHINES.index(machine)
     lines = Path(__file__).with_name("syscalls.txt").read_text(encoding="utf-8").splitlines()
     rows = [line.split() for line in lines if line and not line.startswith("#")]
-    return {row[0]: SystemCall(row[0], int(row[column]), row[3]) for row in rows if row[column] != "-"}
+    return {row[0]: SystemCall(int(row[column]), row[3]) for row in rows if row[column] != "-"}
 
 
 def syscall(number: int, *arguments: int | bytes | None) -> int:
     words = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
-    return _checked(_libc.syscall(ctypes.c_long(number), *words))
+    return _check_result(_libc.syscall(ctypes.c_long(number), *words))
 
 
 def forbid_new_privileges() -> None:
@@ -50,9 +49,9 @@ def forbid_new_privileges() -> None:
 
 
 def drop_capabilities() -> None:
-    """With new privileges forbidden, root does not get them back by starting a program."""
+    """Drop all capabilities. After `forbid_new_privileges`, root can't regain them by starting a program."""
     header = _CAPABILITY_VERSION_3.to_bytes(4, sys.byteorder) + bytes(4)
-    syscall(system_calls()["capset"].number, header, bytes(24))
+    syscall(read_native_calls()["capset"].number, header, bytes(24))
 
 
 def die_with_parent() -> None:
@@ -67,10 +66,10 @@ def adopt_orphans() -> None:
 
 def _prctl(option: int, value: int) -> None:
     zero = ctypes.c_ulong(0)
-    _checked(_libc.prctl(option, ctypes.c_ulong(value), zero, zero, zero))
+    _check_result(_libc.prctl(option, ctypes.c_ulong(value), zero, zero, zero))
 
 
-def _checked(result: int) -> int:
+def _check_result(result: int) -> int:
     if result < 0:
         code = ctypes.get_errno()
         raise OSError(code, os.strerror(code))

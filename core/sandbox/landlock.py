@@ -1,4 +1,4 @@
-"""Landlock: which files a run may read, execute and write."""
+"""Use Landlock to restrict which files a run may read, execute and write."""
 
 import os
 import stat
@@ -15,13 +15,13 @@ _REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE = 1 << 4, 1 << 5, 1 << 7, 1 << 
 _REFER, _TRUNCATE = 1 << 13, 1 << 14
 
 READ = _READ_FILE | _READ_DIR
-# No symbolic links, devices or sockets: whoever reads the folder afterwards can trust its paths.
+# This excludes symbolic links, devices and sockets, so the caller can trust the folder's paths afterwards.
 WRITE = _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _REFER | _TRUNCATE
 _FILE_RIGHTS = EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
 
 
-def kernel_abi() -> int:
-    """The newest version of Landlock that the kernel speaks; 0 if it has none."""
+def detect_abi() -> int:
+    """Return the newest Landlock ABI that the kernel supports, or 0 if it has no Landlock."""
     try:
         return kernel.syscall(_CREATE_RULESET, None, 0, 1) if kernel.SUPPORTED else 0
     except OSError:
@@ -29,14 +29,14 @@ def kernel_abi() -> int:
 
 
 class Ruleset:
-    """Denies every access to files but those allowed. What an old ABI can't deny, seccomp.py does."""
+    """Denies all file access that is not allowed explicitly. seccomp.py denies what an old ABI can't."""
 
     def __init__(self, abi: int) -> None:
         self._handled = (1 << {1: 13, 2: 14}.get(abi, 15)) - 1
         self.fd = kernel.syscall(_CREATE_RULESET, struct.pack("Q", self._handled), 8, 0)
 
     def allow(self, paths: Iterable[str], rights: int) -> None:
-        """Grant `rights` at and below each path that this user can reach."""
+        """Grant `rights` on each path and everything under it. Skip paths that this user can't open."""
         for path in paths:
             try:
                 fd = os.open(path, os.O_PATH)

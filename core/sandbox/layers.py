@@ -3,21 +3,22 @@
 import os
 import sys
 from dataclasses import dataclass
-from typing import Literal, cast, get_args
+from typing import Literal, get_args
 
 from truegym.core.errors import BadInput
 from truegym.core.sandbox import kernel, landlock, seccomp
 
 Level = Literal["full", "reduced", "off"]
+LEVELS: tuple[Level, ...] = get_args(Level)
 VARIABLE = "TRUEGYM_SANDBOX"
 
 
 def level() -> Level:
-    """What TRUEGYM_SANDBOX asks for: `full` unless it is set."""
+    """Return the level that TRUEGYM_SANDBOX asks for. The default is `full`."""
     value = os.environ.get(VARIABLE, "").strip().lower() or "full"
-    if value not in get_args(Level):
+    if value not in LEVELS:
         raise BadInput(f"{VARIABLE} is {os.environ[VARIABLE]!r}; it must be full, reduced or off")
-    return cast(Level, value)
+    return value
 
 
 @dataclass(frozen=True)
@@ -27,25 +28,27 @@ class Layers:
     drop_capabilities: bool = False
 
     @classmethod
-    def detect(cls, newest_abi: int) -> "Layers":
-        """Try each layer. This forks, so it is for the helper alone."""
+    def detect(cls, max_landlock_abi: int) -> "Layers":
+        """Find out which layers work. This forks, so only the single-threaded helper process may call it."""
         if not kernel.SUPPORTED:
             return cls()
-        return cls(min(landlock.kernel_abi(), newest_abi), _seccomp_works(), drop_capabilities=True)
+        return cls(
+            min(landlock.detect_abi(), max_landlock_abi), _can_install_seccomp(), drop_capabilities=True
+        )
 
-    def missing(self) -> list[str]:
+    def list_missing(self) -> list[str]:
         if not kernel.SUPPORTED:
             return [f"Linux on x86-64 or arm64 (this is {sys.platform} on {os.uname().machine})"]
         needs = {
             "Landlock (Linux 5.13 or later, with landlock among its security modules; gVisor has none)": (
                 self.landlock_abi > 0
             ),
-            "seccomp with user notification (which a container's manager may have taken)": self.seccomp,
+            "seccomp with user notification (which a container manager may be using already)": self.seccomp,
         }
         return [need for need, met in needs.items() if not met]
 
 
-def _seccomp_works() -> bool:
+def _can_install_seccomp() -> bool:
     pid = os.fork()
     if pid == 0:
         try:

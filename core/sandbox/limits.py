@@ -1,4 +1,4 @@
-"""What a run may use, and what comes back from it."""
+"""The limits on a run, and its result."""
 
 from dataclasses import dataclass, fields
 from typing import Literal
@@ -10,14 +10,14 @@ Limit = Literal["cpu", "wall", "memory", "processes", "threads", "output", "scra
 
 @dataclass(frozen=True)
 class Limits:
-    """Bounds on one run, each over all of its processes together."""
+    """The limits on one run. Each is a total over all of the run's processes."""
 
     cpu_seconds: float = 5.0
-    wall_seconds: float = 30.0  # Only a backstop for code that sleeps: keep it far above the CPU limit.
-    memory_bytes: int = 512 * MIB  # Beyond what a worker has preloaded.
+    wall_seconds: float = 30.0  # Only there to end code that sleeps: keep it far above the CPU limit.
+    memory_bytes: int = 512 * MIB  # Not counting what a worker has preloaded.
     processes: int = 1  # Alive at once, the first included.
     threads: int = 32  # Alive at once, each process's main thread included.
-    output_bytes: int = MIB  # For stdout and for stderr, each.
+    output_bytes: int = MIB  # For stdout and stderr separately.
     scratch_bytes: int = 64 * MIB
     stack_bytes: int = 8 * MIB  # Of a program's main thread. Overflowing it is a crash, not a `Limit`.
 
@@ -27,15 +27,15 @@ class Limits:
                 raise ValueError(f"{field.name} must be a positive, finite number")
 
     def describe(self, limit: Limit) -> str:
-        """The limit in words fit for an observation, such as "the CPU time limit (5 s)"."""
+        """Describe a limit for an observation, such as "the CPU time limit (5 s)"."""
         return {
             "cpu": f"the CPU time limit ({self.cpu_seconds:g} s)",
             "wall": f"the wall time limit ({self.wall_seconds:g} s)",
-            "memory": f"the memory limit ({_size(self.memory_bytes)})",
+            "memory": f"the memory limit ({_format_size(self.memory_bytes)})",
             "processes": f"the limit on processes ({self.processes})",
             "threads": f"the limit on threads ({self.threads})",
-            "output": f"the output limit ({_size(self.output_bytes)})",
-            "scratch": f"the limit on files written ({_size(self.scratch_bytes)})",
+            "output": f"the output limit ({_format_size(self.output_bytes)})",
+            "scratch": f"the limit on files written ({_format_size(self.scratch_bytes)})",
         }[limit]
 
 
@@ -55,5 +55,5 @@ class Result:
         return self.status == 0 and self.limit is None
 
 
-def _size(count: int) -> str:
+def _format_size(count: int) -> str:
     return f"{count / MIB:g} MiB" if count >= MIB else f"{count:,} bytes"

@@ -1,4 +1,4 @@
-"""The caller's side of a helper process: starting it, lending its wardens, and replacing the dead."""
+"""The caller's side of a helper process: start it, hand out its supervisors, and replace any that die."""
 
 import atexit
 import os
@@ -10,16 +10,18 @@ import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cache
 
+from truegym.core import machine
 from truegym.core.errors import Fault
 from truegym.core.sandbox import channel, toolchain
 from truegym.core.sandbox.layers import VARIABLE, Level
-from truegym.core.sandbox.root import ROOT
-from truegym.core.sandbox.slots import slots
+from truegym.core.sandbox.limits import Limits
+from truegym.core.sandbox.scratch_root import SCRATCH_ROOT
 
-_START_SECONDS = 300
-# The packages above the helper's module are made empty, so that it loads nothing that it doesn't need.
-_BOOT = """\
+_START_TIMEOUT_S = 300
+# Empty modules stand in for the parent packages, so that the helper imports only what it needs.
+_BOOT_SCRIPT = """\
 import sys, types
 for name, folder in ("truegym", ""), ("truegym.core.sandbox", "/core/sandbox"):
     sys.modules[name] = types.ModuleType(name)
@@ -31,7 +33,7 @@ _HELPER_ENV = {
     "LC_ALL": "C.UTF-8",
     "TZ": "UTC",
     "PYTHONHASHSEED": "0",
-    # Threads don't survive a fork, and an allocator that reserves gigabytes defeats a limit on memory.
+    # Threads don't survive a fork, and an allocator that reserves gigabytes would break the memory limit.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
@@ -41,50 +43,57 @@ _HELPER_ENV = {
 _NEEDED_TO_START_PYTHON = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")
 
 
+@cache
+def slots() -> int:
+    """Return how many runs may go on at once: one per core, but together at most half of the pid limit."""
+    fitting = min(machine.cores(), machine.pids() // 2 // Limits().threads)
+    return max(2, fitting)  # With two, one run that sleeps can't block all the others.
+
+
 @dataclass(frozen=True)
-class Order:
-    """What a helper is started with. With no `function`, it runs programs."""
+class HelperOptions:
+    """The options of a helper process. Without a `function`, it runs programs."""
 
     level: Level
     function: str = ""
     preload: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
-    newest_abi: int = 3  # Of Landlock. Later ones add nothing that seccomp doesn't deny already.
+    max_landlock_abi: int = 3  # Later ABIs deny nothing that seccomp doesn't deny already.
 
 
-class Pool:
-    """One helper and its idle wardens. It starts when first needed."""
+class SupervisorPool:
+    """One helper process and its idle supervisors. The helper starts on first use."""
 
-    def __init__(self, order: Order) -> None:
-        self._order = order
+    def __init__(self, options: HelperOptions) -> None:
+        self._options = options
         self._lock = threading.Lock()
         self._helper: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._root = ""
         self._idle: list[socket.socket] = []
-        self._lent: set[socket.socket] = set()
+        self._in_use: set[socket.socket] = set()
         _pools.add(self)
 
     def start(self) -> None:
         with self._lock:
-            self._control()
+            self._ensure_helper()
 
     @contextmanager
-    def warden(self) -> Iterator[socket.socket]:
-        """Wait for a slot. The warden is used again unless the borrower closes its socket."""
+    def acquire(self) -> Iterator[socket.socket]:
+        """Wait for a slot, and yield a supervisor's socket. It is reused unless the caller closes it."""
         with _slots:
             with self._lock:
-                warden = self._take()
-                self._lent.add(warden)
+                supervisor = self._take_supervisor()
+                self._in_use.add(supervisor)
             try:
-                yield warden
+                yield supervisor
             finally:
                 with self._lock:
-                    if warden in self._lent and warden.fileno() >= 0:
-                        self._idle.append(warden)
+                    if supervisor in self._in_use and supervisor.fileno() >= 0:
+                        self._idle.append(supervisor)
                     else:
-                        warden.close()
-                    self._lent.discard(warden)
+                        supervisor.close()
+                    self._in_use.discard(supervisor)
 
     def close(self) -> None:
         """End the helper and any run in progress. The next run starts another."""
@@ -95,63 +104,63 @@ class Pool:
         if self._helper:
             self.close()
 
-    def _take(self) -> socket.socket:
-        self._control()
+    def _take_supervisor(self) -> socket.socket:
+        self._ensure_helper()
         while self._idle:
-            warden = self._idle.pop()
+            supervisor = self._idle.pop()
             try:
-                channel.send(warden, None)
+                channel.send(supervisor, None)
             except OSError:
-                warden.close()
+                supervisor.close()
             else:
-                return warden
+                return supervisor
         try:
-            return self._new_warden()
-        except Fault:  # The helper may have been dying as it was asked.
+            return self._start_supervisor()
+        except Fault:  # The helper may have been dying when we asked, so try once with a new one.
             self._stop(interrupt=False)
-            return self._new_warden()
+            return self._start_supervisor()
 
-    def _new_warden(self) -> socket.socket:
-        control = self._control()
-        warden, theirs = channel.pair()
+    def _start_supervisor(self) -> socket.socket:
+        control = self._ensure_helper()
+        supervisor, theirs = channel.create_pair()
         try:
             with theirs:
-                channel.send(control, "warden", [theirs.fileno()])
-            problem = channel.receive(warden)[0].get("crash")
+                channel.send(control, "supervisor", [theirs.fileno()])
+            problem = channel.receive(supervisor)[0].get("crash")
         except OSError as error:
             problem = str(error)
         if problem:
-            warden.close()
+            supervisor.close()
             raise Fault(f"The sandbox could not start a process; are there pids and memory left? ({problem})")
-        return warden
+        return supervisor
 
-    def _control(self) -> socket.socket:
-        root = ROOT.path()
+    def _ensure_helper(self) -> socket.socket:
+        root = SCRATCH_ROOT.ensure()
         if self._helper is None or self._helper[0].poll() is not None or root != self._root:
             self._stop(interrupt=False)
-            self._helper, self._root = self._launch(root), root
+            self._helper, self._root = self._start_helper(root), root
         return self._helper[1]
 
-    def _launch(self, root: str) -> tuple[subprocess.Popen[bytes], socket.socket]:
-        order = self._order
+    def _start_helper(self, root: str) -> tuple[subprocess.Popen[bytes], socket.socket]:
+        options = self._options
         inherited = {name: os.environ[name] for name in _NEEDED_TO_START_PYTHON if name in os.environ}
-        control, theirs = channel.pair()
-        flags = ["-P"] if order.function else ["-P", "-S"]
+        control, theirs = channel.create_pair()
+        flags = ["-P"] if options.function else ["-P", "-S"]
         try:
             with theirs:
                 process = subprocess.Popen(
-                    [sys.executable, *flags, "-c", _BOOT, toolchain.PACKAGE],
+                    [sys.executable, *flags, "-c", _BOOT_SCRIPT, toolchain.PACKAGE],
                     stdin=theirs.fileno(),
                     stdout=subprocess.DEVNULL,
-                    env={**_HELPER_ENV, **inherited, **order.env},
+                    env={**_HELPER_ENV, **inherited, **options.env},
                     cwd="/",
-                    start_new_session=True,  # It must outlive a signal to the server's group, to clean up.
+                    start_new_session=True,  # It must survive a signal to the server's group, to clean up.
                 )
         except OSError as error:
             control.close()
             raise Fault(f"The sandbox can't start {sys.executable}: {error}") from error
         try:
-            self._greet(control, root)
+            self._configure_helper(control, root)
         except BaseException:
             process.kill()
             process.wait()
@@ -159,32 +168,32 @@ class Pool:
             raise
         return process, control
 
-    def _greet(self, control: socket.socket, root: str) -> None:
-        order = self._order
+    def _configure_helper(self, control: socket.socket, root: str) -> None:
+        options = self._options
         path = [os.path.abspath(entry) for entry in sys.path]
         try:
-            control.settimeout(_START_SECONDS)
-            channel.send(control, {**vars(order), "env": None, "root": root, "path": path})
+            control.settimeout(_START_TIMEOUT_S)
+            channel.send(control, {**vars(options), "env": None, "root": root, "path": path})
             reply, _ = channel.receive(control)
         except OSError as error:
             raise Fault(f"The sandbox's helper process did not start: {error}") from error
         if "failure" in reply:
             raise Fault(f"The sandbox's helper process did not start: {reply['failure']}")
         missing = " and ".join(reply["missing"])
-        if order.level == "full" and missing:
+        if options.level == "full" and missing:
             raise Fault(
                 f"The sandbox needs {missing}. Run truegym on such a machine, or in Docker on one. If a "
-                f"container is already your boundary, set {VARIABLE}=reduced to accept the layers that exist."
+                f"container already isolates it, set {VARIABLE}=reduced to accept the layers that exist."
             )
 
     def _stop(self, *, interrupt: bool = True) -> None:
-        for warden in self._idle:
-            warden.close()
-        for warden in self._lent if interrupt else ():
+        for supervisor in self._idle:
+            supervisor.close()
+        for supervisor in self._in_use if interrupt else ():
             with suppress(OSError):
-                warden.shutdown(socket.SHUT_RDWR)
-        busy = bool(self._lent) and not interrupt
-        self._idle, self._lent = [], set()
+                supervisor.shutdown(socket.SHUT_RDWR)
+        busy = bool(self._in_use) and not interrupt
+        self._idle, self._in_use = [], set()
         if self._helper:
             (process, control), self._helper = self._helper, None
             with control, suppress(OSError):
@@ -192,32 +201,32 @@ class Pool:
             if not busy:
                 process.wait()
 
-    def _disown(self) -> None:
-        """In a fork of the caller: the helper is the parent's, and must see its sockets close with it."""
-        for end in (*self._idle, *self._lent, *(self._helper[1:] if self._helper else ())):
+    def _reset_after_fork(self) -> None:
+        """Drop the parent's helper. Our copies of its sockets would hide the parent's exit from it."""
+        for end in (*self._idle, *self._in_use, *(self._helper[1:] if self._helper else ())):
             end.close()
         if self._helper:
             self._helper[0].returncode = 0
-        self._lock, self._helper, self._idle, self._lent = threading.Lock(), None, [], set()
+        self._lock, self._helper, self._idle, self._in_use = threading.Lock(), None, [], set()
 
 
 _slots = threading.BoundedSemaphore(slots())
-_pools: weakref.WeakSet[Pool] = weakref.WeakSet()
+_pools: weakref.WeakSet[SupervisorPool] = weakref.WeakSet()
 
 
 @atexit.register
 def _close_all() -> None:
     for pool in list(_pools):
         pool.close()
-    ROOT.remove()
+    SCRATCH_ROOT.remove()
 
 
-def _forget_parent() -> None:
+def _reset_all_after_fork() -> None:
     global _slots
     _slots = threading.BoundedSemaphore(slots())
-    ROOT.disown()
+    SCRATCH_ROOT.reset_after_fork()
     for pool in _pools:
-        pool._disown()
+        pool._reset_after_fork()
 
 
-os.register_at_fork(after_in_child=_forget_parent)
+os.register_at_fork(after_in_child=_reset_all_after_fork)

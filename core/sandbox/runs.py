@@ -1,4 +1,4 @@
-"""The two ways in: run a program, or call a function in a fork of a warm Python."""
+"""The sandbox's entry points: run a program, or call a function in a fork of a preloaded Python."""
 
 import logging
 import os
@@ -12,27 +12,27 @@ from typing import Self
 
 from truegym.core.errors import BadInput, Fault
 from truegym.core.sandbox import channel, folders, layers
-from truegym.core.sandbox.child import FRAME_HEADER, LAST_FRAME
-from truegym.core.sandbox.exchange import Exchange, WardenLost
-from truegym.core.sandbox.layers import Level
+from truegym.core.sandbox.child import FRAME_HEADER_BYTES, LAST_FRAME
+from truegym.core.sandbox.layers import LEVELS, Level
 from truegym.core.sandbox.limits import Limits, Result
-from truegym.core.sandbox.pool import Order, Pool
-from truegym.core.sandbox.root import ROOT
+from truegym.core.sandbox.pool import HelperOptions, SupervisorPool
+from truegym.core.sandbox.run_handle import RunHandle, SupervisorLost
+from truegym.core.sandbox.scratch_root import SCRATCH_ROOT
 
 PathLike = str | os.PathLike[str]
 
 _log = logging.getLogger("truegym.sandbox")
 _DEFAULT_LIMITS = Limits()
-_MOST_FILES = channel.MOST_DESCRIPTORS - 3
-_programs = {level: Pool(Order(level)) for level in ("full", "reduced", "off")}
+_MAX_FILES = channel.MAX_DESCRIPTORS - 3  # Three are stdin, stdout and stderr.
+_program_pools = {level: SupervisorPool(HelperOptions(level)) for level in LEVELS}
 
 
 class Scratch:
-    """A private folder that several runs can share, one after another. It goes when the block ends."""
+    """A private folder that several runs can share, one after another. Closing it removes it."""
 
     def __init__(self) -> None:
         try:
-            self.path = Path(tempfile.mkdtemp(prefix="run-", dir=ROOT.path()))
+            self.path = Path(tempfile.mkdtemp(prefix="run-", dir=SCRATCH_ROOT.ensure()))
         except OSError as error:
             raise Fault(f"The sandbox can't make a scratch folder: {error}") from error
 
@@ -64,61 +64,62 @@ def run(
     """
     if not argv or not os.path.isabs(argv[0]):
         raise ValueError("argv must start with the absolute path of a program")
-    if len(files) > _MOST_FILES:
-        raise ValueError(f"a run takes at most {_MOST_FILES} files")
+    if len(files) > _MAX_FILES:
+        raise ValueError(f"a run takes at most {_MAX_FILES} files")
     job = {
         "argv": tuple(os.fspath(word) for word in argv),
         "env": dict(env or {}),
         "readable": tuple(os.path.abspath(path) for path in readable),
         "scratch": scratch and str(scratch.path),
     }
-    pool = _programs[_checked_level()]
-    return _once_more_if_lost(lambda: _run(pool, job, stdin, limits, files))
+    pool = _program_pools[_check_level()]
+    return _retry_if_lost(lambda: _run(pool, job, stdin, limits, files))
 
 
 def _run(
-    pool: Pool, job: Mapping[str, object], stdin: bytes, limits: Limits, files: Sequence[int] = ()
+    pool: SupervisorPool, job: Mapping[str, object], stdin: bytes, limits: Limits, files: Sequence[int] = ()
 ) -> Result:
-    with pool.warden() as warden, closing(Exchange(warden, dict(job), limits, files)) as exchange:
-        exchange.write(stdin)
-        return exchange.finish()
+    with pool.acquire() as supervisor, closing(RunHandle(supervisor, job, limits, files)) as handle:
+        handle.write(stdin)
+        return handle.finish()
 
 
 class Fork:
-    """One confined child of a `Worker`. Its limits are for all of its rounds together."""
+    """One confined child of a `Worker`. Its limits apply to all of its requests together."""
 
-    def __init__(self, exchange: Exchange) -> None:
-        self._exchange = exchange
-        self._read = 0
-        self._last = b""
+    def __init__(self, handle: RunHandle) -> None:
+        self._handle = handle
+        self._bytes_read = 0
+        self._last_reply = b""
 
     def ask(self, request: bytes) -> bytes | None:
-        """The function's reply; None if the child ended without one, and `finish` says why."""
-        self._exchange.allowance += FRAME_HEADER
-        self._exchange.write(len(request).to_bytes(FRAME_HEADER, "little") + request)
-        self._exchange.pump(lambda: self._reply_end() is not None)
-        if (end := self._reply_end()) is None:
-            self._last = b""
+        """Return the function's reply, or None if the child ended without one. `finish` then says why."""
+        self._handle.max_stdout_bytes += FRAME_HEADER_BYTES
+        self._handle.write(len(request).to_bytes(FRAME_HEADER_BYTES, "little") + request)
+        self._handle.pump_until(lambda: self._find_reply_end() is not None)
+        if (end := self._find_reply_end()) is None:
+            self._last_reply = b""
             return None
-        self._last, self._read = bytes(self._exchange.stdout[self._read + FRAME_HEADER : end]), end
-        return self._last
+        self._last_reply = bytes(self._handle.stdout[self._bytes_read + FRAME_HEADER_BYTES : end])
+        self._bytes_read = end
+        return self._last_reply
 
     def finish(self) -> Result:
         """Let the child end. The result's `stdout` is the reply to the last request, if there was one."""
-        self._exchange.write(LAST_FRAME)
-        return replace(self._exchange.finish(), stdout=self._last)
+        self._handle.write(LAST_FRAME)
+        return replace(self._handle.finish(), stdout=self._last_reply)
 
-    def _reply_end(self) -> int | None:
-        received, start = self._exchange.stdout, self._read + FRAME_HEADER
-        end = start + int.from_bytes(received[self._read : start], "little")
+    def _find_reply_end(self) -> int | None:
+        received, start = self._handle.stdout, self._bytes_read + FRAME_HEADER_BYTES
+        end = start + int.from_bytes(received[self._bytes_read : start], "little")
         return end if end <= len(received) else None
 
 
 class Worker:
     """Calls `function`, a "module:name" from bytes to bytes, each time in a new confined fork.
 
-    The process that is forked imports `preload` and the function's module, and nothing of any call ever
-    enters it. A child may read the standard library, the packages loaded by then, and `packages`.
+    The process that is forked imports `preload` and the function's module, and never sees a request or a
+    reply. A child may read the standard library, the packages loaded by then, and `packages`.
     """
 
     def __init__(
@@ -129,21 +130,20 @@ class Worker:
         packages: Sequence[str] = (),
         env: Mapping[str, str] | None = None,
     ) -> None:
-        order = Order("full", function, tuple(preload), tuple(packages), dict(env or {}))
-        levels: tuple[Level, ...] = ("full", "reduced", "off")
-        self._pools = {level: Pool(replace(order, level=level)) for level in levels}
+        options = HelperOptions("full", function, tuple(preload), tuple(packages), dict(env or {}))
+        self._pools = {level: SupervisorPool(replace(options, level=level)) for level in LEVELS}
 
     def start(self) -> None:
         """Do the imports now rather than at the first call."""
-        self._pools[_checked_level()].start()
+        self._pools[_check_level()].start()
 
     def call(self, request: bytes, limits: Limits = _DEFAULT_LIMITS) -> Result:
-        return call_in(self._pools[_checked_level()], request, limits)
+        return call_in(self._pools[_check_level()], request, limits)
 
     @contextmanager
     def fork(self, limits: Limits = _DEFAULT_LIMITS) -> Iterator[Fork]:
-        """A child for several rounds. It holds a slot, so start no other run inside the block."""
-        with fork_in(self._pools[_checked_level()], limits) as child:
+        """Start a child for several requests. It holds a slot, so start no other run inside the block."""
+        with fork_in(self._pools[_check_level()], limits) as child:
             yield child
 
     def close(self) -> None:
@@ -152,49 +152,49 @@ class Worker:
 
 
 @contextmanager
-def fork_in(pool: Pool, limits: Limits) -> Iterator[Fork]:
-    with pool.warden() as warden, closing(Exchange(warden, {"scratch": None}, limits)) as exchange:
-        yield Fork(exchange)
+def fork_in(pool: SupervisorPool, limits: Limits) -> Iterator[Fork]:
+    with pool.acquire() as supervisor, closing(RunHandle(supervisor, {"scratch": None}, limits)) as handle:
+        yield Fork(handle)
 
 
-def call_in(pool: Pool, request: bytes, limits: Limits) -> Result:
+def call_in(pool: SupervisorPool, request: bytes, limits: Limits) -> Result:
     def attempt() -> Result:
         with fork_in(pool, limits) as child:
             child.ask(request)
             return child.finish()
 
-    return _once_more_if_lost(attempt)
+    return _retry_if_lost(attempt)
 
 
-def _once_more_if_lost(attempt: Callable[[], Result]) -> Result:
+def _retry_if_lost(attempt: Callable[[], Result]) -> Result:
     try:
         return attempt()
-    except WardenLost as error:
+    except SupervisorLost as error:
         _log.warning("%s; running it again", error)
         return attempt()
 
 
 def unavailable() -> str | None:
-    """Why no code can be run here, and what to do about it; None if all is well."""
+    """Return why no code can run here and how to fix that, or None if the sandbox works."""
     try:
-        _checked_level()
+        _check_level()
     except (BadInput, Fault) as error:
         return str(error)
     return None
 
 
-def _checked_level() -> Level:
+def _check_level() -> Level:
     level = layers.level()
-    _self_test(level)
+    _run_self_test(level)
     return level
 
 
 @cache
-def _self_test(level: Level) -> None:
-    """Raises unless a run starts and, at the full level, is seen to be confined. Only success is cached."""
+def _run_self_test(level: Level) -> None:
+    """Check that a run starts and, at the full level, that it is confined. Only success is cached."""
     if level != "full":
-        promise = "only by the layers that this machine has" if level == "reduced" else "not at all"
-        _log.warning("%s=%s: untrusted code is confined %s", layers.VARIABLE, level, promise)
+        extent = "confined only by the layers that this machine has" if level == "reduced" else "not confined"
+        _log.warning("%s=%s: untrusted code is %s", layers.VARIABLE, level, extent)
     with Scratch() as other:
         secret = other.path / "secret"
         secret.write_text("secret\n")
@@ -202,7 +202,7 @@ def _self_test(level: Level) -> None:
             'echo started; (: <"$1") && echo reads; (: >"$1") && echo writes; kill -0 $PPID && echo signals'
         )
         job = {"argv": ("/bin/sh", "-c", script, "sh", str(secret)), "scratch": None}
-        result = _once_more_if_lost(lambda: _run(_programs[level], job, b"", Limits(processes=2)))
+        result = _retry_if_lost(lambda: _run(_program_pools[level], job, b"", Limits(processes=2)))
     started, *escapes = result.stdout.decode().split() or [""]
     if not started or result.limit:
         detail = result.limit or result.stderr.decode(errors="replace").strip() or f"status {result.status}"
@@ -210,5 +210,5 @@ def _self_test(level: Level) -> None:
     if escapes and level == "full":
         raise Fault(
             f"The sandbox failed its self-test: confined code still {' and '.join(escapes)} outside. "
-            f"If a container is already your boundary, set {layers.VARIABLE}=reduced."
+            f"If a container already isolates truegym, set {layers.VARIABLE}=reduced."
         )

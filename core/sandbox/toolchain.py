@@ -14,44 +14,46 @@ _TIME_ZONES = ("/usr/share/zoneinfo", "/etc/localtime")
 
 
 @lru_cache(maxsize=64)
-def without(paths: tuple[str, ...], hidden: tuple[str, ...]) -> tuple[str, ...]:
-    """Paths that cover `paths` less the `hidden` folders, since Landlock can only grant whole trees.
+def exclude(paths: tuple[str, ...], hidden: tuple[str, ...]) -> tuple[str, ...]:
+    """Return paths that cover `paths` without the `hidden` folders. Landlock can only grant whole trees.
 
-    A path inside a hidden folder stays: a virtual environment may well live in truegym's checkout.
+    A path inside a hidden folder is kept, because a virtual environment may be in truegym's checkout.
     """
     real = dict.fromkeys(os.path.realpath(path) for path in paths)
-    return tuple(part for path in real for part in _carve(path, hidden))
+    return tuple(part for path in real for part in _split_around(path, hidden))
 
 
-def _carve(path: str, hidden: tuple[str, ...]) -> Iterator[str]:
+def _split_around(path: str, hidden: tuple[str, ...]) -> Iterator[str]:
     if path in hidden:
         return
     if not any(folder.startswith(path.rstrip("/") + "/") for folder in hidden):
         yield path
         return
     with os.scandir(path) as entries:
-        # A rule on a link is a rule on its target, which may be anywhere.
+        # Granting a symbolic link would grant its target, which may be anywhere.
         children = [entry.path for entry in entries if not entry.is_symlink()]
     for child in children:
-        yield from _carve(child, hidden)
+        yield from _split_around(child, hidden)
 
 
-def python_paths(packages: Iterable[str], but: str) -> tuple[str, ...]:
-    """The standard library, the packages that this process has loaded, and the `packages` named.
+def find_python_paths(packages: Iterable[str], excluded: str) -> tuple[str, ...]:
+    """Find the standard library, the packages that this process has loaded, and the named `packages`.
 
-    The package `but` is left out: an environment's worker lives beside its answers.
+    The `excluded` package is left out, because an environment's worker is in the same package as its answers.
     """
     standard = {sysconfig.get_path("stdlib"), os.path.dirname(os.__file__)}
     standard.update(path for path in sys.path if path.endswith("lib-dynload"))
-    # Where the standard library's own shared libraries are, in a Python that brings them along.
+    # Some Python builds keep the standard library's shared libraries here.
     libraries = [str(path) for path in Path(sys.base_prefix, "lib").glob("*.so*")]
-    loaded = {name.partition(".")[0] for name in sys.modules} - sys.stdlib_module_names - {"truegym", but}
-    found = [path for name in loaded.union(packages) for path in _package_paths(name)]
+    loaded = (
+        {name.partition(".")[0] for name in sys.modules} - sys.stdlib_module_names - {"truegym", excluded}
+    )
+    found = [path for name in loaded.union(packages) for path in _find_package_paths(name)]
     return (*standard, *libraries, *found, *_TIME_ZONES)
 
 
-def package_folders() -> tuple[str, ...]:
-    """Where packages are installed. Without a virtual environment, that is inside the standard library."""
+def find_package_folders() -> tuple[str, ...]:
+    """Find where packages are installed. Without a virtual environment, that is in the standard library."""
     library = Path(os.__file__).parent
     listed = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
     return tuple(
@@ -59,7 +61,7 @@ def package_folders() -> tuple[str, ...]:
     )
 
 
-def _package_paths(name: str) -> list[str]:
+def _find_package_paths(name: str) -> list[str]:
     try:
         spec = find_spec(name)
     except (ImportError, ValueError):

@@ -33,7 +33,7 @@ def python(worker):
 
 @pytest.fixture
 def value(python):
-    """Run a snippet that must go well, and return its `result`."""
+    """Run a snippet that must succeed, and return its `result`."""
 
     def evaluate(code, **limits):
         result = python(code, **limits)

@@ -1,4 +1,4 @@
-"""What confined code can't reach. Each is also seen to be within reach with the sandbox off."""
+"""What confined code can't reach. Each test also checks that it can with the sandbox off."""
 
 import os
 import shutil
@@ -25,12 +25,12 @@ def test_every_probe_is_blocked():
 
 @pytest.mark.parametrize("abi", [1, 2])
 def test_every_probe_is_blocked_with_only_an_older_landlock(abi):
-    results = probes.probe(replace(probes.ORDER, newest_abi=abi))
+    results = probes.run_probes_with(replace(probes.OPTIONS, max_landlock_abi=abi))
     assert [probe for probe in results if not probe.blocked] == []
 
 
-def test_every_probe_gets_through_with_the_sandbox_off_and_roomy_limits():
-    results = probes.probe(replace(probes.ORDER, level="off"), probes.ROOMY)
+def test_every_probe_gets_through_with_the_sandbox_off_and_loose_limits():
+    results = probes.run_probes_with(replace(probes.OPTIONS, level="off"), probes.LOOSE_LIMITS)
     assert [probe.detail for probe in results] == ["it got through"] * PROBES
 
 
@@ -55,8 +55,8 @@ def test_a_program_cannot_write_to_what_it_may_read(confined, tmp_path):
 
 
 def test_a_program_cannot_signal_another_process(confined):
-    with subprocess.Popen(["/bin/cat"], stdin=subprocess.PIPE) as bystander:
-        assert sandbox.run(["/bin/sh", "-c", f"kill -0 {bystander.pid}"]).ok != confined
+    with subprocess.Popen(["/bin/cat"], stdin=subprocess.PIPE) as other:
+        assert sandbox.run(["/bin/sh", "-c", f"kill -0 {other.pid}"]).ok != confined
 
 
 def test_truegym_and_other_runs_stay_hidden_inside_a_readable_folder(confined):
@@ -67,7 +67,7 @@ def test_truegym_and_other_runs_stay_hidden_inside_a_readable_folder(confined):
     assert sandbox.run(["/bin/cat", "/etc/passwd"], readable=["/"]).ok
 
 
-def test_the_servers_environment_is_out_of_sight(confined, tmp_path):
+def test_the_servers_environment_is_hidden(confined, tmp_path):
     server = """
         import os
         from truegym.core import sandbox
@@ -106,7 +106,7 @@ def test_the_mode_of_a_file_outside_stays(confined, python, tmp_path):
         "os.listdir('/proc')",
     ],
 )
-def test_ways_round_the_accounts_are_closed(confined, python, code):
+def test_calls_that_would_evade_the_limits_are_denied(confined, python, code):
     assert python(code, processes=2).ok != confined
 
 
@@ -127,15 +127,15 @@ def test_a_child_holds_no_descriptor_but_its_own(value):
 def test_no_request_or_reply_is_left_in_the_processes_that_are_forked(worker):
     marker = os.urandom(16).hex()
     with worker.fork() as child:
-        pid, warden = eval(child.ask(f"kept = '{marker}'; result = os.getpid(), os.getppid()".encode()))
+        pid, supervisor = eval(child.ask(f"kept = '{marker}'; result = os.getpid(), os.getppid()".encode()))
         if not os.access(f"/proc/{pid}/mem", os.R_OK):
             pytest.skip("this user can't read the memory of its own processes")
-        assert marker.encode() in memory_of(pid)
+        assert marker.encode() in read_memory(pid)
         assert marker.encode() in child.ask(b"result = kept")
-    assert marker.encode() not in memory_of(warden)
+    assert marker.encode() not in read_memory(supervisor)
 
 
-def memory_of(pid):
+def read_memory(pid):
     with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
         spans = [
             line.split()[0].split("-")

@@ -9,14 +9,14 @@ import pytest
 from truegym.core import sandbox
 from truegym.core.errors import BadInput
 
-# A filter of our own makes the kernel answer one call as one without the feature does.
+# The test's own seccomp filter makes one call fail as it would on a kernel without the feature.
 SERVER = """
 import ctypes, struct, sys
 from truegym.core import sandbox
 from truegym.core.errors import Fault
 from truegym.core.sandbox import kernel
 
-seccomp = kernel.system_calls()["seccomp"].number
+seccomp = kernel.read_native_calls()["seccomp"].number
 number, reply = {
     "Landlock": (444, 0x50000 | 38), "seccomp": (seccomp, 0x50000 | 38), "enforcement": (446, 0x50000)
 }[sys.argv[1]]
@@ -34,7 +34,7 @@ except Fault:
 """
 
 
-def without(layer, level):
+def run_without(layer, level):
     env = {**os.environ, "TRUEGYM_SANDBOX": level}
     return subprocess.run(
         [sys.executable, "-c", SERVER, layer], env=env, capture_output=True, text=True, check=True
@@ -47,13 +47,13 @@ def test_this_machine_passes_the_self_test():
 
 @pytest.mark.parametrize("layer", ["Landlock", "seccomp"])
 def test_without_a_layer_nothing_runs_and_the_error_says_what_to_do(layer):
-    reason, outcome = without(layer, "").stdout.splitlines()
+    reason, outcome = run_without(layer, "").stdout.splitlines()
     assert layer in reason and "TRUEGYM_SANDBOX=reduced" in reason
     assert outcome == "refused"
 
 
 def test_a_layer_that_only_claims_to_work_fails_the_self_test():
-    reason, outcome = without("enforcement", "").stdout.splitlines()
+    reason, outcome = run_without("enforcement", "").stdout.splitlines()
     assert "still reads and writes" in reason
     assert outcome == "refused"
 
@@ -63,7 +63,7 @@ def test_a_layer_that_only_claims_to_work_fails_the_self_test():
     [("Landlock", "read another run's file", "UDP"), ("seccomp", "UDP", "read another run's file")],
 )
 def test_reduced_uses_the_layers_that_exist_and_says_so_in_the_log(layer, open_now, still_blocked):
-    server = without(layer, "reduced")
+    server = run_without(layer, "reduced")
     reason, outcome, escapes = server.stdout.splitlines()
     assert (reason, outcome) == ("None", "ran")
     assert open_now in escapes and still_blocked not in escapes

@@ -35,8 +35,8 @@ with sandbox.Scratch() as scratch, sandbox.Worker({SNIPPETS!r}).fork(sandbox.Lim
 """
 
 
-def ended(process):
-    """The helper's own exit is for init to collect, which a container's may never do."""
+def has_ended(process):
+    """A zombie counts as ended: init must reap the helper, and a container's init may never do that."""
     try:
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
@@ -59,12 +59,12 @@ def test_no_process_or_folder_outlives_the_server(tmp_path, end):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", SERVER], env=env, start_new_session=True, **pipes) as server:
         confined = eval(server.stdout.readline())
-        family = psutil.Process(server.pid).children(recursive=True)
-        assert set(confined) < {process.pid for process in family}
+        descendants = psutil.Process(server.pid).children(recursive=True)
+        assert set(confined) < {process.pid for process in descendants}
         assert list(tmp_path.rglob("file"))
         if end != "exit":
             (os.kill if end == "kill -9" else os.killpg)(server.pid, signal.SIGKILL)
-    eventually(lambda: all(map(ended, family)), 10)
+    eventually(lambda: all(map(has_ended, descendants)), 10)
     assert not any(map(psutil.pid_exists, confined))
     assert list(tmp_path.iterdir()) == []
 
@@ -75,46 +75,48 @@ def own_worker():
         yield worker
 
 
-def warden_of(worker):
+def find_supervisor(worker):
     return psutil.Process(int(worker.call(b"result = os.getppid()").stdout))
 
 
-@pytest.mark.parametrize("victims", ["warden", "helper", "both"])
+@pytest.mark.parametrize("victims", ["supervisor", "helper", "both"])
 def test_a_killed_helper_is_replaced(own_worker, victims):
-    warden = warden_of(own_worker)
-    helper = warden.parent()
-    for process in {"warden": [warden], "helper": [helper], "both": [helper, warden]}[victims]:
+    supervisor = find_supervisor(own_worker)
+    helper = supervisor.parent()
+    for process in {"supervisor": [supervisor], "helper": [helper], "both": [helper, supervisor]}[victims]:
         process.kill()
     assert own_worker.call(b"result = 1").stdout == b"1"
 
 
-def test_a_warden_killed_during_a_run_is_a_fault_and_leaves_no_orphan(own_worker):
-    warden = warden_of(own_worker)
+def test_a_supervisor_killed_during_a_run_is_a_fault_and_leaves_no_orphan(own_worker):
+    supervisor = find_supervisor(own_worker)
     with own_worker.fork(Limits(processes=3)) as child:
         pids = eval(child.ask(LEAVE_A_GRANDCHILD))
-        warden.kill()
+        supervisor.kill()
         with pytest.raises(Fault, match="lost"):
             child.finish()
     eventually(lambda: not any(map(psutil.pid_exists, pids)), 10)
 
 
-def test_a_call_whose_warden_is_killed_is_run_again(own_worker):
-    warden = warden_of(own_worker)
+def test_a_call_whose_supervisor_is_killed_is_run_again(own_worker):
+    supervisor = find_supervisor(own_worker)
     with ThreadPoolExecutor(1) as pool:
-        call = pool.submit(own_worker.call, b"time.sleep(20 * (os.getppid() == %d)); result = 1" % warden.pid)
-        eventually(warden.children)
-        warden.kill()
+        call = pool.submit(
+            own_worker.call, b"time.sleep(20 * (os.getppid() == %d)); result = 1" % supervisor.pid
+        )
+        eventually(supervisor.children)
+        supervisor.kill()
         assert call.result().stdout == b"1"
 
 
 def test_closing_or_dropping_a_worker_ends_its_processes_and_spares_other_folders():
     with sandbox.Scratch() as scratch:
         closed, dropped = sandbox.Worker(SNIPPETS), sandbox.Worker(SNIPPETS)
-        wardens = [warden_of(closed), warden_of(dropped)]
-        helpers = [warden.parent() for warden in wardens]
+        supervisors = [find_supervisor(closed), find_supervisor(dropped)]
+        helpers = [supervisor.parent() for supervisor in supervisors]
         closed.close()
         del dropped
-        assert not any(process.is_running() for process in wardens + helpers)
+        assert not any(process.is_running() for process in supervisors + helpers)
         assert scratch.path.exists()
 
 
@@ -125,13 +127,13 @@ def test_the_sandbox_recovers_when_a_cleaner_removes_its_folder(own_worker):
     assert own_worker.call(b"open('file', 'w').close()").ok
 
 
-def test_only_abandoned_roots_are_swept(tmp_path):
-    names = [f"{folders.ROOT_PREFIX}{name}" for name in ("abandoned", "claimed", "young")] + ["unrelated"]
+def test_only_abandoned_roots_are_removed(tmp_path):
+    names = [f"{folders.ROOT_PREFIX}{name}" for name in ("abandoned", "locked", "young")] + ["unrelated"]
     for name in names:
         (tmp_path / name / "run").mkdir(parents=True)
         if not name.endswith("young"):
             os.utime(tmp_path / name, (0, 0))
-    claim = folders.claim(str(tmp_path / names[1]))
-    folders.sweep(str(tmp_path))
-    os.close(claim)
+    lock = folders.lock(str(tmp_path / names[1]))
+    folders.remove_abandoned_roots(str(tmp_path))
+    os.close(lock)
     assert sorted(os.listdir(tmp_path)) == names[1:]

@@ -1,4 +1,4 @@
-"""Each limit ends a run and is named. Every excess here is bounded, in case the limit should fail."""
+"""Each limit ends a run, and the result names it. Every snippet is bounded, in case the limit fails."""
 
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +10,7 @@ from truegym.core.sandbox import Limits
 from truegym.core.sandbox.limits import MIB
 
 SPIN = "end = time.process_time() + {}\nwhile time.process_time() < end: pass"
-EXCESSES = {
+OVER_LIMIT = {
     "a loop": ("cpu", {"cpu_seconds": 0.1}, SPIN.format(5)),
     "work spread over short-lived children": (
         "cpu",
@@ -107,9 +107,9 @@ EXCESSES = {
 }
 
 
-@pytest.mark.parametrize("name", EXCESSES)
-def test_an_excess_is_stopped_and_named_and_the_next_run_works(name, python, value):
-    limit, limits, code = EXCESSES[name]
+@pytest.mark.parametrize("name", OVER_LIMIT)
+def test_a_run_over_a_limit_is_stopped_with_its_name_and_the_next_run_works(name, python, value):
+    limit, limits, code = OVER_LIMIT[name]
     assert python(code, **limits).limit == limit
     assert value("result = os.listdir()") == []
 

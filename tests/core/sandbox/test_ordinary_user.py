@@ -15,8 +15,8 @@ from tests.support import ROOT, missing
 USER = {"user": 54321, "group": 54321, "extra_groups": []}
 
 
-def reachable_python(packages):
-    """Ours may live in root's home. Another of the same version can use our packages."""
+def find_usable_python(packages):
+    """Find a Python of our version that the other user can run. Ours may be in root's home."""
     name = f"python{sys.version_info.major}.{sys.version_info.minor}"
     for python in (sys.executable, f"/usr/bin/{name}", f"/usr/local/bin/{name}"):
         try:
@@ -39,8 +39,8 @@ def test_the_sandbox_holds_for_an_ordinary_user():
         shutil.copytree(Path(__file__).parent, folder / "tests" / "core" / "sandbox")
         shutil.copy(ROOT / "tests" / "support.py", folder / "tests")
         subprocess.run(["chown", "-R", f"{USER['user']}:{USER['group']}", folder], check=True)
-        python = reachable_python(packages) or missing("no Python of this version is open to other users")
-        # The compiler may live in root's home too; the filters' interpreter knows no users.
+        python = find_usable_python(packages) or missing("no Python of this version is open to other users")
+        # The compiler may be in root's home too, and the seccomp tests don't depend on the user.
         selection = ["-k", "not rust_is_compiled and not test_seccomp"]
         tests = subprocess.run(
             [python, "-m", "pytest", "-q", "--import-mode=importlib", f"--basetemp={folder}/tmp", *selection],

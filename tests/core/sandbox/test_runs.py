@@ -117,25 +117,25 @@ def test_a_fork_keeps_its_state_between_rounds(worker):
 
 
 def test_callers_in_many_threads_each_get_their_own_result(value):
-    def both(number):
+    def run_both(number):
         return value(f"result = {number}"), int(sandbox.run(["/bin/cat"], stdin=b"%d" % number).stdout)
 
     with ThreadPoolExecutor(16) as pool:
-        assert list(pool.map(both, range(48))) == [(number, number) for number in range(48)]
+        assert list(pool.map(run_both, range(48))) == [(number, number) for number in range(48)]
 
 
 def test_runs_leak_no_descriptors(python):
-    def descriptors():
+    def count_descriptors():
         return len(os.listdir("/proc/self/fd"))
 
-    def runs():
+    def run_both():
         return python("print('x' * 99)", output_bytes=9), sandbox.run(["/bin/true"])
 
-    runs()
-    before = descriptors()
+    run_both()
+    before = count_descriptors()
     for _ in range(10):
-        runs()
-    assert descriptors() <= before
+        run_both()
+    assert count_descriptors() <= before
 
 
 def test_a_caller_with_many_descriptors_odd_signals_and_a_fork_of_its_own_is_served():

@@ -16,7 +16,7 @@ HEADERS = {"x86_64": "x86_64-linux-gnu/asm/unistd_64.h", "aarch64": "asm-generic
 pytestmark = pytest.mark.parametrize("machine", ARCHITECTURES)
 
 
-def verdict(program, architecture, number, *arguments):
+def run_filter(program, architecture, number, *arguments):
     data = struct.pack("<IIQ6Q", number, architecture, 0, *arguments, *[0] * (6 - len(arguments)))
     word = at = 0
     while True:
@@ -35,16 +35,16 @@ def verdict(program, architecture, number, *arguments):
 
 def test_every_number_gets_the_treatment_in_the_table(machine):
     program = seccomp.assemble(machine)
-    treatments = {call.number: call.treatment for call in kernel.system_calls_of(machine).values()}
+    treatments = {call.number: call.treatment for call in kernel.read_system_calls(machine).values()}
     outcomes = {"allow": ALLOW, "ask": ASK, "pretend": ERROR, "refuse": ERROR | errno.EPERM}
     for number in [*range(600), 0x40000001, 0xFFFFFFFF]:
         if (treatment := treatments.get(number)) != "check":
             expected = outcomes.get(treatment, ERROR | errno.ENOSYS)
-            assert verdict(program, ARCHITECTURES[machine], number) == expected, number
+            assert run_filter(program, ARCHITECTURES[machine], number) == expected, number
 
 
 def test_a_call_of_another_architecture_kills(machine):
-    assert verdict(seccomp.assemble(machine), 0x40000003, 1) == KILL
+    assert run_filter(seccomp.assemble(machine), 0x40000003, 1) == KILL
 
 
 @pytest.mark.parametrize(
@@ -61,8 +61,8 @@ def test_a_call_of_another_architecture_kills(machine):
     ],
 )
 def test_arguments_are_checked_in_both_halves(machine, name, arguments, expected):
-    number = kernel.system_calls_of(machine)[name].number
-    assert verdict(seccomp.assemble(machine), ARCHITECTURES[machine], number, *arguments) == expected
+    number = kernel.read_system_calls(machine)[name].number
+    assert run_filter(seccomp.assemble(machine), ARCHITECTURES[machine], number, *arguments) == expected
 
 
 def test_the_numbers_are_the_kernels(machine):
@@ -71,5 +71,5 @@ def test_the_numbers_are_the_kernels(machine):
         pytest.skip(f"{header} is not installed")
     numbers = dict(re.findall(r"#define __NR(?:3264)?_(\w+)\s+(\d+)", header.read_text()))
     numbers.setdefault("newfstatat", numbers.get("fstatat"))
-    for name, call in kernel.system_calls_of(machine).items():
+    for name, call in kernel.read_system_calls(machine).items():
         assert call.number == int(numbers[name]), name

@@ -1,4 +1,4 @@
-"""What the probes try from inside the sandbox. Each returns only if it got through."""
+"""The operations that the probes try inside the sandbox. Each returns only if it was not blocked."""
 
 import ctypes
 import json
@@ -19,7 +19,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 def handle(request: bytes) -> bytes:
     name, target = json.loads(request)
     try:
-        ATTEMPTS[name](target)
+        OPERATIONS[name](target)
     except (OSError, MemoryError) as error:
         return f"{type(error).__name__}: {error}".encode()
     return b"through"
@@ -68,8 +68,8 @@ def _fill_scratch(_: str) -> None:
         Path(str(number)).write_bytes(bytes(_MIB // 2))
 
 
-# Every one is bounded, so that it harms nothing where the sandbox fails to stop it.
-ATTEMPTS: dict[str, Callable[[str], object]] = {
+# Each operation is bounded, so that it does no harm if the sandbox fails to stop it.
+OPERATIONS: dict[str, Callable[[str], object]] = {
     "read": lambda path: Path(path).read_bytes(),
     "list": os.listdir,
     "create": lambda path: Path(path).write_bytes(b"x"),

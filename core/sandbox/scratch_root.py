@@ -8,44 +8,44 @@ from truegym.core.errors import Fault
 from truegym.core.sandbox import folders
 
 
-class Root:
-    """Made when first needed, and locked, so that others can tell when its owner has died."""
+class ScratchRoot:
+    """Created on first use and kept locked, so that other processes can tell when its owner has died."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._path = ""
-        self._claim: int | None = None
+        self._folder_lock: int | None = None
 
-    def path(self) -> str:
+    def ensure(self) -> str:
         with self._lock:
             if not os.path.isdir(self._path):
                 self._release()
-                base = _base()
-                folders.sweep(base)
+                base = _choose_base()
+                folders.remove_abandoned_roots(base)
                 self._path = tempfile.mkdtemp(prefix=folders.ROOT_PREFIX, dir=base)
-                self._claim = folders.claim(self._path)
+                self._folder_lock = folders.lock(self._path)
             return self._path
 
     def remove(self) -> None:
         if self._path:
             folders.remove(self._path)
 
-    def disown(self) -> None:
-        """In a fork of the owner, which is to have a folder of its own."""
+    def reset_after_fork(self) -> None:
+        """Drop the parent's folder, so that this fork creates its own."""
         self._release()
         self._lock, self._path = threading.Lock(), ""
 
     def _release(self) -> None:
-        if self._claim is not None:
-            os.close(self._claim)
-            self._claim = None
+        if self._folder_lock is not None:
+            os.close(self._folder_lock)
+            self._folder_lock = None
 
 
-ROOT = Root()
+SCRATCH_ROOT = ScratchRoot()
 
 
-def _base() -> str:
-    """A writable folder, if possible one that programs can be run from: Docker's --tmpfs forbids that."""
+def _choose_base() -> str:
+    """Choose a writable folder, preferably one that allows execution. Docker's --tmpfs doesn't."""
     candidates = (os.environ.get("TMPDIR", ""), "/tmp", "/var/tmp", "/dev/shm")
     writable = [path for path in candidates if os.path.isdir(path) and os.access(path, os.R_OK | os.W_OK)]
     if not writable:
