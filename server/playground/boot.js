@@ -1,4 +1,4 @@
-// Inlined in the page. Only the browser knows the server's root, behind a proxy's prefix or a token.
+// Inlined in the page. Only the browser knows the server's root URL, which may have a proxy's prefix or a token.
 const segments = location.pathname.replace(/\/+$/, "").split("/");
 const depth = Number(document.documentElement.dataset.depth);
 const files = `${location.origin}${segments.slice(0, segments.length - depth).join("/")}/web/`;

@@ -1,4 +1,4 @@
-// Build elements. A string always becomes a text node, so nothing that a task or a model wrote is markup.
+// Build elements. A string always becomes a text node, so nothing that a task or a model wrote is read as markup.
 
 /** `h("button.primary", {onclick}, "Go")`. Properties are optional; children may be nested, null or false. */
 export function h(selector, ...rest) {
@@ -20,7 +20,7 @@ export function fill(element, ...children) {
 
 export const $ = (id) => document.getElementById(id);
 
-/** Tell the visitor what went wrong, or take that back. */
+/** Tell the visitor what went wrong, or with no message, clear the notice. */
 export function notify(message = "") {
   $("notice").textContent = message;
 }
@@ -40,7 +40,7 @@ export function form(submit, ...children) {
   return h("form", { onsubmit }, children);
 }
 
-/** Fill `element` with buttons of which one is pressed. Gives a function that presses one without a click. */
+/** Fill `element` with buttons of which one is pressed. Returns a function that presses one without a click. */
 export function segments(element, labels, choose) {
   const press = (label) => buttons.forEach((one, n) => one.setAttribute("aria-pressed", labels[n] === label));
   const buttons = labels.map((label) =>
@@ -63,7 +63,7 @@ export function meter(label, share) {
 /** A framed part of a view, under a bar that holds `title`. */
 export const pane = (title, ...children) => h("div.pane", h("header", title), children);
 
-/** The foot of an editor's pane: what Ctrl+Enter does there, and its buttons. */
+/** The footer of an editor's pane: what Ctrl+Enter does there, and its buttons. */
 export const controls = (effect, ...buttons) =>
   h("footer", h("p.hint.grow", h("span.shortcut", h("kbd", "Ctrl"), h("kbd", "Enter"), effect)), buttons);
 

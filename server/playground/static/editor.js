@@ -1,7 +1,7 @@
-// A code editor: a transparent textarea over its own text, coloured, numbered and marked.
+// A code editor: a transparent textarea on top of a copy of its text with colours, line numbers and marks.
 
 import { fill, h } from "./dom.js";
-import { colouredLine } from "./syntax.js";
+import { colourLine } from "./syntax.js";
 
 export function editor({ label, language, submit, placeholder = "", changed = () => {} }) {
   const lines = h("div.lines", { "aria-hidden": true });
@@ -12,7 +12,7 @@ export function editor({ label, language, submit, placeholder = "", changed = ()
   function paint() {
     const row = (line, n) => {
       const kind = marks.get(n + 1);
-      return h(kind ? `div.${kind}` : "div", colouredLine(line, language));
+      return h(kind ? `div.${kind}` : "div", colourLine(line, language));
     };
     fill(lines, area.value.split("\n").map(row));
   }

@@ -1,28 +1,28 @@
-// What lies behind the view: the prompt, the Python that replays the episode, and the raw messages.
+// The panels below the view: the prompt, the Python that replays the episode, and the raw messages.
 
 import { fill, form, h, segments } from "./dom.js";
 import { editor } from "./editor.js";
-import { python } from "./python.js";
+import { writePython } from "./python.js";
 import { request } from "./server.js";
 import { PYTHON, coloured } from "./syntax.js";
 
 const MAX_SHOWN_STRING = 5000;
 
-const listing = (text, language) => h("pre.listing", { tabIndex: 0 }, coloured(text, language));
+const renderListing = (text, language) => h("pre.listing", { tabIndex: 0 }, coloured(text, language));
 
-function json(value) {
+function renderJson(value) {
   const shorten = (_, item) =>
     typeof item === "string" && item.length > MAX_SHOWN_STRING ? `${item.slice(0, 60)}… (${item.length} characters)` : item;
-  return listing(JSON.stringify(value, shorten, 2), PYTHON);
+  return renderListing(JSON.stringify(value, shorten, 2), PYTHON);
 }
 
-async function prompt({ name, about, frames }) {
+async function renderPrompt({ name, about, frames }) {
   const { text, images } = await request(`${name}/playground/prompt`, frames.at(-1).observation);
   const pictures = images.map((image) => h("img", { src: `data:image/png;base64,${image}`, alt: "Sent with the text" }));
-  return h("div.messages", h("h3", "System"), listing(about.system_prompt), h("h3", "User"), h("div", listing(text), pictures));
+  return h("div.messages", h("h3", "System"), renderListing(about.system_prompt), h("h3", "User"), h("div", renderListing(text), pictures));
 }
 
-function argumentsForm({ resetArguments, startWith }) {
+function renderArgumentsForm({ resetArguments, startWith }) {
   const submit = () => startWith(code.text);
   const code = editor({ label: "Reset arguments", language: PYTHON, submit });
   code.set(JSON.stringify(resetArguments, null, 2));
@@ -31,18 +31,18 @@ function argumentsForm({ resetArguments, startWith }) {
 
 /** Each panel's caption, and the function that draws it. */
 const PANELS = {
-  Prompt: ["Exactly what a model reads at this step.", prompt],
+  Prompt: ["Exactly what a model reads at this step.", renderPrompt],
   Python: [
     "Plays this episode again, in your own process.",
-    ({ name, resetArguments, frames }) => listing(python(name, resetArguments, frames), PYTHON),
+    ({ name, resetArguments, frames }) => renderListing(writePython(name, resetArguments, frames), PYTHON),
   ],
-  Observation: ["What the environment answered.", ({ frames }) => json(frames.at(-1).observation)],
-  Tool: ["The action, as a tool for function calling.", ({ about }) => json(about.tool)],
-  Arguments: ["What reset was given. Put task in place of task_id to play your own.", argumentsForm],
+  Observation: ["What the environment answered.", ({ frames }) => renderJson(frames.at(-1).observation)],
+  Tool: ["The action, as a tool for function calling.", ({ about }) => renderJson(about.tool)],
+  Arguments: ["What reset was given. Put task in place of task_id to play your own.", renderArgumentsForm],
 };
 
-/** Gives the function that shows `{name, about, resetArguments, frames}` in `element`. */
-export function inspector(element, startWith) {
+/** Returns a function that shows `{name, about, resetArguments, frames}` in `element`. */
+export function createInspector(element, startWith) {
   const [tabs, caption, copy] = element.querySelector("header").children;
   const panel = element.querySelector(".panel");
   let chosen = "Prompt";
@@ -51,11 +51,11 @@ export function inspector(element, startWith) {
 
   async function draw() {
     const drawing = ++drawings;
-    const [words, drawPanel] = PANELS[chosen];
+    const [hint, drawPanel] = PANELS[chosen];
     const content = await Promise.resolve(drawPanel({ ...subject, startWith })).catch((error) => h("p.hint", error.message));
     if (drawing !== drawings) return;
     fill(panel, content);
-    caption.textContent = words;
+    caption.textContent = hint;
     copy.textContent = "Copy";
     copy.hidden = !navigator.clipboard || !panel.querySelector(".listing");
     element.hidden = false;
@@ -73,7 +73,7 @@ export function inspector(element, startWith) {
     );
   };
   return (latest) => {
-    // Arguments that are being edited outlast the steps of the same episode.
+    // Keep the visitor's unsent edits to the arguments while the same episode goes on.
     const keepsDraft = chosen === "Arguments" && latest.resetArguments === subject.resetArguments;
     subject = latest;
     if (!keepsDraft) draw();

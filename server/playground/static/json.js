@@ -1,19 +1,19 @@
-// JSON whose numbers stay as they were written: Python tells 1.0 from 1, and counts beyond 2^53.
+// Read and write JSON without changing its numbers: Python distinguishes 1.0 from 1, and has integers above 2^53.
 
-/** A number that JavaScript would write differently is kept as raw JSON, in browsers that can. */
-export const exactJson = (text) =>
+/** A number that JavaScript would write differently is kept as raw JSON, in browsers that support that. */
+export const parseExactJson = (text) =>
   JSON.parse(text, (_, value, { source } = {}) =>
     typeof value === "number" && source && source !== String(value) ? JSON.rawJSON(source) : value,
   );
 
-/** What a visitor typed: JSON where it is JSON, and otherwise the text itself. */
+/** Parse what a visitor typed as JSON, or return the text itself if it isn't JSON. */
 export function jsonOrText(text) {
   try {
-    return exactJson(text);
+    return parseExactJson(text);
   } catch {
     return text;
   }
 }
 
-/** A value in words: text as it is, and anything else as JSON. */
+/** Format a value for display: a string as it is, and anything else as JSON. */
 export const written = (value) => (typeof value === "string" ? value : JSON.stringify(value));

@@ -1,17 +1,17 @@
 // Put the page together: choose an environment, a task, and who plays it.
 
 import { $, fill, h, notify, segments } from "./dom.js";
-import { inspector } from "./inspector.js";
-import { exactJson } from "./json.js";
+import { createInspector } from "./inspector.js";
+import { parseExactJson } from "./json.js";
 import { request } from "./server.js";
-import { stage } from "./stage.js";
-import { unlocked } from "./unlock.js";
+import { createStage } from "./stage.js";
+import { requestWithToken } from "./unlock.js";
 
 const DIFFICULTIES = ["easy", "normal", "hard", "expert"];
 const TRAINING_TASKS = 10000;
-const CHOOSING_ARGUMENTS = ["task", "task_id", "seed", "index"];
+const TASK_ARGUMENTS = ["task", "task_id", "seed", "index"];
 
-const randomIndex = () => Math.floor(Math.random() * TRAINING_TASKS);
+const drawIndex = () => Math.floor(Math.random() * TRAINING_TASKS);
 
 let envs = [];
 /** The chosen environment: its name, about and player. */
@@ -24,25 +24,25 @@ let demonstrationsSeen = 0;
 export async function main() {
   setUpTheme();
   try {
-    envs = await unlocked("envs");
+    envs = await requestWithToken("envs");
   } catch (error) {
     return notify(error.message);
   }
-  fill($("envs"), envs.map(envCard));
-  inspect = inspector($("inspector"), startWith);
+  fill($("envs"), envs.map(renderEnvCard));
+  inspect = createInspector($("inspector"), startWith);
   pressDifficulty = segments($("difficulties"), DIFFICULTIES, (label) => {
     difficulty = label;
-    newTask();
+    startNewTask();
   });
-  $("new").onclick = $("next").onclick = () => newTask();
-  $("restart").onclick = () => (chosen.player.episode ? chosen.player.start(chosen.player.episode.arguments) : newTask());
+  $("new").onclick = $("next").onclick = () => startNewTask();
+  $("restart").onclick = () => (chosen.player.episode ? chosen.player.start(chosen.player.episode.arguments) : startNewTask());
   $("reference").onclick = () => {
     const ids = chosen.about.demonstrations[difficulty];
-    chosen.player.watchReference(argumentsFor(ids[demonstrationsSeen++ % ids.length]));
+    chosen.player.watchReference(buildArguments(ids[demonstrationsSeen++ % ids.length]));
   };
-  $("model").onclick = () => chosen.player.watchModel(argumentsFor(chosen.builtInTask ?? drawnTaskId()));
-  window.onhashchange = followAddress;
-  followAddress();
+  $("model").onclick = () => chosen.player.watchModel(buildArguments(chosen.builtInTask ?? drawTaskId()));
+  window.onhashchange = followUrlHash;
+  followUrlHash();
 }
 
 function setUpTheme() {
@@ -56,14 +56,14 @@ function setUpTheme() {
   };
 }
 
-function envCard({ name, available, reason, description }) {
+function renderEnvCard({ name, available, reason, description }) {
   const onclick = () => (available ? choose(name) : notify(`${name} is unavailable on this server: ${reason}`));
   const about = available ? description.replace(/\.$/, "") : "Unavailable on this server";
   return h("button.env", { onclick, "data-env": name, "aria-disabled": !available }, h("i"), h("b", name), h("span", about));
 }
 
 /** The address ends in `#NAME` or `#TASK_ID`, so a task can be shared as a link. */
-function followAddress() {
+function followUrlHash() {
   const wanted = location.hash.slice(1);
   const names = envs.filter((env) => env.available).map((env) => env.name);
   const linked = wanted.split("/")[0];
@@ -82,37 +82,37 @@ async function choose(name, taskId) {
     const about = (env.about = await request(`${name}/playground`));
     const { default: makeView } = await import(about.has_view ? `./views/${name}.js` : "./schema_view.js");
     if (env !== chosen) return;
-    env.player = stage({ name, about, makeView, inspect, began });
+    env.player = createStage({ name, about, makeView, inspect, onTaskStarted });
   } catch (error) {
     return env === chosen && notify(error.message);
   }
   $("model").hidden = !env.about.model;
   $("model").title = env.about.model ?? "";
   $("toolbar").hidden = $("play").hidden = $("toolbar").inert = $("play").inert = false;
-  newTask(taskId);
+  startNewTask(taskId);
 }
 
-function began(taskId) {
+function onTaskStarted(taskId) {
   const level = taskId.split("/")[2];
   chosen.builtInTask = DIFFICULTIES.includes(level) ? taskId : null;
   if (chosen.builtInTask) pressDifficulty((difficulty = level));
   history.replaceState(null, "", `#${chosen.builtInTask ?? chosen.name}`);
 }
 
-const drawnTaskId = () => `${chosen.name}/train/${difficulty}/${randomIndex()}`;
-const argumentsFor = (task_id) => ({ task_id, ...chosen.about.arguments });
-const newTask = (taskId = drawnTaskId()) => chosen.player.start(argumentsFor(taskId));
+const drawTaskId = () => `${chosen.name}/train/${difficulty}/${drawIndex()}`;
+const buildArguments = (task_id) => ({ task_id, ...chosen.about.arguments });
+const startNewTask = (taskId = drawTaskId()) => chosen.player.start(buildArguments(taskId));
 
 function startWith(text) {
   let given;
   try {
-    given = exactJson(text);
+    given = parseExactJson(text);
   } catch (error) {
     return notify(`the arguments are not JSON: ${error.message}`);
   }
   if (given?.constructor !== Object) return notify("the arguments must be a JSON object");
   if (given.snapshot) return chosen.player.start(given);
-  // With no seed, or with what the session kept from earlier, a restart and the Python would play another episode.
-  const seed = CHOOSING_ARGUMENTS.some((name) => given[name] != null) ? {} : { seed: randomIndex() };
+  // Add a seed and ask for a fresh start, so that Restart and the Python panel replay this same episode.
+  const seed = TASK_ARGUMENTS.some((name) => given[name] != null) ? {} : { seed: drawIndex() };
   chosen.player.start({ ...chosen.about.arguments, ...given, ...seed });
 }

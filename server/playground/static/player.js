@@ -1,12 +1,14 @@
-// One environment's episodes, whoever plays them: the visitor, the reference or the model.
+// Run one environment's episodes, played by the visitor, the reference or the model.
 // An episode is {who, arguments, frames}; a frame is {observation, action, reply}.
 
-import { exactJson } from "./json.js";
+import { parseExactJson } from "./json.js";
 import { Channel, SessionLost, request } from "./server.js";
 
-const MILLISECONDS_A_FRAME = { most: 1300, least: 350, inAll: 14000 };
+const MIN_MS_PER_FRAME = 350;
+const MAX_MS_PER_FRAME = 1300;
+const TARGET_MS_PER_EPISODE = 14000;
 
-const fromServer = (frame) => ({ ...frame, action: frame.action && exactJson(frame.action) });
+const parseFrame = (frame) => ({ ...frame, action: frame.action && parseExactJson(frame.action) });
 
 export class Player {
   episode = null;
@@ -15,7 +17,7 @@ export class Player {
   #channel = null;
   #run = 0;
 
-  /** `events` has `opened(episode)`, `advanced(episode)`, `waited()` and `failed(error)`. */
+  /** `events` has `onOpen(episode)`, `onFrame(episode)`, `onWaitChange()` and `onError(error)`. */
   constructor(name, events) {
     this.name = name;
     this.events = events;
@@ -27,8 +29,8 @@ export class Player {
 
   start(resetArguments) {
     if (this.waiting) this.stop();
-    return this.#attempt("Setting up the task", async (current) => {
-      const observation = await this.#send([], ["reset", resetArguments], current);
+    return this.#perform("Setting up the task", async (guard) => {
+      const observation = await this.#send([], ["reset", resetArguments], guard);
       this.#open("you", resetArguments, { observation });
     });
   }
@@ -37,21 +39,20 @@ export class Player {
     if (!this.canAct) return;
     const { arguments: resetArguments, frames } = this.episode;
     const past = [["reset", resetArguments], ...frames.slice(1).map((frame) => ["step", frame.action])];
-    await this.#attempt("Running", async (current) => {
-      this.#add({ action, observation: await this.#send(past, ["step", action], current) });
+    await this.#perform("Running", async (guard) => {
+      this.#add({ action, observation: await this.#send(past, ["step", action], guard) });
     });
   }
 
   watchReference(resetArguments) {
     this.stop();
-    return this.#attempt("The reference is playing", async (current) => {
+    return this.#perform("The reference is playing", async (guard) => {
       const path = `${this.name}/playground/reference?task_id=${encodeURIComponent(resetArguments.task_id)}`;
-      const [first, ...rest] = (await current(request(path, {}))).map(fromServer);
-      const { most, least, inAll } = MILLISECONDS_A_FRAME;
-      const pause = Math.max(least, Math.min(most, inAll / rest.length));
+      const [first, ...rest] = (await guard(request(path, {}))).map(parseFrame);
+      const pause = Math.max(MIN_MS_PER_FRAME, Math.min(MAX_MS_PER_FRAME, TARGET_MS_PER_EPISODE / rest.length));
       this.#open("the reference", resetArguments, first);
       for (const frame of rest) {
-        await current(new Promise((resolve) => setTimeout(resolve, pause)));
+        await guard(new Promise((resolve) => setTimeout(resolve, pause)));
         this.#add(frame);
       }
     });
@@ -59,72 +60,72 @@ export class Player {
 
   watchModel(resetArguments) {
     this.stop();
-    return this.#attempt("The model is playing", async (current) => {
+    return this.#perform("The model is playing", async (guard) => {
       const query = `task_id=${encodeURIComponent(resetArguments.task_id)}`;
       const channel = (this.#channel = new Channel(`${this.name}/playground/model?${query}`));
       for (let count = 0, done = false; !done; count++) {
-        const frame = await current(channel.next());
+        const frame = await guard(channel.next());
         if (!frame || frame.error) throw new Error(frame?.error ?? "the connection to the server was lost");
-        if (count) this.#add(fromServer(frame));
+        if (count) this.#add(parseFrame(frame));
         else this.#open("the model", resetArguments, frame);
         done = frame.observation.done;
       }
-      this.#hangUp();
+      this.#disconnect();
     });
   }
 
-  /** Give the session back, and ignore whatever is still on its way. */
+  /** Close the session, and ignore any reply that is still pending. */
   stop() {
     this.#run++;
-    this.#hangUp();
+    this.#disconnect();
     this.waiting = "";
   }
 
-  #hangUp() {
+  #disconnect() {
     this.#channel?.close();
     this.#channel = null;
   }
 
-  /** Send one message. Where the session was closed meanwhile, `past` first brings a new one to the same point. */
-  async #send(past, message, current) {
+  /** Send one message. If the session has closed, first replay `past` in a new one. */
+  async #send(past, message, guard) {
     if (this.#channel) {
       try {
-        return await current(this.#channel.call(...message));
+        return await guard(this.#channel.call(...message));
       } catch (error) {
         if (!(error instanceof SessionLost)) throw error;
       }
     }
     this.#channel = new Channel(`${this.name}/ws`);
-    for (const earlier of past) await current(this.#channel.call(...earlier));
-    return current(this.#channel.call(...message));
+    for (const earlier of past) await guard(this.#channel.call(...earlier));
+    return guard(this.#channel.call(...message));
   }
 
-  /** Run `work`. It awaits through `current`, which throws once something newer has begun. */
-  async #attempt(waiting, work) {
+  /** Run `work`. It must wrap each promise in `guard`, which throws if newer work has started since. */
+  async #perform(waiting, work) {
     const run = ++this.#run;
-    const current = (promise) =>
+    const guard = (promise) =>
       promise.finally(() => {
         if (run !== this.#run) throw new Error("superseded");
       });
     this.waiting = waiting;
-    this.events.waited();
-    const error = await work(current).catch((thrown) => thrown);
+    this.events.onWaitChange();
+    const error = await work(guard).catch((thrown) => thrown);
     if (run !== this.#run) return;
-    // After a failure nobody knows which episode the session holds.
-    if (error) this.#hangUp();
+    // After a failure, the session's state is unknown.
+    if (error) this.#disconnect();
     this.waiting = "";
-    this.events.waited();
-    if (error) this.events.failed(error);
+    this.events.onWaitChange();
+    if (error) this.events.onError(error);
   }
 
   #open(who, resetArguments, frame) {
     this.episode = { who, arguments: resetArguments, frames: [frame] };
-    this.events.opened(this.episode);
-    this.events.advanced(this.episode);
+    this.events.onOpen(this.episode);
+    this.events.onFrame(this.episode);
   }
 
   #add(frame) {
     this.episode.frames.push(frame);
-    this.events.advanced(this.episode);
+    this.events.onFrame(this.episode);
   }
 }

@@ -1,21 +1,21 @@
-// The view of an environment that brings none: its observation's fields, and a form from its action's schema.
+// The default view: the observation's fields, and a form built from the action's schema.
 
 import { field, fill, form, h, input } from "./dom.js";
 import { jsonOrText, written } from "./json.js";
 
 const SHOWN_ELSEWHERE = ["task_id", "step_count", "max_steps", "score", "success", "error", "reward", "done", "metadata"];
 
-/** The schemas that a value may follow, apart from null, with references looked up. */
-function forms(schema, definitions) {
+/** List the schemas that a value may match, without null and with references resolved. */
+function listAlternatives(schema, definitions) {
   const named = schema.$ref ? definitions[schema.$ref.split("/").at(-1)] : schema;
-  return named.anyOf?.flatMap((one) => forms(one, definitions)) ?? (named.type === "null" ? [] : [named]);
+  return named.anyOf?.flatMap((one) => listAlternatives(one, definitions)) ?? (named.type === "null" ? [] : [named]);
 }
 
-const optionsOf = (schema) => schema.enum ?? ("const" in schema ? [schema.const] : schema.type === "boolean" && [false, true]);
+const listOptions = (schema) => schema.enum ?? ("const" in schema ? [schema.const] : schema.type === "boolean" && [false, true]);
 
-function control(schemas, required) {
-  if (schemas.every(optionsOf)) {
-    const choices = [...(required ? [] : [undefined]), ...schemas.flatMap(optionsOf)];
+function createControl(schemas, required) {
+  if (schemas.every(listOptions)) {
+    const choices = [...(required ? [] : [undefined]), ...schemas.flatMap(listOptions)];
     const element = h("select", choices.map((choice) => h("option", String(choice ?? ""))));
     return { element, read: () => choices[element.selectedIndex] };
   }
@@ -31,7 +31,7 @@ export default function view({ act, about }) {
   const controls = Object.entries(parameters.properties).map(([name, schema]) => ({
     name,
     hint: schema.description,
-    ...control(forms(schema, parameters.$defs), parameters.required?.includes(name) ?? false),
+    ...createControl(listAlternatives(schema, parameters.$defs), parameters.required?.includes(name) ?? false),
   }));
   const submit = () => {
     const given = controls.map(({ name, read }) => [name, read()]).filter(([, value]) => value !== undefined);

@@ -9,22 +9,22 @@ export class NeedsToken extends Error {}
 export class SessionLost extends Error {}
 
 export function useToken(token) {
-  // The page's own address may end in a wrong one.
+  // The page's own URL may end in a wrong token, so remove that first.
   base = `${root.replace(/(?<!\/)\/t\/[^/]+\/$/, "/")}t/${encodeURIComponent(token)}/`;
   withStorage((storage) => storage.setItem(TOKEN_KEY, token));
 }
 
-export const rememberedToken = () => withStorage((storage) => storage.getItem(TOKEN_KEY));
+export const loadToken = () => withStorage((storage) => storage.getItem(TOKEN_KEY));
 
 function withStorage(use) {
   try {
     return use(sessionStorage);
   } catch {
-    return null; // an iframe may be denied storage
+    return null; // An iframe may be denied storage.
   }
 }
 
-/** GET, or POST where there is a body. */
+/** Send a GET, or a POST if there is a body. */
 export async function request(path, body) {
   const options = body === undefined ? {} : { method: "POST", body: JSON.stringify(body) };
   const response = await fetch(base + path, options).catch(() => {
@@ -53,7 +53,7 @@ export class Channel {
     };
   }
 
-  /** The next message, or null once there will be no more. */
+  /** Return the next message, or null if the socket has closed. */
   async next() {
     while (!this.#inbox.length && this.#socket.readyState !== WebSocket.CLOSED) {
       await new Promise((resolve) => (this.#wake = resolve));
@@ -61,7 +61,7 @@ export class Channel {
     return JSON.parse(this.#inbox.shift() ?? "null");
   }
 
-  /** Send `reset` or `step`, and give the observation. */
+  /** Send `reset` or `step`, and return the observation. */
   async call(type, data) {
     await this.#opened;
     if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify({ type, data }));

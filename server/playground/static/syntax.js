@@ -20,7 +20,7 @@ export const PYTHON = grammar({
   name: /\b\w+(?=\()/,
 });
 
-export function colouredLine(line, language) {
+export function colourLine(line, language) {
   if (!language || line.length > MAX_COLOURED_LINE) return [line];
   const parts = [];
   let end = 0;
@@ -33,4 +33,4 @@ export function colouredLine(line, language) {
 }
 
 export const coloured = (text, language) =>
-  text.split("\n").map((line, n) => [n ? "\n" : "", colouredLine(line, language)]);
+  text.split("\n").map((line, n) => [n ? "\n" : "", colourLine(line, language)]);

@@ -1,7 +1,7 @@
-// Get past the server's token, if it has one.
+// Ask the visitor for the server's token, if it needs one.
 
 import { $, notify } from "./dom.js";
-import { NeedsToken, rememberedToken, request, useToken } from "./server.js";
+import { NeedsToken, loadToken, request, useToken } from "./server.js";
 
 function askForToken() {
   const { token } = $("unlock").elements;
@@ -16,8 +16,8 @@ function askForToken() {
   });
 }
 
-/** The answer to a GET, for which the visitor may first have to give the token. */
-export async function unlocked(path) {
+/** Send a GET and return the answer, asking for the token until the server accepts one. */
+export async function requestWithToken(path) {
   for (let tries = 0; ; tries++) {
     try {
       const answer = await request(path);
@@ -27,7 +27,7 @@ export async function unlocked(path) {
     } catch (error) {
       if (!(error instanceof NeedsToken)) throw error;
       if (!$("unlock").hidden) notify(error.message);
-      useToken((!tries && rememberedToken()) || (await askForToken()));
+      useToken((!tries && loadToken()) || (await askForToken()));
     }
   }
 }
