@@ -1,4 +1,4 @@
-"""An environment that does nothing, as ours, so that only the server's cost is left."""
+"""A truegym environment that does nothing, so that only the server's cost is measured."""
 
 import itertools
 from typing import Any
@@ -33,5 +33,5 @@ SPEC = EnvSpec(
     environment=IdleEnvironment,
     reference=lambda env: itertools.repeat(GymAction()),
     noop=lambda env: itertools.repeat(GymAction()),
-    random_action=lambda env, stream: GymAction(),
+    random_action=lambda env, rng: GymAction(),
 )

@@ -1,4 +1,4 @@
-"""An environment that does nothing, on a stock OpenEnv server: as its template has it, and tuned."""
+"""An environment that does nothing, on a stock OpenEnv server with default and with tuned settings."""
 
 from typing import Any
 

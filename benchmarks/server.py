@@ -1,4 +1,4 @@
-"""What the server itself costs, beside a stock OpenEnv server."""
+"""Measure the server's own overhead against a stock OpenEnv server."""
 
 import asyncio
 import contextlib
@@ -38,12 +38,12 @@ def measure() -> Iterator[Figure]:
             "PYTHONDONTWRITEBYTECODE": "",
         }
         serve = partial(running_server, env=variables, **QUIET)
-        yield from _step_cost(serve)
-        yield from _start_up(serve)
-        yield from _workers(serve)
+        yield from _measure_steps(serve)
+        yield from _measure_start_up(serve)
+        yield from _measure_workers(serve)
 
 
-def _step_cost(serve: partial[contextlib.AbstractContextManager[Server]]) -> Iterator[Figure]:
+def _measure_steps(serve: partial[contextlib.AbstractContextManager[Server]]) -> Iterator[Figure]:
     sessions, steps = 8, 900
     with (
         serve("idle") as ours,
@@ -58,32 +58,38 @@ def _step_cost(serve: partial[contextlib.AbstractContextManager[Server]]) -> Ite
                 costs.append((tree_cpu_seconds(server.process.pid) - before) / (sessions * steps) * 1e6)
     own, template, best = map(statistics.median, samples.values())
     yield Figure(
-        "CPU a step, against stock", own / template, f"{own:.0f} µs against {template:.0f}", at_most=1.2
+        "CPU per step, against stock", own / template, f"{own:.0f} µs against {template:.0f}", at_most=1.2
     )
     yield Figure(
-        "CPU a step, against stock with step_async and no compression",
+        "CPU per step, against stock with step_async and no compression",
         own / best,
         f"{own:.0f} µs against {best:.0f}",
     )
 
 
-def _start_up(serve: partial[contextlib.AbstractContextManager[Server]]) -> Iterator[Figure]:
-    def cost(*arguments: str, **options: object) -> tuple[float, float]:
+def _measure_start_up(serve: partial[contextlib.AbstractContextManager[Server]]) -> Iterator[Figure]:
+    def measure_one(*arguments: str, **options: object) -> tuple[float, float]:
         with serve(*arguments, **options) as server:
             pid = server.process.pid
             return tree_cpu_seconds(pid), psutil.Process(pid).memory_info().rss / 2**20
 
-    pairs = [(*cost("config"), *cost("benchmarks.idle_stock:app", command=UVICORN)) for _ in range(ROUNDS)]
+    pairs = [
+        (*measure_one("config"), *measure_one("benchmarks.idle_stock:app", command=UVICORN))
+        for _ in range(ROUNDS)
+    ]
     cpu, memory, stock_cpu, stock_memory = map(statistics.median, zip(*pairs, strict=True))
     yield Figure(
         "start-up CPU of `serve config`", cpu / stock_cpu, f"{cpu:.2f} s against {stock_cpu:.2f}", at_most=0.5
     )
     yield Figure(
-        "its memory", memory / stock_memory, f"{memory:.0f} MB against {stock_memory:.0f}", at_most=0.75
+        "memory of `serve config`",
+        memory / stock_memory,
+        f"{memory:.0f} MB against {stock_memory:.0f}",
+        at_most=0.75,
     )
 
 
-def _workers(serve: partial[contextlib.AbstractContextManager[Server]]) -> Iterator[Figure]:
+def _measure_workers(serve: partial[contextlib.AbstractContextManager[Server]]) -> Iterator[Figure]:
     sessions, steps = 32, 300
     reset = {"split": "train", "index": 0, "difficulty": "hard", "max_steps": steps}
     edit = json.dumps({"type": "step", "data": {"operation": "edit", "path": "x-note", "value": 1}})
@@ -96,7 +102,7 @@ def _workers(serve: partial[contextlib.AbstractContextManager[Server]]) -> Itera
             rates.setdefault(server, []).append(sessions * steps / (time.perf_counter() - began))
         client_share = (time.process_time() - client_started) / (time.perf_counter() - started)
     single, double = map(statistics.median, rates.values())
-    detail = f"{double:,.0f} config steps a second against {single:,.0f}"
+    detail = f"{double:,.0f} config steps per second against {single:,.0f}"
     detail += f"; the client takes {client_share:.2f} of {cores()} cores"
     yield Figure("two workers against one", double / single, detail, at_least=1.6)
 

@@ -1,4 +1,4 @@
-"""The ASGI app, for `uvicorn server.app:app`. `TRUEGYM_…` variables set it up."""
+"""The ASGI app, for `uvicorn server.app:app`. It is configured by the `TRUEGYM_…` variables."""
 
 import os
 
@@ -14,7 +14,7 @@ app = build(Settings.from_environment())
 
 
 def main() -> None:
-    """What OpenEnv's tools expect to find here; `truegym serve` has the flags."""
+    """The entry point that OpenEnv's tools expect here. For flags, use `truegym serve`."""
     launch(DEFAULT_HOST, int(os.environ.get("PORT", DEFAULT_PORT)))
 
 

@@ -1,4 +1,4 @@
-"""Put the environments together into one app."""
+"""Build one ASGI app that serves all the chosen environments."""
 
 import asyncio
 import contextlib
@@ -11,20 +11,20 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import BaseRoute, Mount, Route
-from starlette.types import Receive, Scope, Send
 
-from truegym.server.catalog import Entry, examine_all
-from truegym.server.draining import draining
-from truegym.server.env_app import env_app
-from truegym.server.gate import Gate
+from truegym.core.text import printable
+from truegym.server.access import AccessControl
+from truegym.server.catalog import examine_all
+from truegym.server.env_app import build_env_app
 from truegym.server.host import Host
 from truegym.server.metrics import Metrics
 from truegym.server.playground.page import Page
-from truegym.server.playground.routes import playground_routes
-from truegym.server.pool.leases import Pool
+from truegym.server.playground.routes import build_playground_routes
+from truegym.server.pool.leases import LeasePool
 from truegym.server.pool.relay import Relay
 from truegym.server.session import log
 from truegym.server.settings import Settings
+from truegym.server.shutdown import drain_on_sigterm
 
 # OpenEnv's task API puts the name in the path itself: `/config/splits`, at the root.
 _TASK_ROUTES = ("splits", "tasks", "num_tasks", "task", "task_range")
@@ -34,67 +34,62 @@ _HEALTH_ROUTES = ("/health", "/pool/healthz")
 @dataclass(frozen=True)
 class Served:
     host: Host
-    pool: Pool
+    pool: LeasePool
     app: FastAPI
 
 
-@dataclass(frozen=True)
-class _Unavailable:
-    entry: Entry
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        reason = f"{self.entry.name} is unavailable: {self.entry.unavailable}"
-        await JSONResponse({"ok": False, "error": reason}, 503)(scope, receive, send)
-
-
-def build(settings: Settings) -> Gate:
-    """The whole server. Each environment is under `/<name>`, and the first also at the root."""
-    entries = examine_all(settings.env_names())
+def build(settings: Settings) -> AccessControl:
+    """Build the server. Each environment is mounted at `/<name>`, and the first also at the root."""
+    entries = examine_all(settings.list_envs())
     metrics, relay = Metrics(), Relay()
     served: dict[str, Served] = {}
+    unavailable: list[Mount] = []
     for entry in entries:
         if entry.spec is None or entry.unavailable:
-            log.warning("%s is unavailable: %s", entry.name, entry.unavailable)
+            message = printable(f"{entry.name} is unavailable: {entry.unavailable}")
+            log.warning(message)
+            unavailable.append(Mount(f"/{entry.name}", JSONResponse({"ok": False, "error": message}, 503)))
             continue
-        if entry.sandbox_level() not in (None, "full"):
-            log.warning("%s runs with TRUEGYM_SANDBOX=%s", entry.name, entry.sandbox_level())
+        if entry.sandbox_level not in (None, "full"):
+            log.warning("%s runs with TRUEGYM_SANDBOX=%s", entry.name, entry.sandbox_level)
         host = Host(entry.spec, settings, metrics)
-        pool = relay.add(Pool(host, relay.worker_id))
-        served[entry.name] = Served(host, pool, env_app(host, pool, relay))
+        pool = relay.add(LeasePool(host, relay.worker_id))
+        served[entry.name] = Served(host, pool, build_env_app(host, pool, relay))
 
     async def list_envs(request: Request) -> JSONResponse:
         capacities = {name: one.host.capacity for name, one in served.items()}
         return JSONResponse([{**e.describe(), "max_sessions": capacities.get(e.name)} for e in entries])
 
-    routes: list[BaseRoute] = [Route("/envs", list_envs), Route("/metrics", metrics.page)]
+    routes: list[BaseRoute] = [Route("/envs", list_envs), Route("/metrics", metrics.serve)]
     page = Page({name: one.host.spec for name, one in served.items()})
-    routes += [*page.routes(), *playground_routes(one.host for one in served.values())]
+    routes += page.build_routes()
+    routes += build_playground_routes([one.host for one in served.values()], settings)
     for name, one in served.items():
         routes += [Route(f"/{name}/{route}", one.app) for route in _TASK_ROUTES]
         routes.append(Mount(f"/{name}", one.app))
-    routes += [Mount(f"/{e.name}", _Unavailable(e)) for e in entries if e.name not in served]
+    routes += unavailable
     routes.append(Mount("", next(iter(served.values())).app))
 
-    app = Starlette(routes=routes, lifespan=lambda _: _lifespan(list(served.values()), relay))
+    app = Starlette(routes=routes, lifespan=lambda _: _run_lifespan(list(served.values()), relay))
     public = {prefix + route for prefix in ["", *(f"/{name}" for name in served)] for route in _HEALTH_ROUTES}
-    return Gate(app, settings, lambda path: path in public or page.is_public(path))
+    return AccessControl(app, settings, lambda path: path in public or page.is_public(path))
 
 
 @contextlib.asynccontextmanager
-async def _lifespan(served: list[Served], relay: Relay) -> AsyncIterator[None]:
+async def _run_lifespan(served: list[Served], relay: Relay) -> AsyncIterator[None]:
     async with contextlib.AsyncExitStack() as stack:
         for one in served:
-            # A mounted app gets no lifespan unless it is given one.
+            # Starlette doesn't run the lifespan of a mounted app.
             await stack.enter_async_context(one.app.router.lifespan_context(one.app))
             stack.push_async_callback(one.host.close)
-            for chore in (one.pool.expire, one.host.tend):
-                stack.push_async_callback(_stop, asyncio.create_task(one.host.keep_doing(chore)))
-        await stack.enter_async_context(relay.listening())
-        stack.enter_context(draining(lambda: sum(one.host.runner.running for one in served)))
-        gc.freeze()  # what start-up built stays for good, so no collection need pause to walk it
+            for job in (one.pool.expire, one.host.resize_idle_pool):
+                stack.push_async_callback(_cancel, asyncio.create_task(one.host.repeat(job)))
+        await stack.enter_async_context(relay.listen())
+        stack.enter_context(drain_on_sigterm(lambda: sum(one.host.runner.running for one in served)))
+        gc.freeze()  # Start-up's objects are never freed, so garbage collection can skip them.
         yield
 
 
-async def _stop(task: asyncio.Task[None]) -> None:
+async def _cancel(task: asyncio.Task[None]) -> None:
     task.cancel()
     await asyncio.wait([task])

@@ -1,4 +1,4 @@
-"""Which environments can be served here, and why the others can't."""
+"""Find out which environments can be served here, and why the others can't."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,13 +9,14 @@ from truegym.envs.spec import EnvSpec
 
 
 @dataclass(frozen=True)
-class Entry:
+class Availability:
     name: str
     spec: EnvSpec[Any] | None
     unavailable: str | None
 
+    @property
     def sandbox_level(self) -> str | None:
-        """How confined a model's code is, for an environment that runs some."""
+        """The sandbox's level, or None for an environment that runs no untrusted code."""
         if self.spec is None or not self.spec.sandboxed:
             return None
         from truegym.core import sandbox
@@ -30,22 +31,22 @@ class Entry:
             "reason": self.unavailable,
             "description": environment and environment.summary,
             "version": environment and environment.version,
-            "sandbox": self.sandbox_level(),
+            "sandbox": self.sandbox_level,
         }
 
 
-def examine_all(names: list[str]) -> list[Entry]:
-    """Each one's entry, provided that at least one can run."""
+def examine_all(names: list[str]) -> list[Availability]:
+    """Examine each environment. Raises `BadInput` if none of them can run."""
     entries = [examine(name) for name in names]
     if all(entry.unavailable for entry in entries):
         raise BadInput("nothing to serve: " + "; ".join(f"{e.name}: {e.unavailable}" for e in entries))
     return entries
 
 
-def examine(name: str) -> Entry:
-    """Load an environment and ask whether it can run. One that is broken never stops the others."""
+def examine(name: str) -> Availability:
+    """Load an environment and ask whether it can run. A failure is reported, not raised."""
     try:
         spec = registry.load(name)
-        return Entry(name, spec, spec.unavailable())
+        return Availability(name, spec, spec.unavailable())
     except Exception as error:
-        return Entry(name, None, f"it failed to load: {error!r}")
+        return Availability(name, None, f"it failed to load: {error!r}")

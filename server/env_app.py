@@ -1,4 +1,4 @@
-"""One environment's whole OpenEnv server, from OpenEnv's own factory, with its lease pool."""
+"""Build one environment's app with OpenEnv's factory, and add our WebSocket route and lease pool."""
 
 from functools import partial
 
@@ -12,18 +12,19 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from truegym.core.errors import BadInput, TruegymError
 from truegym.core.messages import GymState
-from truegym.server.gate import client_address
-from truegym.server.host import Full, Host
-from truegym.server.pool.leases import Pool
+from truegym.server.access import get_client_address
+from truegym.server.host import Host
+from truegym.server.pool.leases import LeasePool
 from truegym.server.pool.relay import Relay
-from truegym.server.pool.routes import RETRY_AFTER, pool_routes
-from truegym.server.websocket import converse
+from truegym.server.pool.routes import RETRY_AFTER, build_pool_routes
+from truegym.server.session import to_http_status
+from truegym.server.websocket import serve_session
 
-# These bound OpenEnv's MCP sessions alone, which without a time-out hold their slots for ever.
+# This limits only OpenEnv's MCP sessions, which would hold their slots forever without a timeout.
 _MCP_SESSIONS = ConcurrencyConfig(max_concurrent_envs=16, session_timeout=60)
 
 
-def env_app(host: Host, pool: Pool, relay: Relay) -> FastAPI:
+def build_env_app(host: Host, pool: LeasePool, relay: Relay) -> FastAPI:
     environment = host.spec.environment
     app: FastAPI = create_fastapi_app(
         environment,
@@ -37,43 +38,43 @@ def env_app(host: Host, pool: Pool, relay: Relay) -> FastAPI:
     routes[:] = [route for route in routes if getattr(route, "path", "") != "/ws"]
     for route in routes:
         if isinstance(route, Route) and route.path == "/reset":
-            route.app = partial(_within_capacity, host, route.app)
+            route.app = partial(_hold_session, host, route.app)
         if isinstance(route, Route) and route.path in ("/reset", "/step"):
-            route.app = partial(_with_plain_json, route.app)
+            route.app = partial(_require_plain_json, route.app)
     routes[:0] = [
-        WebSocketRoute("/ws", partial(converse, host)),
-        Mount("/pool", routes=pool_routes(pool, relay)),
+        WebSocketRoute("/ws", partial(serve_session, host)),
+        Mount("/pool", routes=build_pool_routes(pool, relay)),
     ]
-    app.add_exception_handler(TruegymError, partial(_explained, host))
+    app.add_exception_handler(TruegymError, partial(_handle_error, host))
     return app
 
 
-async def _within_capacity(host: Host, reset: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
-    """OpenEnv's HTTP reset starts an environment of its own, which must count like any other."""
-    place = await host.open(client_address(scope))
+async def _hold_session(host: Host, reset: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    """Hold a session during OpenEnv's HTTP reset, which starts an environment of its own."""
+    session = await host.open(get_client_address(scope))
     try:
         await reset(scope, receive, send)
     finally:
-        await host.release(place, keep_warm=place.idle_since is not None)
+        await host.release(session, keep_warm=session.idle_since is not None)
 
 
-async def _with_plain_json(route: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
-    """OpenEnv answers a bare 500 to NaN, to broken Unicode, and to names that its own calls use."""
+async def _require_plain_json(route: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    """Reject what OpenEnv would answer with a bare 500: NaN, invalid Unicode, and its reserved names."""
     body = await Request(scope, receive).body()
     try:
-        given = from_json(body or b"{}", allow_inf_nan=False)
+        fields = from_json(body or b"{}", allow_inf_nan=False)
     except ValueError as error:
         raise BadInput(f"the request is not JSON: {error}") from None
-    if isinstance(given, dict) and (taken := given.keys() & {"self", "func"}):
-        raise BadInput(f"{min(taken)}: unknown name")
+    if isinstance(fields, dict) and (reserved := fields.keys() & {"self", "func"}):
+        raise BadInput(f"{min(reserved)}: unknown name")
 
-    async def again() -> Message:
+    async def replay_body() -> Message:
         return {"type": "http.request", "body": body}
 
-    await route(scope, again, send)
+    await route(scope, replay_body, send)
 
 
-async def _explained(host: Host, request: Request, error: Exception) -> JSONResponse:
-    if isinstance(error, Full):
-        return JSONResponse({"detail": str(error)}, 503, RETRY_AFTER)
-    return JSONResponse({"detail": host.runner.explain(error)}, 422 if isinstance(error, BadInput) else 500)
+async def _handle_error(host: Host, request: Request, error: Exception) -> JSONResponse:
+    status = to_http_status(error)
+    headers = RETRY_AFTER if status == 503 else None
+    return JSONResponse({"detail": host.runner.report_error(error)}, status, headers)

@@ -1,4 +1,4 @@
-"""One served environment: the capacity that its sockets and leases share, and its warm instances."""
+"""Manage one environment's sessions: the capacity that sockets and leases share, and the warm instances."""
 
 import asyncio
 import contextlib
@@ -7,29 +7,24 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from truegym.core.errors import TruegymError
 from truegym.envs.spec import EnvSpec
 from truegym.server.metrics import Metrics
-from truegym.server.session import Runner, Session
+from truegym.server.session import AtCapacity, Runner, Session
 from truegym.server.settings import Settings
 
 _MAX_THREADS = 64
-_SECONDS_BETWEEN_CHORES = 0.5
-_SECONDS_AFTER_FAILURE = 10
-
-
-class Full(TruegymError):
-    """No room for another session."""
+_JOB_INTERVAL_S = 0.5
+_JOB_RETRY_DELAY_S = 10
 
 
 class Host:
     def __init__(self, spec: EnvSpec[Any], settings: Settings, metrics: Metrics) -> None:
         self.spec = spec
         self.settings = settings
-        sized = spec.capacity()
-        # Workers share the machine's memory and cores, from which a costly environment is sized.
-        sized = max(1, sized // settings.workers) if spec.is_costly else sized
-        self.capacity = settings.max_sessions or sized
+        default = spec.capacity()
+        # A costly environment's capacity comes from the machine's memory and cores, which workers share.
+        default = max(1, default // settings.workers) if spec.is_costly else default
+        self.capacity = settings.max_sessions or default
         self.min_envs = min(settings.min_envs, self.capacity)
         self.runner = Runner(spec.name, min(self.capacity, _MAX_THREADS), metrics)
         self.busy: set[Session] = set()
@@ -39,18 +34,18 @@ class Host:
         metrics.capacity.labels(spec.name).set(self.capacity)
         metrics.sessions.labels(spec.name).set_function(lambda: len(self.busy))
 
-    async def open(self, address: str, patience: float = 0) -> Session:
-        """A session, warm if there is one. Waits `patience` seconds for room, then raises `Full`."""
+    async def open(self, address: str, timeout: float = 0) -> Session:
+        """Open a session, warm if possible. Wait `timeout` seconds for room, then raise `AtCapacity`."""
         if self._by_address[address] == self.settings.sessions_per_address:
-            raise self._full(f"one address may hold {self.settings.sessions_per_address} sessions")
+            raise self._reject(f"one address may hold {self.settings.sessions_per_address} sessions")
         self._by_address[address] += 1
         with contextlib.ExitStack() as undo:
-            undo.callback(self._leave, address)
+            undo.callback(self._release_address, address)
             try:
-                async with asyncio.timeout(patience):
+                async with asyncio.timeout(timeout):
                     await self._slots.acquire()
             except TimeoutError:
-                raise self._full(f"all {self.capacity} sessions are in use (see --max-sessions)") from None
+                raise self._reject(f"all {self.capacity} sessions are in use (see --max-sessions)") from None
             undo.callback(self._slots.release)
             session = self.idle.pop() if self.idle else Session(self.spec.environment(), self.runner)
             undo.pop_all()
@@ -59,70 +54,71 @@ class Host:
         return session
 
     async def release(self, session: Session, keep_warm: bool = False) -> None:
-        """Give a session back. Its environment is wiped for the next client, or closed."""
+        """End a session. Its environment is closed, or with `keep_warm`, cleared for the next client."""
         try:
             if keep_warm:
-                await self.runner.in_thread(session.env.forget)
-                session.idle_since = time.monotonic()
-                self.idle.append(session)
+                await self._make_idle(session)
             else:
                 await self._close(session)
         except Exception as error:
-            self.runner.explain(error)
+            self.runner.report_error(error)
             await self._close(session)
         finally:
             self.busy.discard(session)
-            self._leave(session.address)
+            self._release_address(session.address)
             self._slots.release()
 
-    async def tend(self) -> None:
-        """Close warm environments that nobody wants, and start those that `min_envs` asks for."""
+    async def resize_idle_pool(self) -> None:
+        """Close warm environments that have been idle too long, and start new ones up to `min_envs`."""
         stale = time.monotonic() - self.settings.lease_ttl
-        while self.idle and self._total() > self.min_envs and (self.idle[0].idle_since or 0) < stale:
+        while self.idle and self.count_envs() > self.min_envs and (self.idle[0].idle_since or 0) < stale:
             await self._close(self.idle.pop(0))
-        while self._total() < self.min_envs and not self._slots.locked():
+        while self.count_envs() < self.min_envs and not self._slots.locked():
             async with self._slots:
-                await self._warm_one()
+                await self._start_idle_env()
 
-    async def keep_doing(self, chore: Callable[[], Awaitable[None]]) -> None:
-        """Run `chore` again and again until cancelled, whatever goes wrong in it."""
+    async def repeat(self, job: Callable[[], Awaitable[None]]) -> None:
+        """Run `job` repeatedly until cancelled. Its errors are logged and don't end the loop."""
         while True:
             try:
-                await chore()
+                await job()
             except Exception as error:
-                self.runner.explain(error)
-                await asyncio.sleep(_SECONDS_AFTER_FAILURE)
-            await asyncio.sleep(_SECONDS_BETWEEN_CHORES)
+                self.runner.report_error(error)
+                await asyncio.sleep(_JOB_RETRY_DELAY_S)
+            await asyncio.sleep(_JOB_INTERVAL_S)
 
     async def close(self) -> None:
         sessions, self.idle = [*self.idle, *self.busy], []
         await asyncio.gather(*map(self._close, sessions))
 
-    async def _warm_one(self) -> None:
+    def count_envs(self) -> int:
+        return len(self.busy) + len(self.idle)
+
+    async def _start_idle_env(self) -> None:
         session = Session(self.spec.environment(), self.runner)
         try:
             await session.reset({"seed": 0})
-            await self.runner.in_thread(session.env.forget)
+            await self._make_idle(session)
         except BaseException:
             await self._close(session)
             raise
+
+    async def _make_idle(self, session: Session) -> None:
+        await self.runner.run_in_thread(session.env.forget)
         session.idle_since = time.monotonic()
         self.idle.append(session)
 
     async def _close(self, session: Session) -> None:
         try:
-            await self.runner.in_thread(session.env.close)
+            await self.runner.run_in_thread(session.env.close)
         except Exception as error:
-            self.runner.explain(error)
+            self.runner.report_error(error)
 
-    def _total(self) -> int:
-        return len(self.busy) + len(self.idle)
-
-    def _leave(self, address: str) -> None:
+    def _release_address(self, address: str) -> None:
         self._by_address[address] -= 1
         if not self._by_address[address]:
             del self._by_address[address]
 
-    def _full(self, why: str) -> Full:
+    def _reject(self, reason: str) -> AtCapacity:
         self.runner.metrics.errors.labels(self.spec.name, "capacity").inc()
-        return Full(f"{self.spec.name} is at capacity: {why}; try again later")
+        return AtCapacity(f"{self.spec.name} is at capacity: {reason}; try again later")

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 _SERVER = "openenv.core.env_server"
-# The names that OpenEnv takes at import from its heavy modules.
+# The names that OpenEnv imports from its heavy modules while it loads.
 _HEAVY = {
     "create_web_interface_app": f"{_SERVER}.web_interface",
     "WebInterfaceManager": f"{_SERVER}.web_interface",
@@ -21,7 +21,7 @@ _HEAVY = {
 
 
 def defer_heavy_imports() -> None:
-    """Call this before anything imports OpenEnv. The deferred parts still load for whoever asks for them."""
+    """Call this before anything imports OpenEnv. The deferred parts are still loaded on first use."""
     if "openenv.core" not in sys.modules:
         _import_core_without_heavy_modules()
         _defer_package("openenv.core.rubrics")
@@ -49,7 +49,7 @@ def _import_core_without_heavy_modules() -> None:
 
 
 def _defer_package(name: str) -> None:
-    """Let a package's modules be imported, and run its `__init__` when it is asked for a name."""
+    """Make a package's modules importable, and delay its `__init__` until one of its names is used."""
     spec = importlib.util.find_spec(name)
     assert spec is not None
     package = sys.modules[name] = importlib.util.module_from_spec(spec)

@@ -1,8 +1,7 @@
-"""OpenEnv's WebSocket protocol.
+"""Serve OpenEnv's WebSocket protocol.
 
-It stands in for OpenEnv's own loop, which ends the session on a frame that is binary, not an object
-or not valid Unicode, answers a bad action with "Invalid message" alone, and can't share its
-capacity with leases.
+This replaces OpenEnv's own loop, which ends the session on a frame that is binary, not an object or not valid
+Unicode, answers a bad action with only "Invalid message", and can't share its capacity with leases.
 """
 
 import asyncio
@@ -15,31 +14,32 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from truegym.core.errors import BadInput
 from truegym.core.validation import validate
-from truegym.server.gate import MAX_MESSAGE_BYTES, client_address
-from truegym.server.host import Full, Host
-from truegym.server.session import Session
+from truegym.server.access import MAX_MESSAGE_BYTES, get_client_address
+from truegym.server.host import Host
+from truegym.server.session import AtCapacity, Session
 
 Reply = dict[str, Any]
 
-# A reconnecting client may arrive just before its last session is given back.
-_PATIENCE_SECONDS = 0.25
+# A reconnecting client may arrive just before its previous session is released.
+_OPEN_TIMEOUT_S = 0.25
 _TRY_AGAIN_LATER = 1013
 _METHOD_NOT_FOUND = -32601
 
 
-async def converse(host: Host, websocket: WebSocket) -> None:
-    """Hold one session for as long as the socket lives."""
+async def serve_session(host: Host, websocket: WebSocket) -> None:
+    """Serve one session for as long as the socket is open."""
     await websocket.accept()
     with contextlib.suppress(WebSocketDisconnect):
         if "session_id" in websocket.query_params:
-            message = "a session ends with its socket; to come back to one, use the lease pool"
-            return await _end(websocket, _error(WSErrorCode.SESSION_ERROR, message))
+            message = "a session ends with its socket; to resume one, use the lease pool"
+            await send_json(websocket, _build_error(WSErrorCode.SESSION_ERROR, message))
+            return await close_socket(websocket)
         try:
-            session = await host.open(client_address(websocket.scope), _PATIENCE_SECONDS)
-        except Full as full:
+            session = await host.open(get_client_address(websocket.scope), _OPEN_TIMEOUT_S)
+        except AtCapacity as error:
             counts = {"active_sessions": len(host.busy), "max_sessions": host.capacity}
-            refusal = _error(WSErrorCode.CAPACITY_REACHED, str(full), **counts)
-            return await _end(websocket, refusal, _TRY_AGAIN_LATER)
+            await send_json(websocket, _build_error(WSErrorCode.CAPACITY_REACHED, str(error), **counts))
+            return await close_socket(websocket, _TRY_AGAIN_LATER)
         try:
             await _answer_all(session, websocket, host.settings.idle_timeout)
         finally:
@@ -53,21 +53,20 @@ async def _answer_all(session: Session, websocket: WebSocket, idle_timeout: floa
                 frame = await websocket.receive()
         except TimeoutError:
             message = f"the session was idle for {idle_timeout:g} s and is closed"
-            return await _end(websocket, _error(WSErrorCode.SESSION_ERROR, message))
+            await send_json(websocket, _build_error(WSErrorCode.SESSION_ERROR, message))
+            return await close_socket(websocket)
         if frame["type"] == "websocket.disconnect":
             return None
         try:
             reply = await _answer(session, frame.get("text") or frame.get("bytes") or "")
             text = None if reply is None else to_json(reply).decode()
         except Exception as error:
-            code = (
-                WSErrorCode.VALIDATION_ERROR if isinstance(error, BadInput) else WSErrorCode.EXECUTION_ERROR
-            )
-            text = to_json(_error(code, session.runner.explain(error))).decode()
+            is_bad_input = isinstance(error, BadInput)
+            code = WSErrorCode.VALIDATION_ERROR if is_bad_input else WSErrorCode.EXECUTION_ERROR
+            text = to_json(_build_error(code, session.runner.report_error(error))).decode()
         if text is None:
-            return await _end(websocket, None)
-        if not await _send(websocket, text):
-            return None
+            return await close_socket(websocket)
+        await _send_text(websocket, text)
 
 
 async def _answer(session: Session, frame: str | bytes) -> Reply | None:
@@ -76,7 +75,7 @@ async def _answer(session: Session, frame: str | bytes) -> Reply | None:
     try:
         message = from_json(frame)
     except ValueError as error:
-        return _error(WSErrorCode.INVALID_JSON, f"Invalid JSON: {error}")
+        return _build_error(WSErrorCode.INVALID_JSON, f"Invalid JSON: {error}")
     if not isinstance(message, dict) or not isinstance(data := message.get("data", {}), dict):
         raise BadInput('a message is an object such as {"type": "step", "data": {…}}')
     match message.get("type"):
@@ -85,31 +84,34 @@ async def _answer(session: Session, frame: str | bytes) -> Reply | None:
         case "reset":
             observation = await session.reset(data)
         case "state":
-            return {"type": "state", "data": await session.runner.in_thread(lambda: dict(session.env.state))}
+            state = await session.runner.run_in_thread(lambda: dict(session.env.state))
+            return {"type": "state", "data": state}
         case "close":
             return None
         case "mcp":
-            refusal = {"code": _METHOD_NOT_FOUND, "message": "Environment does not support MCP"}
-            return {"type": "mcp", "data": {"jsonrpc": "2.0", "id": data.get("id"), "error": refusal}}
+            rejection = {"code": _METHOD_NOT_FOUND, "message": "Environment does not support MCP"}
+            return {"type": "mcp", "data": {"jsonrpc": "2.0", "id": data.get("id"), "error": rejection}}
         case unknown:
             text = f"Unknown message type: {unknown!r:.60}; send reset, step, state or close"
-            return _error(WSErrorCode.UNKNOWN_TYPE, text)
+            return _build_error(WSErrorCode.UNKNOWN_TYPE, text)
     return {"type": "observation", "data": serialize_observation(observation)}
 
 
-def _error(code: WSErrorCode, message: str, **details: int) -> Reply:
+def _build_error(code: WSErrorCode, message: str, **details: int) -> Reply:
     return {"type": "error", "data": {"message": message, "code": code.value, **details}}
 
 
-async def _send(websocket: WebSocket, text: str) -> bool:
+async def send_json(websocket: WebSocket, message: Reply) -> None:
+    await _send_text(websocket, to_json(message).decode())
+
+
+async def close_socket(websocket: WebSocket, code: int = 1000) -> None:
+    with contextlib.suppress(RuntimeError):
+        await websocket.close(code)
+
+
+async def _send_text(websocket: WebSocket, text: str) -> None:
     try:
         await websocket.send_text(text)
-    except RuntimeError:  # how uvicorn says that the socket closed during the step
-        return False
-    return True
-
-
-async def _end(websocket: WebSocket, last: Reply | None, code: int = 1000) -> None:
-    if last is None or await _send(websocket, to_json(last).decode()):
-        with contextlib.suppress(RuntimeError):
-            await websocket.close(code)
+    except RuntimeError:  # uvicorn raises this if the socket has closed meanwhile.
+        raise WebSocketDisconnect from None

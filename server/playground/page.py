@@ -1,4 +1,4 @@
-"""The page and its files: all that the playground gives out without the token."""
+"""Serve the page and its static files, the only parts of the playground that need no token."""
 
 import base64
 import hashlib
@@ -38,48 +38,50 @@ _POLICY = (
 )
 
 
-def view_file(spec: EnvSpec[Any], suffix: str) -> Path | None:
-    """`view.js`, `view.css` or `view.json` beside the environment's class, if it is there."""
+def find_view_file(spec: EnvSpec[Any], suffix: str) -> Path | None:
+    """Find `view.js`, `view.css` or `view.json` in the folder of the environment's class."""
     try:
         path = Path(inspect.getfile(spec.environment)).with_name(f"view{suffix}")
-    except (TypeError, OSError):  # a class that no file defines
+    except (TypeError, OSError):  # The class is not defined in a file.
         return None
     return path if path.is_file() else None
 
 
-def _files(specs: Mapping[str, EnvSpec[Any]]) -> dict[str, list[Path]]:
-    """What is served under `/web/`, each with the files that are joined to make it."""
+def _list_files(specs: Mapping[str, EnvSpec[Any]]) -> dict[str, list[Path]]:
+    """Map each name under `/web/` to the files that are concatenated to serve it."""
     files = {path.name: [path] for path in (_HERE / "static").iterdir() if path.suffix in _MEDIA_TYPES}
-    # One sheet for all, since the list of environments shows each one's colour and icon.
-    files["views.css"] = [path for spec in specs.values() if (path := view_file(spec, ".css"))]
-    scripts = {f"views/{name}.js": [path] for name, spec in specs.items() if (path := view_file(spec, ".js"))}
+    # All views share one stylesheet, because the list of environments shows each one's colour and icon.
+    files["views.css"] = [path for spec in specs.values() if (path := find_view_file(spec, ".css"))]
+    scripts = {
+        f"views/{name}.js": [path] for name, spec in specs.items() if (path := find_view_file(spec, ".js"))
+    }
     return files | scripts
 
 
 class Page:
     def __init__(self, specs: Mapping[str, EnvSpec[Any]]) -> None:
-        # Each path of the page, with the environment that it opens on.
+        # Maps each of the page's paths to the environment that it opens on.
         self._pages = dict.fromkeys(_PAGE_PATHS, "")
         self._pages |= {f"/{name}{path}": name for name in specs for path in ("", *_PAGE_PATHS)}
-        self._files = _files(specs)
+        self._files = _list_files(specs)
         self._template = Template((_HERE / "page.html").read_text("utf-8"))
         self._boot = (_HERE / "boot.js").read_text("utf-8")
         digest = base64.b64encode(hashlib.sha256(self._boot.encode()).digest()).decode()
         self._headers = {**_HEADERS, "Content-Security-Policy": _POLICY.format(boot=digest)}
 
-    def routes(self) -> list[Route]:
-        pages = [Route(path, partial(self._page, path)) for path in self._pages]
-        return [*pages, Route("/web/{file:path}", self._file)]
+    def build_routes(self) -> list[Route]:
+        pages = [Route(path, partial(self._serve_page, path)) for path in self._pages]
+        return [*pages, Route("/web/{file:path}", self._serve_file)]
 
     def is_public(self, path: str) -> bool:
         return path in self._pages or path.startswith("/web/")
 
-    async def _page(self, path: str, request: Request) -> Response:
+    async def _serve_page(self, path: str, request: Request) -> Response:
         depth = path.rstrip("/").count("/")
         text = self._template.substitute(boot=self._boot, depth=depth, env=html.escape(self._pages[path]))
         return HTMLResponse(text, headers=self._headers)
 
-    async def _file(self, request: Request) -> Response:
+    async def _serve_file(self, request: Request) -> Response:
         name = request.path_params["file"]
         if name not in self._files:
             return PlainTextResponse("Not Found", 404)

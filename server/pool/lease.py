@@ -3,9 +3,10 @@
 import asyncio
 import contextlib
 import time
-from functools import partial
 from pathlib import Path
 from typing import Any
+
+from cachetools import FIFOCache
 
 from truegym.core.errors import BadInput
 from truegym.core.messages import GymObservation
@@ -15,10 +16,10 @@ from truegym.server.session import Session
 
 Reply = dict[str, Any]
 
-# A client retries its latest step, and a reply may hold a screenshot, so few are kept.
-_REMEMBERED_STEPS = 8
-# With one of these, a `task_config` is `reset`'s arguments even if another of its names is misspelt.
-_ONLY_ARGUMENTS = {"task", "seed", "split"}
+# A client retries only its latest step, and a reply may hold a screenshot, so few replies are cached.
+_MAX_CACHED_STEPS = 8
+# A `task_config` with one of these keys holds `reset`'s arguments, even if another key is misspelt.
+_ARGUMENT_ONLY_NAMES = {"task", "seed", "split"}
 
 
 class Lease:
@@ -28,7 +29,7 @@ class Lease:
         self.last_used = time.monotonic()
         self._episode_id = episode_id
         self._recordings = recordings
-        self._steps: dict[str | int, Reply] = {}
+        self._steps: FIFOCache[str | int, Reply] = FIFOCache(_MAX_CACHED_STEPS)
         self._recording: Recording | None = None
         self._saved: Reply = {"path": None, "url": None, "note": "nothing was recorded"}
 
@@ -37,13 +38,11 @@ class Lease:
 
     async def reset(self, request: requests.Reset) -> Reply:
         config = request.task_config or {}
-        names = config.keys()
-        are_arguments = (
-            names <= self.session.env.arguments_type.model_fields.keys() or names & _ONLY_ARGUMENTS
-        )
-        arguments = config if are_arguments else {"task": config}
+        known = self.session.env.arguments_type.model_fields.keys()
+        is_arguments = config.keys() <= known or config.keys() & _ARGUMENT_ONLY_NAMES
+        arguments = config if is_arguments else {"task": config}
         observation = await self.session.reset({"episode_id": self._episode_id, **arguments})
-        self._steps.clear()  # A client may number each episode's requests anew.
+        self._steps.clear()  # A client may reuse request ids in each episode.
         await self._record(observation, None)
         return {"observation": observation.model_dump()}
 
@@ -64,25 +63,23 @@ class Lease:
         }
         if request.request_id is not None:
             self._steps[request.request_id] = reply
-            if len(self._steps) > _REMEMBERED_STEPS:
-                del self._steps[next(iter(self._steps))]
         return reply
 
     async def evaluate(self, request: requests.OnLease) -> Reply:
-        return {"score": await self.session.runner.in_thread(self.session.env.evaluate)}
+        return {"score": await self.session.runner.run_in_thread(self.session.env.evaluate)}
 
     async def start_recording(self, request: requests.OnLease) -> Reply:
         if self._recording is None:
             self._recording = Recording(self._recordings)
-            with contextlib.suppress(BadInput):  # Before a reset there is nothing to see.
+            with contextlib.suppress(BadInput):  # There is no observation before the first reset.
                 await self._record(self.session.env.observation, None)
         return {}
 
     async def end_recording(self, request: requests.EndRecording) -> Reply:
         if self._recording is not None:
-            saved = await self.session.runner.in_thread(partial(self._recording.save, request.out_path))
+            saved = await self.session.runner.run_in_thread(self._recording.save, request.out_path)
             self._saved = saved._asdict()
-            if saved.path is not None:  # else the frames stay, for another try
+            if saved.path is not None:  # Otherwise keep the frames, so that the client can retry.
                 self.drop_recording()
         return self._saved
 
@@ -93,4 +90,4 @@ class Lease:
 
     async def _record(self, observation: GymObservation, action: object) -> None:
         if self._recording is not None:
-            await self.session.runner.in_thread(partial(self._recording.add, observation, action))
+            await self.session.runner.run_in_thread(self._recording.add, observation, action)

@@ -1,17 +1,20 @@
-"""The pool: hand out leases, run their calls in order, and take them back."""
+"""Allocate leases, run each one's calls in order, and close or expire them."""
 
 import secrets
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
+from cachetools import FIFOCache
+
 from truegym.core.errors import BadInput
 from truegym.core.validation import validate
-from truegym.server.host import Full, Host
+from truegym.server.host import Host
 from truegym.server.pool import requests
 from truegym.server.pool.lease import Lease, Reply
+from truegym.server.session import AtCapacity
 
-_REMEMBERED_ENDINGS = 10_000
+_MAX_END_REASONS = 10_000
 _CLOSED = "is closed"
 
 _CALLS: dict[str, tuple[type[requests.OnLease], Callable[[Lease, Any], Awaitable[Reply]]]] = {
@@ -26,20 +29,20 @@ _CALLS: dict[str, tuple[type[requests.OnLease], Callable[[Lease, Any], Awaitable
 ROUTES = ("allocate", *_CALLS, "close")
 
 
-class Answer(NamedTuple):
+class PoolResponse(NamedTuple):
     status: int
     body: Reply
 
 
-class Pool:
+class LeasePool:
     def __init__(self, host: Host, worker_id: str) -> None:
         self.host = host
         self._worker_id = worker_id
         self._leases: dict[str, Lease] = {}
-        self._endings: dict[str, str] = {}
+        self._end_reasons: FIFOCache[str, str] = FIFOCache(_MAX_END_REASONS)
 
-    async def answer(self, route: str, body: object, address: str) -> Answer:
-        """Trainers retry every status but 2xx, so an error that a retry can't mend is 200 too."""
+    async def answer(self, route: str, body: object, address: str) -> PoolResponse:
+        """Answer a request. Trainers retry any status but 2xx, so an error that a retry can't fix is 200."""
         try:
             if route == "allocate":
                 reply = await self._allocate(validate(requests.Allocate, body, route), address)
@@ -47,19 +50,16 @@ class Pool:
                 reply = await self._close(validate(requests.OnLease, body, route).lease_id)
             else:
                 reply = await self._call(route, body)
-        except Full as full:
-            return Answer(503, {"ok": False, "error": str(full)})
         except Exception as error:
             worth_retrying = route == "reset" and not isinstance(error, BadInput)
-            return Answer(
-                500 if worth_retrying else 200, {"ok": False, "error": self.host.runner.explain(error)}
-            )
-        return Answer(200, {"ok": True, **reply})
+            status = 503 if isinstance(error, AtCapacity) else 500 if worth_retrying else 200
+            return PoolResponse(status, {"ok": False, "error": self.host.runner.report_error(error)})
+        return PoolResponse(200, {"ok": True, **reply})
 
-    def status(self) -> dict[str, int]:
+    def get_status(self) -> dict[str, int]:
         host = self.host
         return {
-            "total_envs": len(host.busy) + len(host.idle),
+            "total_envs": host.count_envs(),
             "busy_envs": len(host.busy),
             "idle_envs": len(host.idle),
             "leases": len(self._leases),
@@ -86,30 +86,27 @@ class Pool:
         request_type, call = _CALLS[route]
         request = validate(request_type, body, route)
         async with self._find(request.lease_id).lock:
-            lease = self._find(request.lease_id)  # it may have ended while this call waited
+            lease = self._find(request.lease_id)  # It may have ended while this call waited for the lock.
             try:
                 return await call(lease, request)
             finally:
                 lease.last_used = time.monotonic()
 
     async def _close(self, lease_id: str) -> Reply:
-        if lease_id not in self._endings:
+        if lease_id not in self._end_reasons:
             async with self._find(lease_id).lock:
                 if lease_id in self._leases:
                     await self._end(lease_id, _CLOSED)
         return {}
 
-    async def _end(self, lease_id: str, ending: str) -> None:
+    async def _end(self, lease_id: str, reason: str) -> None:
         lease = self._leases.pop(lease_id)
-        self._endings[lease_id] = ending
-        if len(self._endings) > _REMEMBERED_ENDINGS:
-            del self._endings[next(iter(self._endings))]
+        self._end_reasons[lease_id] = reason
         lease.drop_recording()
-        await self.host.release(lease.session, keep_warm=ending == _CLOSED)
+        await self.host.release(lease.session, keep_warm=reason == _CLOSED)
 
     def _find(self, lease_id: str) -> Lease:
         if lease_id not in self._leases:
-            raise BadInput(
-                f"lease {lease_id!r} {self._endings.get(lease_id, 'is unknown')}; allocate a new one"
-            )
+            reason = self._end_reasons.get(lease_id, "is unknown")
+            raise BadInput(f"lease {lease_id!r} {reason}; allocate a new one")
         return self._leases[lease_id]

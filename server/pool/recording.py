@@ -1,4 +1,4 @@
-"""A lease's steps, kept on disk until they are saved as a video or a transcript."""
+"""Record a lease's steps on disk, and save them as a video or a transcript."""
 
 import base64
 import contextlib
@@ -21,7 +21,7 @@ MAX_FRAMES = 2000
 
 class Saved(NamedTuple):
     path: str | None
-    # The file's name within the folder; the route makes it a whole URL.
+    # The file's name within the folder. The route turns it into a full URL.
     url: str | None
     note: str | None
 
@@ -32,42 +32,42 @@ class _Frame(NamedTuple):
 
 
 class Recording:
-    """A recording never fails a rollout: what goes wrong is told in the saved one's `note`."""
+    """A recording never fails a rollout. Any problem is reported in the saved result's `note`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._spool: IO[bytes] | None = None
         self._frames: list[_Frame] = []
-        self._has_pictures = False
-        self._trouble: str | None = None
+        self._has_images = False
+        self._problem: str | None = None
 
     def add(self, observation: GymObservation, action: object) -> None:
-        pictures = observation.images()
+        images = observation.images()
         if len(self._frames) == MAX_FRAMES:
-            self._trouble = f"only the first {MAX_FRAMES} steps were recorded"
-        if self._trouble or (self._has_pictures and not pictures):
+            self._problem = f"only the first {MAX_FRAMES} steps were recorded"
+        if self._problem or (self._has_images and not images):
             return
-        self._has_pictures = bool(pictures)
+        self._has_images = bool(images)
         line = {"format_version": TRANSCRIPT_FORMAT_VERSION, "action": action, "observation": observation}
-        data = base64.b64decode(pictures[0]) if pictures else to_json(line) + b"\n"
+        data = base64.b64decode(images[0]) if images else to_json(line) + b"\n"
         try:
-            self._spool = self._spool or self._nameless_file()
+            self._spool = self._spool or self._open_temporary_file()
             self._spool.seek(sum(frame.size for frame in self._frames))
             self._spool.write(data)
             self._spool.flush()
         except OSError as error:
-            self._trouble = f"recording stopped early: {error}"
+            self._problem = f"recording stopped early: {error}"
         else:
             self._frames.append(_Frame(len(data), observation.metadata.get("pointer")))
 
-    def save(self, asked: str | None) -> Saved:
+    def save(self, out_path: str | None) -> Saved:
         if not self._frames:
-            return Saved(None, None, self._trouble or "nothing was recorded")
+            return Saved(None, None, self._problem or "nothing was recorded")
         try:
-            # Its suffix is known only once it is encoded.
-            with self._nameless_file() as encoded:
+            # The format, and so the file's suffix, is known only after encoding.
+            with self._open_temporary_file() as encoded:
                 suffix, note = self._encode(encoded)
-                path = paths.recording_path(self._folder, asked, suffix)
+                path = paths.choose_path(self._folder, out_path, suffix)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 encoded.seek(0)
                 with replacing(path, durable=False) as file:
@@ -76,7 +76,7 @@ class Recording:
             log.warning("a recording was not saved: %s", error)
             return Saved(None, None, f"the recording was not saved: {error}")
         name = path.relative_to(self._folder.resolve()).as_posix()
-        return Saved(str(path), name, "; ".join(filter(None, [note, self._trouble])) or None)
+        return Saved(str(path), name, "; ".join(filter(None, [note, self._problem])) or None)
 
     def close(self) -> None:
         if self._spool is not None:
@@ -84,7 +84,7 @@ class Recording:
                 self._spool.close()
 
     def _encode(self, out: IO[bytes]) -> tuple[str, str | None]:
-        if not self._has_pictures:
+        if not self._has_images:
             out.writelines(data for data, _ in self._read())
             return paths.TRANSCRIPT, None
         from truegym.server.pool import video
@@ -104,7 +104,7 @@ class Recording:
         for frame in self._frames:
             yield self._spool.read(frame.size), frame.pointer
 
-    def _nameless_file(self) -> IO[bytes]:
-        """It has no name, so not even a killed server leaves it behind."""
+    def _open_temporary_file(self) -> IO[bytes]:
+        """Open a file without a name, so that not even a killed server leaves it behind."""
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return tempfile.TemporaryFile(dir=self._folder)

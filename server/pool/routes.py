@@ -1,4 +1,4 @@
-"""The pool over HTTP."""
+"""The lease pool's HTTP routes."""
 
 from functools import partial
 from urllib.parse import quote
@@ -8,56 +8,57 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from truegym.server.gate import TOKEN_PREFIX, client_address
-from truegym.server.pool.leases import ROUTES, Answer, Pool
+from truegym.server.access import TOKEN_PREFIX, get_client_address
+from truegym.server.pool.leases import ROUTES, LeasePool
 from truegym.server.pool.recording_paths import find_recording
 from truegym.server.pool.relay import Relay
 
 RETRY_AFTER = {"Retry-After": "1"}
 
 
-def pool_routes(pool: Pool, relay: Relay) -> list[Route]:
+def build_pool_routes(pool: LeasePool, relay: Relay) -> list[Route]:
+    handle = partial(_handle_post, pool, relay)
     return [
-        *(Route(f"/{route}", partial(_post, pool, relay, route), methods=["POST"]) for route in ROUTES),
-        Route("/healthz", _health),
-        Route("/status", partial(_status, pool)),
-        Route("/recordings/{name:path}", partial(_recording, pool)),
+        *(Route(f"/{route}", partial(handle, route), methods=["POST"]) for route in ROUTES),
+        Route("/healthz", _serve_health),
+        Route("/status", partial(_serve_status, pool)),
+        Route("/recordings/{name:path}", partial(_serve_recording, pool)),
     ]
 
 
-async def _post(pool: Pool, relay: Relay, route: str, request: Request) -> Response:
+async def _handle_post(pool: LeasePool, relay: Relay, route: str, request: Request) -> Response:
     try:
         body = from_json(await request.body() or b"{}")
     except ValueError as error:
-        return _response(Answer(200, {"ok": False, "error": f"the request is not JSON: {error}"}))
-    answer = await relay.answer(pool, route, body, client_address(request.scope))
-    if name := answer.body.get("url"):
-        answer = answer._replace(body={**answer.body, "url": _recording_url(request, name)})
-    return _response(answer)
+        return _respond(200, {"ok": False, "error": f"the request is not JSON: {error}"})
+    status, reply = await relay.answer(pool, route, body, get_client_address(request.scope))
+    if name := reply.get("url"):
+        reply = {**reply, "url": _build_recording_url(request, name)}
+    return _respond(status, reply)
 
 
-async def _health(request: Request) -> Response:
-    return _response(Answer(200, {"ok": True}))
+async def _serve_health(request: Request) -> Response:
+    return _respond(200, {"ok": True})
 
 
-async def _status(pool: Pool, request: Request) -> Response:
-    return _response(Answer(200, {"ok": True, "pool": pool.status()}))
+async def _serve_status(pool: LeasePool, request: Request) -> Response:
+    return _respond(200, {"ok": True, "pool": pool.get_status()})
 
 
-async def _recording(pool: Pool, request: Request) -> Response:
+async def _serve_recording(pool: LeasePool, request: Request) -> Response:
     path = find_recording(pool.host.settings.recordings, request.path_params["name"])
     if path is None:
-        return _response(Answer(404, {"ok": False, "error": "there is no such recording"}))
+        return _respond(404, {"ok": False, "error": "there is no such recording"})
     return FileResponse(path, headers={"X-Content-Type-Options": "nosniff"})
 
 
-def _recording_url(request: Request, name: str) -> str:
+def _build_recording_url(request: Request, name: str) -> str:
     root = request.scope.get("app_root_path", "")
     pool = request.url.path.removeprefix(root).rpartition("/")[0]
     path = f"{root}{request.scope.get(TOKEN_PREFIX, '')}{pool}/recordings/{quote(name)}"
     return str(request.url.replace(path=path, query=""))
 
 
-def _response(answer: Answer) -> Response:
-    headers = RETRY_AFTER if answer.status == 503 else None
-    return Response(to_json(answer.body), answer.status, headers, media_type="application/json")
+def _respond(status: int, reply: object) -> Response:
+    headers = RETRY_AFTER if status == 503 else None
+    return Response(to_json(reply), status, headers, media_type="application/json")

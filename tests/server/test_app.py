@@ -8,7 +8,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from tests import toy_env
-from tests.server.wire import exchange, socket_to
+from tests.server.wire import open_socket, send_request
 from tests.support import ROOT, TRUEGYM, running_server
 from truegym.envs import registry
 from truegym.server import build
@@ -50,20 +50,20 @@ def test_mcp_sessions_take_no_room_from_episodes():
     with running_server("toy", "--max-sessions", 1) as server:
         call = {"jsonrpc": "2.0", "id": 1, "method": "openenv/session/create", "params": {}}
         assert "session_id" in httpx.post(f"{server.url}/mcp", json=call).json()["result"]
-        with socket_to(server.url) as socket:
-            assert exchange(socket, "reset", {})["done"] is False
+        with open_socket(server.url) as socket:
+            assert send_request(socket, "reset", {})["done"] is False
 
 
 def test_a_mounted_app_gets_its_lifespan(monkeypatch):
-    events, real = [], build.env_app
+    events, real = [], build.build_env_app
 
-    def watched(*parts):
+    def build_and_watch(*parts):
         app = real(*parts)
         app.router.on_startup.append(lambda: events.append("up"))
         app.router.on_shutdown.append(lambda: events.append("down"))
         return app
 
-    monkeypatch.setattr(build, "env_app", watched)
+    monkeypatch.setattr(build, "build_env_app", build_and_watch)
     with TestClient(build.build(Settings(envs="toy"))):
         assert events == ["up"]
     assert events == ["up", "down"]
@@ -81,9 +81,9 @@ def test_an_unavailable_environment_says_why_and_stops_no_other(monkeypatch):
 
 
 def test_metrics_count_steps_and_episodes():
-    with running_server("toy") as server, socket_to(server.url) as socket:
-        exchange(socket, "reset", {"task": {"target": 1}})
-        exchange(socket, "step", {"add": 1})
+    with running_server("toy") as server, open_socket(server.url) as socket:
+        send_request(socket, "reset", {"task": {"target": 1}})
+        send_request(socket, "step", {"add": 1})
         lines = httpx.get(f"{server.url}/metrics").text.splitlines()
     assert 'truegym_call_seconds_count{call="step",env="toy"} 1.0' in lines
     assert 'truegym_episodes_total{env="toy",outcome="solved"} 1.0' in lines
@@ -93,9 +93,9 @@ def test_metrics_count_steps_and_episodes():
 def test_uvicorn_serves_the_same_app_from_the_root():
     command = [sys.executable, "-m", "uvicorn", "server.app:app"]
     with running_server(command=command, env={"TRUEGYM_ENVS": "toy"}, cwd=ROOT) as server:
-        with socket_to(server.url) as socket:
-            exchange(socket, "reset", {"task": {"target": 2}})
-            assert exchange(socket, "step", {"add": 2})["observation"]["success"]
+        with open_socket(server.url) as socket:
+            send_request(socket, "reset", {"task": {"target": 2}})
+            assert send_request(socket, "step", {"add": 2})["observation"]["success"]
 
 
 def test_an_unknown_environment_is_refused_at_start():
@@ -104,7 +104,7 @@ def test_an_unknown_environment_is_refused_at_start():
     assert "there is no environment 'chess'" in result.stderr
 
 
-def loaded_after(code):
+def list_modules_after(code):
     report = "import sys, json; print(json.dumps(list(sys.modules)))"
     output = subprocess.check_output([sys.executable, "-c", f"{code}\n{report}"], text=True)
     return set(json.loads(output.splitlines()[-1]))
@@ -112,17 +112,19 @@ def loaded_after(code):
 
 def test_the_help_loads_nothing_heavy():
     code = "from truegym.cli.main import build; build()(['--help'], standalone_mode=False)"
-    assert not loaded_after(code) & {"pandas", "openenv", "numpy"}
+    assert not list_modules_after(code) & {"pandas", "openenv", "numpy"}
 
 
 def test_the_server_loads_neither_gradio_nor_other_environments():
     code = "import os; os.environ['TRUEGYM_ENVS'] = 'config'; import truegym.server.app"
-    assert not loaded_after(code) & {"gradio", "fastmcp", "pandas", "openai", "truegym.envs.gui"}
+    assert not list_modules_after(code) & {"gradio", "fastmcp", "pandas", "openai", "truegym.envs.gui"}
 
 
 def test_a_command_loads_no_gradio(tmp_path):
     arguments = ["eval", "algebra", "-n", "1", "--out", str(tmp_path)]
-    loaded = loaded_after(f"from truegym.cli.main import build; build()({arguments}, standalone_mode=False)")
+    loaded = list_modules_after(
+        f"from truegym.cli.main import build; build()({arguments}, standalone_mode=False)"
+    )
     assert "openenv.core" in loaded and not loaded & {"gradio", "fastmcp"}
 
 
@@ -135,7 +137,7 @@ assert env_server.http_server.get_server_tools.__module__.startswith("openenv")
 for module in (env_server, rubrics):
     assert not [v for v in vars(module).values() if str(getattr(v, "__module__", "")).startswith("truegym")]
 """
-    assert "openenv.core.env_server.web_interface" in loaded_after(code)
+    assert "openenv.core.env_server.web_interface" in list_modules_after(code)
 
 
 def test_openenvs_heavy_parts_still_load_for_whoever_asks():
@@ -147,11 +149,25 @@ from openenv.core import MCPEnvironment, create_web_interface_app
 from openenv.core.rubrics import LLMJudge
 assert MCPEnvironment and create_web_interface_app and issubclass(LLMJudge, Rubric)
 """
-    assert {"gradio", "fastmcp", "openai"} <= loaded_after(code)
+    assert {"gradio", "fastmcp", "openai"} <= list_modules_after(code)
 
 
-def test_with_nothing_to_serve_several_workers_exit_too():
-    command = [*TRUEGYM, "serve", "gui", "--workers", "2", "--port", "0"]
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_with_nothing_to_serve_the_command_says_so_and_exits(workers):
+    command = [*TRUEGYM, "serve", "gui", "--workers", workers, "--port", "0"]
     result = subprocess.run(command, env={"PATH": ""}, capture_output=True, text=True, timeout=120)
     assert result.returncode == 2
-    assert "nothing to serve" in result.stderr
+    assert result.stderr.startswith("truegym: nothing to serve: gui: ")
+
+
+def test_a_single_worker_examines_each_environment_once():
+    code = """
+import uvicorn
+from truegym.server import catalog, launch
+examine, names = catalog.examine, []
+catalog.examine = lambda name: names.append(name) or examine(name)
+uvicorn.run = lambda app, **options: uvicorn.importer.import_from_string(app)
+launch.launch("127.0.0.1", 0, envs="toy", workers=1)
+assert names == ["toy"], names
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

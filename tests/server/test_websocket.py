@@ -4,7 +4,7 @@ import httpx
 import pytest
 from openenv.core.generic_client import GenericEnvClient
 
-from tests.server.wire import exchange, socket_to
+from tests.server.wire import open_socket, send_request
 from tests.support import eventually, running_server
 from tests.toy_env import BREAKS_THE_RULES
 
@@ -35,19 +35,19 @@ BAD_FRAMES = {
 @pytest.mark.parametrize("name", BAD_FRAMES)
 def test_a_bad_frame_names_its_cause_and_the_episode_goes_on(toy_server, name):
     frame, cause = BAD_FRAMES[name]
-    with socket_to(toy_server.url) as socket:
-        exchange(socket, "reset", {"task": {"target": 3}})
+    with open_socket(toy_server.url) as socket:
+        send_request(socket, "reset", {"task": {"target": 3}})
         socket.send(frame)
         reply = json.loads(socket.recv(60))
         assert reply["type"] == "error"
         assert cause in reply["data"]["message"]
-        assert exchange(socket, "step", {"add": 3})["reward"] == 1
+        assert send_request(socket, "step", {"add": 3})["reward"] == 1
 
 
 def test_a_ten_megabyte_action_costs_a_step(toy_server):
-    with socket_to(toy_server.url) as socket:
-        exchange(socket, "reset", {})
-        observation = exchange(socket, "step", {"add": 1, "note": "x" * 10**7})["observation"]
+    with open_socket(toy_server.url) as socket:
+        send_request(socket, "reset", {})
+        observation = send_request(socket, "step", {"add": 1, "note": "x" * 10**7})["observation"]
         assert "limit is 256 KB" in observation["error"]
         assert observation["step_count"] == 1
 
@@ -70,25 +70,25 @@ def test_a_silent_reconnection_shows_as_an_error(toy_server):
 
 
 def test_sessions_dont_see_each_other(toy_server):
-    with socket_to(toy_server.url) as first, socket_to(toy_server.url) as second:
-        exchange(first, "reset", {"task": {"target": 5}})
-        exchange(second, "reset", {"task": {"target": 5}})
-        exchange(first, "step", {"add": 2})
-        assert exchange(second, "step", {"add": 1})["observation"]["count"] == 1
+    with open_socket(toy_server.url) as first, open_socket(toy_server.url) as second:
+        send_request(first, "reset", {"task": {"target": 5}})
+        send_request(second, "reset", {"task": {"target": 5}})
+        send_request(first, "step", {"add": 2})
+        assert send_request(second, "step", {"add": 1})["observation"]["count"] == 1
 
 
 def test_frames_are_not_compressed(toy_server):
-    with socket_to(toy_server.url) as socket:
+    with open_socket(toy_server.url) as socket:
         assert "Sec-WebSocket-Extensions" not in socket.response.headers
 
 
 @pytest.mark.parametrize(
     ("setting", "cause"), [("MAX_SESSIONS", "all 1 sessions"), ("SESSIONS_PER_ADDRESS", "one address")]
 )
-def test_past_capacity_comes_a_clear_refusal_until_a_session_ends(setting, cause):
+def test_a_full_server_says_so_until_a_session_ends(setting, cause):
     with running_server("toy", env={f"TRUEGYM_{setting}": "1"}) as server:
-        with socket_to(server.url) as holder:
-            exchange(holder, "reset", {})
+        with open_socket(server.url) as holder:
+            send_request(holder, "reset", {})
             with pytest.raises(RuntimeError, match=f"{cause}.*CAPACITY_REACHED"):
                 with GenericEnvClient(server.url).sync() as client:
                     client.reset()
@@ -99,7 +99,7 @@ def test_past_capacity_comes_a_clear_refusal_until_a_session_ends(setting, cause
 def test_an_idle_session_is_closed_with_its_socket():
     with (
         running_server("toy", env={"TRUEGYM_IDLE_TIMEOUT": "0.3"}) as server,
-        socket_to(server.url) as socket,
+        open_socket(server.url) as socket,
     ):
         assert "idle for 0.3 s" in json.loads(socket.recv(30))["data"]["message"]
         eventually(lambda: httpx.get(f"{server.url}/pool/status").json()["pool"]["busy_envs"] == 0)

@@ -1,14 +1,14 @@
-"""Speak to a server in raw frames."""
+"""Talk to a server in raw WebSocket frames."""
 
 import json
 
 from websockets.sync.client import connect
 
 
-def socket_to(url, **options):
+def open_socket(url, **options):
     return connect(url.replace("http", "ws", 1) + "/ws", proxy=None, max_size=None, **options)
 
 
-def exchange(socket, kind, data=None):
+def send_request(socket, kind, data=None):
     socket.send(json.dumps({"type": kind} if data is None else {"type": kind, "data": data}))
     return json.loads(socket.recv(120))["data"]

@@ -1,4 +1,4 @@
-"""For each environment, an action carried out on its view by mouse and keyboard."""
+"""Perform an action on each environment's view with the mouse and keyboard."""
 
 import json
 from types import SimpleNamespace
@@ -58,7 +58,7 @@ def gui(visitor, action):
 
 
 def _pyautogui(visitor):
-    """Enough of pyautogui to work the picture of the screen."""
+    """Imitate enough of pyautogui to operate the screenshot on the page."""
     screen, mouse, keyboard = visitor.view.locator("img"), visitor.page.mouse, visitor.page.keyboard
     expect(screen).to_have_js_property("naturalWidth", 1280)
     screen.focus()

@@ -46,7 +46,7 @@ async def _pump(reader, writer):
 
 @contextlib.contextmanager
 def https_proxy(url, folder):
-    """Gives the proxy's port."""
+    """Yield the proxy's port."""
     certificate, key = folder / "certificate.pem", folder / "key.pem"
     command = [need_program("openssl"), *_NEW_CERTIFICATE.split(), "-out", certificate, "-keyout", key]
     subprocess.run(command, check=True, capture_output=True)

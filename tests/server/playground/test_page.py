@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.server.playground.visitor import MARKUP
-from tests.server.wire import exchange, socket_to
+from tests.server.wire import open_socket, send_request
 from tests.support import ROOT, eventually, running_server
 from tests.toy_env import BREAKS_THE_RULES, CountAction
 
@@ -177,7 +177,7 @@ def test_bad_arguments_are_explained_and_the_episode_goes_on(visitor, arguments,
     expect(visitor.notice).to_be_hidden()
 
 
-def test_a_fault_of_the_server_is_told_and_is_no_step(visitor):
+def test_a_fault_of_the_server_is_shown_and_costs_no_step(visitor):
     visitor.view.get_by_label("add").fill(str(BREAKS_THE_RULES))
     visitor.button("Step").click()
     expect(visitor.notice).to_have_text("the counter broke")
@@ -269,7 +269,7 @@ def test_only_the_pages_own_files_are_served_and_a_browser_may_keep_them(toy_ser
         }
 
 
-def sessions_in_use(url):
+def count_sessions(url):
     return httpx.get(f"{url}/toy/pool/status").json()["pool"]["busy_envs"]
 
 
@@ -278,19 +278,19 @@ def test_an_episode_outlives_a_session_that_was_closed_for_idling(visit):
         visitor = visit(f"{server.url}/#toy/train/easy/3").has_the_turn()
         start = int(visitor.fact("count").inner_text())
         visitor.count(2)
-        eventually(lambda: sessions_in_use(server.url) == 0)
+        eventually(lambda: count_sessions(server.url) == 0)
         visitor.count(1)
         expect(visitor.fact("count")).to_have_text(str(start + 3))
 
 
 def test_a_full_server_says_so_and_one_session_is_enough_for_a_visitor(visit):
     with running_server("toy", "--max-sessions", 1) as server, contextlib.ExitStack() as trainer:
-        exchange(trainer.enter_context(socket_to(server.url)), "reset")
+        send_request(trainer.enter_context(open_socket(server.url)), "reset")
         visitor = visit(server.url)
         expect(visitor.notice).to_have_text(re.compile("toy is at capacity.*try again later"))
         trainer.close()
-        eventually(lambda: sessions_in_use(server.url) == 0)
+        eventually(lambda: count_sessions(server.url) == 0)
         visitor.button("New task").click()
         visitor.has_the_turn().watch_the_reference()
         visitor.page.close()
-        eventually(lambda: sessions_in_use(server.url) == 0)
+        eventually(lambda: count_sessions(server.url) == 0)

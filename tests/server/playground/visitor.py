@@ -1,4 +1,4 @@
-"""The playground in a real browser, as a visitor handles it."""
+"""Drive the playground in a real browser, as a visitor would."""
 
 import contextlib
 import io
@@ -37,13 +37,13 @@ class Visitor:
 
     @contextlib.contextmanager
     def stepping(self):
-        """What is done inside must take exactly one step, which is waited for."""
+        """Check that the block takes exactly one step, and wait for it."""
         taken = self.steps.count()
         yield
         expect(self.steps).to_have_count(taken + 1)
 
     def let_time_pass(self):
-        """The page's clock stands still otherwise, so a busy machine can't turn one gesture into two."""
+        """Advance the page's clock. It is paused so that a busy machine can't split one gesture into two."""
         self.page.clock.run_for(2000)
 
     def watch_the_reference(self):
@@ -70,7 +70,7 @@ class Visitor:
         return listing.text_content()
 
     def run_python(self):
-        """Run the Python that the page shows. Gives its last observation."""
+        """Run the Python that the page shows, and return its last observation."""
         names = {}
         with contextlib.redirect_stdout(io.StringIO()):
             exec(self.python(), names)

@@ -13,7 +13,7 @@ import psutil
 import pytest
 from PIL import Image, ImageChops
 
-from tests.server.wire import exchange, socket_to
+from tests.server.wire import open_socket, send_request
 from tests.support import available, eventually, need_program, running_server
 from truegym.client import PoolClient
 from truegym.envs.spec import play
@@ -27,34 +27,36 @@ def post(server, route, **body):
     return httpx.post(f"{server.url}/gui/pool/{route}", json=body, timeout=120).raise_for_status().json()
 
 
-def recording_lease(server):
+def start_recorded_lease(server):
     lease = post(server, "allocate", episode_id="one")["lease_id"]
     assert post(server, "reset", lease_id=lease, task_config=None)["observation"]["instruction"]
     assert post(server, "start_recording", lease_id=lease)["ok"]
     return lease
 
 
-def descendants(server):
+def list_descendants(server):
     return psutil.Process(server.process.pid).children(recursive=True)
 
 
-def frozen_browsers(server):
-    """A step that reaches them can't end, since a page's sleep takes no real time."""
-    browsers = [each for each in descendants(server) if "--remote-debugging-pipe" in " ".join(each.cmdline())]
+def freeze_browsers(server):
+    """Suspend the browsers so that a step hangs. A sleep in the page wouldn't, since its time is virtual."""
+    browsers = [
+        each for each in list_descendants(server) if "--remote-debugging-pipe" in " ".join(each.cmdline())
+    ]
     assert browsers
     for browser in browsers:
         browser.suspend()
     return browsers
 
 
-def all_gone(processes):
-    def gone(process):
+def wait_until_gone(processes):
+    def is_gone(process):
         try:
             return process.status() == psutil.STATUS_ZOMBIE
         except psutil.NoSuchProcess:
             return True
 
-    return eventually(lambda: all(map(gone, processes)))
+    return eventually(lambda: all(map(is_gone, processes)))
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +90,7 @@ def test_a_trainers_rollout_scores_and_leaves_a_playable_video(server, solution)
     assert httpx.get(saved["url"]).headers["content-type"] == "video/mp4"
 
 
-def test_our_client_gets_bytes_and_hears_of_a_failure(server):
+def test_our_client_gets_bytes_and_reports_a_failure(server):
     async def rollout():
         async with PoolClient(f"{server.url}/gui/pool") as pool:
             lease = (await pool.allocate("two"))["lease_id"]
@@ -118,8 +120,8 @@ def test_without_ffmpeg_the_recording_is_an_animation_with_the_pointer(solution,
 
 
 def test_a_browser_killed_in_mid_step_is_an_error_and_the_next_reset_works(server):
-    lease = recording_lease(server)
-    browsers = frozen_browsers(server)
+    lease = start_recorded_lease(server)
+    browsers = freeze_browsers(server)
     with ThreadPoolExecutor(1) as thread:
         stepping = thread.submit(post, server, "step", lease_id=lease, action="pyautogui.click(5, 5)")
         assert not wait([stepping], timeout=1).done
@@ -136,30 +138,30 @@ def test_an_expired_lease_leaves_no_process_and_no_file(tmp_path):
     with running_server(
         "gui", "--lease-ttl", 3, "--recordings", tmp_path, env={"TMPDIR": str(tmp_path)}
     ) as server:
-        recording_lease(server)
-        assert descendants(server)
-        eventually(lambda: not descendants(server) and not list(tmp_path.iterdir()))
+        start_recorded_lease(server)
+        assert list_descendants(server)
+        eventually(lambda: not list_descendants(server) and not list(tmp_path.iterdir()))
 
 
 def test_a_killed_server_leaves_no_process_and_no_file_even_of_a_frozen_browser(tmp_path):
     with running_server("gui", "--recordings", tmp_path, env={"TMPDIR": str(tmp_path)}) as server:
-        recording_lease(server)
-        children = descendants(server)
-        frozen_browsers(server)
+        start_recorded_lease(server)
+        children = list_descendants(server)
+        freeze_browsers(server)
         assert list(tmp_path.iterdir())
         server.process.kill()
-        assert all_gone(children)
+        assert wait_until_gone(children)
         eventually(lambda: not list(tmp_path.iterdir()))
 
 
 def test_sigterm_lets_a_running_step_answer_and_leaves_no_child():
-    with running_server("gui", "skills") as server, socket_to(server.url) as socket:
-        with socket_to(f"{server.url}/skills") as other:
-            exchange(other, "reset", {"seed": 0, "difficulty": "easy"})
-            exchange(other, "step", {"action_type": "raw_code", "content": "1"})
-        exchange(socket, "reset", TASK)
-        children = descendants(server)
-        browsers = frozen_browsers(server)
+    with running_server("gui", "skills") as server, open_socket(server.url) as socket:
+        with open_socket(f"{server.url}/skills") as other:
+            send_request(other, "reset", {"seed": 0, "difficulty": "easy"})
+            send_request(other, "step", {"action_type": "raw_code", "content": "1"})
+        send_request(socket, "reset", TASK)
+        children = list_descendants(server)
+        browsers = freeze_browsers(server)
         socket.send(json.dumps({"type": "step", "data": {"command": "WAIT"}}))
         socket.ping().wait(30)
         server.process.terminate()
@@ -169,4 +171,4 @@ def test_sigterm_lets_a_running_step_answer_and_leaves_no_child():
             browser.resume()
         assert json.loads(socket.recv(60))["data"]["observation"]["step_count"] == 1
         server.process.wait(60)
-        assert all_gone(children)
+        assert wait_until_gone(children)

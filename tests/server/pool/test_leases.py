@@ -5,7 +5,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.server.wire import exchange, socket_to
+from tests.server.wire import open_socket, send_request
 from tests.support import eventually, running_server
 from tests.toy_env import BREAKS_THE_RULES
 from truegym.core.messages import GymObservation
@@ -20,18 +20,18 @@ def post(server, route, **body):
     return response.json()
 
 
-def status(server):
+def get_status(server):
     return httpx.get(f"{server.url}/toy/pool/status").json()["pool"]
 
 
-def started(server, target=9):
+def start_lease(server, target=9):
     lease = post(server, "allocate", episode_id="one")["lease_id"]
     assert post(server, "reset", lease_id=lease, task_config={"target": target})["ok"]
     return lease
 
 
 def test_a_lease_holds_an_episode_and_its_transcript(toy_server):
-    lease = started(toy_server, target=4)
+    lease = start_lease(toy_server, target=4)
     for route in ("start_recording", "start_recording", "heartbeat"):
         assert post(toy_server, route, lease_id=lease) == {"ok": True}
     replies = [post(toy_server, "step", lease_id=lease, action={"add": add}) for add in (3, 1)]
@@ -51,7 +51,7 @@ def test_a_lease_holds_an_episode_and_its_transcript(toy_server):
     [(None, "toy/train/normal/"), ({"seed": 3}, "toy/train/normal/3"), ({"target": 1}, "toy/own/")],
 )
 def test_task_config_is_null_or_arguments_or_a_task(toy_server, config, task_id):
-    reply = post(toy_server, "reset", lease_id=started(toy_server), task_config=config)
+    reply = post(toy_server, "reset", lease_id=start_lease(toy_server), task_config=config)
     assert reply["observation"]["task_id"].startswith(task_id)
 
 
@@ -68,15 +68,15 @@ def test_task_config_is_null_or_arguments_or_a_task(toy_server, config, task_id)
     ],
 )
 def test_a_permanent_error_is_status_200_and_the_lease_lives(toy_server, route, body, cause):
-    lease = started(toy_server)
+    lease = start_lease(toy_server)
     reply = post(toy_server, route, **{"lease_id": lease, **body})
     assert not reply["ok"]
     assert cause in reply["error"]
     assert post(toy_server, "step", lease_id=lease, action={"add": 1})["observation"]["count"] == 1
 
 
-def test_a_repeated_request_is_carried_out_once(toy_server):
-    body = {"lease_id": started(toy_server), "action": {"add": 1}, "request_id": "first"}
+def test_a_repeated_request_runs_once(toy_server):
+    body = {"lease_id": start_lease(toy_server), "action": {"add": 1}, "request_id": "first"}
     with ThreadPoolExecutor(4) as threads:
         replies = list(threads.map(lambda _: post(toy_server, "step", **body), range(4)))
     assert [reply["observation"]["count"] for reply in replies] == [1] * 4
@@ -139,7 +139,7 @@ def test_a_path_that_points_elsewhere_is_mapped_into_the_folder(tmp_path):
         r"C:\runs\a.mp4",
     ]
     with running_server("toy", "--recordings", folder) as server:
-        lease, paths = started(server), []
+        lease, paths = start_lease(server), []
         for asked in [f"{folder}/deep/a.jsonl", *outside]:
             post(server, "start_recording", lease_id=lease)
             paths.append(Path(post(server, "end_recording", lease_id=lease, out_path=asked)["path"]))
@@ -152,7 +152,7 @@ def test_a_path_that_points_elsewhere_is_mapped_into_the_folder(tmp_path):
 def test_a_recording_that_cant_be_saved_fails_no_rollout(tmp_path):
     (tmp_path / "file").touch()
     with running_server("toy", "--recordings", tmp_path / "file" / "folder") as server:
-        lease = started(server)
+        lease = start_lease(server)
         assert post(server, "start_recording", lease_id=lease)["ok"]
         assert post(server, "step", lease_id=lease, action={"add": 1})["ok"]
         saved = post(server, "end_recording", lease_id=lease)
@@ -162,29 +162,29 @@ def test_a_recording_that_cant_be_saved_fails_no_rollout(tmp_path):
 
 def test_a_lease_whose_client_vanished_expires_and_frees_its_slot():
     with running_server("toy", "--lease-ttl", 2, "--max-sessions", 1) as server:
-        abandoned = started(server)
+        abandoned = start_lease(server)
         queued = post(server, "allocate")
         assert (queued["ok"], queued["reused"]) == (True, False)
         assert "expired" in post(server, "heartbeat", lease_id=abandoned)["error"]
-        eventually(lambda: status(server)["total_envs"] == 0)
+        eventually(lambda: get_status(server)["total_envs"] == 0)
 
 
 def test_sockets_and_leases_share_one_capacity():
     with running_server("toy", "--max-sessions", 1, env={"TRUEGYM_QUEUE_TIMEOUT": "0.2"}) as server:
-        with socket_to(server.url) as socket:
-            exchange(socket, "reset", {})
+        with open_socket(server.url) as socket:
+            send_request(socket, "reset", {})
             full = httpx.post(f"{server.url}/pool/allocate", json={})
             assert (full.status_code, full.headers["Retry-After"], full.json()["ok"]) == (503, "1", False)
-        eventually(lambda: status(server)["busy_envs"] == 0)
-        started(server)
-        with socket_to(server.url) as socket:
+        eventually(lambda: get_status(server)["busy_envs"] == 0)
+        start_lease(server)
+        with open_socket(server.url) as socket:
             assert json.loads(socket.recv(30))["data"]["code"] == "CAPACITY_REACHED"
 
 
 def test_a_warm_environment_is_reused_without_its_last_episode():
     with running_server("toy", "--min-envs", 1) as server:
-        eventually(lambda: status(server)["total_envs"] == 1)
-        post(server, "close", lease_id=started(server))
+        eventually(lambda: get_status(server)["total_envs"] == 1)
+        post(server, "close", lease_id=start_lease(server))
         lease = post(server, "allocate")
         assert lease["reused"]
         assert "call reset first" in post(server, "evaluate", lease_id=lease["lease_id"])["error"]
@@ -196,7 +196,7 @@ def test_a_warm_environment_is_reused_without_its_last_episode():
             "max_envs": 256,
             "min_envs": 1,
         }
-        assert status(server) == counts
+        assert get_status(server) == counts
 
 
 def test_with_two_workers_a_lease_still_reaches_its_own_environment():
@@ -204,7 +204,7 @@ def test_with_two_workers_a_lease_still_reaches_its_own_environment():
         by_worker = {}
 
         def both_workers_hold_one():
-            lease = started(server)
+            lease = start_lease(server)
             if by_worker.setdefault(lease.split("-")[0], lease) != lease:
                 post(server, "close", lease_id=lease)
             return len(by_worker) == 2

@@ -7,7 +7,7 @@ from openenv.core.generic_client import GenericEnvClient
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.server.wire import exchange, socket_to
+from tests.server.wire import open_socket, send_request
 from tests.support import running_server
 from tests.surface import every_route
 from truegym.core.clients.pool import PoolClient, PoolError
@@ -20,7 +20,7 @@ OPEN_TO_ALL = re.compile(r"(/toy)?(/health|/pool/healthz|/?|/web(/.*)?)")
 
 @pytest.fixture(scope="module")
 def log(tmp_path_factory):
-    return tmp_path_factory.mktemp("gate") / "log"
+    return tmp_path_factory.mktemp("access") / "log"
 
 
 @pytest.fixture(scope="module")
@@ -40,14 +40,14 @@ def test_nothing_but_health_and_the_page_answers_without_the_token(url):
         for base in (url, f"{url}/t/wrong"):
             for method, path in routes:
                 if method == "WS":
-                    with pytest.raises(InvalidStatus, match="401"), socket_at(base + path):
+                    with pytest.raises(InvalidStatus, match="401"), connect_to(base + path):
                         pass
                 else:
                     is_open = method in ("GET", "HEAD") and OPEN_TO_ALL.fullmatch(path)
                     assert (http.request(method, base + path).status_code != 401) == bool(is_open), path
 
 
-def socket_at(url):
+def connect_to(url):
     return connect(url.replace("http", "ws", 1), proxy=None)
 
 
@@ -71,7 +71,7 @@ def test_clients_send_the_token_in_the_base_url_and_it_stays_out_of_the_log(url,
     assert TOKEN not in log.read_text()
 
 
-def test_a_slash_too_many_keeps_the_token(url):
+def test_a_trailing_slash_keeps_the_token(url):
     assert httpx.post(f"{url}/t/{TOKEN}/toy/pool/allocate/", json={}).json()["ok"]
 
 
@@ -82,14 +82,14 @@ def test_the_token_also_works_as_a_header(url):
 @pytest.mark.parametrize("origin", ["https://foe.example", "null", "http://127.0.0.1:1", "http://["])
 def test_another_sites_page_is_refused(toy_server, origin):
     assert httpx.post(f"{toy_server.url}/reset", json={}, headers={"Origin": origin}).status_code == 403
-    with pytest.raises(InvalidStatus, match="403"), socket_to(toy_server.url, origin=origin):
+    with pytest.raises(InvalidStatus, match="403"), open_socket(toy_server.url, origin=origin):
         pass
 
 
-def test_our_own_page_and_a_listed_one_are_let_in(url):
+def test_our_own_page_and_a_listed_one_are_allowed(url):
     for origin in (url, "https://friend.example"):
-        with socket_to(f"{url}/t/{TOKEN}", origin=origin) as socket:
-            assert exchange(socket, "reset", {})["done"] is False
+        with open_socket(f"{url}/t/{TOKEN}", origin=origin) as socket:
+            assert send_request(socket, "reset", {})["done"] is False
 
 
 @pytest.mark.parametrize("body", [bytes(17 * 2**20), iter([bytes(2**20)] * 17)], ids=["sized", "chunked"])

@@ -1,4 +1,4 @@
-"""What stands before every route: the token, the origin check and the size limit."""
+"""Middleware that checks every request's token, origin and size."""
 
 import hmac
 import re
@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from truegym.server.settings import Settings
 
 MAX_MESSAGE_BYTES = 16 * 2**20
-# Where the gate notes the `/t/TOKEN` that it took off the path, for links that must keep it.
+# The scope key that holds the `/t/TOKEN` removed from the path, for links that must include it.
 TOKEN_PREFIX = "truegym.token_prefix"
 
 _TOKEN_IN_PATH = re.compile(r"/t/([^/]*)")
@@ -21,46 +21,46 @@ _TOO_LARGE = f"the request is larger than the limit of {MAX_MESSAGE_BYTES // 2**
 _NEEDS_TOKEN = "this server needs its token: use the base URL http://HOST/t/TOKEN, or `Authorization: Bearer`"
 
 
-def client_address(scope: Scope) -> str:
+def get_client_address(scope: Scope) -> str:
     return str(scope["client"][0]) if scope.get("client") else ""
 
 
-class Gate:
-    """`is_public` tells the paths that answer a GET without the token."""
+class AccessControl:
+    """`is_public` says whether a path can be read without the token."""
 
     def __init__(self, app: ASGIApp, settings: Settings, is_public: Callable[[str], bool]) -> None:
         self.app = app
         self._token = settings.token
-        self._origins = settings.allowed_origins()
+        self._origins = settings.list_origins()
         self._is_public = is_public
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
-        if refusal := self._refusal(scope):
+        if rejection := self._check_request(scope):
             if scope["type"] == "websocket" and "websocket.http.response" not in scope.get("extensions", {}):
                 return await send({"type": "websocket.close", "code": 1008})
-            status, reason = refusal
+            status, reason = rejection
             return await JSONResponse({"ok": False, "error": reason}, status)(scope, receive, send)
         if TOKEN_PREFIX in scope and scope.get("method") == "POST":
-            # The router's redirect for a slash too many would lose the token.
+            # The router would redirect a path with a trailing slash, and lose the token.
             scope["path"] = scope["path"].rstrip("/") or "/"
-        return await self.app(scope, _bounded(receive) if scope["type"] == "http" else receive, send)
+        return await self.app(scope, _limit_size(receive) if scope["type"] == "http" else receive, send)
 
-    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+    def _check_request(self, scope: Scope) -> tuple[int, str] | None:
         headers = Headers(scope=scope)
-        path, in_path = _take_token(scope)
-        reading = scope.get("method") in ("GET", "HEAD")
-        if self._token and not (reading and self._is_public(path)):
-            offered = in_path or headers.get("authorization", "").partition(" ")[2]
+        path, path_token = _take_token(scope)
+        is_read = scope.get("method") in ("GET", "HEAD")
+        if self._token and not (is_read and self._is_public(path)):
+            offered = path_token or headers.get("authorization", "").partition(" ")[2]
             if not hmac.compare_digest(offered.encode(errors="replace"), self._token.encode()):
                 return 401, _NEEDS_TOKEN
-        if not reading and not self._is_own_origin(headers):
+        if not is_read and not self._is_allowed_origin(headers):
             return 403, "requests from another site's page are refused; list it in TRUEGYM_ORIGINS"
         length = headers.get("content-length", "")
         return (413, _TOO_LARGE) if length.isdecimal() and int(length) > MAX_MESSAGE_BYTES else None
 
-    def _is_own_origin(self, headers: Headers) -> bool:
+    def _is_allowed_origin(self, headers: Headers) -> bool:
         origin = headers.get("origin", "").lower()
         if not origin or origin in self._origins:
             return True
@@ -73,7 +73,7 @@ class Gate:
 
 
 def _take_token(scope: Scope) -> tuple[str, str]:
-    """The path and the token in it. The scope is changed in place, because uvicorn logs from it."""
+    """Split the token off the path. The scope is changed in place so that uvicorn never logs the token."""
     root = scope.get("root_path", "")
     path = scope["path"].removeprefix(root)
     found = _TOKEN_IN_PATH.match(path)
@@ -84,10 +84,10 @@ def _take_token(scope: Scope) -> tuple[str, str]:
     return path, found[1]
 
 
-def _bounded(receive: Receive) -> Receive:
+def _limit_size(receive: Receive) -> Receive:
     size = 0
 
-    async def counted() -> Message:
+    async def receive_within_limit() -> Message:
         nonlocal size
         message = await receive()
         size += len(message.get("body", b""))
@@ -95,4 +95,4 @@ def _bounded(receive: Receive) -> Receive:
             raise HTTPException(413, _TOO_LARGE)
         return message
 
-    return counted
+    return receive_within_limit

@@ -35,7 +35,7 @@ def unlock(visitor, token):
     visitor.button("Unlock").click()
 
 
-def uses_every_route(visitor):
+def use_every_route(visitor):
     visitor.ui.locator(".env", has_text="toy").click()
     expect(visitor.task_id).to_contain_text("toy/")
     visitor.has_the_turn().count_to_the_target()
@@ -49,7 +49,7 @@ def test_the_page_asks_for_the_token_and_keeps_it_for_the_tab_alone(visit, url, 
     expect(visitor.notice).to_have_text("that is not this server's token")
     expect(visitor.view).to_be_hidden()
     unlock(visitor, f" {TOKEN} ")
-    uses_every_route(visitor)
+    use_every_route(visitor)
     visitor.page.reload()
     visitor.has_the_turn()
     assert TOKEN not in visitor.page.url + visitor.python() + log.read_text()
@@ -58,10 +58,10 @@ def test_the_page_asks_for_the_token_and_keeps_it_for_the_tab_alone(visit, url, 
 
 @pytest.mark.parametrize("path", ["", "/toy/web"])
 def test_a_link_may_hold_the_token(visit, url, path):
-    uses_every_route(visit(f"{url}/t/{TOKEN}{path}"))
+    use_every_route(visit(f"{url}/t/{TOKEN}{path}"))
 
 
-def test_a_wrong_token_in_the_link_can_be_put_right(visit, url):
+def test_a_wrong_token_in_the_link_can_be_corrected(visit, url):
     visitor = visit(f"{url}/t/stale/web")
     unlock(visitor, TOKEN)
     visitor.has_the_turn()
@@ -76,7 +76,7 @@ def test_it_works_over_https_behind_a_prefix_and_asks_for_nothing_elsewhere(visi
     visitor.page.goto(f"https://{root}{path}")
     unlock(visitor, TOKEN)
     expect(visitor.task_id).to_contain_text(f"{first}/")
-    uses_every_route(visitor)
+    use_every_route(visitor)
     assert f"wss://{root}/t/{TOKEN}/toy/ws" in asked
     assert [
         each for each in asked if not each.startswith((f"https://{root}", f"wss://{root}", "data:"))
@@ -87,7 +87,7 @@ def test_it_works_in_another_sites_frame(visit, port):
     page = visit(f"https://localhost:{port}{FRAMING_PAGE}").page
     visitor = Visitor(page, page.frame_locator("iframe"))
     unlock(visitor, TOKEN)
-    uses_every_route(visitor)
+    use_every_route(visitor)
 
 
 def test_another_sites_own_script_is_refused_even_with_the_token(visit, port):
