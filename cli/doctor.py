@@ -60,7 +60,7 @@ def _environments(names: list[str]) -> Iterator[_Finding]:
         except Exception as error:
             yield _Finding(entry.name, False, f"a trial step failed: {error}")
             continue
-        sandbox = f", sandbox {level}" if (level := entry.sandbox_level()) else ""
+        sandbox = f", sandbox {level}" if (level := entry.sandbox_level) else ""
         yield _Finding(entry.name, True, f"version {env.version}, {entry.spec.capacity()} sessions{sandbox}")
 
 

@@ -12,7 +12,8 @@ from truegym.core.validation import describe
 class EnvironmentSettings(BaseSettings):
     """Spaces around a value are dropped, and a blank variable counts as unset."""
 
-    model_config = SettingsConfigDict(frozen=True)
+    # Otherwise a stray `api_key` or a blank `truegym_token` would count too.
+    model_config = SettingsConfigDict(frozen=True, case_sensitive=True)
 
     @classmethod
     def from_environment(cls) -> Self:

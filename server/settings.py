@@ -25,10 +25,8 @@ def _get_default_recordings() -> Path:
 class Settings(EnvironmentSettings):
     """`envs` is read from `TRUEGYM_ENVS`, and so on. Counts are per environment and per worker."""
 
-    # Names are matched exactly, or a blank `truegym_token` could override `TRUEGYM_TOKEN`.
     model_config = SettingsConfigDict(
         env_prefix=_PREFIX,
-        case_sensitive=True,
         alias_generator=to_variable_name,
         populate_by_name=True,
         loc_by_alias=False,

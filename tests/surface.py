@@ -19,9 +19,8 @@ from truegym.cli.main import build as build_cli
 from truegym.envs import registry
 from truegym.models import GymState
 from truegym.server.build import build as build_server
-from truegym.server.playground import allowance
 from truegym.server.pool import requests
-from truegym.server.settings import Settings, variable
+from truegym.server.settings import Settings, to_variable_name
 
 PINNED = ROOT / "tests" / "fixtures" / "surface.txt"
 # Public through their `__all__`.
@@ -111,9 +110,7 @@ def _commands():
                 yield f"command {name} {flag}" + (" required" if parameter.required else "")
                 choices = get_args(parameter.type_descriptor.annotation)
                 yield from (f"command {name} {flag} {one}" for one in choices if isinstance(one, str))
-    yield from (
-        f"variable {variable(name)}" for name in Settings.model_fields | allowance.ModelLimits.model_fields
-    )
+    yield from (f"variable {to_variable_name(name)}" for name in Settings.model_fields)
     for package in ("core", "envs", "server"):
         for file in (ROOT / package).rglob("*.py"):
             yield from (f"variable {name}" for name in _VARIABLE.findall(file.read_text()))

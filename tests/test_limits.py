@@ -14,7 +14,7 @@ from PIL import Image
 from websockets.exceptions import ConnectionClosed
 
 import truegym
-from tests.server.wire import exchange, socket_to
+from tests.server.wire import open_socket, send_request
 from tests.support import TRUEGYM, available, need_module, running_server
 from truegym import BadInput, Refusal
 from truegym.core.sandbox import Limits
@@ -212,10 +212,10 @@ def test_a_live_origins_request_is_awaited_for_5_seconds(gui, monkeypatch):
 
 
 def test_a_message_over_32_mb_closes_its_socket(server):
-    with socket_to(server.url) as socket, pytest.raises(ConnectionClosed):
-        exchange(socket, "step", {"add": 1, "note": "x" * 32 * MIB})
-    with socket_to(server.url) as socket:
-        assert exchange(socket, "reset", {})["done"] is False
+    with open_socket(server.url) as socket, pytest.raises(ConnectionClosed):
+        send_request(socket, "step", {"add": 1, "note": "x" * 32 * MIB})
+    with open_socket(server.url) as socket:
+        assert send_request(socket, "reset", {})["done"] is False
 
 
 def test_a_lease_remembers_its_last_eight_request_ids(server):

@@ -18,7 +18,7 @@ _RETRY_SECONDS = 1.0
 _TIMEOUT = httpx.Timeout(600, connect=10)
 
 
-class _Retries(EnvironmentSettings, case_sensitive=True):
+class _Retries(EnvironmentSettings):
     request: int = Field(default=10, ge=0, validation_alias="GUI_ENV_HTTP_MAX_RETRIES")
     evaluate: int = Field(default=6, ge=0, validation_alias="GUI_EVALUATE_MAX_RETRIES")
 

@@ -61,7 +61,7 @@ class ContextTooLong(EndpointFailed):
     """The messages do not fit the model's context."""
 
 
-class _Variables(EnvironmentSettings, case_sensitive=True):
+class _Variables(EnvironmentSettings):
     model: str = Field(default="", validation_alias="MODEL_NAME")
     base_url: str = Field(default="", validation_alias="API_BASE_URL")
     key: str = Field(default="", validation_alias="API_KEY", repr=False)

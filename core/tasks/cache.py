@@ -3,12 +3,13 @@
 import gc
 import sys
 from collections.abc import Callable, Hashable
+from concurrent.futures import Future
 from operator import itemgetter
-from threading import Condition
+from threading import Lock
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 from cachetools.keys import hashkey
 
 P = ParamSpec("P")
@@ -38,7 +39,7 @@ class CachedFunction(Generic[P, T]):
     """`function`, with its latest results kept while they and their keys fit in `max_bytes`.
 
     The rollouts of a group arrive together, so a call waits for a running one that has the same key.
-    Errors are not kept.
+    It gets that call's result or error. Errors are not cached.
     """
 
     def __init__(
@@ -48,23 +49,44 @@ class CachedFunction(Generic[P, T]):
         size: Callable[[T], int] = retained_bytes,
         key: Callable[..., Hashable] = hashkey,
     ) -> None:
-        def call_and_measure(*args: P.args, **kwargs: P.kwargs) -> tuple[T, int]:
-            result = function(*args, **kwargs)
-            return result, size(result) + retained_bytes(key(*args, **kwargs)) + _BYTES_PER_ENTRY
-
         self.max_bytes = max_bytes
+        self._function, self._size, self._key = function, size, key
         self._entries: LRUCache[Hashable, tuple[T, int]] = LRUCache(max_bytes, getsizeof=itemgetter(1))
-        self._call = cached(self._entries, key, condition=Condition())(call_and_measure)
+        # With `cachetools.cached`, waiting calls would each repeat one that failed or was too large to keep.
+        self._running: dict[Hashable, Future[T]] = {}
+        self._lock = Lock()
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
-        return self._call(*args, **kwargs)[0]
+        key = self._key(*args, **kwargs)
+        with self._lock:
+            if entry := self._entries.get(key):
+                return entry[0]
+            running = self._running.get(key)
+            future = self._running[key] = running or Future()
+        if running:
+            return running.result()
+        try:
+            result = self._function(*args, **kwargs)
+            size = self._size(result) + retained_bytes(key) + _BYTES_PER_ENTRY
+            if size <= self.max_bytes:
+                with self._lock:
+                    self._entries[key] = result, size
+        except BaseException as error:
+            future.set_exception(error)
+            raise
+        finally:
+            with self._lock:
+                del self._running[key]
+        future.set_result(result)
+        return result
 
     @property
     def used_bytes(self) -> int:
         return int(self._entries.currsize)
 
     def clear(self) -> None:
-        self._call.cache_clear()
+        with self._lock:
+            self._entries.clear()
 
 
 def cache_by_bytes(

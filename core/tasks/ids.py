@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 from typing import Literal, Self, cast, get_args
@@ -33,13 +32,13 @@ def hashed_random(*parts: object) -> Random:
     return Random(int.from_bytes(digest))
 
 
-def hash_task(task: object, digest_size: int = 6, default: Callable[[object], str] = str) -> str:
-    """A digest of a user's task. With the defaults, it is the one in the task's id."""
+def hash_task(task: object) -> str:
+    """The digest in the id of a user's task."""
     try:
-        serialized = json.dumps(task, ensure_ascii=False, default=default).encode()
+        serialized = json.dumps(task, ensure_ascii=False, default=str).encode()
     except (TypeError, ValueError, RecursionError):
         raise BadInput("task: not plain JSON: it is nested too deeply, or not valid Unicode") from None
-    return hashlib.blake2b(serialized, digest_size=digest_size).hexdigest()
+    return hashlib.blake2b(serialized, digest_size=6).hexdigest()
 
 
 def check_index(split: str, index: int) -> None:

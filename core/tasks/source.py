@@ -1,5 +1,7 @@
 """An environment's tasks, declared once: its families, how each task is made, and its users' files."""
 
+import hashlib
+import marshal
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +17,6 @@ from truegym.core.tasks.ids import (
     Difficulty,
     Split,
     TaskId,
-    hash_task,
 )
 from truegym.core.tasks.loading import TaskFormat, load_tasks
 
@@ -91,8 +92,12 @@ class TaskSource(Generic[TaskT]):
 
     def own(self, task: TaskObject, *options: Hashable) -> TaskT:
         """The task that a user's object describes."""
-        key = hash_task(task, digest_size=16, default=repr), options
-        return self.cache(key, lambda: self._build_own(task, *options))
+        try:
+            # Several times faster than JSON. From version 3 on, equal values may give different bytes.
+            digest = hashlib.blake2b(marshal.dumps(task, 2)).digest()
+        except ValueError:  # It is not plain data, which `build_own` can explain.
+            return self._build_own(task, *options)
+        return self.cache((digest, options), lambda: self._build_own(task, *options))
 
     def load(self, path: Path, encoding: str | None = None) -> list[TaskObject]:
         """A user's file or folder, as objects for `reset(task=…)`."""

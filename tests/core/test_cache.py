@@ -1,4 +1,6 @@
+import time
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -34,6 +36,22 @@ def test_an_error_is_not_kept():
     with pytest.raises(ZeroDivisionError):
         divide()
     assert (divide(), divide()) == (4, 4)
+
+
+@pytest.mark.parametrize("size", [10**6, -1], ids=["too large to keep", "an error"])
+def test_simultaneous_calls_share_even_what_is_not_kept(size):
+    calls = []
+
+    @cache_by_bytes(25_000)
+    def make():
+        calls.append(size)
+        time.sleep(0.5)
+        return bytes(size)
+
+    with ThreadPoolExecutor(4) as threads:
+        futures = [threads.submit(make) for _ in range(4)]
+    assert [future.exception() is None for future in futures] == [size > 0] * 4
+    assert (len(calls), make.used_bytes) == (1, 0)
 
 
 def test_retained_bytes_agrees_with_the_allocator_through_closures_and_shared_parts():
