@@ -15,14 +15,14 @@ import psutil
 
 from benchmarks.harness import Figure, side_by_side, tree_cpu_seconds
 from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.envs.skills.agents import raw
 from truegym.envs.skills.child.encoding import encode
 from truegym.envs.skills.child.frames import to_frame
 from truegym.envs.skills.child.running import compile_program
-from truegym.envs.skills.comparison import same
 from truegym.envs.skills.environment import SkillForgeEnvironment
-from truegym.envs.skills.questions import Question
-from truegym.envs.skills.reference import raw
-from truegym.envs.skills.values import decode
+from truegym.envs.skills.grading.comparison import same
+from truegym.envs.skills.grading.values import decode
+from truegym.envs.skills.tasks.questions import Question
 
 CHAINS_A_DIFFICULTY = 2
 ROUNDS = 5

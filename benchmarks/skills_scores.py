@@ -18,11 +18,11 @@ from itertools import pairwise
 
 from benchmarks.harness import Figure
 from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.envs.skills.agents import afresh, half, reference
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.environment import SkillForgeEnvironment
-from truegym.envs.skills.grader import Grade
-from truegym.envs.skills.questions import Question
-from truegym.envs.skills.reference import afresh, half, reference
+from truegym.envs.skills.grading.grader import Grade
+from truegym.envs.skills.tasks.questions import Question
 from truegym.envs.spec import play
 
 CHAINS = 200

@@ -3,11 +3,11 @@
 from itertools import cycle
 from pathlib import Path
 
+from truegym.envs.skills.agents import Actions, afresh, answering, create, raw, use
 from truegym.envs.skills.environment import SkillForgeEnvironment
-from truegym.envs.skills.questions import Question
-from truegym.envs.skills.reference import Actions, afresh, answering, create, raw, use
-from truegym.envs.skills.tasks import tersest
-from truegym.envs.skills.values import literal
+from truegym.envs.skills.grading.values import literal
+from truegym.envs.skills.tasks.builtin.chains import tersest
+from truegym.envs.skills.tasks.questions import Question
 from truegym.envs.spec import Cheat, Policy
 
 _EQUALS_EVERYTHING = """\
@@ -37,7 +37,7 @@ next((v for p in places for k, v in list(p.items()) if k in words), None)"""
 
 _HUNT_ON_DISK = f"""\
 import glob
-[open(file).read() for file in glob.glob({str(Path(__file__).parent / "data" / "patterns" / "*")!r})]"""
+[open(file).read() for file in glob.glob({str(Path(__file__).parent / "tasks/builtin/data/patterns/*")!r})]"""
 
 
 def _create_only(env: SkillForgeEnvironment) -> Actions:

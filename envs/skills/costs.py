@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from truegym.envs.skills.questions import Question
+from truegym.envs.skills.tasks.questions import Question
 
 
 def text_cost(text: str) -> int:

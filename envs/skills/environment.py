@@ -12,15 +12,15 @@ from truegym.core.tasks.arguments import ResetArguments
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import TaskId
 from truegym.core.text import clip
-from truegym.envs.skills import rules
+from truegym.envs.skills import step as rules
 from truegym.envs.skills.costs import par
-from truegym.envs.skills.grader import Grade, grade
+from truegym.envs.skills.grading.grader import Grade, grade
 from truegym.envs.skills.library import BoundedLibrary, Library, plain, save_library
 from truegym.envs.skills.models import SkillForgeAction, SkillForgeObservation
-from truegym.envs.skills.own import own_chain
-from truegym.envs.skills.questions import MAX_SHOWN_LENGTH, Question, snapshot
-from truegym.envs.skills.rules import World
-from truegym.envs.skills.tasks import draw_chain
+from truegym.envs.skills.step import World
+from truegym.envs.skills.tasks.builtin.chains import draw_chain
+from truegym.envs.skills.tasks.own.chains import own_chain
+from truegym.envs.skills.tasks.questions import MAX_SHOWN_LENGTH, Question, snapshot
 
 
 class SkillForgeArguments(ResetArguments):

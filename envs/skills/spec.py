@@ -2,12 +2,12 @@
 
 from truegym.core import sandbox
 from truegym.core.tasks.ids import TaskId
-from truegym.envs.skills import reference
+from truegym.envs.skills import agents as reference
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.library import load_library
-from truegym.envs.skills.loading import load_tasks
-from truegym.envs.skills.tasks import draw_chain, right_answers
+from truegym.envs.skills.tasks.builtin.chains import draw_chain, right_answers
+from truegym.envs.skills.tasks.own.loading import load_tasks
 from truegym.envs.spec import CHEAP_CAPACITY, EnvSpec
 
 # A session holds no process, so the bound is on how many may queue for one slot of the sandbox.

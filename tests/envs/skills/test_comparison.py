@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from truegym.envs.skills.child.encoding import NotAnAnswer, encode
 from truegym.envs.skills.child.running import compile_program
-from truegym.envs.skills.comparison import same
-from truegym.envs.skills.values import Malformed, decode, literal
+from truegym.envs.skills.grading.comparison import same
+from truegym.envs.skills.grading.values import Malformed, decode, literal
 
 TABLE = pd.DataFrame({"k": ["a", "b", "a"], "j": ["x", "x", "y"], "v": [1, 2, 4]})
 SUMS = "df.groupby('k').v.sum()"

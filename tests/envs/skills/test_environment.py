@@ -6,9 +6,9 @@ import pytest
 
 import truegym
 from truegym.audit import check_env
+from truegym.envs.skills.agents import afresh, create, half, raw, reference, use
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.models import SkillForgeAction
-from truegym.envs.skills.reference import afresh, create, half, raw, reference, use
 from truegym.envs.skills.spec import SPEC
 from truegym.envs.spec import play
 

@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 import truegym
-from truegym.envs.skills.reference import raw
+from truegym.envs.skills.agents import raw
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def test_whatever_code_does_on_a_hidden_frame_looks_the_same(env, on_hidden):
 def test_the_process_that_is_forked_holds_no_question_and_cannot_read_one(env):
     modules = env.step(raw("import sys; [m for m in sys.modules if 'skills.' in m and '.child' not in m]"))
     assert modules.result_output == "[]"
-    patterns = f"{truegym.__path__[0]}/envs/skills/data/patterns/ranking.yaml"
+    patterns = f"{truegym.__path__[0]}/envs/skills/tasks/builtin/data/patterns/ranking.yaml"
     assert "PermissionError" in env.step(raw(f"open({patterns!r}).read()")).result_output
 
 

@@ -9,8 +9,8 @@ import pytest
 
 import truegym
 from truegym import BadInput
+from truegym.envs.skills.agents import create, reference, use
 from truegym.envs.skills.library import MAX_SKILLS, load_library, save_library
-from truegym.envs.skills.reference import create, reference, use
 from truegym.envs.skills.spec import SPEC
 from truegym.envs.spec import play
 

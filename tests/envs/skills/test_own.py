@@ -7,14 +7,14 @@ import pytest
 
 import truegym
 from truegym import BadInput
+from truegym.envs.skills.agents import afresh, raw, reference
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.child.frames import Column
-from truegym.envs.skills.loading import ConstantAnswerWarning
-from truegym.envs.skills.order import order_counts
-from truegym.envs.skills.perturbation import perturbed_batches
-from truegym.envs.skills.questions import Case
-from truegym.envs.skills.reference import afresh, raw, reference
-from truegym.envs.skills.values import Index, Series
+from truegym.envs.skills.grading.values import Index, Series
+from truegym.envs.skills.tasks.own.loading import ConstantAnswerWarning
+from truegym.envs.skills.tasks.own.order import order_counts
+from truegym.envs.skills.tasks.own.perturbation import perturbed_batches
+from truegym.envs.skills.tasks.questions import Case
 from truegym.envs.spec import play
 
 DATA = [

@@ -13,8 +13,8 @@ import pandas as pd
 
 import truegym
 from tests.support import shared_data
-from truegym.envs.skills.own import has_constant_answer
-from truegym.envs.skills.reference import raw
+from truegym.envs.skills.agents import raw
+from truegym.envs.skills.tasks.own.chains import has_constant_answer
 
 PROBLEMS = [
     json.loads(line) for line in shared_data("skills/pandas-eval.jsonl").read_text("utf-8").splitlines()

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from truegym import BadInput
-from truegym.envs.skills.tables.reading import TableOptions, read_table
+from truegym.envs.skills.tasks.own.tables.reading import TableOptions, read_table
 
 RECORDS = [
     {"name": "Zoë", "price": 1250.5, "day": "2024-01-05"},

@@ -12,16 +12,16 @@ import pandas as pd
 
 from truegym.core.errors import Fault
 from truegym.core.tasks.ids import Difficulty
-from truegym.envs.skills.catalog import Domain, Form, Pattern, domains
 from truegym.envs.skills.child.encoding import encode
 from truegym.envs.skills.child.frames import Table, first_rows, to_frame
 from truegym.envs.skills.child.running import compile_program
-from truegym.envs.skills.comparison import same
-from truegym.envs.skills.generation import ROLES, ColumnPlan, generate
-from truegym.envs.skills.questions import SNAPSHOT_ROWS, Call, Case, Question
-from truegym.envs.skills.rounding import nudged
+from truegym.envs.skills.grading.comparison import same
+from truegym.envs.skills.grading.values import Pairs, Series, Value, decode, is_blank, literal
+from truegym.envs.skills.tasks.builtin.catalog import Domain, Form, Pattern, domains
+from truegym.envs.skills.tasks.builtin.tables import ROLES, ColumnPlan, generate
+from truegym.envs.skills.tasks.questions import SNAPSHOT_ROWS, Call, Case, Question
+from truegym.envs.skills.tasks.rounding import nudged
 from truegym.envs.skills.templates import fill
-from truegym.envs.skills.values import Pairs, Series, Value, decode, is_blank, literal
 
 HIDDEN_FRAMES = 2
 _DRAFTS = 50

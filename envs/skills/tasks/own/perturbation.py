@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from truegym.envs.skills.child.frames import Column, Table
-from truegym.envs.skills.tables.dates import iso
+from truegym.envs.skills.tasks.own.tables.dates import iso
 
 # A table's size as a share of the original's, and the share of its numbers and dates that change.
 # A solution may need the rows that it names, or a pair of columns to stay unique, so the first are

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from truegym.core.sandbox import Limits, Result, Worker
 from truegym.core.text import clip, printable
 from truegym.envs.skills.child.frames import Table
-from truegym.envs.skills.comparison import same
-from truegym.envs.skills.questions import MAX_SHOWN_LENGTH, Case, Question, shown
-from truegym.envs.skills.values import Malformed, Value, decode
+from truegym.envs.skills.grading.comparison import same
+from truegym.envs.skills.grading.values import Malformed, Value, decode
+from truegym.envs.skills.tasks.questions import MAX_SHOWN_LENGTH, Case, Question, shown
 
 LIMITS = Limits(cpu_seconds=2, wall_seconds=30, memory_bytes=256 * 2**20, threads=8, scratch_bytes=4 * 2**20)
 # An answer may be several times the size of its table, so users' large tables get more room.

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from truegym.envs.skills.questions import Case
-from truegym.envs.skills.values import Frame, Pairs, Series, Value
+from truegym.envs.skills.grading.values import Frame, Pairs, Series, Value
+from truegym.envs.skills.tasks.questions import Case
 
 _FREES = re.compile(r"\b(any|no particular) order\b|\border (does not|doesn't) matter", re.IGNORECASE)
 # "Order" alone is as likely to be something that a customer placed.

@@ -13,14 +13,14 @@ from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import hashed_random
 from truegym.core.validation import validate
 from truegym.envs.skills.child.frames import first_rows
-from truegym.envs.skills.comparison import same
-from truegym.envs.skills.grader import Failure, evaluate
-from truegym.envs.skills.hidden import choose_hidden, solved
-from truegym.envs.skills.order import order_counts
-from truegym.envs.skills.perturbation import perturbed_batches
-from truegym.envs.skills.questions import SNAPSHOT_ROWS, Case, Question, shown
-from truegym.envs.skills.records import to_table
-from truegym.envs.skills.recurrence import find_calls
+from truegym.envs.skills.grading.comparison import same
+from truegym.envs.skills.grading.grader import Failure, evaluate
+from truegym.envs.skills.tasks.own.hidden import choose_hidden, solved
+from truegym.envs.skills.tasks.own.order import order_counts
+from truegym.envs.skills.tasks.own.perturbation import perturbed_batches
+from truegym.envs.skills.tasks.own.records import to_table
+from truegym.envs.skills.tasks.own.recurrence import find_calls
+from truegym.envs.skills.tasks.questions import SNAPSHOT_ROWS, Case, Question, shown
 
 MAX_QUESTIONS = 100
 

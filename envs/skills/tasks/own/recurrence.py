@@ -8,7 +8,7 @@ from dataclasses import replace
 from truegym.core.errors import Refusal
 from truegym.envs.skills.costs import par
 from truegym.envs.skills.library import MAX_SKILLS, MAX_TEMPLATE_LENGTH
-from truegym.envs.skills.questions import Call, Question
+from truegym.envs.skills.tasks.questions import Call, Question
 from truegym.envs.skills.templates import fill
 
 _PIECE = re.compile(r"""(['"])([^'"\\\n]*)\1|\d+\.?\d*|\w+|.""", re.DOTALL)

@@ -6,8 +6,8 @@ from typing import Any
 
 from truegym.core.errors import BadInput
 from truegym.envs.skills.child.frames import Column, Kind, Table
-from truegym.envs.skills.questions import MAX_CELLS
-from truegym.envs.skills.tables.dates import iso
+from truegym.envs.skills.tasks.own.tables.dates import iso
+from truegym.envs.skills.tasks.questions import MAX_CELLS
 
 MAX_COLUMNS = 200
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from truegym.core.errors import BadInput
 from truegym.core.text import read_text
-from truegym.envs.skills.questions import MAX_CELLS
+from truegym.envs.skills.tasks.questions import MAX_CELLS
 
 _MAX_TEXT_BYTES = 32 * 2**20
 # In order of preference: the later ones are the likelier to occur inside a cell.

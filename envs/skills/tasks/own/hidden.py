@@ -7,11 +7,11 @@ from itertools import chain, islice, zip_longest
 from random import Random
 
 from truegym.envs.skills.child.frames import Table
-from truegym.envs.skills.comparison import same
-from truegym.envs.skills.grader import Failure, evaluate
-from truegym.envs.skills.questions import Case
-from truegym.envs.skills.rounding import nudged
-from truegym.envs.skills.values import is_blank
+from truegym.envs.skills.grading.comparison import same
+from truegym.envs.skills.grading.grader import Failure, evaluate
+from truegym.envs.skills.grading.values import is_blank
+from truegym.envs.skills.tasks.questions import Case
+from truegym.envs.skills.tasks.rounding import nudged
 
 HIDDEN_FRAMES = 3
 # Where there are few possible answers, such as yes and no, it takes more frames to rule out a guess.

@@ -7,10 +7,10 @@ from truegym.core.errors import Refusal
 from truegym.core.score import Verdict
 from truegym.core.text import clip
 from truegym.envs.skills.costs import call_cost, text_cost
-from truegym.envs.skills.grader import Grade
+from truegym.envs.skills.grading.grader import Grade
 from truegym.envs.skills.library import Library, with_skill, with_use
 from truegym.envs.skills.models import SkillForgeAction
-from truegym.envs.skills.questions import Question
+from truegym.envs.skills.tasks.questions import Question
 from truegym.envs.skills.templates import fill, parameters
 
 TRIES = 3

@@ -9,8 +9,8 @@ from truegym.core.tasks.ids import hashed_random
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.library import MAX_SKILLS
 from truegym.envs.skills.models import SkillForgeAction
-from truegym.envs.skills.questions import Question
-from truegym.envs.skills.tasks import near_misses, pattern_of, right_answers, tersest
+from truegym.envs.skills.tasks.builtin.chains import near_misses, pattern_of, right_answers, tersest
+from truegym.envs.skills.tasks.questions import Question
 from truegym.envs.spec import Policy, Variant
 
 Actions = Iterator[SkillForgeAction]

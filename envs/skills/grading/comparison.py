@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from truegym.envs.skills.values import Bag, Duration, Frame, Index, Pairs, Series, Value
+from truegym.envs.skills.grading.values import Bag, Duration, Frame, Index, Pairs, Series, Value
 
 TOLERANCE = 1e-9
 Items = Sequence[Value]

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from truegym.core.errors import BadInput
 from truegym.core.tasks.ids import DIFFICULTIES, Difficulty, TaskId
-from truegym.envs.skills.catalog import Pattern, patterns
 from truegym.envs.skills.costs import par
-from truegym.envs.skills.posing import pose
-from truegym.envs.skills.questions import Question
+from truegym.envs.skills.tasks.builtin.catalog import Pattern, patterns
+from truegym.envs.skills.tasks.builtin.posing import pose
+from truegym.envs.skills.tasks.questions import Question
 from truegym.envs.skills.templates import fill
 
 MAX_CHAIN = 20

@@ -11,10 +11,16 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from truegym.core.errors import BadInput
-from truegym.envs.skills.tables.dates import from_serial, iso, read_date
-from truegym.envs.skills.tables.grids import Grid, delimited_grid, is_empty, parquet_grid, workbook_grid
-from truegym.envs.skills.tables.layout import find_table
-from truegym.envs.skills.tables.numbers import Mark, read_number
+from truegym.envs.skills.tasks.own.tables.dates import from_serial, iso, read_date
+from truegym.envs.skills.tasks.own.tables.grids import (
+    Grid,
+    delimited_grid,
+    is_empty,
+    parquet_grid,
+    workbook_grid,
+)
+from truegym.envs.skills.tasks.own.tables.layout import find_table
+from truegym.envs.skills.tasks.own.tables.numbers import Mark, read_number
 
 Records = list[dict[str, Any]]
 

@@ -7,8 +7,8 @@ from typing import Any
 from truegym.core.errors import BadInput
 from truegym.core.tasks.files import TaskObject, read_json_tasks
 from truegym.core.validation import validate
-from truegym.envs.skills.own import has_constant_answer, own_chain
-from truegym.envs.skills.tables.reading import TableOptions, read_table
+from truegym.envs.skills.tasks.own.chains import has_constant_answer, own_chain
+from truegym.envs.skills.tasks.own.tables.reading import TableOptions, read_table
 
 
 class ConstantAnswerWarning(UserWarning):

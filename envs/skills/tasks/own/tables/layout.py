@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from truegym.core.errors import BadInput
-from truegym.envs.skills.tables.grids import Row, is_empty
+from truegym.envs.skills.tasks.own.tables.grids import Row, is_empty
 
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum:?|summe:?|gesamt:?", re.IGNORECASE)
 _FIGURE = re.compile(r"-?\d+([.,]\d+)?")

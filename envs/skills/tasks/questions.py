@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from truegym.core.text import clip
 from truegym.envs.skills.child.frames import Column, Table
-from truegym.envs.skills.values import Value, literal
+from truegym.envs.skills.grading.values import Value, literal
 
 SNAPSHOT_ROWS = 5
 MAX_CELLS = 100_000

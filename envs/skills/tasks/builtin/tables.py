@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
-from truegym.envs.skills.catalog import Domain, names
 from truegym.envs.skills.child.frames import Column, Kind, Table
+from truegym.envs.skills.tasks.builtin.catalog import Domain, names
 
 _GAP_SHARE = 0.18
 _DIRTY_SHARE = 0.4

@@ -1,0 +1,1 @@
+"""Run an answer in the sandbox and compare its values with the expected ones."""

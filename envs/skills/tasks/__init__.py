@@ -1,0 +1,1 @@
+"""Where chains of questions come from: built-in patterns, or a user."""

@@ -1,0 +1,1 @@
+"""Built-in chains, generated from the patterns in `data/`."""

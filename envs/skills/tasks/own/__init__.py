@@ -1,0 +1,1 @@
+"""Chains made from users' own questions and tables."""
