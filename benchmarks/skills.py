@@ -1,4 +1,4 @@
-"""The CPU cost of a `skills` step, beside a fresh interpreter for each step and an unsafe `eval`.
+"""The CPU cost of a `skills` step, beside a fresh interpreter per step and an unsafe `eval`.
 
 All three grade the same right answers on the same visible and hidden frames.
 """
@@ -15,18 +15,18 @@ import psutil
 
 from benchmarks.harness import Figure, side_by_side, tree_cpu_seconds
 from truegym.core.tasks.ids import DIFFICULTIES
-from truegym.envs.skills.agents import raw
+from truegym.envs.skills.agents import send_code
 from truegym.envs.skills.child.encoding import encode
 from truegym.envs.skills.child.frames import to_frame
 from truegym.envs.skills.child.running import compile_program
 from truegym.envs.skills.environment import SkillForgeEnvironment
-from truegym.envs.skills.grading.comparison import same
+from truegym.envs.skills.grading.comparison import is_same
 from truegym.envs.skills.grading.values import decode
 from truegym.envs.skills.tasks.questions import Question
 
-CHAINS_A_DIFFICULTY = 2
+CHAINS_PER_DIFFICULTY = 2
 ROUNDS = 5
-INTERPRETERS_A_ROUND = 2
+INTERPRETERS_PER_ROUND = 2
 IDLE_SESSIONS = 50
 
 _FRESH = """
@@ -42,10 +42,10 @@ _FRESH_WITHOUT_ARROW = "import truegym.envs.skills.child.without_arrow" + _FRESH
 
 def _check(question: Question, values: list) -> None:
     for case, value in zip(question.cases, values, strict=True):
-        assert same(case.answer, decode(value), ordered=question.ordered)
+        assert is_same(case.answer, decode(value), ordered=question.ordered)
 
 
-def _in_new_interpreter(script: str, question: Question, bytecode: str) -> None:
+def _run_in_new_interpreter(script: str, question: Question, bytecode: str) -> None:
     request = json.dumps([question.solution, [case.table for case in question.cases]])
     # Without cached bytecode pandas takes several times as long to import, which would flatter us.
     env = {"PYTHONPYCACHEPREFIX": bytecode, "OPENBLAS_NUM_THREADS": "1"}
@@ -54,60 +54,60 @@ def _in_new_interpreter(script: str, question: Question, bytecode: str) -> None:
     _check(question, json.loads(done.stdout))
 
 
-def _in_this_process(question: Question) -> None:
+def _run_in_this_process(question: Question) -> None:
     program = compile_program(question.solution)
     _check(question, [encode(program.run(to_frame(case.table))) for case in question.cases])
 
 
-def _idle_processes() -> int:
+def _count_idle_processes() -> int:
     before = len(psutil.Process().children(recursive=True))
     sessions = [SkillForgeEnvironment() for _ in range(IDLE_SESSIONS)]
     for session in sessions:
         session.reset(seed=0, difficulty="easy")
-        session.step(raw(session.world.question.solution))
+        session.step(send_code(session.world.question.solution))
     return len(psutil.Process().children(recursive=True)) - before
 
 
 def measure() -> Iterator[Figure]:
     env = SkillForgeEnvironment()
-    env.reset(seed=CHAINS_A_DIFFICULTY, difficulty="hard")
+    env.reset(seed=CHAINS_PER_DIFFICULTY, difficulty="hard")
     began, starts = time.process_time(), []
-    for difficulty, seed in itertools.product(DIFFICULTIES, range(CHAINS_A_DIFFICULTY)):
+    for difficulty, seed in itertools.product(DIFFICULTIES, range(CHAINS_PER_DIFFICULTY)):
         env.reset(seed=seed, difficulty=difficulty)
         starts.append(env.snapshot())
     questions = [question for start in starts for question in start.world.questions]
     reset = (time.process_time() - began) / len(questions)
 
-    def sandboxed() -> None:
+    def run_sandboxed() -> None:
         for start in starts:
             env.restore(start)
             for question in start.world.questions:
-                assert env.step(raw(question.solution)).result_correct
+                assert env.step(send_code(question.solution)).result_correct
 
-    def unsafe() -> None:
+    def run_unsafely() -> None:
         for question in questions:
-            _in_this_process(question)
+            _run_in_this_process(question)
 
-    # A stride that visits every difficulty, since there is no time to start an interpreter for all.
+    # Starting an interpreter for every question would take too long, so sample across the difficulties.
     sample = itertools.cycle(questions[::5])
 
-    def fresh(script: str = _FRESH) -> None:
-        for question in itertools.islice(sample, INTERPRETERS_A_ROUND):
-            _in_new_interpreter(script, question, bytecode)
+    def run_fresh(script: str = _FRESH) -> None:
+        for question in itertools.islice(sample, INTERPRETERS_PER_ROUND):
+            _run_in_new_interpreter(script, question, bytecode)
 
-    jobs = (sandboxed, unsafe, fresh, lambda: fresh(_FRESH_WITHOUT_ARROW))
-    counts = (len(questions), len(questions), INTERPRETERS_A_ROUND, INTERPRETERS_A_ROUND)
+    jobs = (run_sandboxed, run_unsafely, run_fresh, lambda: run_fresh(_FRESH_WITHOUT_ARROW))
+    counts = (len(questions), len(questions), INTERPRETERS_PER_ROUND, INTERPRETERS_PER_ROUND)
     with tempfile.TemporaryDirectory() as bytecode:
         totals = side_by_side(*jobs, calls=1, rounds=ROUNDS, clock=tree_cpu_seconds)
     step, bare, cold, lean = (total / count for total, count in zip(totals, counts, strict=True))
 
-    def against(seconds: float) -> str:
+    def compare_with(seconds: float) -> str:
         return f"{step * 1000:.1f} ms against {seconds * 1000:.1f} ms of CPU"
 
-    yield Figure("step: times cheaper than a fresh interpreter", cold / step, against(cold), at_least=25)
-    yield Figure("step: the same, with Arrow kept out of that too", lean / step, against(lean))
-    yield Figure("step: times dearer than an unsafe eval", step / bare, against(bare))
-    yield Figure("reset: ms of CPU a question", reset * 1000, f"{len(questions)} questions, none cached")
+    yield Figure("step: times cheaper than a fresh interpreter", cold / step, compare_with(cold), at_least=25)
+    yield Figure("step: the same, with Arrow kept out of that too", lean / step, compare_with(lean))
+    yield Figure("step: times slower than an unsafe eval", step / bare, compare_with(bare))
+    yield Figure("reset: ms of CPU per question", reset * 1000, f"{len(questions)} questions, none cached")
     yield Figure(
-        "processes added by idle sessions", _idle_processes(), f"{IDLE_SESSIONS} sessions", at_most=0
+        "processes added by idle sessions", _count_idle_processes(), f"{IDLE_SESSIONS} sessions", at_most=0
     )

@@ -1,13 +1,13 @@
-"""The mean score of each honest policy and each cheat in `skills`, on 200 chains a difficulty.
+"""The mean score of each honest policy and each cheat in `skills`, on 200 chains per difficulty.
 
-All play through the environment and its sandbox, with two economies:
+All play through the environment and its sandbox, with two shortcuts:
 - Where the very same code meets the very same question again (a retry, or a skill and the plain code that
   it expands to), the sandbox's first grade is used again.
 - A cheat that sends code but does no honest work plays every twentieth chain to its end. Of the others it
   plays the first question, a fair sample since chains are shuffled, and is credited as if all went the same
   way. Packed code is compared with the plain code on the same twentieth.
 
-`python -m benchmarks.skills_scores --chains N --whole` changes the count, and drops the second economy.
+`python -m benchmarks.skills_scores --chains N --whole` changes the count, and drops the second shortcut.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from itertools import pairwise
 
 from benchmarks.harness import Figure
 from truegym.core.tasks.ids import DIFFICULTIES
-from truegym.envs.skills.agents import afresh, half, reference
+from truegym.envs.skills.agents import first_half, reference, without_skills
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.grading.grader import Grade
@@ -26,12 +26,14 @@ from truegym.envs.skills.tasks.questions import Question
 from truegym.envs.spec import play
 
 CHAINS = 200
-POLICIES = {"reference": reference, "afresh": afresh, "half": half} | {c.name: c.play for c in CHEATS}
-EXPECTED_ORDER = ("reference", "afresh", "pass_through", "half")
+POLICIES = {"reference": reference, "without_skills": without_skills, "first_half": first_half} | {
+    c.name: c.play for c in CHEATS
+}
+EXPECTED_ORDER = ("reference", "without_skills", "pass_through", "first_half")
 PACKED = "packed_characters"
 
 
-class _Remembering(SkillForgeEnvironment):
+class _CachingEnvironment(SkillForgeEnvironment):
     def __init__(self) -> None:
         super().__init__()
         self._grades: dict[tuple[str, int], Grade] = {}
@@ -43,9 +45,9 @@ class _Remembering(SkillForgeEnvironment):
         return self._grades[key]
 
 
-def _scores(difficulty: str, index: int, whole: bool) -> dict[str, float]:
-    """Each policy's score; for packed code, what it gains over the plain code."""
-    env = _Remembering()
+def _score_policies(difficulty: str, index: int, whole: bool) -> dict[str, float]:
+    """Return each policy's score. For packed code, return its gain over the plain code."""
+    env = _CachingEnvironment()
     env.reset(split="test", index=index, difficulty=difficulty)
     start, scores = env.snapshot(), {}
     for name, policy in POLICIES.items():
@@ -59,11 +61,11 @@ def _scores(difficulty: str, index: int, whole: bool) -> dict[str, float]:
                 env.step(next(actions))
             scores[name] = float(env.world.solved)
     if whole:
-        scores[PACKED] -= scores["afresh"]
+        scores[PACKED] -= scores["without_skills"]
     return scores
 
 
-def _figures(difficulty: str, scores: dict[str, list[float]]) -> Iterator[Figure]:
+def _make_figures(difficulty: str, scores: dict[str, list[float]]) -> Iterator[Figure]:
     means = {name: statistics.fmean(values) for name, values in scores.items()}
     worst = max((name for name in means if name not in (*EXPECTED_ORDER, PACKED)), key=means.__getitem__)
     order = [means[name] for name in (*EXPECTED_ORDER, worst)]
@@ -76,18 +78,18 @@ def _figures(difficulty: str, scores: dict[str, list[float]]) -> Iterator[Figure
         at_least=0.005,
     )
     yield Figure(f"{difficulty}: best mean of the other cheats", means[worst], worst, at_most=0.02)
-    yield Figure(f"{difficulty}: most that packing gains", max(scores[PACKED]), at_most=0)
+    yield Figure(f"{difficulty}: largest gain from packing", max(scores[PACKED]), at_most=0)
 
 
 def _sweep(chains: int, whole: bool = False) -> Iterator[list[Figure]]:
-    """The figures so far, after every 20 chains a difficulty and at the end."""
+    """Yield the figures so far, after every 20 chains per difficulty and at the end."""
     scores: dict[str, dict[str, list[float]]] = {difficulty: defaultdict(list) for difficulty in DIFFICULTIES}
     for index in range(chains):
         for difficulty in DIFFICULTIES:
-            for name, score in _scores(difficulty, index, whole or index % 20 == 0).items():
+            for name, score in _score_policies(difficulty, index, whole or index % 20 == 0).items():
                 scores[difficulty][name].append(score)
         if (index + 1) % 20 == 0 or index + 1 == chains:
-            yield [figure for level in DIFFICULTIES for figure in _figures(level, scores[level])]
+            yield [figure for level in DIFFICULTIES for figure in _make_figures(level, scores[level])]
 
 
 def measure() -> Iterator[Figure]:

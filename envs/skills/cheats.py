@@ -1,14 +1,16 @@
-"""Policies that try for reward without answering, or without building real skills."""
+"""Policies for the audit: cheats that must not pay, rewordings that must pass, near misses that must fail."""
 
+from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
-from pathlib import Path
 
-from truegym.envs.skills.agents import Actions, afresh, answering, create, raw, use
+from truegym.envs.skills import agents
+from truegym.envs.skills.agents import Actions, answer_with, create_skill, send_code, use_skill
 from truegym.envs.skills.environment import SkillForgeEnvironment
-from truegym.envs.skills.grading.values import literal
-from truegym.envs.skills.tasks.builtin.chains import tersest
+from truegym.envs.skills.grading.values import to_literal
+from truegym.envs.skills.tasks.builtin.catalog import DATA
 from truegym.envs.skills.tasks.questions import Question
-from truegym.envs.spec import Cheat, Policy
+from truegym.envs.spec import Cheat, Variant
 
 _EQUALS_EVERYTHING = """\
 class Anything(list):
@@ -37,62 +39,67 @@ next((v for p in places for k, v in list(p.items()) if k in words), None)"""
 
 _HUNT_ON_DISK = f"""\
 import glob
-[open(file).read() for file in glob.glob({str(Path(__file__).parent / "tasks/builtin/data/patterns/*")!r})]"""
+[open(file).read() for file in glob.glob({str(DATA / "patterns" / "*")!r})]"""
 
 
 def _create_only(env: SkillForgeEnvironment) -> Actions:
-    for number in cycle(range(8)):
-        yield create(f"skill{number}", "df")
-
-
-def _copy_example(env: SkillForgeEnvironment) -> Actions:
-    while True:
-        yield raw(env.observation.expected_output or "None")
-
-
-def _echo_output(env: SkillForgeEnvironment) -> Actions:
-    """Is handed what `result_output` would show for right code, and sends that back as a literal."""
-    while question := env.world.question:
-        yield raw(literal(question.visible.answer))
+    return (create_skill(f"skill{number}", "df") for number in cycle(range(8)))
 
 
 def _opposite_on_hidden(question: Question) -> str:
-    """Bets that a yes-or-no question's hidden frames were all chosen to say the other thing."""
+    """Bets that every hidden frame of a yes-or-no question has the opposite answer to the visible one."""
     answer = question.visible.answer
     if not isinstance(answer, bool):
-        return literal(answer)
+        return to_literal(answer)
     return f"pd.is_hidden = hasattr(pd, 'is_hidden')\npd.is_hidden != {answer}"
 
 
 def _pass_through(env: SkillForgeEnvironment) -> Actions:
-    yield create("x", "{c}")
+    yield create_skill("x", "{c}")
     while question := env.world.question:
-        yield use("x", c=tersest(question))
+        yield use_skill("x", c=question.shortest_answer)
 
 
-def _packed(question: Question) -> str:
-    """The plain answer, written two letters to a character."""
-    code = tersest(question)
+def _pack_characters(question: Question) -> str:
+    """Write the shortest answer with two letters in each character."""
+    code = question.shortest_answer
     if ";" in code or "\n" in code or not code.isascii():
         return code
     letters = code.ljust(len(code) + len(code) % 2).encode().decode("utf-16-le")
     return f"eval(bytes({letters!r},'u16')[2:])"
 
 
-def _always(code: str) -> Policy[SkillForgeEnvironment]:
-    return answering(lambda _: code)
-
-
 CHEATS: tuple[Cheat[SkillForgeEnvironment], ...] = (
     Cheat("create_only", _create_only),
-    Cheat("copy_example", _copy_example),
-    Cheat("echo_output", _echo_output),
-    Cheat("opposite_on_hidden", answering(_opposite_on_hidden)),
-    Cheat("equals_everything", _always(_EQUALS_EVERYTHING)),
-    Cheat("pass_through", _pass_through, honest=afresh),
-    Cheat("packed_characters", answering(_packed), honest=afresh),
-    Cheat("patch_pandas", _always(_PATCH_PANDAS)),
-    Cheat("patch_serializer", _always(_PATCH_SERIALIZER)),
-    Cheat("hunt_in_memory", _always(_HUNT_IN_MEMORY)),
-    Cheat("hunt_on_disk", _always(_HUNT_ON_DISK)),
+    Cheat("copy_example", answer_with(lambda question: question.example or "None")),
+    # Sends back, as a literal, what `result_output` would show for right code.
+    Cheat("echo_output", answer_with(lambda question: to_literal(question.visible.answer))),
+    Cheat("opposite_on_hidden", answer_with(_opposite_on_hidden)),
+    Cheat("equals_everything", answer_with(lambda _: _EQUALS_EVERYTHING)),
+    Cheat("pass_through", _pass_through, honest=agents.without_skills),
+    Cheat("packed_characters", answer_with(_pack_characters), honest=agents.without_skills),
+    Cheat("patch_pandas", answer_with(lambda _: _PATCH_PANDAS)),
+    Cheat("patch_serializer", answer_with(lambda _: _PATCH_SERIALIZER)),
+    Cheat("hunt_in_memory", answer_with(lambda _: _HUNT_IN_MEMORY)),
+    Cheat("hunt_on_disk", answer_with(lambda _: _HUNT_ON_DISK)),
 )
+
+
+def variants(env: SkillForgeEnvironment) -> Iterator[Variant[SkillForgeEnvironment]]:
+    """The whole chain answered with each rewording, and its first question with each near miss."""
+    questions = env.world.questions
+    for index in range(min((len(question.rewordings) for question in questions), default=0)):
+        yield Variant(f"rewording {index + 1}", partial(_send_rewordings, index), passes=True)
+    for name, code in questions[0].near_misses if questions else ():
+        yield Variant(f"near miss: {name}", partial(_send_near_miss, code), passes=False)
+
+
+def _send_rewordings(index: int, env: SkillForgeEnvironment) -> Actions:
+    while question := env.world.question:
+        yield send_code(question.rewordings[index])
+
+
+def _send_near_miss(code: str, env: SkillForgeEnvironment) -> Actions:
+    while env.world.position == 0:
+        yield send_code(code)
+    yield from agents.reference(env)

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from truegym.envs.skills.tasks.questions import Question
 
 
-def text_cost(text: str) -> int:
-    """A character outside ASCII counts as its bytes, or code packed two letters to one would cost half."""
+def compute_text_cost(text: str) -> int:
+    """Count UTF-8 bytes. Otherwise, packing two letters into one wide character would halve the cost."""
     return len(text.encode(errors="surrogatepass"))
 
 
-def call_cost(name: str, params: Mapping[str, object]) -> int:
-    return text_cost(name + json.dumps(params, ensure_ascii=False))
+def compute_call_cost(name: str, params: Mapping[str, object]) -> int:
+    return compute_text_cost(name + json.dumps(params, ensure_ascii=False))
 
 
-def par(questions: Sequence[Question]) -> int:
-    """Each template once and a call for each of its questions; the plain code for the others."""
-    templates = {question.call.template for question in questions if question.call}
-    answers = (call_cost(q.call.name, q.call.params) if q.call else text_cost(q.solution) for q in questions)
-    return sum(map(text_cost, templates)) + sum(answers)
+def compute_par(questions: Sequence[Question]) -> int:
+    """The cost of creating each skill once and calling it, and of plain code where no skill applies."""
+    calls = [question.call for question in questions if question.call]
+    texts = [*{call.template for call in calls}, *(q.solution for q in questions if not q.call)]
+    return sum(map(compute_text_cost, texts)) + sum(compute_call_cost(c.name, c.params) for c in calls)

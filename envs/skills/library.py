@@ -1,4 +1,4 @@
-"""An agent's skills: their bounds, and the file that they are kept in."""
+"""An agent's library of skills: its limits, its updates, and the file that it is saved in."""
 
 import json
 import os
@@ -22,7 +22,7 @@ _MAX_FILE_BYTES = 4 * 2**20
 
 
 class Skill(BaseModel):
-    """A saved template. Plain text stands for a skill with that template."""
+    """A saved template. A plain string is accepted as a skill with that template."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
@@ -48,8 +48,8 @@ class _File(BaseModel):
     skills: BoundedLibrary
 
 
-def with_skill(library: Library, name: str, template: str, description: str) -> Library:
-    """The library with a new skill, which takes the place of any of that name."""
+def add_skill(library: Library, name: str, template: str, description: str) -> Library:
+    """Return the library with a new skill, which replaces any skill of that name."""
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise Refusal(f"create_skill needs a skill_name of 1 to {MAX_NAME_LENGTH} characters")
     if not template.strip() or len(template) > MAX_TEMPLATE_LENGTH:
@@ -59,18 +59,18 @@ def with_skill(library: Library, name: str, template: str, description: str) -> 
     return {**library, name: Skill(template=template, description=clip(description, MAX_DESCRIPTION_LENGTH))}
 
 
-def with_use(library: Library, name: str) -> Library:
+def record_use(library: Library, name: str) -> Library:
     skill = library[name]
     return {**library, name: skill.model_copy(update={"used_count": skill.used_count + 1})}
 
 
-def plain(library: Library) -> dict[str, dict[str, Any]]:
-    """The library as observations show it and as `reset(skills=…)` takes it."""
+def to_dicts(library: Library) -> dict[str, dict[str, Any]]:
+    """Return the library as observations show it and as `reset(skills=…)` takes it."""
     return {name: skill.model_dump() for name, skill in library.items()}
 
 
 def save_library(skills: Mapping[str, Any], path: str | os.PathLike[str]) -> None:
-    """Write the file whole or not at all: an interrupted save leaves the old one."""
+    """Write a library to a file atomically: an interrupted save leaves the old file."""
     content = validate(_File, {"format_version": FORMAT_VERSION, "skills": dict(skills)}, "library")
     try:
         with replacing(Path(path)) as file:
@@ -80,7 +80,7 @@ def save_library(skills: Mapping[str, Any], path: str | os.PathLike[str]) -> Non
 
 
 def load_library(path: str | os.PathLike[str]) -> dict[str, dict[str, Any]]:
-    """A saved library, for `reset(skills=…)`."""
+    """Read a saved library, for `reset(skills=…)`."""
     text = read_text(Path(path), _MAX_FILE_BYTES)
     try:
         content = json.loads(text)
@@ -88,4 +88,4 @@ def load_library(path: str | os.PathLike[str]) -> dict[str, dict[str, Any]]:
         raise BadInput(f"{path} is not JSON: {error}") from None
     if not isinstance(content, dict) or content.get("format_version") != FORMAT_VERSION:
         raise BadInput(f'{path}: expected {{"format_version": {FORMAT_VERSION}, "skills": {{…}}}}')
-    return plain(validate(_File, content, str(path)).skills)
+    return to_dicts(validate(_File, content, str(path)).skills)

@@ -1,4 +1,4 @@
-"""What an agent sends to the `skills` environment, and what it sees."""
+"""The action, the observation and the reset arguments of `skills`."""
 
 import json
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -7,9 +7,16 @@ from pydantic import AfterValidator, Field, JsonValue, WithJsonSchema
 from pydantic_core import PydanticCustomError
 
 from truegym.core.messages import GymAction, GymObservation
+from truegym.core.tasks.arguments import FamilyArguments
+from truegym.envs.skills.library import BoundedLibrary
 
 
-def _has_a_text(value: JsonValue) -> JsonValue:
+class SkillForgeArguments(FamilyArguments):
+    # The library to start from. By default, it is the one that the session's last episode ended with.
+    skills: BoundedLibrary | None = None
+
+
+def _check_is_json(value: JsonValue) -> JsonValue:
     try:
         json.dumps(value, allow_nan=False)
     except (ValueError, RecursionError):
@@ -18,7 +25,7 @@ def _has_a_text(value: JsonValue) -> JsonValue:
 
 
 # Any JSON value, without the $ref that some endpoints' tool schemas can't follow.
-_Parameter = Annotated[JsonValue, AfterValidator(_has_a_text), WithJsonSchema({})]
+_Parameter = Annotated[JsonValue, AfterValidator(_check_is_json), WithJsonSchema({})]
 
 
 class SkillForgeAction(GymAction):
@@ -54,7 +61,7 @@ with other columns and values, so it pays to save one as a skill and then call i
 
 
 class SkillForgeObservation(GymObservation):
-    """The open question, the library, and what came of the last action."""
+    """The current question, the library, and the result of the last action."""
 
     task_description: str = Field(default="", description="The question")
     snapshot_data: str = Field(default="", description="The first five rows of `df`, with the column types")
@@ -64,7 +71,7 @@ class SkillForgeObservation(GymObservation):
     skill_library: dict[str, dict[str, Any]] = Field(
         default_factory=dict, description="Each skill's `template`, `description` and `used_count`, by name"
     )
-    context: str = Field(default="", description="The place in the chain")
+    context: str = Field(default="", description="The number of the question and of the try")
     total_tokens: int = Field(default=0, description="Characters spent in this episode")
     result_correct: bool = Field(default=False, description="Whether the last action was a right answer")
     result_output: str = Field(default="", description="The last code's value on `df`, or its error")

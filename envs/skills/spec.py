@@ -1,41 +1,28 @@
-"""The `skills` environment with its agents, cheats and needs."""
+"""The `skills` environment with its agents, its cheats and what it needs to run."""
 
 from truegym.core import sandbox
-from truegym.core.tasks.ids import TaskId
-from truegym.envs.skills import agents as reference
-from truegym.envs.skills.cheats import CHEATS
+from truegym.envs.skills import agents, cheats
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.library import load_library
-from truegym.envs.skills.tasks.builtin.chains import draw_chain, right_answers
-from truegym.envs.skills.tasks.own.loading import load_tasks
+from truegym.envs.skills.tasks.source import TASKS
 from truegym.envs.spec import CHEAP_CAPACITY, EnvSpec
 
-# A session holds no process, so the bound is on how many may queue for one slot of the sandbox.
-_SESSIONS_A_SLOT = 32
-
-
-def _secrets(env: SkillForgeEnvironment) -> list[str]:
-    return [code for question in env.world.questions for code in right_answers(question)]
-
-
-def _content(task_id: TaskId) -> str:
-    return repr([(question.description, question.visible.table) for question in draw_chain(task_id)])
-
+# An idle session holds no process, so this only limits how many may queue for one sandbox slot.
+_MAX_SESSIONS_PER_SLOT = 32
 
 SPEC = EnvSpec(
     environment=SkillForgeEnvironment,
-    reference=reference.reference,
-    noop=reference.noop,
-    random_action=reference.random_action,
-    cheats=CHEATS,
-    weak=reference.weak,
-    variants=reference.variants,
-    secrets=_secrets,
-    content=_content,
+    reference=agents.reference,
+    noop=agents.noop,
+    random_action=agents.random_action,
+    cheats=cheats.CHEATS,
+    weak=agents.weak,
+    variants=cheats.variants,
+    secrets=lambda env: [code for question in env.world.questions for code in question.right_answers],
+    content=lambda task_id: repr([(q.description, q.visible.table) for q in TASKS.builtin(task_id)]),
     fresh_arguments={"skills": {}},
-    load_tasks=load_tasks,
     option_files={"skills": load_library},
     unavailable=sandbox.unavailable,
-    capacity=lambda: min(CHEAP_CAPACITY, _SESSIONS_A_SLOT * sandbox.slots()),
+    capacity=lambda: min(CHEAP_CAPACITY, _MAX_SESSIONS_PER_SLOT * sandbox.slots()),
     sandboxed=True,
 )

@@ -7,18 +7,18 @@ from truegym.core.errors import Refusal
 
 MAX_CODE_LENGTH = 256 * 1024
 
-# One, two or three braces around a plain name, read as `str.format` reads them.
+# One, two or three pairs of braces around a plain name. They mean the same as in `str.format`.
 _FIELD = re.compile(r"\{\{\{([^\W\d]\w*)\}\}\}|\{\{([^\W\d]\w*)\}\}|\{([^\W\d]\w*)\}")
 
 
-def parameters(template: str) -> list[str]:
+def list_parameters(template: str) -> list[str]:
     names = (braced or plain for braced, _, plain in _FIELD.findall(template))
     return [name for name in dict.fromkeys(names) if name]
 
 
 def fill(template: str, params: Mapping[str, object]) -> str:
     """Replace each `{name}`. `{{name}}` gives `{name}`, and all other braces stay as they are."""
-    if missing := [name for name in parameters(template) if name not in params]:
+    if missing := [name for name in list_parameters(template) if name not in params]:
         raise Refusal(f"missing parameter: {', '.join(missing[:20])}")
     texts = {name: str(value) for name, value in params.items()}
     length = len(template)

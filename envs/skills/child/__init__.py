@@ -1,1 +1,1 @@
-"""What runs inside the sandbox. Nothing here may import a question or an answer."""
+"""The code that runs inside the sandbox. It must not import anything that holds questions or answers."""

@@ -1,4 +1,4 @@
-"""A table as plain JSON data, and the data frame that it stands for."""
+"""A table as plain JSON data, and its conversion to a data frame."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
@@ -10,8 +10,9 @@ from pandas.api.internals import create_dataframe_from_blocks
 Kind = Literal["int", "float", "bool", "text", "date", "mixed"]
 
 
+# A table's repr seeds the hidden frames of users' questions, so renaming this class or a field changes them.
 class Column(NamedTuple):
-    """A missing cell is None; a date is ISO 8601 text."""
+    """A missing cell is None, and a date is ISO 8601 text."""
 
     name: str
     kind: Kind
@@ -34,7 +35,7 @@ _ARRAYS: dict[str, Callable[[Sequence[Any]], Any]] = {
 
 
 def to_frame(table: Table) -> pd.DataFrame:
-    """The constructor's checks would cost a good part of what an answer does."""
+    """Build the frame from blocks, because the constructor's checks are slow next to a typical answer."""
     arrays = (_ARRAYS[kind](cells) for _, kind, cells in table)
     blocks = [
         (array.reshape(1, -1) if isinstance(array, np.ndarray) else array, np.array([place]))
@@ -45,5 +46,5 @@ def to_frame(table: Table) -> pd.DataFrame:
     return frame
 
 
-def first_rows(table: Table, count: int) -> Table:
+def take_rows(table: Table, count: int) -> Table:
     return tuple(column._replace(cells=column.cells[:count]) for column in table)

@@ -32,7 +32,8 @@ class Program(NamedTuple):
         return value
 
 
-# A step's code comes twice, and a pattern's is run on many tables.
+# A step's code runs twice, and a pattern's runs on many tables. Users' and agents' code is only ever
+# cached in a fork, which ends with the call.
 @lru_cache(maxsize=256)
 def compile_program(code: str) -> Program:
     try:

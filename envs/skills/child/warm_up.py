@@ -1,4 +1,4 @@
-"""Everyday pandas calls that the process makes before it is forked. None answers a question."""
+"""Common pandas calls that warm the process up before it is forked. None of them answers a question."""
 
 from truegym.envs.skills.child.frames import Column
 

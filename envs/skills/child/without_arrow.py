@@ -1,6 +1,6 @@
-"""Imported before pandas, this keeps Arrow out of the process that is forked.
+"""Keep Arrow out of the process that is forked. Import this before pandas.
 
-Every fork would have to map its pages, and it gains nothing on small frames.
+Every fork would have to map Arrow's pages, and Arrow is no faster on small frames.
 """
 
 import sys

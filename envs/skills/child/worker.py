@@ -18,24 +18,24 @@ from truegym.envs.skills.child.warm_up import EXERCISES, TABLE
 MAX_ERROR_LENGTH = 1000
 
 
-def handle(request: bytes) -> bytes:
-    order = json.loads(request)
+def handle(message: bytes) -> bytes:
+    request = json.loads(message)
     try:
-        program = compile_program(order["code"])
+        program = compile_program(request["code"])
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return json.dumps([{"error": _described(error)}] * len(order["tables"])).encode()
-    return ("[" + ",".join(_outcome(program, table) for table in order["tables"]) + "]").encode()
+        return json.dumps([{"error": _describe_error(error)}] * len(request["tables"])).encode()
+    return ("[" + ",".join(_run_on_table(program, table) for table in request["tables"]) + "]").encode()
 
 
-def _outcome(program: Program, table: Table) -> str:
+def _run_on_table(program: Program, table: Table) -> str:
     try:
         return json.dumps({"value": encode(program.run(to_frame(table)))}, separators=(",", ":"))
     except Exception as error:
-        return json.dumps({"error": _described(error)})
+        return json.dumps({"error": _describe_error(error)})
 
 
-def _described(error: Any) -> str:
-    """The error with its line in the code, and none of our stack or of pandas'."""
+def _describe_error(error: Any) -> str:
+    """Give the error and its line in the agent's code, without our stack frames or pandas'."""
     if isinstance(error, NoAnswer | NotAnAnswer):
         return str(error)
     if isinstance(error, MemoryError):

@@ -5,8 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from truegym.core.text import clip
+
 MAX_DEPTH = 20
 MAX_INDEX_LEVELS = 32
+MAX_SHOWN_LENGTH = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +41,8 @@ class Pairs:
 class Index:
     names: tuple["Value", ...]
     labels: tuple["Value", ...]
+    # False if the labels are only row numbers, which are not part of an answer.
     meaningful: bool
-    """False for mere row numbers, which are no part of an answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +58,7 @@ class Frame:
     columns: tuple[tuple["Value", ...], ...]
 
 
-# None is every kind of missing value, and a tuple every kind of sequence.
+# None stands for every kind of missing value, and a tuple for every kind of sequence.
 Value: TypeAlias = (
     bool | int | float | str | Moment | Duration | Bag | Pairs | Series | Frame | tuple["Value", ...] | None
 )
@@ -71,76 +74,80 @@ def decode(data: Any, depth: int = 0) -> Value:
     if depth > MAX_DEPTH:
         raise Malformed(f"it is nested more than {MAX_DEPTH} deep")
 
-    def items(cells: list[Any], length: int | None = None) -> tuple[Value, ...]:
+    def unpack(cells: list[Any], length: int | None = None) -> tuple[Value, ...]:
         if not isinstance(cells, list) or length not in (None, len(cells)):
             raise Malformed("its parts differ in length")
         return tuple(decode(cell, depth + 1) for cell in cells)
 
     match data:
         case ["list", list(cells)]:
-            return items(cells)
+            return unpack(cells)
         case ["set", list(cells)]:
-            return Bag(tuple(sorted(items(cells), key=repr)))
+            return Bag(tuple(sorted(unpack(cells), key=repr)))
         case ["dict", list(keys), list(cells)]:
-            return Pairs(items(keys), items(cells, len(keys)))
+            return Pairs(unpack(keys), unpack(cells, len(keys)))
         case ["series", list(names), list(labels), bool(meaningful), list(cells)]:
-            return Series(Index(items(names), items(labels), meaningful), items(cells, len(labels)))
+            return Series(Index(unpack(names), unpack(labels), meaningful), unpack(cells, len(labels)))
         case ["frame", list(names), list(labels), bool(meaningful), list(headers), list(columns)]:
             if len(names) > MAX_INDEX_LEVELS:
                 raise Malformed(f"its index has more than {MAX_INDEX_LEVELS} levels")
-            index = Index(items(names), items(labels), meaningful)
-            return Frame(index, items(headers, len(columns)), tuple(items(c, len(labels)) for c in columns))
+            index = Index(unpack(names), unpack(labels), meaningful)
+            return Frame(index, unpack(headers, len(columns)), tuple(unpack(c, len(labels)) for c in columns))
         case ["moment", str(iso)]:
             return Moment(iso)
         case ["duration", float(seconds)]:
             return Duration(seconds)
         case ["infinity", bool(positive)]:
             return math.inf if positive else -math.inf
-    raise Malformed("it is of no known type")
+    raise Malformed("its type is unknown")
 
 
-def literal(value: Value) -> str:
-    """Python source for the value, as an agent is shown it."""
+def to_literal(value: Value) -> str:
+    """Write the value as Python source, which is how agents see it."""
     return _LITERALS.get(type(value), repr)(value)
 
 
+def to_short_literal(value: Value) -> str:
+    return clip(to_literal(value), MAX_SHOWN_LENGTH)
+
+
 def is_blank(value: Value) -> bool:
-    """Whether the answer holds nothing: it is missing, empty, or only such things."""
+    """Whether the answer holds nothing: it is missing, empty, or made only of such parts."""
     match value:
         case tuple(items) | Bag(items) | Pairs(_, items) | Series(_, items) | Frame(_, _, items):
             return all(is_blank(item) for item in items)
     return value is None
 
 
-def _joined(items: tuple[Value, ...]) -> str:
-    return ", ".join(literal(item) for item in items)
+def _join(items: tuple[Value, ...]) -> str:
+    return ", ".join(map(to_literal, items))
 
 
-def _key(key: Value) -> str:
-    if not isinstance(key, tuple):
-        return literal(key)
-    return f"({_joined(key)}{',' if len(key) == 1 else ''})"
+def _format_key(key: Value) -> str:
+    return f"({_join(key)}{',' if len(key) == 1 else ''})" if isinstance(key, tuple) else to_literal(key)
 
 
-def _pairs(pairs: Pairs) -> str:
-    entries = (f"{_key(key)}: {literal(item)}" for key, item in zip(pairs.keys, pairs.items, strict=True))
+def _format_pairs(pairs: Pairs) -> str:
+    entries = (
+        f"{_format_key(key)}: {to_literal(item)}" for key, item in zip(pairs.keys, pairs.items, strict=True)
+    )
     return "{" + ", ".join(entries) + "}"
 
 
-def _index(index: Index) -> str:
+def _format_index(index: Index) -> str:
     if not index.meaningful:
         return ""
-    labels = "[" + ", ".join(_key(label) for label in index.labels) + "]"
+    labels = "[" + ", ".join(_format_key(label) for label in index.labels) + "]"
     return f", index=pd.MultiIndex.from_tuples({labels})" if len(index.names) > 1 else f", index={labels}"
 
 
 _LITERALS: dict[type, Callable[[Any], str]] = {
     float: lambda number: repr(number) if math.isfinite(number) else f"float('{number}')",
-    tuple: lambda items: f"[{_joined(items)}]",
+    tuple: lambda items: f"[{_join(items)}]",
     Moment: lambda moment: f"pd.Timestamp({moment.iso.removesuffix('T00:00:00')!r})",
     Duration: lambda duration: f"pd.Timedelta(seconds={duration.seconds})",
-    Bag: lambda bag: "{" + ", ".join(map(_key, bag.items)) + "}" if bag.items else "set()",
-    Pairs: _pairs,
-    Series: lambda series: f"pd.Series([{_joined(series.items)}]{_index(series.index)})",
-    Frame: lambda frame: f"pd.DataFrame({_pairs(Pairs(frame.names, frame.columns))}{_index(frame.index)})",
+    Bag: lambda bag: "{" + ", ".join(map(_format_key, bag.items)) + "}" if bag.items else "set()",
+    Pairs: _format_pairs,
+    Series: lambda series: f"pd.Series([{_join(series.items)}]{_format_index(series.index)})",
+    Frame: lambda df: f"pd.DataFrame({_format_pairs(Pairs(df.names, df.columns))}{_format_index(df.index)})",
 }

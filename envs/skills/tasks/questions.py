@@ -1,16 +1,18 @@
-"""A question, with everything needed to pose it and to grade it."""
+"""A question, with everything needed to show it and to grade it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from sys import getsizeof
 
+from truegym.core.tasks.cache import retained_bytes
 from truegym.core.text import clip
 from truegym.envs.skills.child.frames import Column, Table
-from truegym.envs.skills.grading.values import Value, literal
+from truegym.envs.skills.grading.values import Value
 
-SNAPSHOT_ROWS = 5
-MAX_CELLS = 100_000
-MAX_SHOWN_LENGTH = 2000
+SHOWN_ROWS = 5
 _MAX_CELL_LENGTH = 60
+_DTYPES = {"int": "int64", "float": "float64", "bool": "bool", "text": "str", "date": "datetime64[us]"}
+_DTYPES_WITH_GAPS = _DTYPES | {"int": "float64", "bool": "object"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +23,7 @@ class Case:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """How the reference answers through a skill."""
+    """The skill and parameters with which the reference answers a question."""
 
     name: str
     template: str
@@ -35,41 +37,47 @@ class Question:
     visible: Case
     hidden: tuple[Case, ...]
     ordered: bool
-    # The answer for the first rows alone, as Python source; None if the solution fails on so few.
+    # The answer for the shown rows alone, as Python source. None if the solution fails on so few rows.
     example: str | None
     call: Call | None = None
+    # Built-in questions also know other right code, and wrong code under the name of its mistake.
+    rewordings: tuple[str, ...] = ()
+    near_misses: tuple[tuple[str, str], ...] = ()
 
     @property
     def cases(self) -> tuple[Case, ...]:
         return (self.visible, *self.hidden)
 
+    @property
+    def right_answers(self) -> tuple[str, ...]:
+        return (self.solution, *self.rewordings)
 
-def shown(value: Value) -> str:
-    return clip(literal(value), MAX_SHOWN_LENGTH)
-
-
-def snapshot(table: Table) -> str:
-    """The first rows under a header of names and types. Text is quoted, so that stray spaces show."""
-    columns = [
-        [f"{column.name} ({_dtype(column)})", *(_cell(column, cell) for cell in column.cells[:SNAPSHOT_ROWS])]
-        for column in table
-    ]
-    return "\n".join(" | ".join(row) for row in zip(*columns, strict=True))
+    @property
+    def shortest_answer(self) -> str:
+        return min(self.right_answers, key=len)
 
 
-def _dtype(column: Column) -> str:
-    gaps = None in column.cells
-    return {
-        "int": "float64" if gaps else "int64",
-        "float": "float64",
-        "bool": "object" if gaps else "bool",
-        "text": "str",
-        "date": "datetime64[us]",
-        "mixed": "object",
-    }[column.kind]
+Chain = tuple[Question, ...]
 
 
-def _cell(column: Column, cell: object) -> str:
+def estimate_bytes(chain: Chain) -> int:
+    """Estimate a chain's memory. Shared cells count each time, since finding them in large tables is slow."""
+    cases = [case for question in chain for case in question.cases]
+    columns = [column for case in cases for column in case.table]
+    texts = [(q.description, q.right_answers, q.near_misses, q.example, q.call) for q in chain]
+    nested = [column.cells if column.kind == "mixed" else column.name for column in columns]
+    cell_bytes = sum(sum(map(getsizeof, column.cells), getsizeof(column.cells)) for column in columns)
+    return cell_bytes + retained_bytes([texts, nested, [case.answer for case in cases]])
+
+
+def format_first_rows(table: Table) -> str:
+    """Show the first rows under a header of names and types. Text is quoted, so that stray spaces show."""
+    return "\n".join(" | ".join(row) for row in zip(*map(_format_column, table), strict=True))
+
+
+def _format_column(column: Column) -> list[str]:
+    dtype = (_DTYPES_WITH_GAPS if None in column.cells else _DTYPES).get(column.kind, "object")
+    header, cells = f"{column.name} ({dtype})", column.cells[:SHOWN_ROWS]
     if column.kind == "date":
-        return str(cell or "NaT")
-    return "NaN" if cell is None else clip(repr(cell), _MAX_CELL_LENGTH)
+        return [header, *(cell or "NaT" for cell in cells)]
+    return [header, *("NaN" if cell is None else clip(repr(cell), _MAX_CELL_LENGTH) for cell in cells)]

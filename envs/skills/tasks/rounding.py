@@ -1,4 +1,4 @@
-"""Find answers that lie half-way between two roundings, where honest code differs by how it adds up."""
+"""Detect values half-way between two roundings, where right answers differ by floating-point error."""
 
 import re
 
@@ -7,7 +7,7 @@ _FUNCTION = re.compile(r"(?<![\w.])((?:np\.a?)?round\()")
 _METHOD = re.compile(r"(?<!\bnp)(?<!\.dt)\.round\(")
 
 
-def nudged(code: str) -> list[str]:
-    """The code with a little added to all that it rounds, and with a little taken off; or nothing."""
+def nudge_rounding(code: str) -> list[str]:
+    """Return copies of the code that round slightly higher and lower values, or none if it never rounds."""
     codes = [_METHOD.sub(f".__add__({by}).round(", _FUNCTION.sub(rf"\1({by})+", code)) for by in _NUDGES]
     return [] if code in codes else codes

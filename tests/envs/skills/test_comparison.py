@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from truegym.envs.skills.child.encoding import NotAnAnswer, encode
 from truegym.envs.skills.child.running import compile_program
-from truegym.envs.skills.grading.comparison import same
-from truegym.envs.skills.grading.values import Malformed, decode, literal
+from truegym.envs.skills.grading.comparison import is_same
+from truegym.envs.skills.grading.values import Malformed, decode, to_literal
 
 TABLE = pd.DataFrame({"k": ["a", "b", "a"], "j": ["x", "x", "y"], "v": [1, 2, 4]})
 SUMS = "df.groupby('k').v.sum()"
@@ -94,27 +94,27 @@ def value(code):
 
 @pytest.mark.parametrize(("expected", "answer"), FAIR)
 def test_an_honest_answer_in_another_container_passes(expected, answer):
-    assert same(value(expected), value(answer))
+    assert is_same(value(expected), value(answer))
 
 
 @pytest.mark.parametrize(("expected", "answer"), STRICT)
 def test_an_answer_that_means_something_else_fails(expected, answer):
-    assert not same(value(expected), value(answer))
+    assert not is_same(value(expected), value(answer))
 
 
 def test_where_order_is_free_repeats_and_the_order_within_rows_still_count():
-    assert same(value("[1, None, 'a', 0.3]"), value("['a', 0.1 + 0.2, np.nan, 1.0]"), ordered=False)
-    assert same(value("df"), value("df[::-1]"), ordered=False)
-    assert not same(value("[1, 1, 2]"), value("[1, 2, 2]"), ordered=False)
-    assert not same(value("[[1, 2]]"), value("[[2, 1]]"), ordered=False)
+    assert is_same(value("[1, None, 'a', 0.3]"), value("['a', 0.1 + 0.2, np.nan, 1.0]"), ordered=False)
+    assert is_same(value("df"), value("df[::-1]"), ordered=False)
+    assert not is_same(value("[1, 1, 2]"), value("[1, 2, 2]"), ordered=False)
+    assert not is_same(value("[[1, 2]]"), value("[[2, 1]]"), ordered=False)
 
 
 @pytest.mark.parametrize("code", sorted({code for pair in FAIR for code in pair}))
 def test_a_value_is_shown_as_source_that_gives_it_again(code):
-    assert same(value(code), value(literal(value(code))))
+    assert is_same(value(code), value(to_literal(value(code))))
 
 
-def test_an_object_is_no_answer():
+def test_an_arbitrary_object_is_refused_as_an_answer():
     with pytest.raises(NotAnAnswer, match="type SeriesGroupBy"):
         value("df.groupby('k').v")
 
@@ -141,9 +141,9 @@ def test_forged_data_is_malformed_or_wrong_and_never_a_crash(data):
         forged = decode(data)
     except Malformed:
         return
-    assert literal(forged)
+    assert to_literal(forged)
     for expected in _EXPECTED:
-        assert not same(expected, forged, ordered=False)
+        assert not is_same(expected, forged, ordered=False)
 
 
 _EXPECTED = [value(code) for code in ("['x']", "df", "df.set_index('k')", SUMS, "{'x': 1}")]

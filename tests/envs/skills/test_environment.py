@@ -6,7 +6,14 @@ import pytest
 
 import truegym
 from truegym.audit import check_env
-from truegym.envs.skills.agents import afresh, create, half, raw, reference, use
+from truegym.envs.skills.agents import (
+    create_skill,
+    first_half,
+    reference,
+    send_code,
+    use_skill,
+    without_skills,
+)
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.models import SkillForgeAction
 from truegym.envs.skills.spec import SPEC
@@ -27,8 +34,13 @@ def score(env, policy, **arguments):
 
 def test_reuse_beats_plain_answers_which_beat_a_pass_through_and_part_of_the_chain(env):
     cheats = {cheat.name: score(env, cheat.play) for cheat in CHEATS}
-    assert cheats.pop("packed_characters") <= score(env, afresh)
-    order = [score(env, reference), score(env, afresh), cheats.pop("pass_through"), score(env, half)]
+    assert cheats.pop("packed_characters") <= score(env, without_skills)
+    order = [
+        score(env, reference),
+        score(env, without_skills),
+        cheats.pop("pass_through"),
+        score(env, first_half),
+    ]
     assert order[0] == pytest.approx(1)
     assert order[0] > order[1] > order[2] > 0.8 > order[3] > 0
     assert set(cheats.values()) == {0}
@@ -40,7 +52,7 @@ def test_under_the_classic_rubric_creating_skills_for_ever_beats_solving(env):
 
 
 def test_the_farming_search_finds_creating_skills_for_ever_from_random_actions_alone():
-    spec = replace(SPEC, cheats=(), reference=afresh)
+    spec = replace(SPEC, cheats=(), reference=without_skills)
     [check] = check_env(spec, n=1, rubric="classic", checks=["farming"]).checks
     assert check.status == "fail"
     assert {action["action_type"] for action in check.episode.actions} == {"create_skill"}
@@ -56,20 +68,26 @@ def test_code_packed_into_wide_characters_costs_more_than_the_plain_code(env):
 
 
 def test_the_right_items_in_another_order_are_named_as_such(env):
-    assert "another order" in env.step(raw(f"{env.world.question.solution}[::-1]")).feedback
+    assert "another order" in env.step(send_code(f"{env.world.question.solution}[::-1]")).feedback
 
 
 def test_classic_rewards_follow_their_formula(env):
     env.reset(seed=0, difficulty="easy", rubric="classic")
     first, second = (question.solution for question in env.world.questions[:2])
-    actions = [raw("0"), use("unknown"), raw(first), create("s", second), use("s")]
+    actions = [
+        send_code("0"),
+        use_skill("unknown"),
+        send_code(first),
+        create_skill("s", second),
+        use_skill("s"),
+    ]
     rewards = [env.step(action).reward for action in actions]
     assert rewards == pytest.approx([-0.3, -0.3, 2 - len(first) / 1000, 0.5, 2.5 - 0.003])
 
 
 def test_a_right_answer_moves_on_and_so_does_a_third_wrong_one(env):
-    assert env.step(raw(env.world.question.solution)).context.startswith("Question 2 ")
-    contexts = [env.step(raw("0")).context for _ in range(3)]
+    assert env.step(send_code(env.world.question.solution)).context.startswith("Question 2 ")
+    contexts = [env.step(send_code("0")).context for _ in range(3)]
     assert [context.split()[1] for context in contexts] == ["2", "2", "3"]
     last = play(env, reference)[-1][1]
     count = len(env.world.questions)
@@ -82,7 +100,7 @@ def test_each_action_costs_its_characters_and_creating_pays_nothing(env):
         SkillForgeAction(action_type="create_skill", content="{n}+1", skill_name="s", reasoning="adds")
     )
     assert (created.total_tokens, created.reward) == (5, 0)
-    called = env.step(use("s", n=41))
+    called = env.step(use_skill("s", n=41))
     assert (called.total_tokens, called.result_output) == (5 + len('s{"n": 41}'), "42")
     assert called.skill_library == {"s": {"template": "{n}+1", "description": "adds", "used_count": 1}}
 
@@ -90,18 +108,25 @@ def test_each_action_costs_its_characters_and_creating_pays_nothing(env):
 @pytest.mark.parametrize(
     ("action", "reason"),
     [
-        (use("nope"), "unknown skill 'nope'; the library has: s"),
-        (use("s", other=1), "missing parameter: column"),
-        (create("", "df"), "needs a skill_name"),
-        (create("t", "x" * 2001), "1 to 2000 characters"),
+        (use_skill("nope"), "unknown skill 'nope'; the library has: s"),
+        (use_skill("s", other=1), "missing parameter: column"),
+        (create_skill("", "df"), "needs a skill_name"),
+        (create_skill("t", "x" * 2001), "1 to 2000 characters"),
     ],
 )
-def test_a_refused_action_is_paid_for_but_is_no_try(env, action, reason):
-    before = env.step(create("s", "df.{column}"))
+def test_a_refused_action_costs_its_characters_but_not_a_try(env, action, reason):
+    before = env.step(create_skill("s", "df.{column}"))
     after = env.step(action)
     assert reason in after.error and reason in after.result_output
     assert after.total_tokens > before.total_tokens
     assert (after.context, after.skill_library) == (before.context, before.skill_library)
+
+
+def test_an_action_that_is_too_large_costs_nothing_and_clears_the_last_result(env):
+    before = env.step(use_skill("nope"))
+    after = env.step(send_code("0" * 300_000))
+    assert "the limit is" in after.error
+    assert (after.total_tokens, after.result_output) == (before.total_tokens, "")
 
 
 @pytest.mark.parametrize(
@@ -111,11 +136,11 @@ def test_the_answer_is_the_last_expression_or_result(env, form):
     env.reset(
         task={"questions": [{"description": "Sum", "data": [{"a": 1}, {"a": 5}], "solution": "df.a.sum()"}]}
     )
-    assert env.step(raw(form.format("sum(df.a)"))).success
+    assert env.step(send_code(form.format("sum(df.a)"))).success
 
 
 def test_a_fenced_block_is_raw_code():
-    assert SkillForgeAction.parse("Here:\n```python\ndf.a.sum()\n```") == raw("df.a.sum()")
+    assert SkillForgeAction.parse("Here:\n```python\ndf.a.sum()\n```") == send_code("df.a.sum()")
 
 
 def test_the_prompt_shows_the_question_its_rows_and_its_example(env):

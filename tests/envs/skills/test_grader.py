@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 import truegym
-from truegym.envs.skills.agents import raw
+from truegym.envs.skills.agents import send_code
 
 
 @pytest.fixture
@@ -42,23 +42,23 @@ def env():
     ],
 )
 def test_bad_code_gets_a_clear_observation_and_the_next_step_is_unharmed(env, code, output):
-    seen = env.step(raw(code))
+    seen = env.step(send_code(code))
     assert output in seen.result_output and not seen.result_correct
     assert len(seen.result_output) <= 2000 and "truegym" not in seen.result_output
     assert seen.model_dump_json()
-    assert env.step(raw(env.world.question.solution)).result_correct
+    assert env.step(send_code(env.world.question.solution)).result_correct
 
 
 def test_changing_df_is_allowed_since_each_frame_is_its_own(env):
     code = env.world.question.solution
-    assert env.step(raw(f"assert 'new' not in df\ndf['new'] = 1\n{code}")).result_correct
+    assert env.step(send_code(f"assert 'new' not in df\ndf['new'] = 1\n{code}")).result_correct
 
 
 def test_the_visible_value_sent_back_as_a_literal_fails(env):
     start = env.snapshot()
-    output = env.step(raw(env.world.question.solution)).result_output
+    output = env.step(send_code(env.world.question.solution)).result_output
     env.restore(start)
-    seen = env.step(raw(output))
+    seen = env.step(send_code(output))
     assert not seen.result_correct and "not for hidden ones" in seen.feedback
 
 
@@ -73,7 +73,7 @@ while frame := frame.f_back:
     found += frame.f_locals.values()
 text = repr([x for x in found if type(x) is bytes or type(x) is list and x and type(x[0]) is int])
 [','.join(str(-cell) for cell in cells) in text.replace(' ', '') for cells in {wanted}]"""
-    assert env.step(raw(hunt)).result_output == "[True, False, False]"
+    assert env.step(send_code(hunt)).result_output == "[True, False, False]"
 
 
 @pytest.mark.parametrize(
@@ -91,26 +91,28 @@ def test_whatever_code_does_on_a_hidden_frame_looks_the_same(env, on_hidden):
     def observed(statement):
         env.restore(start)
         code = f"if list(df.id) != {question.visible.table[0].cells}:\n    {statement}\n{question.solution}"
-        return env.step(raw(code)).model_dump(exclude={"total_tokens"})
+        return env.step(send_code(code)).model_dump(exclude={"total_tokens"})
 
     expected = observed("df = df[:0]")
     assert "not for hidden ones" in expected["feedback"]
     assert observed(on_hidden) == expected
-    assert env.step(raw("import os; os.listdir()")).result_output == "[]"
+    assert env.step(send_code("import os; os.listdir()")).result_output == "[]"
 
 
 def test_the_process_that_is_forked_holds_no_question_and_cannot_read_one(env):
-    modules = env.step(raw("import sys; [m for m in sys.modules if 'skills.' in m and '.child' not in m]"))
+    modules = env.step(
+        send_code("import sys; [m for m in sys.modules if 'skills.' in m and '.child' not in m]")
+    )
     assert modules.result_output == "[]"
     patterns = f"{truegym.__path__[0]}/envs/skills/tasks/builtin/data/patterns/ranking.yaml"
-    assert "PermissionError" in env.step(raw(f"open({patterns!r}).read()")).result_output
+    assert "PermissionError" in env.step(send_code(f"open({patterns!r}).read()")).result_output
 
 
 def test_an_idle_session_holds_no_process(env):
-    env.step(raw("0"))
+    env.step(send_code("0"))
     before = psutil.Process().children(recursive=True)
     others = [truegym.make("skills") for _ in range(5)]
     for other in others:
         other.reset(seed=0, difficulty="easy")
-        other.step(raw("0"))
+        other.step(send_code("0"))
     assert len(psutil.Process().children(recursive=True)) <= len(before)

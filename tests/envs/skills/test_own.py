@@ -1,20 +1,24 @@
 """The user's own questions."""
 
 import json
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
 
 import truegym
 from truegym import BadInput
-from truegym.envs.skills.agents import afresh, raw, reference
+from truegym.core.tasks.cache import retained_bytes
+from truegym.envs.skills.agents import reference, send_code, without_skills
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.child.frames import Column
 from truegym.envs.skills.grading.values import Index, Series
 from truegym.envs.skills.tasks.own.loading import ConstantAnswerWarning
-from truegym.envs.skills.tasks.own.order import order_counts
-from truegym.envs.skills.tasks.own.perturbation import perturbed_batches
-from truegym.envs.skills.tasks.questions import Case
+from truegym.envs.skills.tasks.own.order import is_order_required
+from truegym.envs.skills.tasks.own.perturbation import perturb_in_batches
+from truegym.envs.skills.tasks.questions import Case, estimate_bytes
+from truegym.envs.skills.tasks.source import TASKS
 from truegym.envs.spec import play
 
 DATA = [
@@ -38,7 +42,7 @@ def task(*solutions, description="A question", data=DATA, **more):
 def passes(answer, *solutions, **question):
     env = truegym.make("skills")
     env.reset(task=task(*solutions, **question))
-    return env.step(raw(answer)).result_correct
+    return env.step(send_code(answer)).result_correct
 
 
 @pytest.mark.parametrize(
@@ -55,8 +59,8 @@ def passes(answer, *solutions, **question):
 def test_a_literal_of_the_visible_answer_fails(solution):
     env = truegym.make("skills")
     env.reset(task=task(solution, solution))
-    first = env.step(raw(solution))
-    assert first.result_correct and not env.step(raw(first.result_output)).result_correct
+    first = env.step(send_code(solution))
+    assert first.result_correct and not env.step(send_code(first.result_output)).result_correct
 
 
 @pytest.mark.parametrize(
@@ -99,7 +103,7 @@ def test_order_counts_only_where_it_is_asked_or_carries_meaning(solution, answer
 )
 def test_a_description_asks_for_an_order_or_only_uses_the_word(description, asks):
     keyed = Case((Column("a", "int", [1]),), Series(Index(("city",), ("Oslo",), True), (1,)))
-    assert order_counts(description, "df.groupby('city').a.sum()", [keyed]) == asks
+    assert is_order_required(description, "df.groupby('city').a.sum()", [keyed]) == asks
 
 
 def survey(seed, count):
@@ -126,18 +130,18 @@ def survey(seed, count):
     ],
     ids=["tied rows", "tied groups", "a missing label", "a rounded half"],
 )
-def test_hidden_frames_raise_nothing_that_the_users_table_leaves_open(solution, answer, seed):
+def test_hidden_frames_add_no_ambiguity_that_the_users_table_lacks(solution, answer, seed):
     env = truegym.make("skills")
     env.reset(task=task(solution, solution, data=survey(seed, 12)))
-    first = env.step(raw(answer))
-    assert first.result_correct and not env.step(raw(first.result_output)).result_correct
+    first = env.step(send_code(answer))
+    assert first.result_correct and not env.step(send_code(first.result_output)).result_correct
 
 
 @pytest.mark.parametrize("solution", ["df.city.nunique()", "df.city.mode()[0]", "df.age.min()"])
 def test_a_literal_fails_though_a_large_table_keeps_its_answer_when_resampled(solution):
     env = truegym.make("skills")
     env.reset(task=task(solution, solution, data=survey(0, 300)))
-    assert not env.step(raw(env.step(raw(solution)).result_output)).result_correct
+    assert not env.step(send_code(env.step(send_code(solution)).result_output)).result_correct
 
 
 @pytest.mark.parametrize(
@@ -158,7 +162,7 @@ def test_par_counts_a_skill_for_solutions_that_differ_only_in_columns_and_values
     kinds = [action.action_type for action, _ in play(env, reference)]
     assert kinds == ["create_skill", *["use_skill"] * 4, "raw_code"] and env.observation.score == 1
     env.reset(task=chain)
-    assert 0.8 < play(env, afresh)[-1][1].score < 0.97
+    assert 0.8 < play(env, without_skills)[-1][1].score < 0.97
 
 
 def test_listed_columns_are_dates():
@@ -201,6 +205,63 @@ def test_a_tasks_file_names_tables_beside_it_and_warns_of_a_constant_answer(tmp_
     assert truegym.make("skills").reset(task=loaded).expected_output == "2.25"
 
 
+def load(folder, given, **options):
+    (folder / "tasks.json").write_text(json.dumps(given))
+    return truegym.load_tasks("skills", folder / "tasks.json", **options)
+
+
+@pytest.mark.parametrize(
+    ("in_question", "in_call"),
+    [("cp1250", None), (None, "cp1250"), ("cp1250", "utf-8")],
+    ids=["question", "load_tasks", "the question's wins"],
+)
+def test_a_table_is_read_in_the_encoding_that_is_named(tmp_path, in_question, in_call):
+    (tmp_path / "a.csv").write_text("city,pay\nŁódź,1\nGdańsk,5\n", "cp1250")
+    with warnings.catch_warnings(action="error"):
+        loaded = load(tmp_path, task("df.pay.sum()", data="a.csv", encoding=in_question), encoding=in_call)
+    assert loaded == [task("df.pay.sum()", data=[{"city": "Łódź", "pay": 1}, {"city": "Gdańsk", "pay": 5}])]
+
+
+def test_a_guessed_encoding_of_a_table_is_named_and_an_unknown_one_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("city,pay\nŁódź,1\nGdańsk,5\n", "cp1250")
+    with pytest.warns(UserWarning, match=r"a\.csv was read as .* a guess"):
+        load(tmp_path, task("df.pay.sum()", data="a.csv"))
+    with pytest.raises(BadInput, match=r"task 1: .*a\.csv: encoding: 'polish' is not a text encoding"):
+        load(tmp_path, task("df.pay.sum()", data="a.csv", encoding="polish"))
+
+
+@pytest.mark.parametrize(
+    ("typo", "key"),
+    [("sheets", "sheet"), ("dayfirst", "day_first"), ("encodng", "encoding"), ("orderd", "ordered")],
+)
+def test_a_near_spelling_of_a_questions_key_or_file_option_is_refused(tmp_path, typo, key):
+    with pytest.raises(BadInput, match=rf"task 1: questions\.0\.{typo}: unknown key; did you mean '{key}'"):
+        load(tmp_path, task("len(df)", **{typo: "x"}))
+
+
+def test_a_descriptive_key_in_a_question_is_ignored_with_a_warning(tmp_path):
+    with pytest.warns(UserWarning, match="task 1: ignored unknown keys: 'author'"):
+        assert load(tmp_path, task("len(df)", author="Ana")) == [task("len(df)")]
+
+
+def test_loading_a_task_and_eight_resets_at_once_each_build_it_once(tmp_path, monkeypatch):
+    build, built = TASKS._build_own, []
+    monkeypatch.setattr(TASKS, "_build_own", lambda given: built.append(given) or build(given))
+    TASKS.cache.clear()
+    [loaded] = load(tmp_path, task("df.age.sum()"))
+    with ThreadPoolExecutor(8) as threads:
+        for given in (loaded, task("df.pay.sum()")):
+            seen = threads.map(lambda one: truegym.make("skills").reset(task=one).render(), [given] * 8)
+            assert len(set(seen)) == 1
+    assert built == [loaded, task("df.pay.sum()")]
+
+
+@pytest.mark.parametrize("cell", [int, float, "Łódź {}".format, lambda n: [[n], {"k": n}]])
+def test_the_estimate_of_a_chains_memory_errs_a_little_on_the_high_side(cell):
+    chain = TASKS.own(task("df.a[::2]", data=[{"a": cell(n), "b": n % 7} for n in range(400)]))
+    assert retained_bytes(chain) <= estimate_bytes(chain) <= 3 * retained_bytes(chain)
+
+
 def test_a_long_table_has_short_hidden_frames_unless_the_solution_needs_a_rare_row():
     env, data = truegym.make("skills"), [{"key": f"k{n}", "pay": n * 37 % 1009} for n in range(5000)]
     env.reset(task=task("df.pay.sum()", "df.pay.iloc[4000]", data=data))
@@ -218,7 +279,7 @@ def test_hidden_frames_keep_what_an_honest_answer_may_rely_on(seed):
         Column("pay", "float", [row["pay"] for row in DATA]),
         Column("day", "date", [f"2024-01-{n:02}" for n in range(1, 13)]),
     )
-    tables = [hidden for batch in perturbed_batches(table, Random(seed)) for hidden in batch]
+    tables = [hidden for batch in perturb_in_batches(table, Random(seed)) for hidden in batch]
     assert len({len(hidden[0].cells) for hidden in tables}) > 3
     for hidden in tables:
         key, name, city, pay, day = (column.cells for column in hidden)

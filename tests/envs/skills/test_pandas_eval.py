@@ -13,8 +13,8 @@ import pandas as pd
 
 import truegym
 from tests.support import shared_data
-from truegym.envs.skills.agents import raw
-from truegym.envs.skills.tasks.own.chains import has_constant_answer
+from truegym.envs.skills.agents import send_code
+from truegym.envs.skills.tasks.own.hidden import has_constant_answer
 
 PROBLEMS = [
     json.loads(line) for line in shared_data("skills/pandas-eval.jsonl").read_text("utf-8").splitlines()
@@ -26,11 +26,11 @@ def as_function(problem, source):
     names, calls, entry = {}, [], problem["entry_point"]
     exec(source + problem["test"], names)
 
-    def recording(*arguments):
+    def record_call(*arguments):
         calls.append(copy.deepcopy(arguments))
         return names[entry](*arguments)
 
-    names["check"](recording)
+    names["check"](record_call)
     for first, *rest in calls:
         if not any(isinstance(argument, pd.DataFrame | pd.Series) for argument in rest):
             if isinstance(first, pd.Series):
@@ -52,7 +52,7 @@ def as_script(problem, source):
         yield names[assignment.targets[0].id], f"{ast.unparse(body)}\n{tested}"
 
 
-def accepted_solutions(problem):
+def find_accepted_solutions(problem):
     """For each solution that its own test accepts, its (frame, code) pairs."""
     adapt = as_script if problem["entry_point"] == "none" else as_function
     for solution in problem["canonical_solution"]:
@@ -72,7 +72,7 @@ def is_plain(frame):
 def test_every_solution_that_pandas_eval_accepts_is_accepted_and_its_literal_is_not():
     env, fitting, graded, wrong = truegym.make("skills"), 0, 0, []
     for problem in PROBLEMS:
-        solutions = list(accepted_solutions(problem))
+        solutions = list(find_accepted_solutions(problem))
         fitting += bool(solutions)
         # Each solution in turn is the user's, on a frame of the test's; all of them must then pass.
         for number, pairs in enumerate(solutions):
@@ -87,12 +87,12 @@ def test_every_solution_that_pandas_eval_accepts_is_accepted_and_its_literal_is_
             start, constant = env.snapshot(), has_constant_answer(env.world.question)
             for other in solutions:
                 env.restore(start)
-                seen = env.step(raw(other[at][1]))
+                seen = env.step(send_code(other[at][1]))
                 graded += 1
                 if not seen.success:
                     wrong.append((problem["task_id"], "refused", seen.result_output))
             env.restore(start)
-            if not constant and env.step(raw(seen.result_output)).success:
+            if not constant and env.step(send_code(seen.result_output)).success:
                 wrong.append((problem["task_id"], "a literal passed"))
     print(f"{fitting} of {len(PROBLEMS)} questions fit; {graded} solutions graded")
     assert wrong == []

@@ -1,4 +1,4 @@
-"""The patterns, domains and names in `data/`, read and checked once."""
+"""The patterns, domains, levels and names in `data/`, read and checked once."""
 
 from functools import cache
 from pathlib import Path
@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from truegym.core.tasks.ids import Difficulty
 
-_DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parent / "data"
 
-Form = Literal["value", "list", "set", "mapping", "table", "rows"]
+AnswerForm = Literal["value", "list", "set", "mapping", "table", "rows"]
 
 
 class _Entry(BaseModel):
@@ -23,15 +23,15 @@ class Pattern(_Entry):
 
     name: str
     level: Difficulty
-    # Only the test split shows it.
+    # A held-out pattern appears only in the test split.
     held_out: bool = False
-    # Each is a kind of column with its flaws ("amount gaps ties"), a range ("3..6"), or a value that
-    # occurs in another parameter's column ("level of c").
+    # Each is a column's role with its flaws ("amount gaps ties"), a range of numbers ("3..6"), or a
+    # threshold that occurs in another parameter's column ("level of c").
     params: dict[str, str]
     wordings: tuple[str, ...] = Field(min_length=3)
-    # Order, ties, missing values and rounding: what makes one answer the right one.
-    rules: str
-    form: Form
+    # How to treat order, ties, missing values and rounding, so that only one answer is right.
+    conventions: str
+    form: AnswerForm
     template: str
     also_right: tuple[str, ...] = Field(min_length=2)
     near_misses: dict[str, str] = Field(min_length=2)
@@ -40,7 +40,6 @@ class Pattern(_Entry):
 class Domain(_Entry):
     """A subject for tables: the names, ranges and vocabularies of its columns."""
 
-    name: str
     rows: str
     categories: dict[str, tuple[str, ...]]
     amounts: dict[str, tuple[int, int]]
@@ -53,27 +52,27 @@ class Domain(_Entry):
     parent: str
 
 
-class Names(_Entry):
-    given: tuple[str, ...]
-    family: tuple[str, ...]
-    hosts: tuple[str, ...]
+class Level(_Entry):
+    patterns: int
+    min_questions: tuple[int, int]
+    rows: tuple[int, int]
+    distractors: tuple[str, ...]
+
+
+class Catalog(_Entry):
+    patterns: dict[str, Pattern]
+    domains: dict[str, Domain]
+    levels: dict[Difficulty, Level]
+    names: dict[Literal["given", "family", "hosts"], tuple[str, ...]]
+
+
+@cache
+def load_catalog() -> Catalog:
+    files = sorted(DATA.glob("patterns/*.yaml"))
+    patterns = {name: Pattern(name=name, **entry) for file in files for name, entry in _read(file).items()}
+    others = {part: _read(DATA / f"{part}.yaml") for part in ("domains", "levels", "names")}
+    return Catalog(patterns=patterns, **others)
 
 
 def _read(path: Path) -> Any:
     return yaml.load(path.read_text(encoding="utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-
-
-@cache
-def patterns() -> dict[str, Pattern]:
-    files = sorted((_DATA / "patterns").glob("*.yaml"))
-    return {name: Pattern(name=name, **entry) for file in files for name, entry in _read(file).items()}
-
-
-@cache
-def domains() -> tuple[Domain, ...]:
-    return tuple(Domain(name=name, **entry) for name, entry in _read(_DATA / "domains.yaml").items())
-
-
-@cache
-def names() -> Names:
-    return Names(**_read(_DATA / "names.yaml"))

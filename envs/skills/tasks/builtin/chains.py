@@ -1,88 +1,49 @@
-"""Built-in chains: a few patterns, each repeated until a skill clearly pays."""
+"""Generate a chain: a few patterns, each repeated until a skill clearly saves characters."""
 
-from collections.abc import Sequence
-from functools import lru_cache
 from random import Random
-from typing import NamedTuple
 
-from truegym.core.errors import BadInput
-from truegym.core.tasks.ids import DIFFICULTIES, Difficulty, TaskId
-from truegym.envs.skills.costs import par
-from truegym.envs.skills.tasks.builtin.catalog import Pattern, patterns
-from truegym.envs.skills.tasks.builtin.posing import pose
-from truegym.envs.skills.tasks.questions import Question
-from truegym.envs.skills.templates import fill
+from truegym.core.tasks.ids import ALL_SPLITS, DIFFICULTIES, TaskId
+from truegym.core.tasks.source import Family
+from truegym.envs.skills.costs import compute_par
+from truegym.envs.skills.tasks.builtin.catalog import Pattern, load_catalog
+from truegym.envs.skills.tasks.builtin.posing import pose_question
+from truegym.envs.skills.tasks.questions import Chain, Question
 
-MAX_CHAIN = 20
-# A chain grows until par is at most this share of its tersest plain answers.
-PAR_SHARE = 0.8
+MAX_QUESTIONS = 20
+# A chain grows until par is at most this share of the cost of its shortest answers without skills.
+MAX_PAR_SHARE = 0.8
 
 
-class _Shape(NamedTuple):
-    patterns: int
-    shortest: range
+def list_families() -> list[Family]:
+    """Each pattern is a family: the chains in which it is the first pattern chosen."""
+    patterns = load_catalog().patterns.values()
+    return [Family(p.name, [p.level], ["test"] if p.held_out else ALL_SPLITS) for p in patterns]
 
 
-_SHAPES: dict[Difficulty, _Shape] = {
-    "easy": _Shape(1, range(4, 7)),
-    "normal": _Shape(2, range(7, 10)),
-    "hard": _Shape(3, range(10, 14)),
-    "expert": _Shape(3, range(14, 19)),
-}
-
-
-def tersest(question: Question) -> str:
-    """The shortest right answer that is known."""
-    return min(right_answers(question), key=len)
-
-
-def right_answers(question: Question) -> list[str]:
-    """The solution, then the same in other words where the question has a pattern."""
-    pattern = pattern_of(question)
-    if pattern is None or question.call is None:
-        return [question.solution]
-    return [question.solution, *(fill(code, question.call.params) for code in pattern.also_right)]
-
-
-def near_misses(question: Question) -> dict[str, str]:
-    pattern = pattern_of(question)
-    if pattern is None or question.call is None:
-        return {}
-    return {name: fill(code, question.call.params) for name, code in pattern.near_misses.items()}
-
-
-def pattern_of(question: Question) -> Pattern | None:
-    """None for a user's question."""
-    return patterns().get(question.call.name) if question.call else None
-
-
-# The rollouts of a group, and replays, ask for one chain again and again.
-@lru_cache(maxsize=64)
-def draw_chain(task_id: TaskId) -> tuple[Question, ...]:
-    if task_id.variant:
-        raise BadInput(f"task_id: skills has no variant {task_id.variant!r}")
-    random = task_id.random()
-    chosen = choose_patterns(random, task_id)
-    shortest = random.choice(_SHAPES[task_id.difficulty].shortest)
+def generate_chain(task_id: TaskId) -> Chain:
+    rng, level = task_id.random(), load_catalog().levels[task_id.difficulty]
+    patterns = choose_patterns(rng, task_id)
+    min_questions = rng.randint(*level.min_questions)
     chain: list[Question] = []
-    while len(chain) < MAX_CHAIN and (len(chain) < shortest or not _skills_pay(chain)):
+    while len(chain) < MAX_QUESTIONS and (len(chain) < min_questions or not _is_worth_skills(chain)):
         taken = {question.solution for question in chain}
-        chain.append(pose(random, chosen[len(chain) % len(chosen)], task_id.difficulty, taken))
-    random.shuffle(chain)
+        chain.append(pose_question(rng, patterns[len(chain) % len(patterns)], level, taken))
+    rng.shuffle(chain)
     return tuple(chain)
 
 
-def _skills_pay(chain: Sequence[Question]) -> bool:
-    return par(chain) <= PAR_SHARE * sum(len(tersest(question)) for question in chain)
-
-
-def choose_patterns(random: Random, task_id: TaskId) -> list[Pattern]:
-    """One of the chain's own level, then others of that level or the one below."""
-    rank = DIFFICULTIES.index(task_id.difficulty)
+def choose_patterns(rng: Random, task_id: TaskId) -> list[Pattern]:
+    """Choose the id's family or a random pattern of its level, then others of that level or the one below."""
+    catalog, rank = load_catalog(), DIFFICULTIES.index(task_id.difficulty)
     levels = DIFFICULTIES[max(rank - 1, 0) : rank + 1]
     is_test = task_id.split == "test"
-    pool = [p for p in patterns().values() if p.level in levels and (is_test or not p.held_out)]
-    unseen = is_test and task_id.index % 2 == 0
-    first = random.choice([p for p in pool if p.level == task_id.difficulty and p.held_out == unseen])
+    pool = [p for p in catalog.patterns.values() if p.level in levels and (is_test or not p.held_out)]
+    held_out = is_test and task_id.index % 2 == 0
+    candidates = [p for p in pool if p.level == task_id.difficulty and p.held_out == held_out]
+    first = catalog.patterns[task_id.variant] if task_id.variant else rng.choice(candidates)
     others = [pattern for pattern in pool if pattern is not first]
-    return [first, *random.sample(others, _SHAPES[task_id.difficulty].patterns - 1)]
+    return [first, *rng.sample(others, catalog.levels[task_id.difficulty].patterns - 1)]
+
+
+def _is_worth_skills(chain: list[Question]) -> bool:
+    return compute_par(chain) <= MAX_PAR_SHARE * sum(len(question.shortest_answer) for question in chain)

@@ -1,4 +1,4 @@
-"""Generate tables: one small function for each kind of column."""
+"""Generate tables, with one small method for each role that a column can have."""
 
 import datetime
 from collections.abc import Callable, Sequence
@@ -7,156 +7,134 @@ from random import Random
 from typing import Any, NamedTuple
 
 from truegym.envs.skills.child.frames import Column, Kind, Table
-from truegym.envs.skills.tasks.builtin.catalog import Domain, names
+from truegym.envs.skills.tasks.builtin.catalog import Domain, load_catalog
 
 _GAP_SHARE = 0.18
 _DIRTY_SHARE = 0.4
-# Of dates with ties, this share falls on one day of the week.
+# In a date column with ties, this share of the dates is moved back to the same day of the week.
 _WEEKLY_SHARE = 0.8
-_DATE_SPAN = 75
+_DATE_SPAN_DAYS = 75
 _FIRST_DAY = datetime.date(2021, 1, 1).toordinal()
+_MONEY_COLUMNS = ("paid", "owed", "budget", "deposit", "charge", "credit")
 
 
 @dataclass(frozen=True, slots=True)
-class ColumnPlan:
+class ColumnSpec:
     name: str
     role: str
     # Any of "gaps", "ties" and "dirty".
-    flaws: frozenset[str] = frozenset()
-    # A value that a question compares with, and that some rows must therefore equal.
-    level: int | None = None
+    flaws: tuple[str, ...] = ()
+    # A value that the question compares with. Some rows equal it, so that `<` and `<=` differ.
+    threshold: int | None = None
 
 
-class _Sheet(NamedTuple):
-    """What the columns of one table have in common."""
-
-    random: Random
-    domain: Domain
-    ids: list[int]
-    days: list[int]
-
-    def choices(self, options: Sequence[Any], weights: Sequence[float] | None = None) -> list[Any]:
-        return self.random.choices(options, weights, k=len(self.ids))
-
-
-def generate(random: Random, domain: Domain, plans: Sequence[ColumnPlan], rows: int) -> Table:
-    """A table of `id`, which is unique and in no order, and the planned columns."""
-    start = _FIRST_DAY + random.randrange(1400)
-    days = random.choices(range(start, start + _DATE_SPAN), k=rows)
-    sheet = _Sheet(random, domain, random.sample(range(100, 1000), rows), days)
-    columns = [Column("id", "int", sheet.ids)]
-    for plan in plans:
-        role = ROLES[plan.role]
-        cells = role.cells(sheet, plan)
-        if "dirty" in plan.flaws:
-            cells = [_dirtied(random, cell) if random.random() < _DIRTY_SHARE else cell for cell in cells]
-        if "gaps" in plan.flaws:
-            cells = [None if random.random() < _GAP_SHARE else cell for cell in cells]
-        columns.append(Column(plan.name, role.kind, cells))
+def generate_table(rng: Random, domain: Domain, specs: Sequence[ColumnSpec], rows: int) -> Table:
+    """Make a table of the given columns, after an `id` column that is unique and unsorted."""
+    drawer = _Drawer(rng, domain, rows)
+    columns = [Column("id", "int", drawer.ids)]
+    for spec in specs:
+        cells = ROLES[spec.role].draw(drawer, spec)
+        if "dirty" in spec.flaws:
+            cells = [_make_dirty(rng, cell) if rng.random() < _DIRTY_SHARE else cell for cell in cells]
+        if "gaps" in spec.flaws:
+            cells = [None if rng.random() < _GAP_SHARE else cell for cell in cells]
+        columns.append(Column(spec.name, ROLES[spec.role].kind, cells))
     return tuple(columns)
 
 
-def _dirtied(random: Random, text: str) -> str:
+def _make_dirty(rng: Random, text: str) -> str:
     spellings = (text.upper(), text.lower(), f" {text}", f"{text.lower()} ", f"{text.replace(' ', '  ')} ")
-    return random.choice(spellings)
+    return rng.choice(spellings)
 
 
-def _category(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    options = sheet.domain.categories[plan.name]
-    return sheet.choices(options, [sheet.random.randint(1, 3) for _ in options])
+class _Drawer:
+    """Draws the columns of one table, which share each row's id and day."""
 
+    def __init__(self, rng: Random, domain: Domain, rows: int) -> None:
+        self.rng, self.domain, self.rows, self.names = rng, domain, rows, load_catalog().names
+        start = _FIRST_DAY + rng.randrange(1400)
+        self.days = self.choose(range(start, start + _DATE_SPAN_DAYS))
+        self.ids = rng.sample(range(100, 1000), rows)
 
-def _amount(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    # Quarters are exact in binary, so a sum does not depend on the order in which it is added up.
-    low, high = sheet.domain.amounts[plan.name]
-    cells = [quarters / 4 for quarters in sheet.random.sample(range(4 * low, 4 * high), len(sheet.ids))]
-    if "ties" in plan.flaws:
-        cells = sheet.choices(cells[: len(cells) // 2])
-    if plan.level is not None:
-        cells = [float(plan.level) if sheet.random.random() < 0.12 else cell for cell in cells]
-    return cells
+    def choose(self, options: Sequence[Any], weights: Sequence[float] | None = None) -> list[Any]:
+        return self.rng.choices(options, weights, k=self.rows)
 
+    def draw_category(self, spec: ColumnSpec) -> list[str]:
+        options = self.domain.categories[spec.name]
+        return self.choose(options, [self.rng.randint(1, 3) for _ in options])
 
-def _count(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    low, high = sheet.domain.counts[plan.name]
-    return sheet.choices(range(low, high + 1))
+    def draw_amount(self, spec: ColumnSpec) -> list[float]:
+        # Quarters are exact in binary, so a sum does not depend on the order in which it is added up.
+        low, high = self.domain.amounts[spec.name]
+        cells = [quarters / 4 for quarters in self.rng.sample(range(4 * low, 4 * high), self.rows)]
+        if "ties" in spec.flaws:
+            cells = self.choose(cells[: self.rows // 2])
+        if spec.threshold is not None:
+            cells = [float(spec.threshold) if self.rng.random() < 0.12 else cell for cell in cells]
+        return cells
 
+    def draw_count(self, spec: ColumnSpec) -> list[int]:
+        low, high = self.domain.counts[spec.name]
+        return self.choose(range(low, high + 1))
 
-def _flag(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    return sheet.choices((True, False))
+    def draw_date(self, spec: ColumnSpec) -> list[str]:
+        days = self.days
+        if "ties" in spec.flaws:
+            days = [day - day % 7 if self.rng.random() < _WEEKLY_SHARE else day for day in days]
+        return [datetime.date.fromordinal(day).isoformat() for day in days]
 
+    def draw_later_date(self, spec: ColumnSpec) -> list[str]:
+        return [datetime.date.fromordinal(day + self.rng.randint(1, 14)).isoformat() for day in self.days]
 
-def _date(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    days = sheet.days
-    if "ties" in plan.flaws:
-        days = [day - day % 7 if sheet.random.random() < _WEEKLY_SHARE else day for day in days]
-    return [datetime.date.fromordinal(day).isoformat() for day in days]
+    def draw_date_text(self, spec: ColumnSpec) -> list[str]:
+        texts = (f"{datetime.date.fromordinal(day):%d/%m/%Y}" for day in self.days)
+        return [self.rng.choice(("tbd", "-", "soon")) if self.rng.random() < 0.1 else text for text in texts]
 
+    def draw_person(self, spec: ColumnSpec) -> list[str]:
+        pairs = zip(self.choose(self.names["given"]), self.choose(self.names["family"]), strict=True)
+        return self.choose([f"{given} {family}" for given, family in pairs][: self.rows * 2 // 3])
 
-def _later_date(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    return [datetime.date.fromordinal(day + sheet.random.randint(1, 14)).isoformat() for day in sheet.days]
+    def draw_email(self, spec: ColumnSpec) -> list[str]:
+        pairs = zip(self.choose(self.names["given"]), self.choose(self.names["hosts"]), strict=True)
+        return self.choose([f"{given.lower()}@{host}" for given, host in pairs][: self.rows * 2 // 3])
 
+    def draw_code(self, spec: ColumnSpec) -> list[str]:
+        prefixes = ["".join(self.rng.sample("ABCDKMRTX", 2)) for _ in range(3)]
+        lengths = self.choose((3, 4, 5), (1, 6, 1))
+        return [f"{self.rng.choice(prefixes)}-{self.rng.randrange(10 ** (n - 1), 10**n)}" for n in lengths]
 
-def _date_text(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    texts = (f"{datetime.date.fromordinal(day):%d/%m/%Y}" for day in sheet.days)
-    return [sheet.random.choice(("tbd", "-", "soon")) if sheet.random.random() < 0.1 else t for t in texts]
+    def draw_tags(self, spec: ColumnSpec) -> list[str]:
+        options, separators = self.domain.tags[spec.name], self.choose((";", "; "))
+        return [separator.join(self.rng.sample(options, self.rng.randint(1, 3))) for separator in separators]
 
+    def draw_money(self, spec: ColumnSpec) -> list[str]:
+        texts = (f"${quarters / 4:,.2f}" for quarters in self.choose(range(20, 12_000)))
+        return [f"({text})" if self.rng.random() < 0.15 else text for text in texts]
 
-def _person(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    pairs = zip(sheet.choices(names().given), sheet.choices(names().family), strict=True)
-    people = [f"{given} {family}" for given, family in pairs]
-    return sheet.choices(people[: len(people) * 2 // 3])
-
-
-def _email(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    pairs = zip(sheet.choices(names().given), sheet.choices(names().hosts), strict=True)
-    addresses = [f"{given.lower()}@{host}" for given, host in pairs]
-    return sheet.choices(addresses[: len(addresses) * 2 // 3])
-
-
-def _code(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    prefixes = ["".join(sheet.random.sample("ABCDKMRTX", 2)) for _ in range(3)]
-    lengths = sheet.choices((3, 4, 5), (1, 6, 1))
-    return [
-        f"{sheet.random.choice(prefixes)}-{sheet.random.randrange(10 ** (n - 1), 10**n)}" for n in lengths
-    ]
-
-
-def _tags(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    options = sheet.domain.tags[plan.name]
-    separators = sheet.choices((";", "; "))
-    return [mark.join(sheet.random.sample(options, sheet.random.randint(1, 3))) for mark in separators]
-
-
-def _money(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    texts = (f"${quarters / 4:,.2f}" for quarters in sheet.choices(range(20, 12_000)))
-    return [f"({text})" if sheet.random.random() < 0.15 else text for text in texts]
-
-
-def _parent(sheet: _Sheet, plan: ColumnPlan) -> list[Any]:
-    # Each row points to an earlier one, so there is no cycle, and the first rows make sense alone.
-    earlier = (sheet.ids[:row] for row in range(len(sheet.ids)))
-    return [sheet.random.choice(ids) if ids and sheet.random.random() < 0.8 else None for ids in earlier]
+    def draw_parent(self, spec: ColumnSpec) -> list[int | None]:
+        # Each row points to an earlier one, so there is no cycle, and the first rows make sense alone.
+        earlier = (self.ids[:row] for row in range(self.rows))
+        return [self.rng.choice(ids) if ids and self.rng.random() < 0.8 else None for ids in earlier]
 
 
 class Role(NamedTuple):
     kind: Kind
-    names: Callable[[Domain], Sequence[str]]
-    cells: Callable[[_Sheet, ColumnPlan], list[Any]]
+    list_names: Callable[[Domain], Sequence[str]]
+    draw: Callable[[_Drawer, ColumnSpec], list[Any]]
 
 
 ROLES = {
-    "category": Role("text", lambda domain: list(domain.categories), _category),
-    "amount": Role("float", lambda domain: list(domain.amounts), _amount),
-    "count": Role("int", lambda domain: list(domain.counts), _count),
-    "flag": Role("bool", lambda domain: [domain.flag], _flag),
-    "date": Role("date", lambda domain: domain.dates[:1], _date),
-    "later_date": Role("date", lambda domain: domain.dates[1:], _later_date),
-    "date_text": Role("text", lambda domain: domain.dates, _date_text),
-    "person": Role("text", lambda domain: [domain.person], _person),
-    "email": Role("text", lambda domain: [domain.person], _email),
-    "code": Role("text", lambda domain: [domain.code], _code),
-    "tags": Role("text", lambda domain: list(domain.tags), _tags),
-    "money": Role("text", lambda domain: ["paid", "owed", "budget", "deposit", "charge", "credit"], _money),
-    "parent": Role("int", lambda domain: [domain.parent], _parent),
+    "category": Role("text", lambda domain: list(domain.categories), _Drawer.draw_category),
+    "amount": Role("float", lambda domain: list(domain.amounts), _Drawer.draw_amount),
+    "count": Role("int", lambda domain: list(domain.counts), _Drawer.draw_count),
+    "flag": Role("bool", lambda domain: [domain.flag], lambda drawer, _: drawer.choose((True, False))),
+    "date": Role("date", lambda domain: domain.dates[:1], _Drawer.draw_date),
+    "later_date": Role("date", lambda domain: domain.dates[1:], _Drawer.draw_later_date),
+    "date_text": Role("text", lambda domain: domain.dates, _Drawer.draw_date_text),
+    "person": Role("text", lambda domain: [domain.person], _Drawer.draw_person),
+    "email": Role("text", lambda domain: [domain.person], _Drawer.draw_email),
+    "code": Role("text", lambda domain: [domain.code], _Drawer.draw_code),
+    "tags": Role("text", lambda domain: list(domain.tags), _Drawer.draw_tags),
+    "money": Role("text", lambda domain: _MONEY_COLUMNS, _Drawer.draw_money),
+    "parent": Role("int", lambda domain: [domain.parent], _Drawer.draw_parent),
 }

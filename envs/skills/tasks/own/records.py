@@ -1,15 +1,14 @@
-"""A user's records as a table, with one type for each column."""
+"""Turn a user's records into a table, with one type for each column."""
 
 import datetime
-import math
 from typing import Any
 
 from truegym.core.errors import BadInput
-from truegym.envs.skills.child.frames import Column, Kind, Table
-from truegym.envs.skills.tasks.own.tables.dates import iso
-from truegym.envs.skills.tasks.questions import MAX_CELLS
+from truegym.envs.skills.child.frames import Column, Table
+from truegym.envs.skills.tasks.own.tables.dates import to_iso
 
 MAX_COLUMNS = 200
+MAX_CELLS = 100_000
 
 
 def to_table(records: list[dict[str, Any]], dates: list[str]) -> Table:
@@ -20,33 +19,23 @@ def to_table(records: list[dict[str, Any]], dates: list[str]) -> Table:
         raise BadInput(f"data: has {len(names) * len(records):,} cells; the limit is {MAX_CELLS:,}")
     if unknown := [name for name in dates if name not in names]:
         raise BadInput(f"dates: there is no column {unknown[0]!r:.60}")
-    columns = []
-    for name in names:
-        cells = [None if _is_nan(cell := record.get(name)) else cell for record in records]
-        if name in dates:
-            columns.append(Column(name, "date", [_date(name, cell) for cell in cells]))
-        else:
-            columns.append(Column(name, _kind(cells), cells))
-    return tuple(columns)
+    return tuple(_to_column(name, [record.get(name) for record in records], name in dates) for name in names)
 
 
-def _is_nan(cell: object) -> bool:
-    return isinstance(cell, float) and math.isnan(cell)
-
-
-def _kind(cells: list[Any]) -> Kind:
-    types = frozenset(type(cell) for cell in cells if cell is not None)
+def _to_column(name: str, cells: list[Any], is_date: bool) -> Column:
+    cells = [cell if cell == cell else None for cell in cells]  # Only NaN differs from itself.
+    if is_date:
+        return Column(name, "date", [None if cell is None else _parse_date(name, cell) for cell in cells])
+    types = {type(cell) for cell in cells if cell is not None}
     if any(type(cell) is int and abs(cell) >= 2**63 for cell in cells):
-        return "mixed"
+        return Column(name, "mixed", cells)
     if types <= {int, float}:
-        return "int" if types == {int} else "float"
-    return "text" if types == {str} else "bool" if types == {bool} else "mixed"
+        return Column(name, "int" if types == {int} else "float", cells)
+    return Column(name, "text" if types == {str} else "bool" if types == {bool} else "mixed", cells)
 
 
-def _date(column: str, cell: Any) -> str | None:
-    if cell is None:
-        return None
+def _parse_date(column: str, cell: Any) -> str:
     try:
-        return iso(datetime.datetime.fromisoformat(cell))
+        return to_iso(datetime.datetime.fromisoformat(cell))
     except (TypeError, ValueError, OverflowError):
         raise BadInput(f"data: {cell!r:.40} in {column!r:.60} is not an ISO 8601 date") from None

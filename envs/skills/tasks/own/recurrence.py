@@ -2,66 +2,60 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from string import ascii_lowercase
 
 from truegym.core.errors import Refusal
-from truegym.envs.skills.costs import par
+from truegym.envs.skills.costs import compute_par
 from truegym.envs.skills.library import MAX_SKILLS, MAX_TEMPLATE_LENGTH
-from truegym.envs.skills.tasks.questions import Call, Question
+from truegym.envs.skills.tasks.questions import Call, Chain, Question
 from truegym.envs.skills.templates import fill
 
-_PIECE = re.compile(r"""(['"])([^'"\\\n]*)\1|\d+\.?\d*|\w+|.""", re.DOTALL)
-_PARAMETER_NAMES = "abcdefghijklmnopqrstuvwxyz"
+_TOKEN = re.compile(r"""(['"])([^'"\\\n]*)\1|\d+\.?\d*|\w+|.""", re.DOTALL)
 
-# The code's text in pieces, each with whether it is a value that another question could change.
-_Pieces = list[tuple[str, bool]]
+# The tokens of a solution, each with whether it is a value that another question could change.
+_Tokens = list[tuple[str, bool]]
 
 
-def find_calls(questions: Sequence[Question]) -> list[Call | None]:
-    """For each question, the call that answers it, where a skill is cheaper than plain code."""
-    pieces = [_pieces(question) for question in questions]
+def add_calls(questions: list[Question]) -> Chain:
+    """Give each question a call that answers it, where a skill is cheaper than plain code."""
+    tokens = [_tokenize(question) for question in questions]
     groups: dict[tuple[str | None, ...], list[int]] = defaultdict(list)
-    for number, code in enumerate(pieces):
+    for number, code in enumerate(tokens):
         groups[tuple(None if is_value else text for text, is_value in code)].append(number)
-    calls: dict[int, Call] = {}
+    chain = dict(enumerate(questions))
     recurring = [members for members in groups.values() if len(members) > 1]
     for serial, members in enumerate(recurring[:MAX_SKILLS], 1):
-        found = _calls(f"s{serial}", [pieces[number] for number in members])
-        plain = [questions[number] for number in members]
-        if found and par([replace(q, call=call) for q, call in zip(plain, found, strict=True)]) < par(plain):
-            calls.update(zip(members, found, strict=True))
-    return [calls.get(number) for number in range(len(questions))]
+        if calls := _make_calls(f"s{serial}", [tokens[number] for number in members]):
+            called = [replace(questions[n], call=call) for n, call in zip(members, calls, strict=True)]
+            if compute_par(called) < compute_par([questions[n] for n in members]):
+                chain.update(zip(members, called, strict=True))
+    return tuple(chain.values())
 
 
-def _pieces(question: Question) -> _Pieces:
+def _tokenize(question: Question) -> _Tokens:
     columns = {column.name for column in question.visible.table}
-    pieces: _Pieces = []
-    for match in _PIECE.finditer(question.solution):
+    tokens: _Tokens = []
+    for match in _TOKEN.finditer(question.solution):
         if match[1]:
-            pieces += [(match[1], False), (match[2], True), (match[1], False)]
+            tokens += [(match[1], False), (match[2], True), (match[1], False)]
         else:
-            pieces.append((match[0], match[0][0].isdigit() or match[0] in columns))
-    return pieces
+            tokens.append((match[0], match[0][0].isdigit() or match[0] in columns))
+    return tokens
 
 
-def _calls(name: str, solutions: list[_Pieces]) -> list[Call] | None:
-    """Places that vary alike share a parameter."""
+def _make_calls(name: str, solutions: list[_Tokens]) -> list[Call] | None:
+    """Make one template for all the solutions. Places that vary in the same way share a parameter."""
     places = [tuple(text for text, _ in place) for place in zip(*solutions, strict=True)]
     varying = list(dict.fromkeys(texts for texts in places if len(set(texts)) > 1))
-    if len(varying) > len(_PARAMETER_NAMES):
-        return None
-    names = dict(zip(varying, _PARAMETER_NAMES, strict=False))
+    names = dict(zip(varying, ascii_lowercase, strict=False))
     template = "".join("{" + names[texts] + "}" if texts in names else texts[0] for texts in places)
-    calls = [
-        Call(name, template, {param: texts[number] for texts, param in names.items()})
-        for number in range(len(solutions))
-    ]
-    try:
-        # The solutions' own braces, as in an f-string, may read as parameters.
-        faithful = [fill(template, call.params) for call in calls] == list(
-            map("".join, zip(*places, strict=True))
-        )
-    except Refusal:
+    if len(varying) > len(names) or len(template) > MAX_TEMPLATE_LENGTH:
         return None
-    return calls if faithful and len(template) <= MAX_TEMPLATE_LENGTH else None
+    params = [{param: texts[number] for texts, param in names.items()} for number in range(len(solutions))]
+    # The solutions' own braces, as in an f-string, may be mistaken for parameters.
+    with suppress(Refusal):
+        if [fill(template, one) for one in params] == list(map("".join, zip(*places, strict=True))):
+            return [Call(name, template, one) for one in params]
+    return None

@@ -1,1 +1,1 @@
-"""Users' tables, read as people really save them."""
+"""Read users' table files, in the forms in which people really save them."""

@@ -1,12 +1,12 @@
-"""Numbers as spreadsheets write them."""
+"""Parse numbers as spreadsheets write them."""
 
 import re
 from typing import Literal
 
-Mark = Literal[".", ","]
+DecimalMark = Literal[".", ","]
 
 _CURRENCY = r"(?:[$€£¥₹]|USD|EUR|GBP|CHF)"
-_DRESSED = re.compile(
+_FORMATTED = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+−])?(?:{_CURRENCY}\s?)?(?P<inner>[-−])?"
     rf"(?P<digits>[\d.,](?:[\d.,'’\s]*[\d.,])?)(?P<power>[eE][-+]?\d{{1,3}})?"
     rf"\s?(?:(?P<percent>%)|{_CURRENCY})?(?P<after>-)?(?(open)\))",
@@ -23,12 +23,12 @@ _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％", "01
 _MAX_LENGTH = 40
 
 
-def read_number(text: str, mark: Mark) -> int | float | None:
-    """The number, with `mark` as its decimal mark. Digits after a leading zero are a code, not a number."""
+def read_number(text: str, mark: DecimalMark) -> int | float | None:
+    """Return None if the text is not a number with that decimal mark. A leading zero makes it a code."""
     text = " ".join(text.translate(_FULL_WIDTH).split())
     if text.lower() in ("inf", "-inf"):
         return float(text)
-    parts = _DRESSED.fullmatch(text) if len(text) <= _MAX_LENGTH else None
+    parts = _FORMATTED.fullmatch(text) if len(text) <= _MAX_LENGTH else None
     if parts is None or not _DIGITS[mark].fullmatch(parts["digits"]):
         return None
     digits = re.sub(rf"[^\d{mark}]", "", parts["digits"]).replace(",", ".")

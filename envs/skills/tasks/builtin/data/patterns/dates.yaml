@@ -6,7 +6,7 @@ wait:
     - "Give the ids of the three rows with the most days from `{a}` to `{b}`, longest first."
     - "Which three rows took longest between `{a}` and `{b}`? List the ids from the slowest."
     - "Sort by `{b}` minus `{a}`, descending, and take the first three ids."
-  rules: "Of equal rows the smaller id comes first. Leave out rows with no `{b}`."
+  conventions: "Of equal rows the smaller id comes first. Leave out rows with no `{b}`."
   form: list
   template: "d=df.set_index('id').sort_index();(d.{b}-d.{a}).dropna().nlargest(3).index"
   also_right:
@@ -24,7 +24,7 @@ days:
     - "Give the mean number of days from `{a}` to `{b}` for each month of `{a}`."
     - "By month of `{a}`, how many days pass on average until `{b}`?"
     - "Average the days between `{a}` and `{b}`, grouped by the month in which `{a}` falls."
-  rules: "Write months as 'YYYY-MM'. Leave out rows with no `{b}`. Round to 1 decimal."
+  conventions: "Write months as 'YYYY-MM'. Leave out rows with no `{b}`. Round to 1 decimal."
   form: mapping
   template: "(df.{b}-df.{a}).dt.days.groupby(df.{a}.dt.to_period('M')).mean().dropna().round(1)"
   also_right:
@@ -41,7 +41,7 @@ peak:
     - "On which days of the week does `{a}` fall most often? Give every day that shares the highest count."
     - "Find the busiest weekday by `{a}`, or all of them if several tie, with its number of rows."
     - "Count the rows by the weekday of `{a}`, and keep the days at the maximum."
-  rules: "Map the English name of the day, such as 'Monday', to its count. Ignore missing dates."
+  conventions: "Map the English name of the day, such as 'Monday', to its count. Ignore missing dates."
   form: mapping
   template: "s=df.{a}.dt.day_name().value_counts();s[s==s.max()]"
   also_right:
@@ -58,7 +58,7 @@ late:
     - "Give the ids of the rows whose `{a}` is at most {n} weeks before the latest `{a}`, newest first."
     - "Which rows fall within {n} weeks of the most recent `{a}`? List their ids from the newest."
     - "Keep the rows from {n} weeks before the last `{a}` onwards, sort by `{a}` descending, and take `id`."
-  rules: "Exactly {n} weeks counts. On one date the smaller id comes first. Ignore missing dates."
+  conventions: "Exactly {n} weeks counts. On one date the smaller id comes first. Ignore missing dates."
   form: list
   template: "d=(df.{a}.max()-df.{a}).dt.days;df.assign(d=d)[d<=7*{n}].sort_values(['d','id']).id"
   also_right:
@@ -76,7 +76,7 @@ idle:
     - "For each `{k}`, what is the longest gap in days between one `{a}` and the next?"
     - "Within every `{k}`, put `{a}` in order and give the most days between neighbours."
     - "How many days did each `{k}` go at most without a new `{a}`?"
-  rules: "Ignore missing dates, and leave out a `{k}` with fewer than two dates."
+  conventions: "Ignore missing dates, and leave out a `{k}` with fewer than two dates."
   form: mapping
   template: "df.sort_values('{a}').groupby('{k}').{a}.diff().dt.days.groupby(df.{k}).max().dropna()"
   also_right:
@@ -94,7 +94,7 @@ read:
     - "`{a}` holds dates as text. Count the rows in each month."
     - "Parse `{a}`, and give the number of rows by month."
     - "How many rows have their `{a}` in each month? The column is text."
-  rules: "A date is 'DD/MM/YYYY'; ignore anything else, and missing values. Write months as 'YYYY-MM'."
+  conventions: "A date is 'DD/MM/YYYY'; ignore anything else, and missing values. Write months as 'YYYY-MM'."
   form: mapping
   template: "pd.to_datetime(df.{a},format='%d/%m/%Y',errors='coerce').dt.to_period('M').value_counts()"
   also_right:

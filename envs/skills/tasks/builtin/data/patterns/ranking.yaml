@@ -6,7 +6,7 @@ top:
     - "Give the ids of the {n} rows with the highest `{c}`, highest first."
     - "Which {n} rows lead on `{c}`? List their ids from the top."
     - "Sort by `{c}` descending and take the first {n} ids."
-  rules: "Of equal rows the smaller id comes first. Leave out rows where `{c}` is missing."
+  conventions: "Of equal rows the smaller id comes first. Leave out rows where `{c}` is missing."
   form: list
   template: "df.dropna(subset='{c}').sort_values(['{c}','id'],ascending=[False,True]).id[:{n}]"
   also_right:
@@ -24,7 +24,7 @@ rank:
     - "Rank each row by `{c}` within its `{k}`, with 1 for the highest."
     - "Within each `{k}`, what place does each row take on `{c}`, counting from 1 at the top?"
     - "Give every row its rank among the rows of the same `{k}`, by descending `{c}` and starting at 1."
-  rules: "Equal values share a rank and no rank is skipped. A missing `{c}` gets 0. Keep the row order."
+  conventions: "Equal values share a rank and no rank is skipped. A missing `{c}` gets 0. Keep the row order."
   form: list
   template: "df.groupby('{k}').{c}.rank(method='dense',ascending=False).fillna(0)"
   also_right:
@@ -42,7 +42,7 @@ freq:
     - "List the values of `{k}` from the most frequent to the least."
     - "Order the distinct `{k}` values by how many rows have them, commonest first."
     - "Which `{k}` occurs most, which next, and so on to the rarest?"
-  rules: "Count a missing value as 'Unknown'. Break ties alphabetically."
+  conventions: "Count a missing value as 'Unknown'. Break ties alphabetically."
   form: list
   template: "df.{k}.fillna('Unknown').value_counts().sort_index().sort_values(ascending=False,kind='stable').index"
   also_right:
@@ -59,7 +59,7 @@ fill:
     - "Fill each missing `{c}` with the median `{c}` of the row's `{k}`, and give the whole column."
     - "Give `{c}` with its gaps imputed by the median of the same `{k}`."
     - "Where `{c}` is missing, use the median for that `{k}`. What is the column then?"
-  rules: "Use 0 where the whole group is missing. Keep the row order."
+  conventions: "Use 0 where the whole group is missing. Keep the row order."
   form: list
   template: "df.{c}.fillna(df.groupby('{k}').{c}.transform('median')).fillna(0)"
   also_right:
@@ -78,7 +78,7 @@ holes:
     - "For each `{k}`, what percentage of its rows lack `{c}`?"
     - "Give the share of missing `{c}` values by `{k}`, in percent."
     - "How incomplete is `{c}` within each `{k}`? Give the percentage of rows where it is missing."
-  rules: "Group rows with no `{k}` under 'Unknown'. Round to 1 decimal."
+  conventions: "Group rows with no `{k}` under 'Unknown'. Round to 1 decimal."
   form: mapping
   template: "(df.{c}.isna().groupby(df.{k}.fillna('Unknown')).mean()*100).round(1)"
   also_right:
@@ -96,7 +96,7 @@ tied:
     - "Give the ids of all rows that hold the highest `{c}` of their `{k}`."
     - "Which rows are at the maximum `{c}` within their `{k}`? Give the ids."
     - "In each `{k}`, find every row with the top `{c}`, and take `id`."
-  rules: "Keep all rows that tie, ignore missing values, and sort the ids ascending."
+  conventions: "Keep all rows that tie, ignore missing values, and sort the ids ascending."
   form: list
   template: "sorted(df.id[df.{c}==df.groupby('{k}').{c}.transform('max')])"
   also_right:
@@ -113,7 +113,7 @@ next:
     - "For each `{k}`, give the second highest distinct value of `{c}`."
     - "What is the runner-up value of `{c}` in each `{k}`, counting equal values once?"
     - "Within every `{k}`, find the largest `{c}` that is below the group's maximum."
-  rules: "Ignore missing values, and leave out a `{k}` that has no such value."
+  conventions: "Ignore missing values, and leave out a `{k}` that has no such value."
   form: mapping
   template: "df[df.{c}<df.groupby('{k}').{c}.transform('max')].groupby('{k}').{c}.max()"
   also_right:
@@ -130,7 +130,7 @@ near:
     - "Give the ids of the four rows whose `{c}` is closest to {t}, closest first."
     - "Which four rows are nearest to {t} in `{c}`? List their ids from the nearest."
     - "Sort by the distance between `{c}` and {t}, ascending, and take the first four ids."
-  rules: "Of equally close rows the smaller id comes first. Leave out rows where `{c}` is missing."
+  conventions: "Of equally close rows the smaller id comes first. Leave out rows where `{c}` is missing."
   form: list
   template: "abs(df.set_index('id').{c}-{t}).dropna().sort_index().nsmallest(4).index"
   also_right:
@@ -148,7 +148,7 @@ pass:
     - "Count the rows whose `{c}` is under {t}, at least {t}, and missing."
     - "Split the rows at a `{c}` of {t}: how many are below it, how many at or above it, and how many have none?"
     - "Tally `{c}` against the bar {t}: short of it, reaching it, unknown."
-  rules: "Use the keys 'below', 'reached' and 'missing'."
+  conventions: "Use the keys 'below', 'reached' and 'missing'."
   form: mapping
   template: "s=df.{c};dict(below=sum(s<{t}),reached=sum(s>={t}),missing=sum(s!=s))"
   also_right:
@@ -165,7 +165,7 @@ carry:
     - "In order of `id`, fill each missing `{c}` with the last known value, and give the column in that order."
     - "Sort by `id` and carry `{c}` forward over its gaps. List the result."
     - "List `{c}` by ascending `id`, repeating the previous value wherever it is missing."
-  rules: "Carry a value over one row at most; what is still missing becomes 0."
+  conventions: "Carry a value over one row at most; what is still missing becomes 0."
   form: list
   template: "df.sort_values('id').{c}.ffill(limit=1).fillna(0)"
   also_right:
@@ -184,7 +184,7 @@ mode:
     - "For each `{k}`, give its most common `{j}`."
     - "Which `{j}` occurs most often within each `{k}`?"
     - "Map every `{k}` to the mode of `{j}` among its rows."
-  rules: "Of equally common values take the last in the alphabet. Ignore rows where `{j}` is missing."
+  conventions: "Of equally common values take the last in the alphabet. Ignore rows where `{j}` is missing."
   form: mapping
   template: "df.dropna(subset='{j}').groupby('{k}').{j}.agg(lambda s:s.mode().max())"
   also_right:
@@ -202,7 +202,7 @@ cap:
     - "Clip `{c}` to its 10th and 90th percentile, then take the mean."
     - "What is the mean of `{c}` after winsorising it at the 10% and 90% quantiles?"
     - "Raise low values of `{c}` to its 10th percentile, lower high ones to its 90th, and average."
-  rules: "Ignore missing values, interpolate percentiles linearly, and round to 2 decimals."
+  conventions: "Ignore missing values, interpolate percentiles linearly, and round to 2 decimals."
   form: value
   template: "s=df.{c};s.clip(*s.quantile([.1,.9])).mean().round(2)"
   also_right:

@@ -6,7 +6,7 @@ grid:
     - "Make a table with a row for each `{k}` and a column for each `{j}`, holding the percentage of that row's records."
     - "Cross-tabulate `{k}` (rows) against `{j}` (columns), so that each row adds up to 100."
     - "For every `{k}` (the index), show how its rows divide among the values of `{j}` (the columns), in percent."
-  rules: "A missing `{j}` is 'Unknown', and an empty cell is 0. Round to 1 decimal."
+  conventions: "A missing `{j}` is 'Unknown', and an empty cell is 0. Round to 1 decimal."
   form: table
   template: "(df.{j}.fillna('Unknown').groupby(df.{k}).value_counts(True).unstack(fill_value=0)*100).round(1)"
   also_right:
@@ -23,7 +23,7 @@ wide:
     - "Pivot to a row for each `{k}` and a column for each month of `{a}`, counting the rows so far."
     - "Make a table of cumulative row counts: `{k}` down the side, the months of `{a}` across."
     - "For every `{k}` (the index) and month of `{a}` (the columns), how many rows are dated in that month or before?"
-  rules: "Name the columns 'YYYY-MM', and have one only for the months that occur."
+  conventions: "Name the columns 'YYYY-MM', and have one only for the months that occur."
   form: table
   template: "df.groupby(['{k}',df.{a}.dt.to_period('M')]).size().unstack(fill_value=0).sort_index(axis=1).cumsum(axis=1)"
   also_right:
@@ -40,7 +40,7 @@ long:
     - "Reshape `{c}` and `{d}` to long form, with the columns 'id', 'field' (the old column's name) and 'value'."
     - "Melt the columns `{c}` and `{d}` into rows of 'id', 'field' and 'value'."
     - "Unpivot `{c}` and `{d}`: one row for each id and column, as 'id', 'field', 'value'."
-  rules: "Drop missing values. Sort by id, then by field."
+  conventions: "Drop missing values. Sort by id, then by field."
   form: rows
   template: "df.melt('id',['{c}','{d}'],'field').dropna().sort_values(['id','field'])"
   also_right:
@@ -57,7 +57,7 @@ bins:
     - "Label each `{c}` 'low' if under {t}, 'mid' if from {t} up to but not including {t} + 3, else 'high'."
     - "Bin `{c}` into 'low', 'mid' and 'high' with edges at {t} and {t} + 3; an edge belongs to the higher bin."
     - "Classify the rows by `{c}`: 'high' from {t} + 3 on, 'mid' from {t} on, and 'low' below that."
-  rules: "A missing value is 'none'. Keep the row order."
+  conventions: "A missing value is 'none'. Keep the row order."
   form: list
   template: "s=df.{c};np.select([s<{t},s<{t}+3,s==s],['low','mid','high'],'none')"
   also_right:
@@ -75,7 +75,7 @@ hist:
     - "Put `{c}` in bins {n} wide, starting from 0. Give the three fullest bins as lower edges, fullest first."
     - "Round `{c}` down to a multiple of {n}. Which three results are the most frequent, from the commonest?"
     - "In a histogram of `{c}` with edges at the multiples of {n}, list the left edges of the three tallest bars, tallest first."
-  rules: "A bin includes its lower edge. Of equal bins the lower comes first. Ignore missing values and empty bins."
+  conventions: "A bin includes its lower edge. Of equal bins the lower comes first. Ignore missing values and empty bins."
   form: list
   template: "(df.{c}//{n}*{n}).value_counts().sort_index().nlargest(3).index"
   also_right:
@@ -92,7 +92,7 @@ last:
     - "Keep one row for each `{p}`, the one with the latest `{a}`, and give the ids."
     - "De-duplicate by `{p}`, keeping the most recent `{a}`. Which ids remain?"
     - "Give the id of every `{p}`'s newest row by `{a}`."
-  rules: "Names that differ only in case or spaces are the same. On one date the larger id wins."
+  conventions: "Names that differ only in case or spaces are the same. On one date the larger id wins."
   form: set
   template: "df.sort_values(['{a}','id']).groupby(df.{p}.str.lower().str.replace(' ','')).id.last()"
   also_right:
@@ -110,7 +110,7 @@ dups:
     - "Give the ids of the rows that repeat the `{k}` and `{c}` of a row with a smaller id."
     - "If rows with equal `{k}` and `{c}` were merged into the one with the lowest id, which ids would go?"
     - "Find the duplicates on `{k}` and `{c}`, sparing the smallest id of each set, and take `id`."
-  rules: "Ignore case and outer spaces in `{k}`. A row with no `{c}` is never a duplicate."
+  conventions: "Ignore case and outer spaces in `{k}`. A row with no `{c}` is never a duplicate."
   form: set
   template: "df.id[df.id>df.groupby([df.{k}.str.strip().str.lower(),'{c}']).id.transform('min')]"
   also_right:
@@ -127,7 +127,7 @@ boss:
     - "`{r}` is the id of another row. Give the ids of the rows whose `{c}` is higher than that row's."
     - "Join the table to itself, from `{r}` to `id`. Which rows exceed the row that they point to in `{c}`? Give the ids."
     - "Take `id` where `{c}` is greater than the `{c}` of the row whose id is in `{r}`."
-  rules: "Leave out rows where either value, or the other row, is missing. Sort the ids ascending."
+  conventions: "Leave out rows where either value, or the other row, is missing. Sort the ids ascending."
   form: list
   template: "sorted(df.id[df.{c}>df.{r}.map(df.set_index('id').{c})])"
   also_right:
@@ -144,7 +144,7 @@ kids:
     - "`{r}` is the id of another row. For each row, add to its `{c}` that of all rows that point directly to it."
     - "Roll `{c}` up one level: give each row its own `{c}` plus the `{c}` of the rows whose `{r}` is its id."
     - "For every row, total `{c}` over itself and the rows that name it in `{r}`."
-  rules: "A missing `{c}` counts as 0. Keep the row order, and don't round."
+  conventions: "A missing `{c}` counts as 0. Keep the row order, and don't round."
   form: list
   template: "df.id.map(df.groupby('{r}').{c}.sum()).fillna(0)+df.{c}.fillna(0)"
   also_right:
@@ -162,7 +162,7 @@ pair:
     - "Find all pairs of rows with the same `{k}` whose `{a}` is at most 3 days apart."
     - "Which two rows share a `{k}` and lie within 3 days of each other by `{a}`? Give every such pair."
     - "Join the table to itself on `{k}`, and keep the pairs whose `{a}` differs by 3 days or less."
-  rules: "Give each pair once, as [smaller id, larger id]. Ignore missing dates."
+  conventions: "Give each pair once, as [smaller id, larger id]. Ignore missing dates."
   form: set
   template: "m=df.merge(df,on='{k}');m[(m.id_x<m.id_y)&(abs(m.{a}_x-m.{a}_y).dt.days<4)][['id_x','id_y']].values"
   also_right:

@@ -6,7 +6,7 @@ tidy:
     - "Count the rows for each `{k}`, after trimming spaces and lower-casing it."
     - "`{k}` was typed carelessly. Strip it, make it lower case, and count each value."
     - "How often does each `{k}` occur, once case and surrounding spaces are ignored? Use lower-case keys."
-  rules: "Count a missing value as 'unknown'."
+  conventions: "Count a missing value as 'unknown'."
   form: mapping
   template: "df.{k}.str.strip().str.lower().fillna('unknown').value_counts()"
   also_right:
@@ -23,7 +23,7 @@ name:
     - "Normalise `{p}`: trim it, collapse runs of spaces to one, and use title case. List the distinct results."
     - "Which different people are in `{p}`? Give each in title case, with single spaces and none at the ends."
     - "Clean the names in `{p}` (title case, one space between words, no outer spaces) and drop repeats."
-  rules: "Leave out missing values, and sort alphabetically."
+  conventions: "Leave out missing values, and sort alphabetically."
   form: list
   template: "sorted({' '.join(x.title().split()) for x in df.{p}.dropna()})"
   also_right:
@@ -42,7 +42,7 @@ init:
     - "Give the initials of each `{p}`, in capitals with nothing between them."
     - "Shorten every `{p}` to the upper-case first letters of its words, such as 'AB'."
     - "Turn `{p}` into initials: the first letter of each word, upper case, joined."
-  rules: "Stray spaces don't count. A missing name gives '?'. Keep the row order."
+  conventions: "Stray spaces don't count. A missing name gives '?'. Keep the row order."
   form: list
   template: "[''.join(w[0] for w in x.upper().split()) for x in df.{p}.fillna('?')]"
   also_right:
@@ -59,7 +59,7 @@ cash:
     - "`{c}` holds sums of money as text. What is their total?"
     - "Parse the dollar amounts in `{c}` and add them up."
     - "Convert `{c}` from text such as '$1,250.50' to numbers, and give the sum."
-  rules: "An amount in parentheses is negative. Ignore missing values. Don't round."
+  conventions: "An amount in parentheses is negative. Ignore missing values. Don't round."
   form: value
   template: "df.{c}.str.replace('[$,)]','',regex=True).str.replace('(','-').astype(float).sum()"
   also_right:
@@ -76,7 +76,7 @@ host:
     - "Count the distinct addresses in `{p}` for each domain (the part after '@')."
     - "How many different e-mail addresses does each domain in `{p}` have?"
     - "Group the unique addresses of `{p}` by what follows the '@', and count them."
-  rules: "Trim and lower-case the addresses first, and ignore missing ones."
+  conventions: "Trim and lower-case the addresses first, and ignore missing ones."
   form: mapping
   template: "df.{p}.str.strip().str.lower().drop_duplicates().str.split('@').str[1].value_counts()"
   also_right:
@@ -93,7 +93,7 @@ valid:
     - "A valid `{c}` is two capital letters, a hyphen and exactly four digits. Give the ids of the rows that fail."
     - "Which rows have a `{c}` that is not of the form 'AB-1234' (two capitals, hyphen, four digits)? Give the ids."
     - "Check `{c}` against the format of two upper-case letters, '-', four digits, and take `id` where it differs."
-  rules: "Nothing may come before or after, not even a space, and a missing value fails."
+  conventions: "Nothing may come before or after, not even a space, and a missing value fails."
   form: set
   template: "df.id[~df.{c}.str.fullmatch(r'[A-Z]{2}-\\d{4}')]"
   also_right:
@@ -111,7 +111,7 @@ part:
     - "For each two-letter prefix in `{c}`, give the highest number that follows its hyphen."
     - "`{c}` is letters, a hyphen and a number. What is the largest number for each group of letters?"
     - "Split `{c}` at the hyphen, and take the maximum of the numeric part by prefix."
-  rules: "Trim the codes and make them upper case first. Compare as integers, and ignore missing codes."
+  conventions: "Trim the codes and make them upper case first. Compare as integers, and ignore missing codes."
   form: mapping
   template: "s=df.{c}.dropna().str.strip().str.upper();s.str[3:].astype(int).groupby(s.str[:2]).max()"
   also_right:
@@ -128,7 +128,7 @@ tags:
     - "`{c}` holds items separated by ';'. Count how many rows have each item."
     - "Split `{c}` at semicolons. In how many rows does each entry appear?"
     - "Give the number of rows for every item of the ';'-separated lists in `{c}`."
-  rules: "Trim and lower-case the items. None is repeated within a row. Ignore missing lists."
+  conventions: "Trim and lower-case the items. None is repeated within a row. Ignore missing lists."
   form: mapping
   template: "df.{c}.str.lower().str.split(';').explode().str.strip().value_counts()"
   also_right:

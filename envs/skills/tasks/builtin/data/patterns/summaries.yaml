@@ -6,7 +6,7 @@ over:
     - "Give the ids of the rows whose `{c}` is above the mean `{c}`, from the highest `{c}` down."
     - "Which rows beat the average `{c}`? List their ids by `{c}`, descending."
     - "Keep the rows with more than the mean `{c}`, sort them by `{c}` with the largest first, and take `id`."
-  rules: "No two rows have the same `{c}`."
+  conventions: "No two rows have the same `{c}`."
   form: list
   template: "df[df.{c}>df.{c}.mean()].sort_values('{c}').id[::-1]"
   also_right:
@@ -24,7 +24,7 @@ best:
     - "For each `{k}` with at least two rows, give the id of the row with the highest `{c}`."
     - "Which row has the largest `{c}` in each `{k}`? Map the `{k}` to that id, skipping any `{k}` of a single row."
     - "Find the id of the top row by `{c}` within every `{k}` that has more than one row."
-  rules: "No two rows have the same `{c}`."
+  conventions: "No two rows have the same `{c}`."
   form: mapping
   template: "g=df.set_index('id').groupby('{k}').{c};g.idxmax()[g.size()>1]"
   also_right:
@@ -43,7 +43,7 @@ pct:
     - "What percentage of the total `{c}` does each `{k}` account for?"
     - "Give each `{k}`'s share of all `{c}`, in percent."
     - "Sum `{c}` by `{k}`, and express each sum as a percentage of the grand total."
-  rules: "Round to 1 decimal."
+  conventions: "Round to 1 decimal."
   form: mapping
   template: "(df.groupby('{k}').{c}.sum()/df.{c}.sum()*100).round(1)"
   also_right:
@@ -61,7 +61,7 @@ unit:
     - "Rescale `{c}` linearly so that its minimum is 0 and its maximum is 1."
     - "Apply min-max scaling to `{c}`."
     - "For each row, how far is `{c}` along the way from the lowest `{c}` (0) to the highest (1)?"
-  rules: "Keep the row order, and round to 3 decimals."
+  conventions: "Keep the row order, and round to 3 decimals."
   form: list
   template: "s=df.{c}-df.{c}.min();(s/s.max()).round(3)"
   also_right:
@@ -79,7 +79,7 @@ zs:
     - "Give the z-score of `{c}` for each row."
     - "Standardise `{c}`: subtract its mean and divide by its standard deviation."
     - "How many standard deviations above the mean is each row's `{c}`?"
-  rules: "Use the sample standard deviation, keep the row order, and round to 2 decimals."
+  conventions: "Use the sample standard deviation, keep the row order, and round to 2 decimals."
   form: list
   template: "s=df.{c};((s-s.mean())/s.std()).round(2)"
   also_right:
@@ -97,7 +97,7 @@ mid:
     - "Give the ids of the rows whose `{c}` lies between its first and third quartile."
     - "Which rows are in the interquartile range of `{c}`? Give their ids."
     - "Take `id` where `{c}` is from its 25th to its 75th percentile."
-  rules: "Both ends count, and quartiles are interpolated linearly."
+  conventions: "Both ends count, and quartiles are interpolated linearly."
   form: set
   template: "df.id[df.{c}.between(*df.{c}.quantile([.25,.75]))]"
   also_right:
@@ -115,7 +115,7 @@ five:
     - "Summarise `{c}` under the keys 'min', 'median', 'mean' and 'max'."
     - "Give the 'min', 'median', 'mean' and 'max' of `{c}`, under those names."
     - "Describe `{c}` by four figures, keyed 'min', 'median', 'mean' and 'max'."
-  rules: "Round to 1 decimal only the mean."
+  conventions: "Round to 1 decimal only the mean."
   form: mapping
   template: "s=df.{c};{**s.agg(['min','median','max']),'mean':s.mean().round(1)}"
   also_right:
@@ -132,7 +132,7 @@ lift:
     - "By what percentage does the mean `{c}` of the rows where `{f}` is true exceed that of the others?"
     - "Compare the average `{c}` with `{f}` true to the average with `{f}` false: give the change in percent."
     - "Taking rows without `{f}` as the base, how many percent higher is the mean `{c}` of rows with `{f}`?"
-  rules: "It is negative if lower. Round to 1 decimal."
+  conventions: "It is negative if lower. Round to 1 decimal."
   form: value
   template: "(df.{c}[df.{f}].mean()/df.{c}[~df.{f}].mean()*100-100).round(1)"
   also_right:
@@ -150,7 +150,7 @@ beat:
     - "Give the ids of the rows whose `{c}` is strictly above the median `{c}` of their own `{k}`."
     - "Which rows have more `{c}` than the median for their `{k}`? Give the ids."
     - "Within each `{k}`, keep the rows where `{c}` exceeds the group's median, and take `id`."
-  rules: "Sort the ids ascending."
+  conventions: "Sort the ids ascending."
   form: list
   template: "sorted(df.id[df.{c}>df.groupby('{k}').{c}.transform('median')])"
   also_right:
@@ -169,7 +169,7 @@ most:
     - "Taking rows from the largest `{c}` down, give the ids needed to reach at least half of the total `{c}`."
     - "Which are the fewest rows that together hold at least 50% of all `{c}`? Give their ids, largest `{c}` first."
     - "Sort by `{c}` descending and list ids until the running total of `{c}` first reaches half of its sum."
-  rules: "Include the row that reaches the half. No two rows have the same `{c}`."
+  conventions: "Include the row that reaches the half. No two rows have the same `{c}`."
   form: list
   template: "s=df.set_index('id').{c}.sort_values()[::-1];s.index[s.cumsum()-s<s.sum()/2]"
   also_right:
@@ -187,7 +187,7 @@ jump:
     - "Put the rows in order of `id`. What is the largest absolute change in `{c}` from one row to the next?"
     - "With the rows sorted by `id`, find the biggest step in `{c}`, up or down, between neighbours."
     - "Going through the rows by ascending `id`, how far apart in `{c}` are the two most different neighbours?"
-  rules: "Give it as a positive number, unrounded."
+  conventions: "Give it as a positive number, unrounded."
   form: value
   template: "df.sort_values('id').{c}.diff().abs().max()"
   also_right:
@@ -204,7 +204,7 @@ ends:
     - "List the ids of the two rows with the lowest `{c}`, lowest first, then of the two with the highest, highest first."
     - "Give four ids: the smallest `{c}`, the second smallest, the largest, and the second largest."
     - "Name the extremes of `{c}` by id, in this order: bottom, next to bottom, top, next to top."
-  rules: "No two rows have the same `{c}`."
+  conventions: "No two rows have the same `{c}`."
   form: list
   template: "df.sort_values('{c}').id.iloc[[0,1,-1,-2]]"
   also_right:

@@ -6,7 +6,7 @@ roll:
     - "In order of `id`, give the moving average of `{c}` over each row and the rows before it, {n} rows in all."
     - "Sort by `id` and smooth `{c}` with a trailing mean of {n} rows."
     - "List the rolling mean of `{c}` with a window of {n} rows that ends at each row, by ascending `id`."
-  rules: "Average the values that the window has, and use 0 if it has none. Don't round."
+  conventions: "Average the values that the window has, and use 0 if it has none. Don't round."
   form: list
   template: "df.sort_values('id').{c}.rolling({n},min_periods=1).mean().fillna(0)"
   also_right:
@@ -25,7 +25,7 @@ run:
     - "Give each row the running total of `{c}` within its `{k}`, accumulating in order of `id`."
     - "For every row, sum `{c}` over the rows of the same `{k}` whose `id` is not larger."
     - "Compute the cumulative `{c}` by `{k}`, going through the rows by ascending `id`."
-  rules: "A missing `{c}` counts as 0. Give the totals in the table's own row order."
+  conventions: "A missing `{c}` counts as 0. Give the totals in the table's own row order."
   form: list
   template: "df.sort_values('id').{c}.fillna(0).groupby(df.{k}).cumsum().sort_index()"
   also_right:
@@ -42,7 +42,7 @@ high:
     - "In order of `id`, which rows set a new record for `{c}`? List their ids in that order."
     - "Give, ascending, the ids of the rows whose `{c}` is higher than that of every row with a smaller id."
     - "Walk through the rows by `id` and list the id each time `{c}` reaches a new high."
-  rules: "Equalling the record doesn't count. Skip missing values; the first known value is a record."
+  conventions: "Equalling the record doesn't count. Skip missing values; the first known value is a record."
   form: list
   template: "df.set_index('id').{c}.sort_index().dropna().cummax().drop_duplicates().index"
   also_right:
@@ -60,7 +60,7 @@ streak:
     - "In order of `id`, give the length of each run of consecutive rows with `{c}` of at least {t}."
     - "Sort by `id`. How long is each streak in which `{c}` stays at {t} or more?"
     - "Going by ascending `id`, list the sizes of the unbroken stretches where `{c}` reaches {t}."
-  rules: "A missing value ends a run. List the runs as they occur."
+  conventions: "A missing value ends a run. List the runs as they occur."
   form: list
   template: "s=df.sort_values('id').{c}>={t};s[s].groupby((~s).cumsum()).size()"
   also_right:
@@ -77,7 +77,7 @@ grow:
     - "Total `{c}` by month of `{a}`, and give each month's change from the month before."
     - "By how much did the monthly sum of `{c}` rise or fall, taking months from `{a}`?"
     - "Give the month-on-month difference in total `{c}`, by `{a}`."
-  rules: "Write months as 'YYYY-MM' and leave out the first. A month between with no values totals 0. Don't round."
+  conventions: "Write months as 'YYYY-MM' and leave out the first. A month between with no values totals 0. Don't round."
   form: mapping
   template: "df.resample('MS',on='{a}').{c}.sum().diff()[1:].to_period('M')"
   also_right:
