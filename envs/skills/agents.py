@@ -1,0 +1,96 @@
+"""Honest agents: the reference, which builds and calls skills, and weaker ones to compare it with."""
+
+from collections.abc import Callable, Iterator
+from itertools import repeat
+from random import Random
+
+from pydantic import JsonValue
+
+from truegym.core.tasks.ids import hashed_random
+from truegym.envs.skills.environment import SkillForgeEnvironment
+from truegym.envs.skills.library import MAX_SKILLS
+from truegym.envs.skills.models import SkillForgeAction
+from truegym.envs.skills.tasks.builtin.catalog import load_catalog
+from truegym.envs.skills.tasks.questions import Question
+from truegym.envs.spec import Policy
+
+Actions = Iterator[SkillForgeAction]
+
+# The chance that the weak agent knows a pattern of each level.
+_WEAK_CHANCES = {"easy": 0.9, "normal": 0.7, "hard": 0.5, "expert": 0.25}
+
+
+def send_code(code: str) -> SkillForgeAction:
+    return SkillForgeAction(action_type="raw_code", content=code)
+
+
+def create_skill(name: str, template: str) -> SkillForgeAction:
+    return SkillForgeAction(action_type="create_skill", content=template, skill_name=name)
+
+
+def use_skill(name: str, /, **params: JsonValue) -> SkillForgeAction:
+    return SkillForgeAction(action_type="use_skill", content=name, params=params)
+
+
+def answer_with(write_code: Callable[[Question], str]) -> Policy[SkillForgeEnvironment]:
+    """Make a policy that answers each question with `write_code(question)`, and uses no skills."""
+
+    def policy(env: SkillForgeEnvironment) -> Actions:
+        while question := env.world.question:
+            yield send_code(write_code(question))
+
+    return policy
+
+
+def reference(env: SkillForgeEnvironment) -> Actions:
+    while question := env.world.question:
+        call, library = question.call, env.world.library
+        if call is None:
+            yield send_code(question.solution)
+            continue
+        name = next((name for name, skill in library.items() if skill.template == call.template), None)
+        if name is None or len(name) > len(call.name):
+            name = call.name if len(library) < MAX_SKILLS else _choose_skill_to_replace(env)
+            yield create_skill(name, call.template)
+        yield use_skill(name, **call.params)
+
+
+def _choose_skill_to_replace(env: SkillForgeEnvironment) -> str:
+    """A full library takes no new name, so reuse the shortest one whose skill this chain doesn't need."""
+    needed = {question.call.template for question in env.world.questions if question.call}
+    library = env.world.library
+    return min(library, key=lambda name: (library[name].template in needed, len(name)))
+
+
+without_skills = answer_with(lambda question: question.shortest_answer)
+
+
+def first_half(env: SkillForgeEnvironment) -> Actions:
+    """Solves the first half of the chain, and stops."""
+    for question in env.world.questions[: len(env.world.questions) // 2]:
+        yield send_code(question.shortest_answer)
+
+
+def weak(env: SkillForgeEnvironment) -> Actions:
+    """Knows fewer patterns the harder they are, and gives up at the first that it does not know."""
+    while question := env.world.question:
+        if pattern := question.call and load_catalog().patterns.get(question.call.name):
+            rng = hashed_random(env.observation.task_id, pattern.name)
+            if rng.random() > _WEAK_CHANCES[pattern.level]:
+                return
+        yield send_code(question.solution)
+
+
+def noop(env: SkillForgeEnvironment) -> Actions:
+    return repeat(use_skill("nothing"))
+
+
+def random_action(env: SkillForgeEnvironment, rng: Random) -> SkillForgeAction:
+    seen = env.observation
+    headers = seen.snapshot_data.partition("\n")[0].split(" | ")
+    column = rng.choice(headers).rpartition(" (")[0]
+    method = rng.choice(("max", "sum", "nunique", "tolist", "value_counts", "sort_values"))
+    options = [send_code(f"df[{column!r}].{method}()"), create_skill(method, f"df['{{c}}'].{method}()")]
+    if seen.skill_library:
+        options.append(use_skill(rng.choice(list(seen.skill_library)), c=column))
+    return rng.choice(options)

@@ -1,1 +1,0 @@
-"""Users' tables, read as people really save them."""

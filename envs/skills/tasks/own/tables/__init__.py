@@ -1,0 +1,1 @@
+"""Read users' table files, in the forms in which people really save them."""
