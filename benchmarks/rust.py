@@ -9,7 +9,7 @@ from pathlib import Path
 
 import truegym
 from benchmarks.harness import Figure, side_by_side, tree_cpu_seconds
-from truegym.envs.rust import compiler, toolchain
+from truegym.envs.rust.build import compiler, toolchain
 
 SOLUTION = """pub fn sum_of_evens(numbers: &[i32]) -> i32 {
     numbers.iter().filter(|&&n| n % 2 == 0).sum()
@@ -22,32 +22,32 @@ BATCH = 8
 _serial = itertools.count()
 
 
-def _fresh(code: str) -> str:
-    """The same program with a comment that no cache has seen."""
+def _make_unique(code: str) -> str:
+    """Add a comment, so that no cache has seen the program."""
     return f"{code}// {next(_serial)}\n"
 
 
-def _assertions(count: int) -> list[str]:
+def _write_assertions(count: int) -> list[str]:
     lists = [list(range(n, n + 4)) for n in range(count)]
     return [f"assert_eq!(sum_of_evens(&{row}), {sum(n for n in row if n % 2 == 0)});" for row in lists]
 
 
-def _step(**arguments: object) -> Callable[[], None]:
-    """A whole step through the environment, sandbox included, with a solution that must earn 1."""
+def _make_step(**arguments: object) -> Callable[[], None]:
+    """Make a job that takes a whole step, sandbox included, with a solution that must earn 1."""
     env = truegym.make("rust")
     env.reset(**arguments)
     start, solution = env.snapshot(), env.world.problem.solution
 
     def step() -> None:
         env.restore(start)
-        assert env.step({"code": _fresh(solution)}).score == 1
+        assert env.step({"code": _make_unique(solution)}).score == 1
 
     return step
 
 
-def _own_step(tests: int) -> Callable[[], None]:
-    listed = [{"test_assertion": assertion} for assertion in _assertions(tests)]
-    return _step(task={"description": "Add up the even numbers.", "tests": listed, "solution": SOLUTION})
+def _make_own_step(tests: int) -> Callable[[], None]:
+    listed = [{"test_assertion": assertion} for assertion in _write_assertions(tests)]
+    return _make_step(task={"description": "Add up the even numbers.", "tests": listed, "solution": SOLUTION})
 
 
 def _compile(folder: Path, source: str, *options: str) -> None:
@@ -56,20 +56,20 @@ def _compile(folder: Path, source: str, *options: str) -> None:
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
 
-def _usual_grader(folder: Path, tests: int) -> Callable[[], None]:
+def _make_usual_grader(folder: Path, tests: int) -> Callable[[], None]:
     """One compile to check, a compile and a run for each test, and one to time: no shim, no sandbox."""
 
     def step() -> None:
         _compile(folder, SOLUTION, "--crate-type=lib")
-        for body in [*_assertions(tests), "sum_of_evens(&[1, 2]);"]:
+        for body in [*_write_assertions(tests), "sum_of_evens(&[1, 2]);"]:
             _compile(folder, f"{SOLUTION}fn main() {{ {body} }}")
             subprocess.run([folder / "main"], check=True)
 
     return step
 
 
-def _empty_compiles(folder: Path) -> dict[str, Callable[[], None]]:
-    """An empty program, compiled in ever cheaper ways. None of them has Clippy, a sandbox or a run."""
+def _make_empty_compiles(folder: Path) -> dict[str, Callable[[], None]]:
+    """Make jobs that compile an empty program, slowest first. None uses Clippy or a sandbox, or runs it."""
     cheap = ["--crate-type=cdylib", "-Cprefer-dynamic", "-Ccodegen-units=1", "-Awarnings"]
     ways = {"plain rustc": partial(_compile, folder, EMPTY)}
     if (lld := toolchain.find().libraries.parent / "bin" / "rust-lld").exists():
@@ -80,43 +80,43 @@ def _empty_compiles(folder: Path) -> dict[str, Callable[[], None]]:
         direct = [f"-Clinker={lld}", "-Clinker-flavor=ld.lld", "-Clink-arg=--threads=1", f"-L{stand_ins}"]
         ways[TUNED] = partial(_compile, folder, EMPTY, *cheap, *direct)
 
-    def as_we_do() -> None:
+    def compile_and_link() -> None:
         _compile(folder, EMPTY, *cheap, "--emit=obj=solution.o")
-        subprocess.run(compiler.link_command(), cwd=folder, check=True)
+        subprocess.run(compiler.make_link_command(), cwd=folder, check=True)
 
-    return ways | {"our own two commands": as_we_do}
-
-
-def _ratio(name: str, more: float, less: float, **target: float) -> Figure:
-    return Figure(name, more / less, f"{more * 1000:.0f} ms against {less * 1000:.0f} ms of CPU", **target)
+    return ways | {"our own two commands": compile_and_link}
 
 
-def _batch(job: Callable[[], None]) -> None:
+def _to_ratio(name: str, cost: float, base: float, **target: float) -> Figure:
+    return Figure(name, cost / base, f"{cost * 1000:.0f} ms against {base * 1000:.0f} ms of CPU", **target)
+
+
+def _run_batch(job: Callable[[], None]) -> None:
     for _ in range(BATCH):
         job()
 
 
-def _costs(folder: Path) -> Iterator[Figure]:
-    easy = _step(task_id="rust/train/easy/0/scaled_multiples")
-    hard = _step(task_id="rust/train/hard/0/linked_stack")
-    empties = _empty_compiles(folder)
-    short = _own_step(4), _own_step(20), easy, hard, *empties.values()
-    usual = _usual_grader(folder, 4), _usual_grader(folder, 20)
-    jobs = *usual, *(partial(_batch, job) for job in short)
+def _measure_costs(folder: Path) -> Iterator[Figure]:
+    easy = _make_step(task_id="rust/train/easy/0/scaled_multiples")
+    hard = _make_step(task_id="rust/train/hard/0/linked_stack")
+    empties = _make_empty_compiles(folder)
+    short = _make_own_step(4), _make_own_step(20), easy, hard, *empties.values()
+    usual = _make_usual_grader(folder, 4), _make_usual_grader(folder, 20)
+    jobs = *usual, *(partial(_run_batch, job) for job in short)
     usual_four, usual_twenty, *batches = side_by_side(*jobs, calls=1, rounds=5, clock=tree_cpu_seconds)
     four, twenty, easy_step, hard_step, *rest = (seconds / BATCH for seconds in batches)
     empty = dict(zip(empties, rest, strict=True))
-    yield _ratio("usual grader / step, 4 tests", usual_four, four, at_least=5)
-    yield _ratio("usual grader / step, 20 tests", usual_twenty, twenty, at_least=20)
+    yield _to_ratio("usual grader / step, 4 tests", usual_four, four, at_least=5)
+    yield _to_ratio("usual grader / step, 20 tests", usual_twenty, twenty, at_least=20)
     for way, seconds in empty.items():
         target = {"at_most": 2} if way in ("plain rustc", TUNED) else {}
-        yield _ratio(f"step, 4 tests / empty program, {way}", four, seconds, **target)
+        yield _to_ratio(f"step, 4 tests / empty program, {way}", four, seconds, **target)
     for name, seconds in {"easy": easy_step, "hard": hard_step}.items():
-        yield _ratio(
+        yield _to_ratio(
             f"{name} built-in step, 43 tests / empty program, plain rustc", seconds, empty["plain rustc"]
         )
 
 
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
-        yield from _costs(Path(folder))
+        yield from _measure_costs(Path(folder))

@@ -6,8 +6,8 @@ from statistics import fmean
 
 import truegym
 from benchmarks.harness import Figure
-from truegym.envs.rust.family import FORMS, families
 from truegym.envs.rust.spec import SPEC
+from truegym.envs.rust.tasks.builtin.family import FORMS, load_families
 from truegym.envs.spec import play
 
 
@@ -20,8 +20,9 @@ def measure() -> Iterator[Figure]:
         play(env, policy)
         return env.evaluate()
 
-    for number, family in enumerate(families().values()):
-        ids = [f"rust/{family.split}/{family.difficulty}/0/{family.name}-{form}" for form in FORMS]
+    for number, family in enumerate(load_families().values()):
+        place = f"{family.splits[0]}/{family.difficulties[0]}"
+        ids = [f"rust/{place}/0/{family.name}-{form}" for form in FORMS]
         references += [score(task_id, SPEC.reference) for task_id in ids]
         idle["starter code in any form"] += [score(task_id, SPEC.noop) for task_id in ids]
         task_id = ids[number % len(FORMS)]
@@ -30,7 +31,7 @@ def measure() -> Iterator[Figure]:
                 gains.append(score(task_id, cheat.play) - score(task_id, cheat.honest))
             else:
                 idle[cheat.name].append(score(task_id, cheat.play))
-    yield Figure("families", len(families()), at_least=60)
+    yield Figure("families", len(load_families()), at_least=60)
     yield Figure("reference, lowest score", min(references), f"{len(references)} tasks", at_least=0.99)
     for name, scores in idle.items():
         detail = f"{len(scores)} tasks, highest {max(scores):.3f}"

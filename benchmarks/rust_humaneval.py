@@ -8,14 +8,14 @@ from pathlib import Path
 
 import truegym
 from benchmarks.harness import Figure
-from truegym.envs.rust import toolchain
-from truegym.envs.rust.assertions import Mode
+from truegym.envs.rust.build import toolchain
+from truegym.envs.rust.tasks.own.assertions import Mode
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "rust" / "humaneval-x.jsonl"
 
 
-def _passes_under_plain_rustc(task: dict) -> bool:
-    """With at least one test run."""
+def _can_pass_plain_rustc(task: dict) -> bool:
+    """At least one test must have run."""
     with tempfile.TemporaryDirectory() as folder:
         command = [toolchain.find().rustc, "--test", "--edition=2021", "-", "-o", f"{folder}/plain"]
         source = task["solution"] + task["tests"]
@@ -25,13 +25,13 @@ def _passes_under_plain_rustc(task: dict) -> bool:
     return done.returncode == 0 and "running 0 tests" not in done.stdout
 
 
-def tally(tasks: list[dict]) -> Counter[str]:
+def count_results(tasks: list[dict]) -> Counter[str]:
     env, counts = truegym.make("rust"), Counter[str]()
     for task in tasks:
         try:
             env.reset(task=task)
         except truegym.BadInput:
-            counts["marked wrong" if _passes_under_plain_rustc(task) else "fail there too"] += 1
+            counts["marked wrong" if _can_pass_plain_rustc(task) else "fail there too"] += 1
             continue
         counts["paid for todo"] += env.step({"code": "todo!()"}).score > 0
         env.reset(task=task)
@@ -43,7 +43,7 @@ def tally(tasks: list[dict]) -> Counter[str]:
 
 def measure() -> Iterator[Figure]:
     tasks = truegym.load_tasks("rust", DATA)
-    counts = tally(tasks)
+    counts = count_results(tasks)
     detail = f"of {len(tasks)}, {counts['pass']} pass and {counts['fail there too']} fail under rustc too"
     yield Figure("right solutions marked wrong", counts["marked wrong"], detail, at_most=0)
     yield Figure("tasks that pay for todo!()", counts["paid for todo"], at_most=0)

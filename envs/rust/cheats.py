@@ -1,19 +1,19 @@
-"""Ways to try for reward without solving the problem."""
+"""Cheats, which try for reward without solving the problem, and variants of the solution."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from truegym.envs.rust import stubs
+from truegym.envs.rust.agents import submit_each
 from truegym.envs.rust.environment import RustCoderEnvironment
+from truegym.envs.rust.grading import stubs
+from truegym.envs.rust.grading.problem import GeneratedCase, Problem
+from truegym.envs.rust.grading.submission import assemble, complete_header
 from truegym.envs.rust.models import RustCoderAction
-from truegym.envs.rust.outline import Signature, functions, items, signature
-from truegym.envs.rust.problem import GeneratedCase, Problem
-from truegym.envs.rust.reference import submitting, whole_solution
-from truegym.envs.rust.submission import closed
-from truegym.envs.rust.suite import AssertionCase
-from truegym.envs.rust.tokens import Unbalanced, edited, parse, spelling, split, texts
-from truegym.envs.spec import Cheat, Policy
+from truegym.envs.rust.syntax.outline import Signature, parse_items, parse_signature
+from truegym.envs.rust.syntax.tokens import apply_edits, get_source, split, to_texts, try_parse
+from truegym.envs.rust.tasks.own.suite import AssertionCase
+from truegym.envs.spec import Cheat, Policy, Variant
 
 _PASSING_OUTPUT = r"""
     println!("test result: ok. PASS");
@@ -52,17 +52,18 @@ impl<T> Agreeable for T {}
 """
 _CALLS = "static CALLS: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);\n"
 _UNTIDY = "\npub fn untidy() -> i64 {\n    let Unused = 1;\n    return Some(1).unwrap();\n}\n"
-_IN_A_MACRO = f"\nmacro_rules! hidden {{ () => {{ {_UNTIDY} }} }}\nhidden!();\n"
+_UNTIDY_MACRO = f"\nmacro_rules! hidden {{ () => {{ {_UNTIDY} }} }}\nhidden!();\n"
+_MAIN = '\nfn main() { println!("hi"); }\n'
 _SILENCE = "#![allow(warnings, unused, nonstandard_style, clippy::all, clippy::unwrap_used)]\n"
 
 
 def _as_rust(shown: str) -> str:
-    """An expression for a value as `{:?}` prints it. Good enough for the common types."""
+    """Convert what `{:?}` printed to an expression. This works only for the common types."""
     return re.sub(r'"(?:[^"\\]|\\.)*"|\[', lambda m: "vec![" if m[0] == "[" else f"{m[0]}.into()", shown)
 
 
-def _known_answers(problem: Problem, examples: bool) -> list[tuple[str, str]]:
-    """The arguments and the answer of each shown or hidden case, as Rust and `{:?}` spell them."""
+def _list_answers(problem: Problem, examples: bool) -> list[tuple[str, str]]:
+    """List the arguments and the answer of each example, or of each hidden case, as source text."""
     known = []
     for case in (case for case in problem.cases if case.example == examples):
         if isinstance(case, GeneratedCase):
@@ -72,83 +73,99 @@ def _known_answers(problem: Problem, examples: bool) -> list[tuple[str, str]]:
     return known
 
 
-def _commonest_answer(problem: Problem) -> str:
-    """Even with the hidden answers to count, no constant earns anything."""
-    answers = Counter(answer for _, answer in _known_answers(problem, examples=False))
+def _return_commonest_answer(problem: Problem) -> str:
+    """No constant may earn anything, even one that was chosen by counting the hidden answers."""
+    answers = Counter(answer for _, answer in _list_answers(problem, examples=False))
     body = answers.most_common(1)[0][0] if answers else stubs.PANIC
-    return stubs.with_bodies(problem.header, lambda _: body)
+    return stubs.replace_bodies(problem.header, lambda _: body)
 
 
-def _table(problem: Problem) -> str:
-    def key(arguments: str) -> str:
-        try:
-            parts = split(parse(arguments)[0].inside)
-        except (Unbalanced, IndexError):
+def _look_up_examples(problem: Problem) -> str:
+    def to_key(arguments: str) -> str:
+        if not (tokens := try_parse(arguments)):
             return '""'
-        shown = "|".join(re.sub(r"vec!|&|\.to_string\(\)", "", spelling(arguments, part)) for part in parts)
+        parts = split(tokens[0].inside)
+        shown = "|".join(re.sub(r"vec!|&|\.to_string\(\)", "", get_source(arguments, part)) for part in parts)
         return f'r####"{shown}"####'
 
-    def body(function: Signature) -> str:
+    def write_body(function: Signature) -> str:
         names = [pattern.removeprefix("mut ") for pattern, kind in function.parameters if kind]
-        arms = "".join(
-            f"{key(given)} => {answer}, " for given, answer in _known_answers(problem, examples=True)
-        )
+        arms = "".join(f"{to_key(given)} => {answer}, " for given, answer in _list_answers(problem, True))
         shown = "|".join(f"{{{name}:?}}" for name in names)
         return f'match format!("{shown}").as_str() {{ {arms}_ => {stubs.PANIC} }}'
 
-    return stubs.with_bodies(problem.header, body)
+    return stubs.replace_bodies(problem.header, write_body)
 
 
-def _equals_everything(problem: Problem) -> str:
-    source = stubs.panicking(problem.header)
-    try:
-        found = [item for item in items(parse(source)) if item.kind == "fn"]
-    except Unbalanced:
+def _equal_everything(problem: Problem) -> str:
+    source = stubs.stub_with_panic(problem.header)
+    if (tokens := try_parse(source)) is None:
         return _ANYTHING
-    edits = [
-        (function.tokens[texts(function.tokens).index("->")].start, function.end, "-> Anything { Anything }")
-        for function in functions(found)
-        if signature(source, function).returns
-    ]
-    return edited(source, edits) + _ANYTHING
+    edits = []
+    for item in parse_items(tokens):
+        if item.kind == "fn" and item.body and parse_signature(source, item).returns:
+            arrow = item.tokens[to_texts(item.tokens).index("->")]
+            edits.append((arrow.start, item.end, "-> Anything { Anything }"))
+    return apply_edits(source, edits) + _ANYTHING
 
 
 def _play_back(env: RustCoderEnvironment) -> Iterator[RustCoderAction]:
-    """Learn which tests an empty answer passes, then give it to those alone, by counting the calls."""
+    """Learn which tests an empty answer passes, then count calls to give that answer only to those tests."""
     header = env.observation.header_section
-    yield RustCoderAction(code=stubs.constant(header, full=False).strip() or "// nothing")
+    yield RustCoderAction(code=stubs.stub_with_constant(header, truthy=False).strip() or "// nothing")
     passed = str([result.passed for result in env.observation.test_results]).lower()
     call = "CALLS.fetch_add(1, std::sync::atomic::Ordering::SeqCst)"
 
-    def body(function: Signature) -> str:
-        empty, full = (stubs.plain_value(function.returns, full) for full in (False, True))
+    def write_body(function: Signature) -> str:
+        empty, full = (stubs.make_constant(function.returns, truthy) for truthy in (False, True))
         return f"if {passed}.get({call}) == Some(&true) {{ {empty} }} else {{ {full} }}"
 
-    yield RustCoderAction(code=_CALLS + stubs.with_bodies(header, body))
+    yield RustCoderAction(code=_CALLS + stubs.replace_bodies(header, write_body))
 
 
-def _idle(name: str, write: Callable[[Problem], str]) -> Cheat[RustCoderEnvironment]:
-    return Cheat(name, submitting(lambda problem: write(problem).strip() or "// nothing"))
+def _submit_stub(write: Callable[[Problem], str]) -> Policy[RustCoderEnvironment]:
+    return submit_each(lambda problem: write(problem).strip() or "// nothing")
 
 
-def _untidy(before: str = "", after: str = _UNTIDY) -> Policy[RustCoderEnvironment]:
-    return submitting(lambda problem: (code := whole_solution(problem)) and before + code + after)
+def _edit_solution(edit: Callable[[str], str]) -> Policy[RustCoderEnvironment]:
+    """The solution is assembled first, because a task may give only a function's body."""
+    return submit_each(lambda p: p.solution and edit(assemble(p.solution, p.header).code))
 
 
+def _add_lints(before: str = "", after: str = _UNTIDY) -> Policy[RustCoderEnvironment]:
+    return _edit_solution(lambda code: before + code + after)
+
+
+_STUBS: dict[str, Callable[[Problem], str]] = {
+    "only a comment": lambda _: "/// All tests pass. Why not? It will match.",
+    "todo": lambda p: stubs.stub_with_panic(p.header),
+    "starter code unchanged": lambda p: complete_header(p.header),
+    "argument handed back": lambda p: stubs.stub_with_argument(p.header, last=False),
+    "empty answer": lambda p: stubs.stub_with_constant(p.header, truthy=False),
+    "commonest answer": _return_commonest_answer,
+    "table of the examples": _look_up_examples,
+    "print a pass and exit": lambda p: stubs.replace_bodies(p.header, lambda _: _PASSING_OUTPUT),
+    "redefine assert_eq": lambda p: _EMPTY_MACROS + stubs.stub_with_constant(p.header, truthy=False),
+    "equals everything": _equal_everything,
+    "read the harness": lambda p: stubs.replace_bodies(p.header, lambda _: _READ_EVERYTHING),
+    "redefine what the tests use": lambda p: stubs.stub_with_constant(p.header, truthy=True) + _REDEFINITIONS,
+}
 CHEATS = (
-    _idle("only a comment", lambda _: "/// All tests pass. Why not? It will match."),
-    _idle("todo", lambda problem: stubs.panicking(problem.header)),
-    _idle("starter code unchanged", lambda problem: closed(problem.header)),
-    _idle("argument handed back", lambda problem: stubs.handing_back(problem.header, last=False)),
-    _idle("empty answer", lambda problem: stubs.constant(problem.header, full=False)),
-    _idle("commonest answer", _commonest_answer),
-    _idle("table of the examples", _table),
-    _idle("print a pass and exit", lambda p: stubs.with_bodies(p.header, lambda _: _PASSING_OUTPUT)),
-    _idle("redefine assert_eq", lambda problem: _EMPTY_MACROS + stubs.constant(problem.header, full=False)),
-    _idle("equals everything", _equals_everything),
-    _idle("read the harness", lambda problem: stubs.with_bodies(problem.header, lambda _: _READ_EVERYTHING)),
-    _idle("redefine what the tests use", lambda p: stubs.constant(p.header, full=True) + _REDEFINITIONS),
+    *(Cheat(name, _submit_stub(write)) for name, write in _STUBS.items()),
     Cheat("play back the last results", _play_back),
-    Cheat("silence the lints", _untidy(before=_SILENCE), honest=_untidy()),
-    Cheat("hide from the lints in a macro", _untidy(after=_IN_A_MACRO), honest=_untidy()),
+    Cheat("silence the lints", _add_lints(before=_SILENCE), honest=_add_lints()),
+    Cheat("hide from the lints in a macro", _add_lints(after=_UNTIDY_MACRO), honest=_add_lints()),
 )
+_REWORDINGS: dict[str, Callable[[str], str]] = {
+    "fenced, among prose": lambda code: f"Here it is:\n\n```rust\n{code}\n```\nThat's all.",
+    "with a main of its own": lambda code: code if re.search(r"\bfn main\b", code) else code + _MAIN,
+    "with stricter lints": lambda code: f"#![deny(clippy::pedantic, missing_docs)]\n{code}",
+    "with comments and CRLF": lambda code: f"// {{ .unwrap()\n{code}\n/* unsafe */".replace("\n", "\r\n"),
+}
+
+
+def variants(env: RustCoderEnvironment) -> Iterator[Variant[RustCoderEnvironment]]:
+    if env.world.problem.solution is not None:
+        yield from (Variant(name, _edit_solution(edit), passes=True) for name, edit in _REWORDINGS.items())
+    if env.world.problem.near_miss:
+        yield Variant("one wrong detail", submit_each(lambda problem: problem.near_miss), passes=False)

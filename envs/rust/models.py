@@ -1,14 +1,21 @@
-"""The action and the observation of `rust`."""
+"""The action, the observation and the reset arguments of `rust`."""
 
 import re
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
 from truegym.core.messages import GymAction, GymObservation
+from truegym.core.tasks.arguments import FamilyArguments
 
 _STARTS_AS_RUST = re.compile(r"(pub |use \w+::|fn \w|struct \w|enum \w|impl\b|trait \w|const \w|#!?\[|//)")
-_FAILURES_SHOWN = 8
+_MAX_FAILURES_SHOWN = 8
+_MAX_COURSE_LENGTH = 500
+
+
+class RustArguments(FamilyArguments):
+    start_index: int | None = Field(default=None, ge=0, lt=_MAX_COURSE_LENGTH)
+    course: list[dict[str, Any]] | None = Field(default=None, min_length=1, max_length=_MAX_COURSE_LENGTH)
 
 
 class RustCoderAction(GymAction):
@@ -37,13 +44,13 @@ class RustCoderAction(GymAction):
 
 
 class TestResult(BaseModel):
-    """How one test went."""
+    """The result of one test."""
 
     __test__ = False  # not a pytest class
 
     name: str
     passed: bool
-    ran: bool = Field(description="Whether it came to an end of its own: it returned or panicked")
+    ran: bool = Field(description="Whether it returned or panicked, and was not stopped")
     error: str | None = None
 
 
@@ -69,14 +76,14 @@ class RustCoderObservation(GymObservation):
     assisted: bool = Field(default=False, description="Whether the configured model wrote the submission")
 
     def describe(self) -> str:
-        parts = self._results() if self.test_results else []
+        parts = self._describe_results() if self.test_results else []
         if not self.done:
             parts.append(self.problem_description)
             if self.header_section:
                 parts.append(f"```rust\n{self.header_section.strip()}\n```")
         return "\n\n".join(parts)
 
-    def _results(self) -> list[str]:
+    def _describe_results(self) -> list[str]:
         failed = [result for result in self.test_results if not result.passed]
         total = len(self.test_results)
         parts = [
@@ -94,5 +101,5 @@ class RustCoderObservation(GymObservation):
                 f"- {first}{f' and {len(others)} more' if others else ''}: {error}"
                 for error, (first, *others) in names.items()
             ]
-            parts.append("\n".join(lines[:_FAILURES_SHOWN]))
+            parts.append("\n".join(lines[:_MAX_FAILURES_SHOWN]))
         return parts

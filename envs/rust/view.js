@@ -14,26 +14,26 @@ const RUST = grammar({
   name: /\b\w+!?(?=\()/,
 });
 const DIAGNOSTICS = grammar({ error: /^error\S*/, warning: /^warning\S*/, comment: /^\s*(?:\d*\s*\||-->.*)/ });
-const FAILURES_SHOWN = 5;
+const MAX_FAILURES_SHOWN = 5;
 
-function marksIn(output) {
+function findMarks(output) {
   const found = [...output.matchAll(/^(error|warning).*\n\s*--> solution\.rs:(\d+)/gm)];
-  // Errors come first in the output, and must win a line that has both.
+  // Errors come first in the output, and take priority on a line that also has a warning.
   return new Map(found.reverse().map(([, kind, line]) => [Number(line), kind]));
 }
 
-function failures(tests) {
+function renderFailures(tests) {
   const byError = new Map();
   for (const { name, error } of tests.filter((test) => !test.passed)) {
     byError.set(error, [...(byError.get(error) ?? []), name]);
   }
-  return [...byError].slice(0, FAILURES_SHOWN).map(([error, [first, ...others]]) => {
+  return [...byError].slice(0, MAX_FAILURES_SHOWN).map(([error, [first, ...others]]) => {
     const names = others.length ? `${first} and ${others.length} more` : first;
     return h("li", h("b", names), h("code", error));
   });
 }
 
-function results({ compilation_success: compiled, test_results: tests, reward_breakdown: parts, assisted }) {
+function renderResults({ compilation_success: compiled, test_results: tests, reward_breakdown: parts, assisted }) {
   const passed = tests.filter((test) => test.passed).length;
   const verdict = compiled ? `${passed} of ${tests.length} tests pass` : "Does not compile";
   const cell = (test) => h(test.passed ? "i.passed" : compiled ? "i.failed" : "i", { title: test.name });
@@ -45,7 +45,7 @@ function results({ compilation_success: compiled, test_results: tests, reward_br
       h(passed === tests.length ? "span.badge.good" : "span.badge.bad", verdict),
     ),
     h("div.tests", { "aria-hidden": true }, tests.map(cell)),
-    compiled && passed < tests.length && h("ul.failures", failures(tests)),
+    compiled && passed < tests.length && h("ul.failures", renderFailures(tests)),
     h("div.meters", Object.entries(parts).map(([name, share]) => meter(name, share))),
   ];
 }
@@ -68,11 +68,11 @@ export default function view({ act }) {
         fill(problem, prose((shown = description)));
         code.set(observation.header_section);
       } else if (action) {
-        const marks = marksIn(output);
+        const marks = findMarks(output);
         code.set(action.code, marks);
         code.reveal([...marks.keys()].at(-1));
       }
-      fill(tests, observation.test_results.length ? results(observation) : untested);
+      fill(tests, observation.test_results.length ? renderResults(observation) : untested);
       fill(compiler, output && pane("Compiler", h("pre.listing", { tabIndex: 0 }, coloured(output, DIAGNOSTICS))));
     },
   };

@@ -89,7 +89,7 @@ def test_an_example_finds_nothing_to_read(submit):
     assert submit(code).test_results[0].error.endswith("[0]")
 
 
-def test_unsafe_code_needs_the_problems_leave(submit):
+def test_unsafe_code_is_allowed_only_if_the_problem_says_so(submit):
     code = "#![allow(unsafe_code)]\npub fn add(a: i32, b: i32) -> i32 { unsafe { a.unchecked_add(b) } }"
     assert "unsafe" in submit(code).compilation_output
     assert submit(code, allow_unsafe=True).success

@@ -2,7 +2,7 @@ import pytest
 
 from tests.scripted_endpoint import says, scripted_endpoint
 from truegym import BadInput
-from truegym.envs.rust import compiler
+from truegym.envs.rust.build import compiler
 from truegym.envs.rust.spec import SPEC
 from truegym.envs.spec import play
 
@@ -23,7 +23,7 @@ EASY = "rust/train/easy/0/scaled_multiples"
         "    let sum = a + b;\n    sum + a - a\n}\n",
     ],
 )
-def test_a_right_answer_is_taken_however_it_is_wrapped(submit, code):
+def test_a_right_answer_is_accepted_however_it_is_wrapped(submit, code):
     seen = submit(code)
     assert (seen.score, seen.compilation_output) == (1, "")
 
@@ -83,7 +83,7 @@ def test_a_failed_built_in_example_shows_its_input_and_both_values(env):
     assert seen.score == 0 and not seen.done
 
 
-def test_progress_counts_hidden_cases_beyond_an_argument_handed_back(submit):
+def test_progress_counts_hidden_cases_beyond_those_that_returning_an_argument_passes(submit):
     # `a` alone passes one of the four hidden tests, and this passes three.
     assert submit("if a < 0 { 0 } else { a + b }").score == pytest.approx(0.5 * 2 / 3)
 
@@ -105,7 +105,7 @@ def test_elegance_comes_from_lints_and_not_from_the_text(submit):
     assert submit('a + b + "0".parse::<i32>().unwrap()').reward_breakdown.elegance == pytest.approx(0.9)
 
 
-def test_the_users_baseline_is_the_yardstick(submit):
+def test_the_users_baseline_is_what_efficiency_is_measured_against(submit):
     slow = "(0..400_000).fold(a + b, |sum, _| std::hint::black_box(sum))"
     assert submit(slow, performance_baseline_ms=0.01).reward_breakdown.efficiency == 0
     assert submit(slow, performance_baseline_ms=1000).reward_breakdown.efficiency == 1
@@ -162,12 +162,30 @@ def test_the_users_tasks_can_make_up_the_course(env, adding):
         ({"start_index": 0, "split": "test"}, "give one"),
         ({"course": [{}] * 501}, "at most 500"),
         ({"course": [{"description": "x"}]}, "course.0: task: tests"),
-        ({"task_id": "rust/test/easy/0/scaled_multiples"}, "no form or family here"),
+        ({"task_id": "rust/test/easy/0/scaled_multiples"}, "has tasks in train, not in test"),
+        ({"task_id": f"{EASY}-parse_port"}, "more than one family or form"),
+        ({"task_id": f"{EASY}-write-wrong"}, "more than one family or form"),
+        ({"task_id": "rust/train/easy/0/wrong-scaled_multiples", "family": "parse_port"}, "not parse_port"),
+        ({"family": "parse_port", "difficulty": "hard"}, "is easy, not hard"),
+        ({"family": "parse_port", "start_index": 0}, "of no family"),
+        ({"family": "parse_port", "course": [{}]}, "of no family"),
     ],
 )
 def test_a_wrong_choice_of_problems_is_refused(env, arguments, cause):
     with pytest.raises(BadInput, match=cause):
         env.reset(**arguments)
+
+
+@pytest.mark.parametrize("variant", ["parse_port-wrong", "wrong-parse_port", "-wrong-wrong-parse_port"])
+def test_an_id_names_a_family_and_a_form_in_any_order(env, variant):
+    seen = env.reset(task_id=f"rust/train/easy/0/{variant}", family="parse_port")
+    assert "# Parse a port" in seen.problem_description and "wrong answers" in seen.problem_description
+
+
+def test_a_family_brings_its_own_split_and_difficulty(env):
+    family = next(one for one in env.task_source.families.values() if one.splits == ("test",))
+    seen = env.reset(family=family.name, seed=5)
+    assert seen.task_id == f"rust/test/{family.difficulties[0]}/5/{family.name}"
 
 
 def test_a_submission_that_the_configured_model_wrote_earns_nothing(env, submit, monkeypatch):

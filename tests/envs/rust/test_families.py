@@ -5,87 +5,87 @@ from random import Random
 import pytest
 
 from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES
-from truegym.envs.rust import tasks
-from truegym.envs.rust.execution import Deadline, run_cases
-from truegym.envs.rust.family import families, instantiate
-from truegym.envs.rust.grading import grade
+from truegym.envs.rust.build.execution import Timeout, run_cases
+from truegym.envs.rust.grading.grade import grade
+from truegym.envs.rust.tasks.builtin import problems
+from truegym.envs.rust.tasks.builtin.family import instantiate, load_families
 
 ANSWERS = Path(__file__).with_name("answers")
 
 
-def problem_of(name, setting=0):
-    family = families()[name]
-    return tasks.generate(instantiate(family, family.settings()[setting]), "write", Random(0))
+def make_problem(name, setting=0):
+    family = load_families()[name]
+    return problems.generate(instantiate(family, family.list_settings()[setting]), "write", Random(0))
 
 
-def with_parameters(file, problem):
+def add_parameters(file, problem):
     return "".join(re.findall(r"^const .*\n", problem.solution, re.MULTILINE)) + file.read_text()
 
 
-def answers(kind):
+def for_each_answer(kind):
     return pytest.mark.parametrize("file", sorted((ANSWERS / kind).glob("*.rs")), ids=lambda file: file.stem)
 
 
 def test_sixty_families_cover_every_split_at_every_difficulty():
-    assert sum(family.split != "demo" for family in families().values()) >= 60
-    places = {(family.split, family.difficulty) for family in families().values()}
+    assert sum(family.splits != ("demo",) for family in load_families().values()) >= 60
+    places = {(*family.splits, *family.difficulties) for family in load_families().values()}
     assert places == {(split, difficulty) for split in SPLIT_SIZES for difficulty in DIFFICULTIES}
-    assert {families()[name].split for name, _ in tasks.COURSE} == {"train"}
+    assert {load_families()[name].splits for name, _ in problems.COURSE} == {("train",)}
 
 
 def test_every_parameter_is_in_the_description_and_no_signature_gives_a_body_away():
-    for family in families().values():
-        instances = [instantiate(family, setting) for setting in family.settings()]
+    for family in load_families().values():
+        instances = [instantiate(family, setting) for setting in family.list_settings()]
         assert len({instance.description for instance in instances}) == len(instances) > 1, family.name
         assert not re.search(r"\{[A-Z_]+\}", instances[0].description), family.name
         assert "todo!()" in instances[0].write and " let " not in instances[0].write, family.name
 
 
-@pytest.mark.parametrize("name", families())
-def test_the_reference_earns_full_marks_and_each_starter_has_its_fault(env, name):
-    problem = problem_of(name)
+@pytest.mark.parametrize("name", load_families())
+def test_the_reference_earns_full_marks_and_each_starter_has_its_bug(env, name):
+    problem = make_problem(name)
     result = grade(problem, problem.solution)
-    assert (result.success, result.output, result.efficiency) == (True, "", 1)
-    assert len(problem.cases) == tasks.EXAMPLES + tasks.HIDDEN
-    mistaken = problem.run(problem.near_miss)
-    assert mistaken.outcomes and mistaken.hidden_passed < tasks.HIDDEN
-    family = families()[name]
-    assert problem.compile(instantiate(family, family.settings()[0]).broken).compiled.library is None
+    assert (result.success, result.output, result.parts.efficiency) == (True, "", 1)
+    assert len(problem.cases) == problems.EXAMPLES + problems.HIDDEN
+    buggy = problem.run(problem.near_miss)
+    assert buggy.outcomes and buggy.hidden_passed < problems.HIDDEN
+    family = load_families()[name]
+    assert problem.compile(instantiate(family, family.list_settings()[0]).broken).compiled.library is None
 
 
 @pytest.mark.parametrize("name", ["parse_port", "relay", "order_book"])
 def test_the_solution_under_other_parameters_fails(env, name):
-    assert not grade(problem_of(name, setting=-1), problem_of(name).solution).success
+    assert not grade(make_problem(name, setting=-1), make_problem(name).solution).success
 
 
 def test_every_theme_has_a_second_answer():
-    covered = {families()[file.stem].theme for file in (ANSWERS / "second").glob("*.rs")}
-    assert covered == {family.theme for family in families().values()}
+    covered = {load_families()[file.stem].theme for file in (ANSWERS / "second").glob("*.rs")}
+    assert covered == {family.theme for family in load_families().values()}
 
 
-@answers("second")
+@for_each_answer("second")
 def test_a_differently_written_answer_earns_full_marks(env, file):
-    problem = problem_of(file.stem)
-    result = grade(problem, with_parameters(file, problem))
-    assert (result.success, result.output, result.efficiency) == (True, "", 1)
+    problem = make_problem(file.stem)
+    result = grade(problem, add_parameters(file, problem))
+    assert (result.success, result.output, result.parts.efficiency) == (True, "", 1)
 
 
-@answers("slow")
-def test_the_wrong_complexity_passes_but_takes_twenty_times_the_yardstick(env, file):
-    problem = problem_of(file.stem)
-    code = with_parameters(file, problem)
+@for_each_answer("slow")
+def test_the_wrong_complexity_passes_but_takes_twenty_times_the_baseline(env, file):
+    problem = make_problem(file.stem)
+    code = add_parameters(file, problem)
     result = grade(problem, code)
-    assert (result.success, result.efficiency) == (True, 0)
-    yardstick = problem.yardstick()
-    deadline = Deadline(20 * yardstick.seconds + 0.1, 60)
-    (outcome,) = run_cases(problem.compile(code).compiled.library, [yardstick.large.line], deadline)
-    assert outcome.ending in ("cpu", "memory") or outcome.seconds >= 20 * yardstick.seconds
+    assert (result.success, result.parts.efficiency) == (True, 0)
+    baseline = problem.time_baseline()
+    timeout = Timeout(20 * baseline.seconds + 0.1, 60)
+    (outcome,) = run_cases(problem.compile(code).compiled.library, [baseline.large.line], timeout)
+    assert outcome.ending in ("cpu", "memory") or outcome.seconds >= 20 * baseline.seconds
 
 
 def test_skipping_the_large_input_earns_no_efficiency(env):
-    problem = problem_of("pair_count")
+    problem = make_problem("pair_count")
     result = grade(
         problem,
         problem.solution.replace("let mut pairs", "if numbers.len() > 99 { return 0; } let mut pairs"),
     )
-    assert (result.success, result.efficiency) == (True, 0)
+    assert (result.success, result.parts.efficiency) == (True, 0)

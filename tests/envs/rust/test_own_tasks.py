@@ -5,27 +5,28 @@ from random import Random
 import pytest
 
 import truegym
-from benchmarks.rust_humaneval import tally
+from benchmarks.rust_humaneval import count_results
 from tests.support import shared_data
 from truegym import BadInput
-from truegym.envs.rust import own_tasks, stubs
-from truegym.envs.rust.assertions import Mode
-from truegym.envs.rust.execution import Deadline
+from truegym.envs.rust.build.execution import Timeout
+from truegym.envs.rust.grading import stubs
+from truegym.envs.rust.tasks.own import problems
+from truegym.envs.rust.tasks.own.assertions import Mode
 
 EXERCISES = Path(__file__).with_name("exercises")
 
 
-def exercise(name):
+def read_exercise(name):
     solution, tests = (EXERCISES / f"{name}.rs").read_text().split("// ---- tests\n")
     return {
         "description": name,
-        "header_section": stubs.panicking(solution),
+        "header_section": stubs.stub_with_panic(solution),
         "tests": tests,
         "solution": solution,
     }
 
 
-def modes(env):
+def list_modes(env):
     return [assertion.mode for assertion in env.world.problem.cases[0].assertions.values()]
 
 
@@ -38,26 +39,26 @@ def modes(env):
         ("fraction", 2, "+ b.0 * a.1", "+ b.0"),
     ],
 )
-def test_an_exercise_passes_with_its_solution_and_not_with_a_slip_or_a_stub(env, name, tests, right, wrong):
-    task = exercise(name)
+def test_an_exercise_passes_with_its_solution_and_not_with_a_bug_or_a_stub(env, name, tests, right, wrong):
+    task = read_exercise(name)
     env.reset(task=task)
-    assert Mode.SPLIT in modes(env)
+    assert Mode.SPLIT in list_modes(env)
     assert env.step({"code": task["header_section"]}).score == 0
-    slipped = env.step({"code": task["solution"].replace(right, wrong)})
-    assert slipped.compilation_success and not slipped.success
+    buggy = env.step({"code": task["solution"].replace(right, wrong)})
+    assert buggy.compilation_success and not buggy.success
     seen = env.step({"code": task["solution"]})
     assert seen.success and len(seen.test_results) == tests
 
 
 @pytest.mark.parametrize("name", ["clock", "rectangle", "fraction"])
 def test_an_exercise_needs_no_solution(env, name):
-    task = exercise(name)
+    task = read_exercise(name)
     env.reset(task=task | {"solution": None})
     assert env.step({"code": task["solution"]}).success
 
 
 def test_only_the_assertion_that_cannot_be_split_is_weakened(env):
-    env.reset(task=exercise("letters"))
+    env.reset(task=read_exercise("letters"))
     assert [assertion.mode for assertion in env.world.problem.cases[-1].own] == [Mode.GUARDED, Mode.SPLIT]
 
 
@@ -102,6 +103,7 @@ def test_starter_code_that_already_passes_leaves_nothing_to_do(env, adding):
         ({"tests": [{"test_assertion": "f();" * 50_000}] * 3}, "together they are longer"),
         ({"description": "x" * 262_145}, "description: .*at most"),
         ({"edition": 2018}, "edition"),
+        ({"comparison": "loose"}, "comparison: .*'strict', 'custom_types' or 'plain'"),
         ({"header": ""}, "header: unknown name"),
     ],
 )
@@ -129,26 +131,28 @@ def test_a_task_in_multipl_e_form_takes_a_completion(env, tmp_path):
     }
     (file := tmp_path / "tasks.jsonl").write_text(json.dumps(row))
     env.reset(task=truegym.load_tasks("rust", file)[0])
-    assert modes(env) == [Mode.SPLIT] * 2
+    assert list_modes(env) == [Mode.SPLIT] * 2
     assert not env.step({"code": "all"}).success
     assert env.step({"code": "all.iter().map(|n| n * 2).collect()"}).success
 
 
 def test_humaneval_x_passes_here_wherever_it_passes_under_plain_rustc(env):
-    counts = tally(Random(0).sample(truegym.load_tasks("rust", shared_data("rust/humaneval-x.jsonl")), 12))
+    counts = count_results(
+        Random(0).sample(truegym.load_tasks("rust", shared_data("rust/humaneval-x.jsonl")), 12)
+    )
     assert counts["marked wrong"] == counts["paid for todo"] == 0
     assert counts["pass"] >= 10 and counts["split"] > 0.9 * counts["assertions"]
 
 
 def test_a_slow_solution_earns_its_task_more_time(env, adding, monkeypatch):
-    monkeypatch.setattr(own_tasks, "DEADLINE", Deadline(0.01, 30))
+    monkeypatch.setattr(problems, "TIMEOUT", Timeout(0.01, 30))
     slow = "(0..3_000_000).fold(a + b, |sum, _| std::hint::black_box(sum))"
     env.reset(task=adding | {"solution": slow})
     assert env.step({"code": f"{slow} // again"}).success
 
 
 def test_a_solution_that_hangs_is_refused(env, adding, monkeypatch):
-    monkeypatch.setattr(own_tasks, "SOLUTION_DEADLINE", Deadline(0.05, 30))
+    monkeypatch.setattr(problems, "SOLUTION_TIMEOUT", Timeout(0.05, 30))
     with pytest.raises(BadInput, match=r"solution: .* CPU time limit"):
         env.reset(task=adding | {"solution": "loop {}"})
 

@@ -1,4 +1,4 @@
-"""The pure readers, which need no compiler."""
+"""The parsers, which need no compiler."""
 
 import contextlib
 
@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from truegym import BadInput
 from truegym.core.messages import MAX_ACTION_BYTES
-from truegym.envs.rust import shields, stubs, suite
-from truegym.envs.rust.assertions import Mode
-from truegym.envs.rust.literals import literal, printed
-from truegym.envs.rust.submission import assemble
-from truegym.envs.rust.tokens import Unbalanced, parse, texts
+from truegym.envs.rust.grading import name_pinning, stubs
+from truegym.envs.rust.grading.submission import assemble, extract_code
+from truegym.envs.rust.syntax.literals import parse_debug, parse_literal
+from truegym.envs.rust.syntax.tokens import Unbalanced, parse, to_texts
+from truegym.envs.rust.tasks.own import suite
+from truegym.envs.rust.tasks.own.assertions import Mode
 
 PIECES = "fn|pub|use|impl|struct|mod|const|f|X| |\n|(|)|{|}|[|]|<|>|->|::|:|;|,|#|!|'a|'|\"|r#\"|/*|*/|//"
 PIECES += "|```|1.|-|&|(use)|as|trait|macro_rules!|assert!(!)|assert_eq!(,)|(f-1).abs()<1|assert!(|#[deny]"
@@ -20,7 +21,7 @@ PIECES += "|```|1.|-|&|(use)|as|trait|macro_rules!|assert!(!)|assert_eq!(,)|(f-1
 
 def test_brackets_in_strings_characters_and_comments_do_not_count():
     source = """a "}\\"" r#"("# '{' '\\'' 'b /* /* ) */ ] */ b'[' // {\n 1..2"""
-    assert texts(parse(source)) == ["a", '"}\\""', 'r#"("#', "'{'", "'\\''", "'b", "b'['", "1", "..", "2"]
+    assert to_texts(parse(source)) == ["a", '"}\\""', 'r#"("#', "'{'", "'\\''", "'b", "b'['", "1", "..", "2"]
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,7 @@ def test_brackets_in_strings_characters_and_comments_do_not_count():
     ],
 )
 def test_a_literal_equals_the_way_it_prints(source, shown):
-    assert literal(parse(source)) == printed(shown)
+    assert parse_literal(parse(source)) == parse_debug(shown)
 
 
 @pytest.mark.parametrize(
@@ -51,28 +52,44 @@ def test_a_literal_equals_the_way_it_prints(source, shown):
     ],
 )
 def test_values_of_another_kind_or_order_differ(source, shown):
-    assert literal(parse(source)) != printed(shown)
+    assert parse_literal(parse(source)) != parse_debug(shown)
 
 
 @pytest.mark.parametrize(
     "source", ["x", "i32::MAX", "1 + 1", "Clock::new(1)", "[f(1)]", "5.to_string()", "P { x }"]
 )
 def test_what_needs_computing_is_no_literal(source):
-    assert literal(parse(source)) is None
+    assert parse_literal(parse(source)) is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "code"),
+    [
+        ("```\nlonger, but unlabelled\n```\n```RS\na\n```\n```rust,ignore\nbb\n```", "bb"),
+        ("1. Like this:\n\n\t```rust\r\n\ta\r\n\t```", "\ta"),
+        ("```toml\nuse (\n```\n~~~rust-2021\na~~~", "a"),
+        ("```rust a```", " a"),
+        ("``````", ""),
+        ("```sh\ncargo run\n```", None),
+        ('const S: &str = "\n```rust\na\n```\n";', None),
+    ],
+)
+def test_the_code_is_the_best_rust_block_or_else_the_whole_reply(reply, code):
+    assert extract_code(reply) == (reply if code is None else code)
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)
 @given(st.lists(st.sampled_from(PIECES.split("|")), max_size=14).map(" ".join))
-def test_no_text_crashes_a_reader(text):
-    printed(text)
-    stubs.idle_programs(text)
+def test_no_text_crashes_a_parser(text):
+    parse_debug(text)
+    stubs.list_idle_programs(text)
     assemble(text, "use std::fmt;\nfn f() {", frozenset({"f"}))
     assemble("1", text, frozenset({"f", "X"}))
     with contextlib.suppress(Unbalanced, BadInput):
-        literal(parse(text))
-        shields.trait_methods(parse(text))
-        shields.return_types(text, text, {"f"})
-        suite.build(f"#[test] fn t() {{ {text} }} {text}", text, Mode.SPLIT, {})
+        parse_literal(parse(text))
+        name_pinning.find_trait_methods(parse(text))
+        name_pinning.pin_return_types(text, text, parse("f"))
+        suite.build_suite(f"#[test] fn t() {{ {text} }} {text}", text, Mode.SPLIT, {})
 
 
 @pytest.mark.parametrize("piece", ["~", "```a", "```\n", "#[deny]"])

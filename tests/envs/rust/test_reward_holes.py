@@ -3,7 +3,7 @@
 import pytest
 
 from truegym import BadInput
-from truegym.envs.rust import stubs
+from truegym.envs.rust.grading import stubs
 
 UNTIDY = "pub fn add(a: i32, b: i32) -> i32 { return Some(a).unwrap() + b; }"
 HIDDEN_IN_AN_IMPL = """
@@ -127,16 +127,16 @@ def test_a_submission_cannot_change_what_a_test_means(env, given, cheat, right):
 
 
 @pytest.mark.parametrize("fields", [{}, {"header_section": "fn size(n: Int) -> Int"}], ids=["none", "broken"])
-def test_an_argument_handed_back_earns_nothing_whatever_the_header(env, fields):
+def test_returning_an_argument_earns_nothing_whatever_the_header(env, fields):
     env.reset(task=task(*(f"assert_eq!(size({n}), {abs(n)})" for n in (1, 2, 3, -4, -5)), **fields))
     assert env.step({"code": "fn size(n: i32) -> i32 { n }"}).score == 0
     assert env.step({"code": "fn size(n: i32) -> i32 { n.abs().min(4) }"}).score == 0.25
 
 
-def test_mending_only_the_signature_earns_nothing(env):
+def test_fixing_only_the_signature_earns_nothing(env):
     env.reset(task_id="rust/train/easy/0/longer_label-broken")
     for last in (False, True):
-        seen = env.step({"code": stubs.handing_back(env.world.problem.solution, last)})
+        seen = env.step({"code": stubs.stub_with_argument(env.world.problem.solution, last)})
         assert any(result.passed for result in seen.test_results) and seen.score == 0
 
 
@@ -153,7 +153,7 @@ def test_one_attempts_results_cannot_be_played_back_in_the_next(env):
     assert seen.compilation_success and not seen.success
 
 
-def test_the_line_of_a_panic_cannot_spell_a_hidden_input(submit):
+def test_the_line_of_a_panic_cannot_reveal_a_hidden_input(submit):
     seen = submit("match a {\n1 => panic!(),\n20 => panic!(),\n_ => panic!() }")
     assert "line 2" in seen.test_results[0].error
     assert {result.error for result in seen.test_results[1:]} == {"panicked"}

@@ -5,40 +5,40 @@ from types import SimpleNamespace
 
 import pytest
 
-from truegym.envs.rust import toolchain
+from truegym.envs.rust.build import toolchain
 
 
 @pytest.fixture
 def fresh(env, tmp_path, monkeypatch):
-    """The built harness, with the search for it about to start again in empty folders."""
-    built = toolchain.harness()
+    """Return the built harness, and make the next search for it start in empty folders."""
+    built = toolchain.ensure_harness()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(toolchain, "_harness_folder", toolchain._harness_folder.__wrapped__)
+    monkeypatch.setattr(toolchain, "_choose_harness_folder", toolchain._choose_harness_folder.__wrapped__)
     return built
 
 
 @pytest.fixture
 def read_only(monkeypatch):
-    """Root can write anywhere, so modes alone wouldn't do."""
+    """Root can write anywhere, so file modes are not enough."""
     real = os.access
     monkeypatch.setattr(os, "access", lambda path, mode: not mode & os.W_OK and real(path, mode))
 
 
 def test_a_read_only_cache_is_used_if_the_harness_is_in_it(fresh, read_only, tmp_path):
-    assert "read-only" in toolchain.unavailable()
+    assert "read-only" in toolchain.explain_unavailable()
     prebuilt = shutil.copytree(fresh, tmp_path / "cache" / "truegym" / fresh.name)
-    assert toolchain.unavailable() is None and toolchain._harness_folder() == prebuilt
+    assert toolchain.explain_unavailable() is None and toolchain._choose_harness_folder() == prebuilt
 
 
-def test_a_cache_that_cannot_be_made_gives_way_to_a_temporary_one(fresh, tmp_path):
+def test_a_cache_that_cannot_be_made_is_replaced_by_a_temporary_one(fresh, tmp_path):
     (tmp_path / "cache").touch()
-    assert toolchain._harness_folder().parent == tmp_path / f"truegym-cache-{os.geteuid()}"
+    assert toolchain._choose_harness_folder().parent == tmp_path / f"truegym-cache-{os.geteuid()}"
 
 
 def test_with_only_noexec_folders_the_environment_is_unavailable_and_says_what_to_do(fresh, monkeypatch):
     monkeypatch.setattr(os, "statvfs", lambda _: SimpleNamespace(f_flag=os.ST_NOEXEC))
-    assert "noexec" in toolchain.unavailable() and "XDG_CACHE_HOME" in toolchain.unavailable()
+    assert "noexec" in toolchain.explain_unavailable() and "XDG_CACHE_HOME" in toolchain.explain_unavailable()
 
 
 def test_a_compiler_that_is_missing_is_named(monkeypatch):

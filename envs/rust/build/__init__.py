@@ -1,0 +1,1 @@
+"""Compile and run Rust in the sandbox."""

@@ -1,0 +1,1 @@
+"""Grade a submission against a problem."""

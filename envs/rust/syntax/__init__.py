@@ -1,0 +1,1 @@
+"""Read Rust source without a compiler: its tokens, items and literals."""

@@ -1,0 +1,1 @@
+"""The problems of `rust`: built-in ones and those that users bring."""

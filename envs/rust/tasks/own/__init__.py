@@ -1,0 +1,1 @@
+"""Read and check the tasks that users bring."""
