@@ -27,7 +27,7 @@ RUN set -eu; \
     pip install --quiet --no-cache-dir -c /opt/source/constraints.txt "/opt/source$extras"; \
     rm -rf /opt/source; \
     mkdir -p /opt/cache; \
-    if command -v rustc; then python -c "from truegym.envs.rust import toolchain; toolchain.harness()"; fi; \
+    if command -v rustc; then python -c "from truegym.envs.rust.build import toolchain; toolchain.ensure_harness()"; fi; \
     chmod -R a+rX /opt/cache
 
 # Only /tmp is written to, so the root may be read-only and the user any.

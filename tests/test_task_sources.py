@@ -122,7 +122,7 @@ def test_a_descriptive_key_is_ignored_with_a_warning(spec, env, task, tmp_path):
 
 def test_a_near_spelling_of_a_known_key_is_refused(spec, source, task, tmp_path):
     for key in (key for key in source.task_format.model.model_fields if len(key) >= 4):
-        typo = key[0] + key[2] + key[1] + key[3:]
+        typo = key[1] + key[0] + key[2:]
         (tmp_path / "a.json").write_text(json.dumps({**task, typo: "x"}))
         with pytest.raises(BadInput, match=rf"a\.json, task 1: {typo}: unknown key; did you mean '{key}'"):
             truegym.load_tasks(spec.name, tmp_path)

@@ -1,15 +1,8 @@
-"""Markdown code fences as models write them: at any indent, cut off, or closed on the code's last line."""
+"""Markdown code fences as models write them: indented, cut off, or closed on the code's last line."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
-
-# The bound on a fence's length keeps the search linear.
-_FENCED = re.compile(
-    r"^[ \t]*+(?P<fence>`{3,99}+|~{3,99}+)[ \t]*+(?P<language>[\w+#-]*+)[^`\n]*+\n"
-    r"(?P<code>.*?)(?:^[ \t]*+(?P=fence)|(?P=fence)\s*+\Z|\Z)",
-    re.MULTILINE | re.DOTALL,
-)
 
 
 class Block(NamedTuple):
@@ -19,10 +12,17 @@ class Block(NamedTuple):
     text: str
 
 
-def split_blocks(text: str) -> Iterator[Block]:
-    """Prose and fenced code in turn, starting and ending with prose, which may be empty."""
+def split_blocks(text: str, max_indent: int | None = None) -> Iterator[Block]:
+    """Prose and fenced code in turn, starting and ending with prose, which may be empty.
+
+    With `max_indent`, a fence counts only after at most that many spaces, and never after a tab.
+    """
+    indent = r"[ \t]*+" if max_indent is None else f" {{0,{max_indent}}}"
+    # The bound on a fence's length keeps the search linear.
+    opening = r"(?P<fence>`{3,9}+|~{3,9}+)[ \t]*+(?P<language>[\w+#-]*+)[^`\n]*+\n"
+    pattern = rf"^{indent}{opening}(?P<code>.*?)(?:^{indent}(?P=fence)|(?P=fence)\s*+\Z|\Z)"
     text, position = text.replace("\r\n", "\n"), 0
-    for found in _FENCED.finditer(text):
+    for found in re.finditer(pattern, text, re.MULTILINE | re.DOTALL):
         yield Block(None, text[position : found.start()])
         yield Block(found["language"].lower(), found["code"].removesuffix("\n"))
         position = found.end()

@@ -10,6 +10,8 @@ from truegym.envs.rust.syntax.outline import TYPE_KINDS, Item, find_functions, p
 from truegym.envs.rust.syntax.tokens import Unbalanced, get_source, list_words, parse, to_texts, try_parse
 
 _STARTS_AS_CODE = re.compile(r"\s*(/[/*]|#!?\[|(pub|fn|use|const|struct|enum|impl) )")
+# A deeper fence is more likely part of a string in the program.
+_MAX_FENCE_INDENT = 8
 _PLACEHOLDERS = {"todo", "unimplemented"}
 
 
@@ -18,7 +20,7 @@ def extract_code(text: str) -> str:
     text = text.removeprefix("\ufeff")
     if "\n" not in text.strip() and (code := unwrap(text, ("rust", "rs"))) is not None:
         return code
-    blocks = list(split_blocks(text))
+    blocks = list(split_blocks(text, _MAX_FENCE_INDENT))
     languages = [block.language and re.split(r"\W", block.language)[0] for block in blocks]
     rust = [index for index, language in enumerate(languages) if language in ("rust", "rs", "")]
     before = "\n".join(block.text for block in blocks[: min(rust, default=0)])
