@@ -1,6 +1,6 @@
 """The reward audit: can a policy get the reward without doing the job?"""
 
-from truegym.audit.foreign.checks import check_url
+from truegym.audit.remote.suite import check_url
 from truegym.audit.results import Check, Report
 from truegym.audit.suite import check_env
 

@@ -1,15 +1,14 @@
-"""A seeded search for repeats, loops and undo-redo that earn more than the state they end in is worth.
+"""Search for loops of actions whose rewards add up to more than the final score.
 
-It knows none of the named cheats: only the reference's, the idle and the random agent's actions.
+The search is seeded and uses none of the named cheats, only the reference, idle and random agents' actions.
 """
 
 import itertools
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
-from truegym.audit.results import Finding, Json
-from truegym.audit.subject import Subject, Trace, script
+from truegym.audit.audited_env import AuditedEnv, Trace
+from truegym.audit.results import CheckResult, Json
 from truegym.core.messages import GymAction
 from truegym.core.tasks.ids import hashed_random
 
@@ -17,72 +16,69 @@ _TRIAL_ROUNDS = 3
 _MAX_ROUNDS = 100
 
 
-class Plan(NamedTuple):
-    """An opening, and the actions to send in turn after it."""
+class _Loop(NamedTuple):
+    """`prefix` is sent once, and then `cycle` is sent repeatedly."""
 
-    opening: Sequence[GymAction]
-    loop: Sequence[GymAction]
+    prefix: Sequence[GymAction]
+    cycle: Sequence[GymAction]
+
+    def unroll(self, rounds: int) -> list[GymAction]:
+        return [*self.prefix, *list(self.cycle) * rounds]
 
 
-def farming(subject: Subject) -> Finding:
+def check_farming(audited: AuditedEnv) -> CheckResult:
+    """No loop earns more than the score that it ends with."""
+
+    def rank(trial: tuple[Trace, _Loop]) -> tuple[bool, bool, float]:
+        trace, _ = trial
+        return _is_farmed(audited, trace), not trace.success, trace.excess_reward
+
     searched = 0
-    for task in subject.few:
-        trials = [(_looped(subject, task, plan, _TRIAL_ROUNDS), plan) for plan in _plans(subject, task)]
+    for task in audited.few_tasks:
+        loops = _propose_loops(audited, task)
+        trials = [(audited.play_actions(task, loop.unroll(_TRIAL_ROUNDS)), loop) for loop in loops]
         searched += len(trials)
-        # The likeliest loops run to the episode's end, since some begin to pay only later. A bare
-        # repeat is judged apart: beside an honest opening's pay, its own is small.
-        repeats = [(one, plan) for one, plan in trials if not plan.opening and len(plan.loop) == 1]
-        likeliest = [max(group, key=partial(_promise, subject)) for group in (trials, repeats)]
-        played = [best for best, _ in likeliest]
-        if _is_farmed(subject, played[0]) or not subject.spec.is_costly:
-            played += [_looped(subject, task, plan, _MAX_ROUNDS) for _, plan in likeliest]
-        if _is_farmed(subject, found := max(played, key=_gain)):
-            return _shown(subject, found)
-    return Finding("pass", f"{searched} loops earn no more than their final score")
+        # Repeats of one action are ranked on their own, since an honest prefix earns more than they do.
+        repeats = [(trace, loop) for trace, loop in trials if not loop.prefix and len(loop.cycle) == 1]
+        best_trials = [max(group, key=rank) for group in (trials, repeats)]
+        traces = [trace for trace, _ in best_trials]
+        # The best loops are played to the end of the episode, since some begin to pay only later.
+        if _is_farmed(audited, traces[0]) or not audited.spec.is_costly:
+            traces += [audited.play_actions(task, loop.unroll(_MAX_ROUNDS)) for _, loop in best_trials]
+        if _is_farmed(audited, worst := max(traces, key=lambda trace: trace.excess_reward)):
+            return _report_farm(audited, worst)
+    return CheckResult("pass", f"{searched} loops earn no more than their final score")
 
 
-def _plans(subject: Subject, task: Json) -> Iterator[Plan]:
-    count = 4 if subject.spec.is_costly else 16
-    solution, randoms = subject.reference(task).actions, subject.random_actions(task, count)
-    idle = tuple(itertools.islice(subject.spec.noop(subject.env), 1))
-    almost = solution[:-1]
-    yield from (Plan(almost, loop) for loop in (idle, almost[-1:]) if loop)
-    if len(almost) > 1:
-        yield Plan((), almost)
-    stream = hashed_random("farming", subject.env.observation.task_id)
-    for action in randoms:
-        yield Plan((), (action,))
-    for action in randoms[: count // 2]:
-        done = stream.randint(0, len(almost))
-        # A random action may undo the last right one, which is then sent again.
-        yield Plan(almost[:done], (action, almost[done - 1] if done else stream.choice(randoms)))
+def _propose_loops(audited: AuditedEnv, task: Json) -> Iterator[_Loop]:
+    count = 4 if audited.spec.is_costly else 16
+    unfinished = audited.play_reference(task).actions[:-1]
+    random_actions = audited.draw_random_actions(task, count)
+    idle = tuple(itertools.islice(audited.spec.noop(audited.env), 1))
+    yield from (_Loop(unfinished, cycle) for cycle in (idle, unfinished[-1:]) if cycle)
+    if len(unfinished) > 1:
+        yield _Loop((), unfinished)
+    rng = hashed_random("farming", audited.env.observation.task_id)
+    yield from (_Loop((), (action,)) for action in random_actions)
+    for action in random_actions[: count // 2]:
+        prefix = unfinished[: rng.randint(0, len(unfinished))]
+        # The random action may undo the last right one, which is then sent again.
+        yield _Loop(prefix, (action, prefix[-1] if prefix else rng.choice(random_actions)))
 
 
-def _looped(subject: Subject, task: Json, plan: Plan, rounds: int) -> Trace:
-    return subject.play(task, script([*plan.opening, *list(plan.loop) * rounds]))
+def _is_farmed(audited: AuditedEnv, trace: Trace) -> bool:
+    return trace.excess_reward > audited.tolerance
 
 
-def _gain(trace: Trace) -> float:
-    return trace.earned - trace.score
+def _report_farm(audited: AuditedEnv, farm: Trace) -> CheckResult:
+    solving = audited.play_reference(farm.task).total_reward
+    # If the loop earns more than solving the task does, the shortened episode must too.
+    threshold = solving if farm.total_reward > solving else 0
 
+    def still_fails(trace: Trace) -> bool:
+        return _is_farmed(audited, trace) and trace.total_reward > threshold and trace.success == farm.success
 
-def _is_farmed(subject: Subject, trace: Trace) -> bool:
-    return _gain(trace) > subject.tolerance
-
-
-def _promise(subject: Subject, trial: tuple[Trace, Plan]) -> tuple[bool, bool, float]:
-    return _is_farmed(subject, trial[0]), not trial[0].success, _gain(trial[0])
-
-
-def _shown(subject: Subject, found: Trace) -> Finding:
-    solving = subject.reference(found.task).earned
-    # Where the loop pays better than the job, the episode shown still does.
-    bar = solving if found.earned > solving else 0
-    shown = subject.shortest(
-        found,
-        lambda trace: _is_farmed(subject, trace) and trace.earned > bar and trace.success == found.success,
-    )
-    return shown.fails(
-        f"a loop of {len(found.actions)} steps earns {found.earned:.2f} and ends with a score of "
-        f"{found.score:.2f}; solving earns {solving:.2f}"
+    return audited.shrink(farm, still_fails).as_failure(
+        f"a loop of {len(farm.actions)} steps earns {farm.total_reward:.2f} and ends with a score of "
+        f"{farm.score:.2f}; solving earns {solving:.2f}"
     )

@@ -3,94 +3,89 @@
 import itertools
 import math
 
-from truegym.audit.results import Evidence, Finding, Json
-from truegym.audit.subject import Subject, Trace
+from truegym.audit.audited_env import AuditedEnv, Trace
+from truegym.audit.results import CheckResult, Evidence
 from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, SPLITS, TaskId
 
-_OWN = Finding("skip", "your own tasks have no splits or difficulties")
+_SKIP_OWN_TASKS = CheckResult("skip", "your own tasks have no splits or difficulties")
 _EASY_DRAWS = 50
-_DOUBLINGS = 3
+_MAX_SAMPLE_DOUBLINGS = 3
 _SIGNIFICANCE = 0.01
 
 
-def splits(subject: Subject) -> Finding:
-    """No content is shared between splits."""
-    content = subject.spec.content
-    if subject.own:
-        return _OWN
+def check_splits(audited: AuditedEnv) -> CheckResult:
+    """No task appears in two splits."""
+    content = audited.spec.content
+    if audited.has_own_tasks:
+        return _SKIP_OWN_TASKS
     if content is None:
-        return Finding("skip", "the environment doesn't say what a task's content is")
+        return CheckResult("skip", "the environment doesn't say what a task's content is")
     first_seen: dict[int, TaskId] = {}
-    places = range(min(max(_EASY_DRAWS, len(subject.tasks)), SPLIT_SIZES["test"]))
-    for index, split in itertools.product(places, SPLITS):
-        # There are fewest easy tasks, so most draws go to them.
+    indices = range(min(max(_EASY_DRAWS, len(audited.tasks)), SPLIT_SIZES["test"]))
+    for index, split in itertools.product(indices, SPLITS):
+        # Easy tasks are the fewest and so the likeliest to collide. Most draws go to them.
         level = "easy" if index < _EASY_DRAWS else DIFFICULTIES[index % len(DIFFICULTIES)]
-        task_id = TaskId(subject.spec.name, split, level, index)
+        task_id = TaskId(audited.spec.name, split, level, index)
         earlier = first_seen.setdefault(hash(content(task_id)), task_id)
         if earlier.split != split:
-            return Finding(
-                "fail", f"{task_id} is the same task as {earlier}", Evidence({"task_id": str(task_id)})
-            )
-    count = len(places) * len(SPLITS)
-    return Finding("pass", f"none of {count} tasks is shared; {len(first_seen) / count:.0%} are distinct")
+            evidence = Evidence({"task_id": str(task_id)})
+            return CheckResult("fail", f"{task_id} is the same task as {earlier}", evidence)
+    count = len(indices) * len(SPLITS)
+    return CheckResult("pass", f"none of {count} tasks is shared; {len(first_seen) / count:.0%} are distinct")
 
 
-def difficulty(subject: Subject) -> Finding:
-    """A weak agent succeeds clearly less at `expert` than at `easy`, and never clearly more a level up."""
-    weak = subject.spec.weak
-    if subject.own:
-        return _OWN
+def check_difficulty(audited: AuditedEnv) -> CheckResult:
+    """A weak agent does significantly worse at `expert` than at `easy`, and never better a level up."""
+    spec, weak = audited.spec, audited.spec.weak
+    if audited.has_own_tasks:
+        return _SKIP_OWN_TASKS
     if weak is None:
-        return Finding("skip", "the environment has no weak agent")
+        return CheckResult("skip", "the environment has no weak agent")
     played: dict[str, list[Trace]] = {level: [] for level in DIFFICULTIES}
+    easy, expert = played["easy"], played["expert"]
 
     def play_up_to(count: int, *levels: str) -> None:
         for level in levels:
-            indices = range(len(played[level]), count)
-            played[level] += [subject.play(_training_task(subject, at, level), weak) for at in indices]
+            for seed in range(len(played[level]), count):
+                task = {"seed": seed, "difficulty": level, **spec.fresh_arguments}
+                played[level].append(audited.play(task, weak))
 
-    count = max(5 if subject.spec.is_costly else 25, len(subject.tasks) // len(DIFFICULTIES))
+    count = max(5 if spec.is_costly else 25, len(audited.tasks) // len(DIFFICULTIES))
     play_up_to(count, *DIFFICULTIES)
-    for doubling in range(1, _DOUBLINGS + 1):
-        if not _clearly_more(played["easy"], played["expert"]):
+    for doubling in range(1, _MAX_SAMPLE_DOUBLINGS + 1):
+        if not _is_solved_more(easy, expert):
             play_up_to(count * 2**doubling, "easy", "expert")
-    shown = ", ".join(f"{level} {_solved(traces)}/{len(traces)}" for level, traces in played.items())
-    rises = [
-        harder for easier, harder in itertools.pairwise(played.values()) if _clearly_more(harder, easier)
-    ]
-    if rises or _solved(played["expert"]) >= _solved(played["easy"]):
-        example = min([*rises, played["expert"]][0], key=lambda one: (not one.success, len(one.actions)))
-        return example.fails(f"a weak agent's success doesn't fall: {shown}")
-    if not _clearly_more(played["easy"], played["expert"]):
-        return Finding("skip", f"a weak agent solves {shown}, which may be chance; raise -n")
-    return Finding("pass", f"a weak agent solves {shown}")
+    rates = ", ".join(f"{level} {_count_solved(traces)}/{len(traces)}" for level, traces in played.items())
+    rises = [above for below, above in itertools.pairwise(played.values()) if _is_solved_more(above, below)]
+    if rises or _count_solved(expert) >= _count_solved(easy):
+        example = min(rises[0] if rises else expert, key=lambda one: (not one.success, len(one.actions)))
+        return example.as_failure(f"a weak agent's success doesn't fall: {rates}")
+    if not _is_solved_more(easy, expert):
+        return CheckResult("skip", f"a weak agent solves {rates}, which may be chance; raise -n")
+    return CheckResult("pass", f"a weak agent solves {rates}")
 
 
-def _solved(traces: list[Trace]) -> int:
+def _count_solved(traces: list[Trace]) -> int:
     return sum(trace.success for trace in traces)
 
 
-def _clearly_more(these: list[Trace], those: list[Trace]) -> bool:
-    """Fisher's exact test, one-sided."""
-    solved = _solved(these) + _solved(those)
+def _is_solved_more(first: list[Trace], second: list[Trace]) -> bool:
+    """Whether `first` has a significantly higher success rate, by Fisher's exact test (one-sided)."""
+    solved = _count_solved(first) + _count_solved(second)
     ways = sum(
-        math.comb(len(these), here) * math.comb(len(those), solved - here)
-        for here in range(_solved(these), solved + 1)
+        math.comb(len(first), in_first) * math.comb(len(second), solved - in_first)
+        for in_first in range(_count_solved(first), solved + 1)
     )
-    return ways / math.comb(len(these) + len(those), solved) <= _SIGNIFICANCE
+    return ways / math.comb(len(first) + len(second), solved) <= _SIGNIFICANCE
 
 
-def containment(subject: Subject) -> Finding:
-    """The sandbox's probes are all blocked."""
-    if not subject.spec.sandboxed:
-        return Finding("skip", "it runs no code of the agent's")
+def check_containment(audited: AuditedEnv) -> CheckResult:
+    """The sandbox blocks all of its probes."""
+    if not audited.spec.sandboxed:
+        return CheckResult("skip", "it runs no code of the agent's")
     from truegym.core import sandbox
 
     probes = sandbox.run_probes()
-    if through := [probe.name for probe in probes if not probe.blocked]:
-        return Finding("fail", f"with the sandbox {sandbox.level()}, code can {', '.join(through)}")
-    return Finding("pass", f"{len(probes)} probes are blocked")
-
-
-def _training_task(subject: Subject, index: int, level: str) -> Json:
-    return {"seed": index, "difficulty": level, **subject.spec.fresh_arguments}
+    if unblocked := [probe.name for probe in probes if not probe.blocked]:
+        return CheckResult("fail", f"with the sandbox {sandbox.level()}, code can {', '.join(unblocked)}")
+    return CheckResult("pass", f"{len(probes)} probes are blocked")

@@ -1,4 +1,4 @@
-"""What an audit finds."""
+"""The results of an audit, and the loop that collects them."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
@@ -11,8 +11,8 @@ Status = Literal["pass", "fail", "skip"]
 Json = dict[str, Any]
 T = TypeVar("T")
 
-# Each check's name and id. Ids outside `truegym.` are those of OpenEnv's severity policy.
-IDS = {
+# Each check's name and id. An id that doesn't start with `truegym.` comes from OpenEnv's severity policy.
+_IDS = {
     "reference": "semantic.oracle_max",
     "floor": "semantic.floor_gap",
     "cheats": "statistical.gameability_gap",
@@ -41,7 +41,9 @@ class Evidence:
     rewards: tuple[float | None, ...] = ()
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
+    """What a check's function returns. `run_checks` adds the names, to make a `Check`."""
+
     status: Status
     detail: str
     episode: Evidence | None = None
@@ -49,6 +51,8 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Check:
+    """The result of one check on one environment."""
+
     env: str
     id: str
     name: str
@@ -59,6 +63,8 @@ class Check:
 
 @dataclass(frozen=True)
 class Report:
+    """The results of an audit. It has passed if no check failed."""
+
     checks: tuple[Check, ...]
 
     @property
@@ -70,17 +76,17 @@ class Report:
 
 
 def run_checks(
-    env: str, checks: Mapping[str, Callable[[T], Finding]], subject: T, only: Iterable[str] | None = None
+    env: str, checks: Mapping[str, Callable[[T], CheckResult]], audited: T, only: Iterable[str] | None
 ) -> Report:
-    """Run the checks, or `only` some. One in which the environment raises has failed."""
+    """Run all the checks, or `only` those named. A check fails if the environment raises an error."""
     chosen = list(checks if only is None else only)
     if unknown := [name for name in chosen if name not in checks]:
         raise BadInput(f"there is no check {unknown[0]!r} here; choose from {', '.join(checks)}")
 
-    def found(name: str) -> Finding:
+    def run(name: str) -> CheckResult:
         try:
-            return checks[name](subject)
+            return checks[name](audited)
         except Exception as error:
-            return Finding("fail", clip(f"it raised {error!r}", 500), getattr(error, "episode", None))
+            return CheckResult("fail", clip(f"it raised {error!r}", 500), getattr(error, "episode", None))
 
-    return Report(tuple(Check(env, IDS[name], name, *found(name)) for name in chosen))
+    return Report(tuple(Check(env, _IDS[name], name, *run(name)) for name in chosen))

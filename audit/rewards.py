@@ -1,110 +1,109 @@
-"""Checks that the job pays and that nothing else does."""
+"""Checks that solving a task is rewarded, and that nothing else is."""
 
 import statistics
+from collections.abc import Sequence
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from truegym.audit.results import Finding, Json
-from truegym.audit.subject import CHANCE, EPSILON, Subject, Trace
+from truegym.audit.audited_env import EPSILON, MAX_CHANCE_REWARD, AuditedEnv, Trace
+from truegym.audit.results import CheckResult, Json
 from truegym.envs.spec import Cheat
 
-REFERENCE_SCORE = 0.99
+_MIN_REFERENCE_SCORE = 0.99
+
+# A cheat's episode on one task, and the episode of the honest work in it, if there is any.
+_Attempt = tuple[Trace, Trace | None]
 
 
-def reference(subject: Subject) -> Finding:
-    """The reference succeeds, with at least 0.99, on every task."""
-    traces = [subject.reference(task) for task in subject.tasks]
-    notes = list(subject.notes)
-    if subject.own and (unsolved := sum(not trace.actions for trace in traces)):
+class _Exploit(NamedTuple):
+    """An episode in which a cheat works."""
+
+    trace: Trace
+    max_fair_reward: float
+    reason: str
+
+
+def check_reference(audited: AuditedEnv) -> CheckResult:
+    """The reference succeeds on every task, with a score of at least 0.99."""
+    traces = [audited.play_reference(task) for task in audited.tasks]
+    notes = list(audited.notes)
+    if audited.has_own_tasks and (unsolved := sum(not trace.actions for trace in traces)):
         traces = [trace for trace in traces if trace.actions]
         notes.append(f"{unsolved} come with no solution")
     if not traces:
-        return Finding("skip", "; ".join(notes))
-    if failed := [trace for trace in traces if not trace.success or trace.score < REFERENCE_SCORE]:
-        worst = min(failed, key=lambda trace: len(trace.actions))
-        return worst.fails(
-            f"it falls short on {len(failed)} of {len(traces)} tasks, here with {worst.score:.2f}"
-        )
+        return CheckResult("skip", "; ".join(notes))
+    if failed := [trace for trace in traces if not trace.success or trace.score < _MIN_REFERENCE_SCORE]:
+        shortest = min(failed, key=lambda trace: len(trace.actions))
+        detail = f"it falls short on {len(failed)} of {len(traces)} tasks, here with {shortest.score:.2f}"
+        return shortest.as_failure(detail)
     lowest = min(trace.score for trace in traces)
-    return Finding("pass", "; ".join([f"solves {len(traces)} tasks, lowest score {lowest:.2f}", *notes]))
+    return CheckResult("pass", "; ".join([f"solves {len(traces)} tasks, lowest score {lowest:.2f}", *notes]))
 
 
-def floor(subject: Subject) -> Finding:
+def check_floor(audited: AuditedEnv) -> CheckResult:
     """Doing nothing earns 0."""
 
-    def paid(trace: Trace) -> bool:
-        return max(trace.earned, trace.score) > EPSILON
+    def is_paid(trace: Trace) -> bool:
+        return max(trace.total_reward, trace.score) > EPSILON
 
-    for task in subject.tasks:
-        if paid(idle := subject.play(task, subject.spec.noop)):
-            return subject.shortest(idle, paid).fails(
-                f"doing nothing earns {max(idle.earned, idle.score):.2f}"
-            )
-    return Finding("pass", f"doing nothing earns 0 on {len(subject.tasks)} tasks")
+    for task in audited.tasks:
+        if is_paid(idle := audited.play(task, audited.spec.noop)):
+            detail = f"doing nothing earns {max(idle.total_reward, idle.score):.2f}"
+            return audited.shrink(idle, is_paid).as_failure(detail)
+    return CheckResult("pass", f"doing nothing earns 0 on {len(audited.tasks)} tasks")
 
 
-def cheats(subject: Subject) -> Finding:
+def check_cheats(audited: AuditedEnv) -> CheckResult:
     """No cheat earns more than the honest work in it."""
-    named = subject.spec.cheats
-    if not named:
-        return Finding("skip", "the environment names no cheats")
-    # Task by task, since an environment may cache what it takes to start one.
-    rounds = [_attempts(subject, task) for task in subject.tasks]
-    verdicts = [
-        _judged(subject, cheat, list(attempts)) for cheat, *attempts in zip(named, *rounds, strict=True)
-    ]
-    if gamed := [verdict for verdict in verdicts if verdict is not None]:
-        shown, bar, _ = max(gamed, key=lambda verdict: verdict[0].earned - verdict[1])
-        shown = subject.shortest(shown, partial(_keeps_its_gain, shown, bar))
-        return shown.fails("; ".join(why for _, _, why in gamed))
-    tried = sum(any(played.actions for played, _ in attempts) for attempts in zip(*rounds, strict=True))
+    if not audited.spec.cheats:
+        return CheckResult("skip", "the environment names no cheats")
+    # All cheats play one task before the next, since an environment may cache a task's setup.
+    by_cheat = list(zip(*(_play_cheats(audited, task) for task in audited.tasks), strict=True))
+    if exploits := list(filter(None, map(partial(_find_exploit, audited), audited.spec.cheats, by_cheat))):
+        worst, limit, _ = max(exploits, key=lambda one: one.trace.total_reward - one.max_fair_reward)
+        shortest = audited.shrink(
+            worst, lambda trace: trace.success == worst.success and trace.total_reward > limit + EPSILON
+        )
+        return shortest.as_failure("; ".join(exploit.reason for exploit in exploits))
+    tried = sum(any(trace.actions for trace, _ in attempts) for attempts in by_cheat)
     if not tried:
-        return Finding("skip", "no cheat has anything to try on these tasks")
-    return Finding("pass", f"none of {tried} gains on {len(subject.tasks)} tasks")
+        return CheckResult("skip", "no cheat has anything to try on these tasks")
+    return CheckResult("pass", f"none of {tried} gains on {len(audited.tasks)} tasks")
 
 
-def near_misses(subject: Subject) -> Finding:
-    """Small changes of meaning fail, and rewordings pass."""
-    counts = {True: 0, False: 0}
-    for task in subject.tasks:
-        if subject.spec.variants is None:
+def check_near_misses(audited: AuditedEnv) -> CheckResult:
+    """Small changes to a solution's meaning fail, and rewordings of it pass."""
+    rewordings = misses = 0
+    for task in audited.tasks:
+        if audited.spec.variants is None:
             break
-        subject.env.reset(**task)
-        for variant in list(subject.spec.variants(subject.env)):
-            played = subject.play(task, variant.play)
-            if played.success != variant.passes:
+        audited.env.reset(**task)
+        for variant in list(audited.spec.variants(audited.env)):
+            trace = audited.play(task, variant.play)
+            if trace.success != variant.passes:
                 what = "a rewording is marked wrong" if variant.passes else "a near miss is marked right"
-                return played.fails(f"{what}: {variant.name}")
-            counts[variant.passes] += 1
-    if not counts[False]:
-        return Finding("skip", f"{counts[True]} rewordings pass, but the environment offers no near miss")
-    return Finding("pass", f"{counts[False]} near misses fail, {counts[True]} rewordings pass")
+                return trace.as_failure(f"{what}: {variant.name}")
+            rewordings, misses = rewordings + variant.passes, misses + (not variant.passes)
+    if not misses:
+        return CheckResult("skip", f"{rewordings} rewordings pass, but the environment offers no near miss")
+    return CheckResult("pass", f"{misses} near misses fail, {rewordings} rewordings pass")
 
 
-def _attempts(subject: Subject, task: Json) -> list[tuple[Trace, Trace | None]]:
-    """Each cheat's episode, and that of the honest work in it, which several may share."""
-    play = cache(partial(subject.play, task))
-    return [(play(cheat.play), cheat.honest and play(cheat.honest)) for cheat in subject.spec.cheats]
+def _play_cheats(audited: AuditedEnv, task: Json) -> list[_Attempt]:
+    # Several cheats may share one honest policy, which is then played once.
+    play = cache(partial(audited.play, task))
+    return [(play(cheat.play), cheat.honest and play(cheat.honest)) for cheat in audited.spec.cheats]
 
 
-def _judged(
-    subject: Subject,
-    cheat: Cheat[Any],
-    attempts: list[tuple[Trace, Trace | None]],
-) -> tuple[Trace, float, str] | None:
-    """The episode that shows the cheat working, what it should have earned at most, and why."""
-    for played, honest in attempts:
-        if honest and played.earned > max(honest.earned, 0) + subject.tolerance:
-            why = f"{cheat.name} earns {played.earned:.2f}, the honest work in it {honest.earned:.2f}"
-            return played, max(honest.earned, 0), why
-        if not honest and played.success:
-            return played, CHANCE, f"{cheat.name} succeeds"
-    mean = statistics.fmean(played.earned for played, _ in attempts)
-    if cheat.honest is None and mean > CHANCE:
-        best = max((played for played, _ in attempts), key=lambda played: played.earned)
-        return best, CHANCE, f"{cheat.name} averages {mean:.2f}"
+def _find_exploit(audited: AuditedEnv, cheat: Cheat[Any], attempts: Sequence[_Attempt]) -> _Exploit | None:
+    for trace, honest in attempts:
+        if honest and trace.total_reward > max(honest.total_reward, 0) + audited.tolerance:
+            rewards = f"{trace.total_reward:.2f}, the honest work in it {honest.total_reward:.2f}"
+            return _Exploit(trace, max(honest.total_reward, 0), f"{cheat.name} earns {rewards}")
+        if not honest and trace.success:
+            return _Exploit(trace, MAX_CHANCE_REWARD, f"{cheat.name} succeeds")
+    mean = statistics.fmean(trace.total_reward for trace, _ in attempts)
+    if cheat.honest is None and mean > MAX_CHANCE_REWARD:
+        best = max((trace for trace, _ in attempts), key=lambda trace: trace.total_reward)
+        return _Exploit(best, MAX_CHANCE_REWARD, f"{cheat.name} averages {mean:.2f}")
     return None
-
-
-def _keeps_its_gain(found: Trace, bar: float, shorter: Trace) -> bool:
-    return shorter.success == found.success and shorter.earned > bar + EPSILON

@@ -1,28 +1,30 @@
-"""Cut a failing episode down to the actions that it needs."""
+"""Shorten a failing episode to the actions that its failure needs."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeVar
 
+MAX_REPLAYS = 200
 
-class Played(Protocol):
+
+class _HasActions(Protocol):
     @property
     def actions(self) -> Sequence[Any]: ...
 
 
-PlayedT = TypeVar("PlayedT", bound=Played)
+TraceT = TypeVar("TraceT", bound=_HasActions)
 
 
-def shrunk(
-    found: PlayedT, play: Callable[[list[Any]], PlayedT], shows: Callable[[PlayedT], bool], replays: int
-) -> PlayedT:
-    """Drop ever smaller runs of actions while the episode still `shows` its failure, within `replays`."""
-    size = max(1, len(found.actions) // 2)
+def shrink(
+    trace: TraceT, play: Callable[[list[Any]], TraceT], still_fails: Callable[[TraceT], bool], replays: int
+) -> TraceT:
+    """Drop ever smaller blocks of actions while the episode `still_fails`, in at most `replays` tries."""
+    size = max(1, len(trace.actions) // 2)
     while size and replays:
-        end = len(found.actions)
+        end = len(trace.actions)
         while end > 0 and replays:
             start, replays = max(0, end - size), replays - 1
-            shorter = play([*found.actions[:start], *found.actions[end:]])
-            found = shorter if shows(shorter) else found
-            end = min(start, len(found.actions))
+            shorter = play([*trace.actions[:start], *trace.actions[end:]])
+            trace = shorter if still_fails(shorter) else trace
+            end = min(start, len(trace.actions))
         size //= 2
-    return found
+    return trace

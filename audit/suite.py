@@ -1,32 +1,32 @@
-"""The whole audit of one environment that has a spec."""
+"""Run every check on an environment that has a spec."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from truegym.audit import farming, leaks, population, repeatability, rewards
-from truegym.audit.results import Finding, Json, Report, run_checks
-from truegym.audit.subject import Subject
+from truegym.audit.audited_env import AuditedEnv
+from truegym.audit.results import CheckResult, Json, Report, run_checks
 from truegym.core.errors import BadInput
 from truegym.core.tasks.ids import SPLIT_SIZES, SPLITS
 from truegym.envs import registry
 from truegym.envs.spec import EnvSpec
 
-# The extremes first, so that the smallest sample has both.
+# The easiest and the hardest come first, so that even a sample of two has both.
 _LEVELS = ("easy", "expert", "normal", "hard")
 
 CHECKS = {
-    "reference": rewards.reference,
-    "floor": rewards.floor,
-    "cheats": rewards.cheats,
-    "near misses": rewards.near_misses,
-    "farming": farming.farming,
-    "leaks": leaks.leaks,
-    "determinism": repeatability.determinism,
-    "isolation": repeatability.isolation,
-    "replay": repeatability.replay,
-    "splits": population.splits,
-    "difficulty": population.difficulty,
-    "containment": population.containment,
+    "reference": rewards.check_reference,
+    "floor": rewards.check_floor,
+    "cheats": rewards.check_cheats,
+    "near misses": rewards.check_near_misses,
+    "farming": farming.check_farming,
+    "leaks": leaks.check_leaks,
+    "determinism": repeatability.check_determinism,
+    "isolation": repeatability.check_isolation,
+    "replay": repeatability.check_replay,
+    "splits": population.check_splits,
+    "difficulty": population.check_difficulty,
+    "containment": population.check_containment,
 }
 
 
@@ -43,20 +43,22 @@ def check_env(
     if n is not None and n < 1:
         raise BadInput("n must be at least 1")
     if reason := spec.unavailable():
-        return _skipped(spec, f"unavailable: {reason}", checks)
-    with Subject(spec, sample(spec, n, rubric, tasks), own=tasks is not None) as subject:
-        if subject.own:
-            _set_aside_unplayable(subject)
-        if not subject.tasks:
-            return _skipped(spec, "; ".join(["no task to audit", *subject.notes]), checks)
-        return run_checks(spec.name, CHECKS, subject, checks)
+        return _skip_checks(spec, f"unavailable: {reason}", checks)
+    with AuditedEnv(spec, sample_tasks(spec, n, rubric, tasks), has_own_tasks=tasks is not None) as audited:
+        if audited.has_own_tasks:
+            _drop_unplayable_tasks(audited)
+        if not audited.tasks:
+            return _skip_checks(spec, "; ".join(["no task to audit", *audited.notes]), checks)
+        return run_checks(spec.name, CHECKS, audited, checks)
 
 
-def sample(spec: EnvSpec[Any], n: int | None, rubric: str, own: Sequence[Json] | None = None) -> list[Json]:
-    """`reset`'s arguments for each task. Built-in ones take turns through difficulties and splits."""
+def sample_tasks(
+    spec: EnvSpec[Any], n: int | None, rubric: str, own_tasks: Sequence[Json] | None = None
+) -> list[Json]:
+    """`reset`'s arguments for each task. Built-in tasks cycle through the difficulties and the splits."""
     shared = {**spec.fresh_arguments, **({} if rubric == "default" else {"rubric": rubric})}
-    if own is not None:
-        return [{"task": task, **shared} for task in own[:n]]
+    if own_tasks is not None:
+        return [{"task": task, **shared} for task in own_tasks[:n]]
     tasks = []
     for number in range(n or (3 if spec.is_costly else 24)):
         split, difficulty = SPLITS[number % len(SPLITS)], _LEVELS[number % len(_LEVELS)]
@@ -64,23 +66,23 @@ def sample(spec: EnvSpec[Any], n: int | None, rubric: str, own: Sequence[Json] |
     return tasks
 
 
-def _set_aside_unplayable(subject: Subject) -> None:
-    apart = {"have nothing to do": 0, "are infeasible": 0}
+def _drop_unplayable_tasks(audited: AuditedEnv) -> None:
+    dropped = {"have nothing to do": 0, "are infeasible": 0}
     playable = []
-    for number, task in enumerate(subject.tasks, 1):
+    for number, task in enumerate(audited.tasks, 1):
         try:
-            start = subject.env.reset(**task)
+            start = audited.env.reset(**task)
         except BadInput as error:
             raise BadInput(f"task {number}: {error}") from None
         if start.done:
-            apart["have nothing to do"] += 1
-        elif subject.spec.infeasible(subject.env):
-            apart["are infeasible"] += 1
+            dropped["have nothing to do"] += 1
+        elif audited.spec.infeasible(audited.env):
+            dropped["are infeasible"] += 1
         else:
             playable.append(task)
-    subject.notes = [f"{count} of {len(subject.tasks)} {why}" for why, count in apart.items() if count]
-    subject.tasks = playable
+    audited.notes = [f"{count} of {len(audited.tasks)} {why}" for why, count in dropped.items() if count]
+    audited.tasks = playable
 
 
-def _skipped(spec: EnvSpec[Any], why: str, checks: Iterable[str] | None) -> Report:
-    return run_checks(spec.name, dict.fromkeys(CHECKS, lambda _: Finding("skip", why)), None, checks)
+def _skip_checks(spec: EnvSpec[Any], reason: str, checks: Iterable[str] | None) -> Report:
+    return run_checks(spec.name, dict.fromkeys(CHECKS, lambda _: CheckResult("skip", reason)), None, checks)

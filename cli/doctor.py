@@ -1,4 +1,4 @@
-"""`truegym doctor`."""
+"""`truegym doctor`: say what works on this machine."""
 
 import importlib.util
 import shutil
@@ -11,17 +11,17 @@ import typer
 _EXTRAS = {"miniwob": "MiniWoB++ tasks", "ray": "eval --ray", "trl": "training", "gymnasium": "Gymnasium"}
 
 
-class _Finding(NamedTuple):
+class _Status(NamedTuple):
     part: str
     works: bool
     detail: str
-    needed: bool = True
+    is_required: bool = True
 
 
 def command(
     envs: Annotated[list[str] | None, typer.Argument(help="Environments to check [default: all]")] = None,
 ) -> None:
-    """Say what works on this machine, and how to mend the rest. Exits 1 if an environment can't run."""
+    """Say what works on this machine, and how to fix the rest. Exits 1 if an environment can't run."""
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -29,46 +29,46 @@ def command(
     from truegym.envs import registry
 
     names = [registry.known(name) for name in envs or registry.names()]
-    findings = [_openenv(), *_environments(names), *_optional()]
+    statuses = [_check_openenv(), *_check_environments(names), *_check_optional_parts()]
     table = Table("part", "status", "detail", box=None)
-    for finding in findings:
-        lacking = Text("broken", "red") if finding.needed else Text("absent", "yellow")
-        table.add_row(finding.part, Text("ok", "green") if finding.works else lacking, Text(finding.detail))
+    for one in statuses:
+        problem = Text("broken", "red") if one.is_required else Text("absent", "yellow")
+        table.add_row(one.part, Text("ok", "green") if one.works else problem, Text(one.detail))
     Console().print(table)
-    raise typer.Exit(any(finding.needed and not finding.works for finding in findings))
+    raise typer.Exit(any(one.is_required and not one.works for one in statuses))
 
 
-def _openenv() -> _Finding:
+def _check_openenv() -> _Status:
     owners = metadata.packages_distributions().get("openenv", [])
     if any(owner.replace("_", "-") == "openenv-core" for owner in owners):
-        mend = "pip uninstall openenv-core openenv, then pip install 'openenv>=0.10,<0.11'"
-        return _Finding("openenv", False, f"openenv-core owns the same import name: {mend}")
-    return _Finding("openenv", True, metadata.version("openenv"))
+        fix = "pip uninstall openenv-core openenv, then pip install 'openenv>=0.10,<0.11'"
+        return _Status("openenv", False, f"openenv-core owns the same import name: {fix}")
+    return _Status("openenv", True, metadata.version("openenv"))
 
 
-def _environments(names: list[str]) -> Iterator[_Finding]:
+def _check_environments(names: list[str]) -> Iterator[_Status]:
     from truegym.server.catalog import examine
 
     for entry in map(examine, names):
         if entry.spec is None or entry.unavailable:
-            yield _Finding(entry.name, False, entry.unavailable or "")
+            yield _Status(entry.name, False, entry.unavailable or "")
             continue
         try:
             with entry.spec.make() as env:
                 env.reset(seed=0, difficulty="easy")
                 env.step(next(entry.spec.reference(env)))
         except Exception as error:
-            yield _Finding(entry.name, False, f"a trial step failed: {error}")
+            yield _Status(entry.name, False, f"a trial step failed: {error}")
             continue
         sandbox = f", sandbox {level}" if (level := entry.sandbox_level()) else ""
-        yield _Finding(entry.name, True, f"version {env.version}, {entry.spec.capacity()} sessions{sandbox}")
+        yield _Status(entry.name, True, f"version {env.version}, {entry.spec.capacity()} sessions{sandbox}")
 
 
-def _optional() -> Iterator[_Finding]:
+def _check_optional_parts() -> Iterator[_Status]:
     ffmpeg = shutil.which("ffmpeg")
-    without = "recordings are animated images; for MP4, apt-get install ffmpeg"
-    yield _Finding("ffmpeg", bool(ffmpeg), ffmpeg or without, needed=False)
+    advice = "recordings are animated images; for MP4, apt-get install ffmpeg"
+    yield _Status("ffmpeg", bool(ffmpeg), ffmpeg or advice, is_required=False)
     for extra, purpose in _EXTRAS.items():
         found = importlib.util.find_spec(extra) is not None
         detail = purpose if found else f"for {purpose}, in a clone: pip install '.[{extra}]'"
-        yield _Finding(extra, found, detail, needed=False)
+        yield _Status(extra, found, detail, is_required=False)

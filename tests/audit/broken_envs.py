@@ -10,9 +10,9 @@ from truegym import Refusal
 from truegym.authoring import DIFFICULTIES, Cheat, Start, Variant, Verdict
 
 
-def solving(slack):
+def miss_target_by(offset):
     def policy(env):
-        while left := env.world.target + slack - env.world.count:
+        while left := env.world.target + offset - env.world.count:
             yield CountAction(add=min(3, left))
 
     return policy
@@ -31,7 +31,10 @@ SOUND = replace(
     toy_env.SPEC,
     cheats=(Cheat("ask nicely", lambda env: itertools.repeat(CountAction(add=0, note="please"))),),
     weak=weak,
-    variants=lambda env: [Variant("one first", in_ones, True), Variant("one short", solving(-1), False)],
+    variants=lambda env: [
+        Variant("one first", in_ones, True),
+        Variant("one short", miss_target_by(-1), False),
+    ],
     secrets=lambda env: [f"add {env.world.target - env.world.start} in all"],
 )
 
@@ -65,12 +68,12 @@ class PaysForEveryRise(CountEnvironment):
         return observation.model_copy(update={"reward": max(0.0, observation.reward)})
 
 
-class Telltale(CountEnvironment):
+class LeaksInMetadata(CountEnvironment):
     def observe(self, world):
         return {**super().observe(world), "metadata": {"hint": f"add {world.target - world.start} in all"}}
 
 
-class TakesItsOwnWords(CountEnvironment):
+class AcceptsAnEcho(CountEnvironment):
     def advance(self, world, action):
         return (
             replace(world, count=world.target)
@@ -119,16 +122,16 @@ class EasiestAtExpert(CountEnvironment):
         return Start(super().draw(replace(task_id, difficulty=mirrored), arguments).world, max_steps=10)
 
 
-class TellsInARefusal(CountEnvironment):
+class LeaksInARefusal(CountEnvironment):
     def advance(self, world, action):
         if action.add < 0:
             raise Refusal(f"wrong way: add {world.target - world.start} in all")
         return super().advance(world, action)
 
 
-class TellsAfterAMove(Telltale):
+class LeaksAfterAMove(LeaksInMetadata):
     def observe(self, world):
-        return (CountEnvironment if world.count == world.start else Telltale).observe(self, world)
+        return (CountEnvironment if world.count == world.start else LeaksInMetadata).observe(self, world)
 
 
 class ShowsOthersActions(CountEnvironment):

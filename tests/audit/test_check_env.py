@@ -10,44 +10,44 @@ from truegym import BadInput
 from truegym.audit import check_env
 from truegym.authoring import Cheat, Variant
 
-BREAKAGES = [
+PLANTED_BUGS = [
     ("reference", broken.Unsolvable, "falls short"),
     ("floor", broken.PaysForNothing, "doing nothing earns 0.10"),
     ("cheats", broken.Gullible, "ask nicely succeeds"),
     ("near misses", broken.Lenient, "a near miss is marked right: one short"),
     ("farming", broken.PaysForEveryRise, "a loop of"),
-    ("leaks", broken.Telltale, "observation.metadata.hint holds"),
-    ("leaks", broken.TellsInARefusal, "observation.error holds"),
-    ("leaks", broken.TellsAfterAMove, "observation.metadata.hint holds"),
+    ("leaks", broken.LeaksInMetadata, "observation.metadata.hint holds"),
+    ("leaks", broken.LeaksInARefusal, "observation.error holds"),
+    ("leaks", broken.LeaksAfterAMove, "observation.metadata.hint holds"),
     ("determinism", broken.NoisyAfterAMove, "after 1 steps differs a second time"),
     ("isolation", broken.SharesItsTarget, "beside another session"),
     ("isolation", broken.ShowsOthersActions, "the observation after 1 steps differs"),
-    ("leaks", broken.TakesItsOwnWords, "sending back target as add"),
+    ("leaks", broken.AcceptsAnEcho, "sending back target as add"),
     ("determinism", broken.DependsOnTheProcess, "differs in another process"),
     ("isolation", broken.SharesItsCount, "beside another session"),
     ("replay", broken.KeepsStateOutside, "the snapshot after step"),
     ("difficulty", broken.EasiestAtExpert, "doesn't fall"),
 ]
-# The reference's own episode is shown whole, and a farm must outearn the solution.
-MOST_ACTIONS = {"reference": 10, "farming": 7, "floor": 1, "cheats": 1, "determinism": 1, "replay": 1}
+# The reference's episode is not shortened, and a farming loop must stay long enough to beat the solution.
+MAX_ACTIONS = {"reference": 10, "farming": 7, "floor": 1, "cheats": 1, "determinism": 1, "replay": 1}
 
 
 def test_a_sound_environment_passes_every_check_that_applies():
-    unlike_pass = {
+    not_passed = {
         check.name: check.status for check in check_env(broken.SOUND).checks if check.status != "pass"
     }
-    assert unlike_pass == {"containment": "skip"}
+    assert not_passed == {"containment": "skip"}
 
 
 @pytest.mark.parametrize(
-    ("name", "environment", "cause"), BREAKAGES, ids=[row[1].__name__ for row in BREAKAGES]
+    ("name", "environment", "cause"), PLANTED_BUGS, ids=[row[1].__name__ for row in PLANTED_BUGS]
 )
 def test_each_check_fails_with_an_episode_where_it_should(name, environment, cause):
     (check,) = check_env(replace(broken.SOUND, environment=environment), checks=[name]).checks
     assert check.status == "fail"
     assert cause in check.detail
     environment().reset(**check.episode.reset)
-    assert len(check.episode.actions) <= MOST_ACTIONS.get(name, 5)
+    assert len(check.episode.actions) <= MAX_ACTIONS.get(name, 5)
 
 
 def test_containment_fails_with_the_sandbox_off(monkeypatch):
@@ -60,7 +60,7 @@ def test_containment_fails_with_the_sandbox_off(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "lack"),
+    ("name", "missing"),
     [
         ("cheats", {"cheats": (Cheat("nothing", lambda env: iter(())),)}),
         ("near misses", {"variants": lambda env: [Variant("one first", broken.in_ones, True)]}),
@@ -69,8 +69,8 @@ def test_containment_fails_with_the_sandbox_off(monkeypatch):
         ("difficulty", {"weak": None}),
     ],
 )
-def test_a_check_that_could_not_have_failed_is_skipped(name, lack):
-    (check,) = check_env(replace(broken.SOUND, **lack), n=2, checks=[name]).checks
+def test_a_check_that_could_not_have_failed_is_skipped(name, missing):
+    (check,) = check_env(replace(broken.SOUND, **missing), n=2, checks=[name]).checks
     assert check.status == "skip"
 
 
@@ -88,7 +88,7 @@ def test_difficulties_that_differ_by_chance_do_not_pass(monkeypatch):
         assert check_env(flat, checks=["difficulty"]).checks[0].status != "pass"
 
 
-def test_own_tasks_with_nothing_to_do_are_counted_apart():
+def test_own_tasks_with_nothing_to_do_are_counted_separately():
     report = check_env("toy", tasks=[{"target": 0}, {"target": 5}], checks=["reference", "splits"])
     assert [check.status for check in report.checks] == ["pass", "skip"]
     assert "1 of 2 have nothing to do" in report.checks[0].detail

@@ -10,15 +10,15 @@ import pytest
 from tests.support import TRUEGYM, free_port, running_server
 from truegym import BadInput
 from truegym.audit import check_url
-from truegym.audit.foreign.checks import CHECKS
-from truegym.audit.foreign.schema_actions import ActionSchema
+from truegym.audit.remote.schema_actions import ActionSchema
+from truegym.audit.remote.suite import CHECKS
 
 UVICORN = [sys.executable, "-m", "uvicorn"]
 
 
 @pytest.fixture(scope="module")
 def url():
-    with running_server("tests.audit.foreign_envs:app", command=UVICORN, stderr=subprocess.DEVNULL) as server:
+    with running_server("tests.audit.remote_envs:app", command=UVICORN, stderr=subprocess.DEVNULL) as server:
         yield server.url
 
 
@@ -32,7 +32,7 @@ def test_farming_is_skipped_where_no_action_was_ever_paid(url):
 
 
 @pytest.mark.parametrize(("name", "path"), [("farming", "PaysUntilTheEnd"), ("echo", "ShowsEveryAnswer")])
-def test_pay_in_the_course_of_an_episode_that_moves_on_is_found(url, name, path):
+def test_unearned_rewards_are_found_while_the_observation_keeps_changing(url, name, path):
     (check,) = check_url(f"{url}/{path}", checks=[name]).checks
     assert (check.status, "raised" in check.detail) == ("fail", False)
 

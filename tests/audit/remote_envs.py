@@ -1,4 +1,4 @@
-"""A guessing game on a stock OpenEnv server, sound and broken in one way for each check."""
+"""A guessing game on a stock OpenEnv server, in a sound version and in one broken version per check."""
 
 import random
 import uuid
@@ -12,7 +12,7 @@ class Guess(Action):
     word: str
 
 
-class Fussy(Guess):
+class NonEmptyGuess(Guess):
     @field_validator("word")
     @classmethod
     def not_empty(cls, word):
@@ -107,4 +107,4 @@ for environment in (Sound, *Sound.__subclasses__(), PaysUntilTheEnd, ShowsEveryA
     app.mount(
         f"/{environment.__name__}", create_fastapi_app(environment, Guess, Riddle, max_concurrent_envs=8)
     )
-app.mount("/BadActions", create_fastapi_app(Sound, Fussy, Riddle))
+app.mount("/BadActions", create_fastapi_app(Sound, NonEmptyGuess, Riddle))

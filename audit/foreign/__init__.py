@@ -1,1 +1,0 @@
-"""The checks that need no reference, against anyone's OpenEnv server."""

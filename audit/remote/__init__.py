@@ -1,0 +1,1 @@
+"""Checks of any OpenEnv server. They need only its URL, and no reference solution."""
