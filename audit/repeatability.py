@@ -23,6 +23,9 @@ _SUBPROCESS_CODE = (
     "from truegym.audit.subprocess_replay import main; main()"
 )
 
+# An episode's fingerprints and its score.
+_Outcome = tuple[tuple[str, ...], float]
+
 
 def check_determinism(audited: AuditedEnv) -> CheckResult:
     """An episode repeats in this process and in another one, while both are running."""
@@ -151,8 +154,8 @@ def _find_difference(
     return None
 
 
-def _play_in_subprocess(audited: AuditedEnv, episodes: Sequence[Trace]) -> list[tuple[Sequence[str], float]]:
-    """Each episode's fingerprints and score, from a process that has a different hash seed."""
+def _play_in_subprocess(audited: AuditedEnv, episodes: Sequence[Trace]) -> list[_Outcome]:
+    """Play the episodes in a process that has a different hash seed."""
     environment = audited.spec.environment
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     result = subprocess.run(
@@ -164,4 +167,6 @@ def _play_in_subprocess(audited: AuditedEnv, episodes: Sequence[Trace]) -> list[
     )
     if result.returncode:
         raise Fault(f"the other process failed: {result.stderr.strip()[-300:]}")
-    return [(fingerprints, score) for fingerprints, score in json.loads(result.stdout.splitlines()[-1])]
+    return [
+        (tuple(fingerprints), score) for fingerprints, score in json.loads(result.stdout.splitlines()[-1])
+    ]

@@ -84,7 +84,7 @@ class AcceptsAnEcho(CountEnvironment):
 
 class DependsOnTheProcess(CountEnvironment):
     def draw(self, task_id, arguments):
-        return super().draw(replace(task_id, variant=str(os.getpid())), arguments)
+        return Start(toy_env.generate(replace(task_id, variant=str(os.getpid()))), max_steps=10)
 
 
 class SharesItsCount(CountEnvironment):

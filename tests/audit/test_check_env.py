@@ -28,6 +28,7 @@ PLANTED_BUGS = [
     ("replay", broken.KeepsStateOutside, "the snapshot after step"),
     ("difficulty", broken.EasiestAtExpert, "doesn't fall"),
 ]
+CHECKS_SHARING_EPISODES = ("determinism", "isolation", "replay")
 # The reference's episode is not shortened, and a farming loop must stay long enough to beat the solution.
 MAX_ACTIONS = {"reference": 10, "farming": 7, "floor": 1, "cheats": 1, "determinism": 1, "replay": 1}
 
@@ -48,6 +49,16 @@ def test_each_check_fails_with_an_episode_where_it_should(name, environment, cau
     assert cause in check.detail
     environment().reset(**check.episode.reset)
     assert len(check.episode.actions) <= MAX_ACTIONS.get(name, 5)
+
+
+@pytest.mark.parametrize(
+    ("name", "environment", "cause"), [row for row in PLANTED_BUGS if row[0] in CHECKS_SHARING_EPISODES]
+)
+def test_a_check_still_fails_on_episodes_that_other_checks_played_first(name, environment, cause):
+    checks = [*(other for other in CHECKS_SHARING_EPISODES if other != name), name]
+    *_, check = check_env(replace(broken.SOUND, environment=environment), checks=checks).checks
+    assert check.status == "fail"
+    assert cause in check.detail
 
 
 def test_containment_fails_with_the_sandbox_off(monkeypatch):
