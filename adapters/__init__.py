@@ -1,1 +1,1 @@
-"""The environments in the shapes that other training libraries expect."""
+"""Adapters from the environments to other training libraries."""

@@ -1,4 +1,4 @@
-"""Gymnasium environments, such as `truegym/Algebra-v0`, for those of ours that list their moves.
+"""Gymnasium environments, such as `truegym/Algebra-v0`, for our environments that have discrete moves.
 
 Importing this module registers them.
 """
@@ -20,7 +20,7 @@ Info = dict[str, Any]
 
 
 class DiscreteEnvironment(gymnasium.Env[Array, np.int64 | int]):
-    """Keywords are `reset` arguments for every episode, and `reset`'s options add to them."""
+    """Keyword arguments are passed to every reset, together with that reset's `options`."""
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 4}  # type: ignore[misc]
 
@@ -38,21 +38,20 @@ class DiscreteEnvironment(gymnasium.Env[Array, np.int64 | int]):
         self.observation_space = spaces.Box(*world.observation_range, sample.shape, sample.dtype.type)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
-        """A seed gives the task that it gives everywhere else; with none, the last seed's stream goes on."""
+        """A seed picks the same task as elsewhere in truegym. Without one, `np_random` draws the seed."""
         super().reset(seed=seed)
-        drawn = int(self.np_random.integers(2**32)) if seed is None else seed
+        task_seed = int(self.np_random.integers(2**32)) if seed is None else seed
         options = options or {}
-        arguments = options if "snapshot" in options else {"seed": drawn, **self._arguments, **options}
-        return self._seen(self._env.reset(**arguments))
+        arguments = options if "snapshot" in options else {"seed": task_seed, **self._arguments, **options}
+        return self._convert_observation(self._env.reset(**arguments))
 
     def step(self, action: np.int64 | int) -> tuple[Array, float, bool, bool, Info]:
         """An illegal action costs a step, and `info["error"]` says why."""
         observation = self._env.step(self._space.action(int(action)))
-        numbers, info = self._seen(observation)
-        truncated = (
-            observation.done and not observation.success and observation.step_count >= observation.max_steps
-        )
-        return numbers, float(observation.reward), observation.done and not truncated, truncated, info
+        array, info = self._convert_observation(observation)
+        is_out_of_steps = observation.step_count >= observation.max_steps
+        truncated = observation.done and not observation.success and is_out_of_steps
+        return array, float(observation.reward), observation.done and not truncated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, under the name that sb3-contrib's maskable agents look for."""
@@ -65,7 +64,7 @@ class DiscreteEnvironment(gymnasium.Env[Array, np.int64 | int]):
     def close(self) -> None:
         self._env.close()
 
-    def _seen(self, observation: GymObservation) -> tuple[Array, Info]:
+    def _convert_observation(self, observation: GymObservation) -> tuple[Array, Info]:
         self._space = self._moves(self._env)
         world = self._space.world
         info = {

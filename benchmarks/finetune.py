@@ -18,17 +18,17 @@ import httpx
 from benchmarks.harness import Figure
 from tests.support import ROOT, TRUEGYM, eventually
 from truegym.rollouts.analysis.statistics import Estimate
-from truegym.rollouts.analysis.summary import Tally, compare
-from truegym.rollouts.store.run_folder import Run
+from truegym.rollouts.analysis.summary import RunSummary, compare
+from truegym.rollouts.store.run_folder import RunFolder
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FOLDER = Path(os.environ.get("FINETUNE_FOLDER", "runs/finetune"))
-# The shortest prompts of any environment. The reference takes two to four steps on these tasks.
+# These have the shortest prompts of any environment. The reference takes two to four steps on these tasks.
 TASKS = ["algebra", "--difficulty", "easy", "--max-steps", "4"]
 TRAINING_EPISODES = 64
 TEST = ["-n", "30", "--seed", "0"]
 # Under a JSON schema even the untrained model gives actions, so the comparison is not about format.
-ASKING = [
+MODEL_FLAGS = [
     "--mode",
     "schema",
     "--temperature",
@@ -45,7 +45,7 @@ VARIABLES = {
     "MKL_NUM_THREADS": "1",
     "API_KEY": "none",
     "HF_HUB_DISABLE_TELEMETRY": "1",
-    # Without these, glibc hands each large tensor back to the kernel, and a fifth of the time is page faults.
+    # Without these, glibc returns each large tensor to the kernel, and a fifth of the time is page faults.
     "MALLOC_MMAP_MAX_": "0",
     "MALLOC_TRIM_THRESHOLD_": str(2**33),
 }
@@ -59,30 +59,30 @@ def measure() -> Iterator[Figure]:
     truegym("eval", *TASKS, "--split", "train", "-n", TRAINING_EPISODES, "--out", teacher)
     truegym("dataset", teacher)
     if not (tuned / "model.safetensors").exists():
-        start = children_cpu_seconds()
+        start = read_child_cpu_seconds()
         run(sys.executable, ROOT / "examples/sft.py", teacher / "dataset.jsonl", "--out", tuned)
-        yield Figure("CPU minutes of fine-tuning", (children_cpu_seconds() - start) / 60)
+        yield Figure("CPU minutes of fine-tuning", (read_child_cpu_seconds() - start) / 60)
     for name, weights in {"before": base, "after": tuned}.items():
         write_gguf(weights, base, FOLDER / f"{name}.gguf")
-        with llama_server(FOLDER / f"{name}.gguf") as url:
+        with run_llama_server(FOLDER / f"{name}.gguf") as url:
             where = ["--model", name, "--base-url", url, "--concurrency", "1", "--out", FOLDER / name]
-            truegym("eval", *TASKS, *TEST, *ASKING, *where)
+            truegym("eval", *TASKS, *TEST, *MODEL_FLAGS, *where)
     truegym("eval", *TASKS, *TEST, "--agent", "random", "--out", FOLDER / "random")
     names = ["before", "after", "random"]
     truegym("report", *(FOLDER / name for name in names), "--out", FOLDER / "report.html")
-    tallies = {name: Tally(Run(FOLDER / name)) for name in names}
-    for name, tally in tallies.items():
-        [row] = tally.rows()
-        yield figure(f"success, {name}", row.success)
-        yield figure(f"score, {name}", row.score)
+    summaries = {name: RunSummary(RunFolder(FOLDER / name)) for name in names}
+    for name, summary in summaries.items():
+        [row] = summary.build_rows()
+        yield to_figure(f"success, {name}", row.success)
+        yield to_figure(f"score, {name}", row.score)
     for baseline in ("before", "random"):
-        [difference] = compare(tallies[baseline], tallies["after"])
-        yield figure(f"success, after less {baseline}, paired", difference.success)
-        yield figure(f"score, after less {baseline}, paired", difference.score)
-    yield Figure("CPU minutes in all", children_cpu_seconds() / 60)
+        [difference] = compare(summaries[baseline], summaries["after"])
+        yield to_figure(f"success, after minus {baseline}, paired", difference.success)
+        yield to_figure(f"score, after minus {baseline}, paired", difference.score)
+    yield Figure("CPU minutes in all", read_child_cpu_seconds() / 60)
 
 
-def figure(name: str, estimate: Estimate) -> Figure:
+def to_figure(name: str, estimate: Estimate) -> Figure:
     return Figure(name, estimate.mean, f"95% interval {estimate.low:.3f} to {estimate.high:.3f}")
 
 
@@ -95,33 +95,33 @@ def truegym(*arguments: object) -> None:
     run(*TRUEGYM, *arguments)
 
 
-def children_cpu_seconds() -> float:
+def read_child_cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
 
 @contextlib.contextmanager
-def llama_server(model: Path) -> Iterator[str]:
-    """On a fixed port, since the address is among the settings that a run resumes under."""
+def run_llama_server(model: Path) -> Iterator[str]:
+    """The port is fixed, since a run resumes only with the same endpoint address."""
     url = f"http://127.0.0.1:{PORT}"
     command = ["llama-server", "-m", model, "--host", "127.0.0.1", "--port", str(PORT), "-t", "1", "-np", "1"]
     with model.with_suffix(".log").open("w") as log, subprocess.Popen(command, stderr=log) as server:
 
-        def ready() -> bool:
+        def is_ready() -> bool:
             assert server.poll() is None, f"llama-server exited; see {log.name}"
             with contextlib.suppress(httpx.TransportError):
                 return httpx.get(f"{url}/health").is_success
             return False
 
         try:
-            eventually(ready, 600)
+            eventually(is_ready, 600)
             yield f"{url}/v1"
         finally:
             server.terminate()
 
 
 def write_gguf(weights: Path, base: Path, out: Path) -> None:
-    """A SmolLM2 checkpoint in llama.cpp's format, at 8 bits, with the base model's shape and tokenizer."""
+    """Convert a SmolLM2 checkpoint to 8-bit GGUF, with the base model's shape and tokenizer."""
     import gguf
     from safetensors.torch import load_file
 

@@ -13,13 +13,13 @@ from benchmarks.harness import Figure
 from tests.scripted_endpoint import Answer, Request, says, scripted_endpoint
 from tests.support import TRUEGYM
 
-LATENCY = 0.2
+LATENCY_S = 0.2
 CONCURRENCY = 64
 # The scripted move never solves a task, so every episode takes all its steps.
 STEPS = 8
 EPISODES = 8 * CONCURRENCY
 REPLY = '{"rule": "commute", "node": 1}'
-# A child's peak starts at its parent's, so a bare interpreter stands between the command and this process.
+# A child inherits its parent's peak memory, so a bare interpreter starts the command for this process.
 PRINT_USAGE = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
@@ -35,31 +35,31 @@ class Usage(NamedTuple):
 
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
-        yield throughput(Path(folder) / "throughput")
-        small, large = (peak_megabytes(Path(folder) / str(tasks), tasks) for tasks in (1_000, 10_000))
-    detail = f"{large:.1f} MB against {small:.1f} MB at the peak, one rollout a task"
+        yield measure_throughput(Path(folder) / "throughput")
+        small, large = (measure_peak_megabytes(Path(folder) / str(tasks), tasks) for tasks in (1_000, 10_000))
+    detail = f"{large:.1f} MB against {small:.1f} MB at the peak, one rollout per task"
     yield Figure("memory at 10,000 episodes / at 1,000", large / small, detail, at_most=1.1)
 
 
-def throughput(out: Path) -> Figure:
-    """From the first request to the last reply: the interpreter's start is left out, the ramp is not."""
+def measure_throughput(out: Path) -> Figure:
+    """Timed from the first request to the last reply, which excludes start-up but includes the ramp-up."""
     arrivals: list[float] = []
 
     def answer(request: Request) -> Answer:
         arrivals.append(request.arrived)
-        return says(REPLY, delay=LATENCY)
+        return says(REPLY, delay=LATENCY_S)
 
     with scripted_endpoint(answer, keep_requests=False) as endpoint:
         usage = evaluate(out, endpoint.url, EPISODES, STEPS)
-    rate, ideal = len(arrivals) / (arrivals[-1] + LATENCY - arrivals[0]), CONCURRENCY / LATENCY
+    rate, ideal = len(arrivals) / (arrivals[-1] + LATENCY_S - arrivals[0]), CONCURRENCY / LATENCY_S
     detail = (
-        f"{rate:.0f} of {ideal:.0f} replies a second of wall time, over {len(arrivals):,} replies; "
-        f"{usage.cpu_seconds / len(arrivals) * 1000:.1f} ms of CPU a reply, start-up included"
+        f"{rate:.0f} of {ideal:.0f} replies per second of wall time, over {len(arrivals):,} replies; "
+        f"{usage.cpu_seconds / len(arrivals) * 1000:.1f} ms of CPU per reply, start-up included"
     )
     return Figure("share of the ideal throughput", rate / ideal, detail, at_least=0.85)
 
 
-def peak_megabytes(out: Path, tasks: int) -> float:
+def measure_peak_megabytes(out: Path, tasks: int) -> float:
     with scripted_endpoint(says(REPLY), keep_requests=False) as endpoint:
         return evaluate(out, endpoint.url, tasks, 1).peak_megabytes
 

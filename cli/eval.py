@@ -1,4 +1,4 @@
-"""`truegym eval`: play an agent on the environments, into a run folder that resumes."""
+"""`truegym eval`: evaluate an agent, and store its episodes in a run folder."""
 
 import json
 import re
@@ -18,30 +18,30 @@ from truegym.core.errors import BadInput
 from truegym.envs import registry
 
 if TYPE_CHECKING:
-    from truegym.rollouts.plan import RunPlan
-    from truegym.rollouts.runners.threads import Execution
-    from truegym.rollouts.store.run_folder import Run
+    from truegym.rollouts.runners.threads import RunnerOptions
+    from truegym.rollouts.schedule import RunSchedule
+    from truegym.rollouts.store.run_folder import RunFolder
 
 _DEFAULT_TASKS = 20
 _MODEL_CONCURRENCY = 16
-_ROOMY_COLUMNS = 130
+_MIN_WIDE_COLUMNS = 130
 _MODEL, _WHERE = "With --agent model", "Where it runs"
 
 
 class _OptionalRayAddress(TyperCommand):
-    """Typer has no option whose value may be left out."""
+    """Reads a bare `--ray` as `--ray=local`, since Typer has no option whose value may be left out."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         followers = [*args[1:], "-"]
         bare = [word.startswith("-") or word in registry.names() for word in followers]
-        args = ["--ray=local" if word == "--ray" and bare[place] else word for place, word in enumerate(args)]
+        args = ["--ray=local" if word == "--ray" and bare[index] else word for index, word in enumerate(args)]
         return super().parse_args(ctx, args)
 
 
 CLASS = _OptionalRayAddress
 
 
-def _model_option(text: str) -> Any:
+def _make_model_flag(text: str) -> Any:
     return Option(help=text, rich_help_panel=_MODEL)
 
 
@@ -56,26 +56,26 @@ def command(
     difficulty: Annotated[
         list[str] | None, Option(help="easy, normal (default), hard, expert or all; or several, with commas.")
     ] = None,
-    count: Annotated[int | None, Option("-n", min=1, help="Tasks a difficulty. Default: 20.")] = None,
-    rollouts: Annotated[int, Option("-k", min=1, help="Rollouts a task.")] = 1,
+    count: Annotated[int | None, Option("-n", min=1, help="Tasks per difficulty. Default: 20.")] = None,
+    rollouts: Annotated[int, Option("-k", min=1, help="Rollouts per task.")] = 1,
     tasks: Annotated[Path | None, Option(help="Your own tasks, for one environment.")] = None,
     encoding: Encoding = None,
     skills: Annotated[Path | None, Option(help="A skill library that every rollout starts from.")] = None,
-    option: Annotated[list[str] | None, Option(help="A further reset argument, as NAME=VALUE.")] = None,
-    max_steps: Annotated[int | None, Option(help="Instead of each task's own limit.")] = None,
-    seed: Annotated[int | None, Option(help="For the agent's own choices; sent to a model too.")] = None,
+    option: Annotated[list[str] | None, Option(help="An extra reset argument, as NAME=VALUE.")] = None,
+    max_steps: Annotated[int | None, Option(help="Replaces each task's own step limit.")] = None,
+    seed: Annotated[int | None, Option(help="Seeds the agent's choices, and a model's.")] = None,
     out: Annotated[Path | None, Option(help="The run folder. Default: one under runs/.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
-    model: Annotated[str | None, _model_option("Default: $MODEL_NAME. Implies --agent model.")] = None,
-    base_url: Annotated[str | None, _model_option("Default: $API_BASE_URL, $OPENAI_BASE_URL.")] = None,
-    mode: Annotated[str, _model_option("How actions are asked for: tools, schema or text.")] = "tools",
-    temperature: Annotated[float | None, _model_option("Default: the endpoint's.")] = None,
-    max_tokens: Annotated[int, _model_option("The limit of one reply.")] = 4096,
-    history_tokens: Annotated[int, _model_option("Older turns are dropped beyond this.")] = 16_000,
-    score_cut_off: Annotated[bool, _model_option("Score an episode that cut-off replies ended.")] = False,
-    extra_body: Annotated[str, _model_option("Further fields of each request, as JSON.")] = "{}",
-    timeout: Annotated[float, Option(min=0.001, help="Seconds a reply.", rich_help_panel=_MODEL)] = 120,
-    retries: Annotated[int, Option(min=0, help="Of one request.", rich_help_panel=_MODEL)] = 4,
+    as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
+    model: Annotated[str | None, _make_model_flag("Default: $MODEL_NAME. Implies --agent model.")] = None,
+    base_url: Annotated[str | None, _make_model_flag("Default: $API_BASE_URL, $OPENAI_BASE_URL.")] = None,
+    mode: Annotated[str, _make_model_flag("How actions are asked for: tools, schema or text.")] = "tools",
+    temperature: Annotated[float | None, _make_model_flag("Default: the endpoint's.")] = None,
+    max_tokens: Annotated[int, _make_model_flag("The token limit per reply.")] = 4096,
+    history_tokens: Annotated[int, _make_model_flag("Older turns are dropped beyond this.")] = 16_000,
+    score_cut_off: Annotated[bool, _make_model_flag("Score episodes ended by cut-off replies.")] = False,
+    extra_body: Annotated[str, _make_model_flag("Extra request fields, as JSON.")] = "{}",
+    timeout: Annotated[float, Option(min=0.001, help="Seconds per reply.", rich_help_panel=_MODEL)] = 120,
+    retries: Annotated[int, Option(min=0, help="Retries per request.", rich_help_panel=_MODEL)] = 4,
     concurrency: Annotated[
         int | None,
         Option(min=1, max=4096, help="Default: 16 for a model, else the cores.", rich_help_panel=_WHERE),
@@ -83,25 +83,25 @@ def command(
     url: Annotated[str | None, Option(help="A running truegym server.", rich_help_panel=_WHERE)] = None,
     ray: Annotated[
         str | None,
-        Option(metavar="[ADDRESS]", help="A Ray cluster; alone, a local one.", rich_help_panel=_WHERE),
+        Option(metavar="[ADDRESS]", help="Run on Ray; with no address, locally.", rich_help_panel=_WHERE),
     ] = None,
 ) -> None:
     """Evaluate an agent. The same command resumes a run that was stopped."""
     from truegym.core.llm.client import Endpoint
     from truegym.core.validation import validate
-    from truegym.rollouts.plan import RunPlan
-    from truegym.rollouts.runners.threads import Execution
-    from truegym.rollouts.settings import Settings
+    from truegym.rollouts.runners.threads import RunnerOptions
+    from truegym.rollouts.schedule import RunSchedule
+    from truegym.rollouts.settings import RunSettings
 
     agent = agent or ("model" if model or base_url else "reference")
-    if agent != "model" and (flags := _model_flags_given(context)):
-        raise BadInput(f"{', '.join(flags)} can only go with --agent model, and the agent is {agent}")
+    if agent != "model" and (flags := _list_model_flags(context)):
+        raise BadInput(f"{', '.join(flags)} can only go with --agent model, but the agent is {agent}")
     if tasks and (len(envs or ()) != 1 or difficulty):
-        raise BadInput("--tasks needs the name of the one environment that they are for, and no --difficulty")
+        raise BadInput("--tasks needs exactly one environment, and no --difficulty")
     if encoding and not tasks:
-        raise BadInput("--encoding goes with --tasks")
+        raise BadInput("--encoding needs --tasks")
     endpoint = Endpoint.find(model, base_url) if agent == "model" else None
-    names = [registry.known(name) for name in _words(envs)] or _playable(agent, url)
+    names = [registry.known(name) for name in _split_words(envs)] or _find_playable_envs(agent, url)
     own_tasks = truegym.load_tasks(names[0], tasks, encoding=encoding) if tasks else []
     if tasks and not own_tasks:
         raise BadInput(f"{tasks} holds no tasks")
@@ -109,12 +109,12 @@ def command(
         "envs": names,
         "agent": agent,
         "split": split,
-        "difficulties": _difficulties(difficulty),
+        "difficulties": _parse_difficulties(difficulty),
         "tasks": count or len(own_tasks) or _DEFAULT_TASKS,
         "rollouts": rollouts,
         "seed": seed,
         "max_steps": max_steps,
-        "options": {**dict(map(_option, option or ())), **_from_file("skills", skills, names)},
+        "options": {**dict(map(_parse_option, option or ())), **_read_option_file("skills", skills, names)},
         "model": endpoint
         and {
             "name": endpoint.model,
@@ -124,17 +124,17 @@ def command(
             "max_tokens": max_tokens,
             "history_tokens": history_tokens,
             "score_cut_off": score_cut_off,
-            "extra_body": _json_or_text(extra_body),
+            "extra_body": _parse_value(extra_body),
         },
     }
-    plan = RunPlan(validate(Settings, given, "settings"), own_tasks)
+    schedule = RunSchedule(validate(RunSettings, given, "settings"), own_tasks)
     concurrency = concurrency or (_MODEL_CONCURRENCY if endpoint else None)
-    execution = Execution(concurrency, url, ray, timeout, retries, endpoint.key if endpoint else "")
-    run = _evaluate(plan, out or _default_folder(plan), execution)
-    _print_figures(run, as_json)
+    options = RunnerOptions(concurrency, url, ray, timeout, retries, endpoint.key if endpoint else "")
+    run = _evaluate(schedule, out or _choose_default_folder(schedule), options)
+    _print_results(run, as_json)
 
 
-def _model_flags_given(context: typer.Context) -> list[str]:
+def _list_model_flags(context: typer.Context) -> list[str]:
     return [
         flag.opts[0]
         for flag in context.command.params
@@ -142,21 +142,21 @@ def _model_flags_given(context: typer.Context) -> list[str]:
     ]
 
 
-def _words(values: list[str] | None) -> list[str]:
+def _split_words(values: list[str] | None) -> list[str]:
     return list(dict.fromkeys(" ".join(values or ()).replace(",", " ").split()))
 
 
-def _difficulties(values: list[str] | None) -> list[str]:
+def _parse_difficulties(values: list[str] | None) -> list[str]:
     from truegym.core.tasks.ids import DIFFICULTIES
 
-    words = _words(values)
+    words = _split_words(values)
     return list(DIFFICULTIES) if words == ["all"] else words or ["normal"]
 
 
-def _playable(agent: str, url: str | None) -> list[str]:
-    from truegym.rollouts.evaluation import why_not_playable
+def _find_playable_envs(agent: str, url: str | None) -> list[str]:
+    from truegym.rollouts.evaluation import explain_unplayable
 
-    reasons = {name: why_not_playable(name, agent, url) for name in registry.names()}
+    reasons = {name: explain_unplayable(name, agent, url) for name in registry.names()}
     for name, reason in reasons.items():
         if reason:
             print(f"Leaving out {name}: {reason}", file=sys.stderr)
@@ -165,21 +165,22 @@ def _playable(agent: str, url: str | None) -> list[str]:
     return [name for name, reason in reasons.items() if not reason]
 
 
-def _option(text: str) -> tuple[str, object]:
+def _parse_option(text: str) -> tuple[str, object]:
     name, equals, value = text.partition("=")
     if not equals:
         raise BadInput(f"--option takes NAME=VALUE, not {text!r}")
-    return name.strip(), _json_or_text(value)
+    return name.strip(), _parse_value(value)
 
 
-def _json_or_text(text: str) -> object:
+def _parse_value(text: str) -> object:
+    """JSON if it parses as such, and otherwise the text itself."""
     try:
         return json.loads(text)
     except ValueError:
         return text
 
 
-def _from_file(option: str, path: Path | None, envs: list[str]) -> dict[str, object]:
+def _read_option_file(option: str, path: Path | None, envs: list[str]) -> dict[str, object]:
     if path is None:
         return {}
     for env in envs:
@@ -188,49 +189,50 @@ def _from_file(option: str, path: Path | None, envs: list[str]) -> dict[str, obj
     raise BadInput(f"no environment of this run ({', '.join(envs)}) takes --{option}")
 
 
-def _default_folder(plan: "RunPlan") -> Path:
-    """Named by the settings, so that the same command finds it again."""
-    from truegym.rollouts.plan import digest
+def _choose_default_folder(schedule: "RunSchedule") -> Path:
+    """Named after the settings and the environments' versions, so that the same command finds it again."""
+    from truegym.rollouts.schedule import hash_json
 
-    settings = plan.settings
+    settings = schedule.settings
     versions = [registry.load(env).environment.version for env in settings.envs]
-    name = re.sub(r"[^\w.]+", "-", settings.label.rstrip("/").rpartition("/")[2])[:60]
-    return Path("runs") / f"{name}-{digest([settings.model_dump(), versions, plan.tasks_digest()])[:8]}"
+    name = re.sub(r"[^\w.]+", "-", settings.short_label)[:60]
+    digest = hash_json([settings.model_dump(), versions, schedule.hash_own_tasks()])
+    return Path("runs") / f"{name}-{digest[:8]}"
 
 
-def _evaluate(plan: "RunPlan", out: Path, execution: "Execution") -> "Run":
+def _evaluate(schedule: "RunSchedule", out: Path, options: "RunnerOptions") -> "RunFolder":
     from truegym.rollouts.evaluation import evaluate
-    from truegym.rollouts.progress import progress_bar
+    from truegym.rollouts.progress import show_progress
 
-    with progress_bar(plan.settings.label, len(plan)) as progress:
+    with show_progress(schedule.settings.label, len(schedule)) as on_progress:
         try:
-            return evaluate(plan, out, execution, progress)
+            return evaluate(schedule, out, options, on_progress)
         except KeyboardInterrupt:
-            print(f"Stopped. {out} keeps what was finished; the same command resumes.", file=sys.stderr)
+            print(f"Stopped. {out} has the finished episodes; the same command resumes.", file=sys.stderr)
             raise typer.Exit(130) from None
 
 
-def _print_figures(run: "Run", as_json: bool) -> None:
+def _print_results(run: "RunFolder", as_json: bool) -> None:
     from rich.console import Console
 
-    from truegym.rollouts.analysis.summary import Tally
-    from truegym.rollouts.analysis.table import table
+    from truegym.rollouts.analysis.summary import RunSummary
+    from truegym.rollouts.analysis.table import build_table
 
-    rows = Tally(run).rows()
+    rows = RunSummary(run).build_rows()
     if as_json:
-        figures = {"run": str(run.path), **run.info.model_dump(), "results": [asdict(row) for row in rows]}
-        print(json.dumps(figures))
+        output = {"run": str(run.path), **run.info.model_dump(), "results": [asdict(row) for row in rows]}
+        print(json.dumps(output))
     else:
         console = Console(markup=False, highlight=False)
         settings = run.info.settings
         source = "your own tasks" if run.info.own_tasks_digest else f"the {settings.split} split"
         print(f"{settings.label} on {source}")
-        console.print(table(rows, settings.rollouts, roomy=console.width >= _ROOMY_COLUMNS))
+        console.print(build_table(rows, settings.rollouts, is_wide=console.width >= _MIN_WIDE_COLUMNS))
         if idle := sum(row.nothing_to_do for row in rows):
-            print(f"\nNothing to do, and in no figure: {idle:,}.")
+            print(f"\nEpisodes with nothing to do, left out of the results: {idle:,}.")
         print(f"\nRanges are 95% intervals over tasks. To see the episodes: truegym report {run.path}")
-    if causes := Counter(failure.error for failure in run.failures()):
-        print(f"\nFailed, and in no figure: {causes.total()}. The same command tries again.", file=sys.stderr)
+    if causes := Counter(failure.error for failure in run.read_failures()):
+        print(f"\n{causes.total()} failed and have no score. Run it again to retry them.", file=sys.stderr)
         for cause, times in causes.most_common(3):
             print(f"  {times} × {cause}", file=sys.stderr)
         raise typer.Exit(1)

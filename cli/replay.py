@@ -16,29 +16,28 @@ def command(
 ) -> None:
     """Play a run's recorded actions again and confirm each score. Exits 1 if one doesn't repeat.
 
-    Scores that a new version of the environment has changed are listed apart, and are no failure.
+    Scores that a new version of the environment has changed are listed separately, and are not failures.
     """
-    from truegym.rollouts.progress import progress_bar
+    from truegym.rollouts.progress import show_progress
     from truegym.rollouts.replay import replay
-    from truegym.rollouts.store.run_folder import Run
+    from truegym.rollouts.store.run_folder import RunFolder
 
-    recorded = Run(run)
-    total = sum(1 for _ in recorded.episodes())
+    folder = RunFolder(run)
+    total = sum(1 for _ in folder.read_episodes())
     if not total:
         raise BadInput(f"{run} holds no episodes")
     mismatches: list[dict[str, object]] = []
     changes: list[dict[str, object]] = []
     replayed = 0
-    with progress_bar("replay", total) as progress:
-        for result in replay(recorded, url):
-            progress(replayed, len(mismatches))
+    with show_progress("replay", total) as on_progress:
+        for episode, found in replay(folder, url):
+            # Counting starts at 0, because a bar that starts higher says that it is resuming.
+            on_progress(replayed, len(mismatches))
             replayed += 1
-            episode = {"task_id": result.task_id, "rollout": result.rollout}
-            if result.mismatch:
-                mismatches.append({**episode, "mismatch": result.mismatch})
-            elif result.change:
-                changes.append({**episode, "change": result.change})
-        progress(replayed, len(mismatches))
+            if found:
+                entry = {"task_id": episode.task_id, "rollout": episode.rollout, found.kind: found.detail}
+                (changes if found.kind == "change" else mismatches).append(entry)
+        on_progress(replayed, len(mismatches))
     if as_json:
         print(json.dumps({"episodes": replayed, "mismatches": mismatches, "changed": changes}))
     else:

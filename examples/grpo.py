@@ -6,7 +6,7 @@ python examples/grpo.py algebra --steps 1
 import argparse
 import os
 
-# TRL reports each trainer that it makes to the Hub. The switch is read at import.
+# TRL reports each trainer that it makes to the Hub. This variable is read at import.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 import torch
@@ -19,14 +19,14 @@ from truegym.adapters.trl import environment_factory, task_dataset
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("envs", nargs="*", default=["algebra"])
 parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-parser.add_argument("--url", help="a running truegym server; else the environments run in this process")
+parser.add_argument("--url", help="a running truegym server; by default the environments run in this process")
 parser.add_argument("--steps", type=int, default=10)
-parser.add_argument("--max-tokens", type=int, default=256, help="of a whole rollout, observations included")
+parser.add_argument("--max-tokens", type=int, default=256, help="per rollout, observations included")
 parser.add_argument("--out", default="runs/grpo")
 args = parser.parse_args()
 
 tokenizer = AutoTokenizer.from_pretrained(args.model)
-if not supports_tool_calling(tokenizer):  # SmolLM2's own template has no tools; Qwen's has the same markers
+if not supports_tool_calling(tokenizer):  # SmolLM2's template has no tools; Qwen's uses the same tokens
     tokenizer.chat_template = qwen2_5_chat_template
 
 trainer = GRPOTrainer(

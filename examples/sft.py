@@ -8,7 +8,7 @@ python examples/sft.py runs/teacher/dataset.jsonl
 import argparse
 import os
 
-# TRL reports each trainer that it makes to the Hub. The switch is read at import.
+# TRL reports each trainer that it makes to the Hub. This variable is read at import.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 import torch
@@ -20,14 +20,14 @@ from trl.chat_template_utils import qwen2_5_chat_template, supports_tool_calling
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("dataset", help="a file that `truegym dataset` wrote")
 parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-parser.add_argument("--top-layers", type=int, default=12, help="train only these, to save time; 0 for all")
+parser.add_argument("--top-layers", type=int, default=12, help="train only the top N layers; 0 for all")
 parser.add_argument("--out", default="runs/sft")
 args = parser.parse_args()
 
 dataset = Dataset.from_json(args.dataset)
 tokenizer = AutoTokenizer.from_pretrained(args.model)
 if "tools" in dataset.column_names and not supports_tool_calling(tokenizer):
-    tokenizer.chat_template = qwen2_5_chat_template  # SmolLM2's own would drop every call in silence
+    tokenizer.chat_template = qwen2_5_chat_template  # SmolLM2's template silently drops tool calls
 
 model = AutoModelForCausalLM.from_pretrained(args.model, dtype=torch.float32)
 if args.top_layers:

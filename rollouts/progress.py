@@ -1,7 +1,5 @@
 """A progress bar over episodes, on standard error."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -10,8 +8,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to tell the episodes settled and failed. The bar appears at its first call."""
+def show_progress(label: str, total: int) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function of the completed and the failed episodes' counts. Its first call shows the bar."""
     console = Console(stderr=True, highlight=False)
     bar = Progress(
         TextColumn("{task.description}", markup=False),
@@ -24,16 +22,16 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int, int], None]]
         redirect_stdout=False,
     )
 
-    def tell(settled: int, failed: int) -> None:
+    def update(completed: int, failed: int) -> None:
         if not bar.task_ids:
-            if settled:
-                console.print(f"Resuming: {settled:,} of {total:,} episodes are there already.")
-            bar.add_task(label, total=total, completed=settled, failed="")
+            if completed:
+                console.print(f"Resuming: {completed:,} of {total:,} episodes are already stored.")
+            bar.add_task(label, total=total, completed=completed, failed="")
             bar.start()
-        bar.update(bar.task_ids[0], completed=settled, failed=f"{failed} failed" if failed else "")
+        bar.update(bar.task_ids[0], completed=completed, failed=f"{failed} failed" if failed else "")
 
     try:
-        yield tell
+        yield update
     finally:
         if bar.task_ids:
             bar.stop()

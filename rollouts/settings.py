@@ -1,6 +1,4 @@
-"""What an evaluation run is: everything that decides which episodes it holds and how they are played."""
-
-from __future__ import annotations
+"""A run's settings: everything that decides which episodes it has and how they are played."""
 
 from typing import Any, Literal
 
@@ -13,7 +11,7 @@ ReplyMode = Literal["tools", "schema", "text"]
 
 
 class ModelSettings(BaseModel):
-    """Which model is asked, and how. The key is never among them."""
+    """Which model is asked, and how. The API key is not a setting, so it is never stored."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -27,8 +25,8 @@ class ModelSettings(BaseModel):
     extra_body: dict[str, Any] = Field(default_factory=dict)
 
 
-class Settings(BaseModel):
-    """A run folder resumes only under the settings that it was started with."""
+class RunSettings(BaseModel):
+    """A run can only be resumed with the settings that it was started with."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -40,10 +38,14 @@ class Settings(BaseModel):
     rollouts: int = Field(default=1, ge=1, le=10_000)
     seed: int | None = None
     max_steps: int | None = Field(default=None, ge=1, le=MAX_STEPS)
-    # Further reset arguments; each goes to the environments that take it.
+    # Extra reset arguments. Each is passed to the environments that accept it.
     options: dict[str, Any] = Field(default_factory=dict)
     model: ModelSettings | None = None
 
     @property
     def label(self) -> str:
         return self.model.name if self.model else self.agent
+
+    @property
+    def short_label(self) -> str:
+        return self.label.rstrip("/").rpartition("/")[2]

@@ -14,7 +14,7 @@ from truegym.core.settings import EnvironmentSettings
 
 _Object = dict[str, Any]
 
-_RETRY_SECONDS = 1.0
+_RETRY_DELAY_S = 1.0
 _TIMEOUT = httpx.Timeout(600, connect=10)
 
 
@@ -24,37 +24,37 @@ class _Retries(EnvironmentSettings, case_sensitive=True):
 
 
 class PoolError(TruegymError, RuntimeError):
-    """The pool said `ok: false`, or gave no answer after every retry."""
+    """The pool answered `ok: false`, or did not answer after all retries."""
 
 
 class PoolClient:
-    """One method a route. `base_url` ends in `/pool`, as in `http://127.0.0.1:8000/gui/pool`."""
+    """One method per route. `base_url` ends in `/pool`, as in `http://127.0.0.1:8000/gui/pool`."""
 
     def __init__(self, base_url: str) -> None:
         self.base_url = base_url.rstrip("/")
         self._retries = _Retries.from_environment()
-        # Unlimited: calls that queue for a lease must not hold up the `close` that would free one.
+        # No connection limit: calls that wait for a lease must not block the `close` that frees one.
         limits = httpx.Limits(max_connections=None, keepalive_expiry=2)
         self._http = httpx.AsyncClient(timeout=_TIMEOUT, limits=limits)
 
     async def allocate(self, episode_id: str | None = None) -> _Object:
-        """A new lease: `lease_id`, `env_id` and `reused`."""
+        """Get a new lease. Returns `lease_id`, `env_id` and `reused`."""
         return await self._post("allocate", episode_id=episode_id)
 
     async def heartbeat(self, lease_id: str) -> None:
         await self._post("heartbeat", lease_id=lease_id)
 
     async def reset(self, lease_id: str, task_config: _Object | None = None) -> _Object:
-        """The first observation. `task_config` is `reset`'s arguments, or the user's own task."""
-        return _observation(await self._post("reset", lease_id=lease_id, task_config=task_config))
+        """Return the first observation. `task_config` is `reset`'s arguments, or the user's own task."""
+        return _decode_observation(await self._post("reset", lease_id=lease_id, task_config=task_config))
 
     async def get_obs(self, lease_id: str) -> _Object:
-        return _observation(await self._post("get_obs", lease_id=lease_id))
+        return _decode_observation(await self._post("get_obs", lease_id=lease_id))
 
     async def step(
         self, lease_id: str, action: Any, sleep_after_execution: float = 0.0
     ) -> tuple[_Object, float, bool, _Object]:
-        """`(observation, reward, done, info)`. A retry never carries the action out twice."""
+        """Return `(observation, reward, done, info)`. A retry never runs the action twice."""
         reply = await self._post(
             "step",
             lease_id=lease_id,
@@ -62,7 +62,7 @@ class PoolClient:
             sleep_after_execution=sleep_after_execution,
             request_id=uuid.uuid4().hex,
         )
-        return _observation(reply), reply["reward"], reply["done"], reply["info"]
+        return _decode_observation(reply), reply["reward"], reply["done"], reply["info"]
 
     async def evaluate(self, lease_id: str) -> float:
         return float((await self._post("evaluate", lease_id=lease_id))["score"])
@@ -71,14 +71,14 @@ class PoolClient:
         await self._post("start_recording", lease_id=lease_id)
 
     async def end_recording(self, lease_id: str, out_path: str | os.PathLike[str] | None = None) -> _Object:
-        """Where the recording is: `path` on the server, `url`, and a `note` if anything is amiss."""
+        """Return the recording's `path` on the server, its `url`, and a `note` if anything went wrong."""
         return await self._post("end_recording", lease_id=lease_id, out_path=out_path and os.fspath(out_path))
 
     async def close(self, lease_id: str) -> None:
         await self._post("close", lease_id=lease_id)
 
     async def aclose(self) -> None:
-        """Close this client's connections. Its leases live on."""
+        """Close this client's connections. Its leases stay open."""
         await self._http.aclose()
 
     async def __aenter__(self) -> Self:
@@ -90,13 +90,13 @@ class PoolClient:
     async def _post(self, route: str, **body: object) -> _Object:
         retries = self._retries.evaluate if route == "evaluate" else self._retries.request
         for attempt in range(retries + 1):
-            await asyncio.sleep(_RETRY_SECONDS if attempt else 0)
+            await asyncio.sleep(_RETRY_DELAY_S if attempt else 0)
             try:
                 response = await self._http.post(f"{self.base_url}/{route}", json=body)
             except httpx.TransportError as error:
                 problem = repr(error)
                 continue
-            reply = _reply(response)
+            reply = _parse_reply(response)
             if reply.get("ok"):
                 return reply
             problem = reply.get("error") or f"status {response.status_code}; is the base URL a pool's?"
@@ -105,7 +105,7 @@ class PoolClient:
         raise PoolError(f"{route}: {problem}")
 
 
-def _reply(response: httpx.Response) -> _Object:
+def _parse_reply(response: httpx.Response) -> _Object:
     try:
         reply = response.json()
     except ValueError:
@@ -113,7 +113,7 @@ def _reply(response: httpx.Response) -> _Object:
     return reply if isinstance(reply, dict) else {}
 
 
-def _observation(reply: _Object) -> _Object:
+def _decode_observation(reply: _Object) -> _Object:
     observation: _Object = reply["observation"]
     if "screenshot_b64" in observation:
         observation["screenshot"] = base64.b64decode(observation.pop("screenshot_b64") or "")

@@ -10,7 +10,7 @@ from truegym.core.messages import GymState
 
 
 class GymClient(EnvClient[ActionT, ObservationT, GymState]):
-    """Async, or blocking after `.sync()`. A subclass names its `observation_type`."""
+    """An async client; `.sync()` makes it blocking. A subclass sets `observation_type`."""
 
     observation_type: type[ObservationT]
 

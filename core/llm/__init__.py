@@ -1,1 +1,1 @@
-"""Talking to a language model: the client, the conversation, and reading its replies."""
+"""The language model's client, its conversation, and the parser of its replies."""

@@ -1,4 +1,4 @@
-"""The one client for OpenAI-compatible chat endpoints: their address, retries, and keeping the key secret."""
+"""The client for OpenAI-compatible chat endpoints. It retries, and keeps the API key out of errors."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from truegym.core.hooks import ActionT
 
 Message = dict[str, Any]
-"""One chat message, in the endpoint's own form."""
+"""One chat message, in the OpenAI format."""
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _HUGGING_FACE_DOMAINS = ("huggingface.co", "hf.co", "huggingface.cloud")
@@ -37,8 +37,8 @@ _TOO_LONG = re.compile(
 # Some providers answer a wrong key with 400.
 _WRONG_KEY = re.compile(r"(invalid|incorrect)[ _]api[ _]key|api[ _]key[ _](not valid|invalid)", re.IGNORECASE)
 _CUT_OFF = "Your reply was cut off at the token limit, and nothing was done. Send one action, more briefly."
-_EMPTY_REPLY_ATTEMPTS = 3
-_REMEDIES = {
+_MAX_EMPTY_REPLIES = 3
+_HINTS = {
     401: "Check the key: API_KEY, OPENAI_API_KEY or HF_TOKEN.",
     402: "Check the account's credit.",
     403: "Check that the key may use this model.",
@@ -47,13 +47,13 @@ _REMEDIES = {
 
 
 class EndpointRefused(BadInput):
-    """The key, the address or the model's name is wrong, so no later request can do better."""
+    """The key, the address or the model's name is wrong, so retrying can't help."""
 
 
 class EndpointFailed(Fault):
     """The endpoint gave no usable reply, even after retries."""
 
-    # The seconds for which it asked to be left alone.
+    # The seconds that its `Retry-After` header asked us to wait.
     retry_after: float = 0
 
 
@@ -80,13 +80,13 @@ class Endpoint:
 
     @classmethod
     def find(cls, model: str | None = None, base_url: str | None = None) -> Self:
-        """Fill in what was not given from the environment's variables."""
+        """Fill in what was not given from environment variables."""
         variables = _Variables.from_environment()
         model = model or variables.model
         if not model:
             raise BadInput("No model is named: pass --model or set MODEL_NAME.")
         url = base_url or variables.base_url or variables.openai_url
-        host = _host_of(url)
+        host = _parse_host(url)
         key = variables.key or variables.openai_key
         is_hugging_face = any(f".{host}".endswith(f".{domain}") for domain in _HUGGING_FACE_DOMAINS)
         if is_hugging_face or url == variables.base_url:
@@ -98,19 +98,19 @@ class Endpoint:
         return cls(model, url.rstrip("/"), key)
 
     def token_limit(self, tokens: int) -> dict[str, int]:
-        """A request's field for it. OpenAI's reasoning models refuse `max_tokens`; many know nothing else."""
+        """The request's field. OpenAI's reasoning models refuse `max_tokens`, which other servers need."""
         is_openai = urlsplit(self.base_url).hostname == urlsplit(_OPENAI_URL).hostname
         return {"max_completion_tokens" if is_openai else "max_tokens": tokens}
 
 
-def _host_of(url: str) -> str:
+def _parse_host(url: str) -> str:
     try:
         parts = urlsplit(url)
         _ = parts.port
     except ValueError as error:
         raise BadInput(f"The endpoint's address cannot be read: {error}.") from None
     if "@" in parts.netloc or parts.query:
-        raise BadInput("The endpoint's address gets recorded, so it may hold no login or query: use API_KEY.")
+        raise BadInput("The endpoint's address is stored, so it may have no login or query: use API_KEY.")
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise BadInput(f"{url!r} is not an endpoint's address, such as http://127.0.0.1:8080/v1.")
     return parts.hostname
@@ -131,8 +131,8 @@ class Reply:
         return {"role": "assistant", "content": self.text, **calls}
 
     def action(self, action_type: type[ActionT]) -> ActionT:
-        """The one action in it, or a `Refusal` that tells the model what to send."""
-        # Half a program parses as well as a whole one, so a reply that was cut off is never acted on.
+        """Return the one action in the reply, or raise a `Refusal` that tells the model what to send."""
+        # A truncated program can look like a complete action, so a reply that was cut off is never run.
         if self.cut_off:
             raise Refusal(_CUT_OFF)
         return action_type.parse(self.text, self.tool_calls)
@@ -146,12 +146,12 @@ class ModelClient:
         self._timeout = timeout
         self._retries = retries
         self._idle: list[openai.OpenAI] = []
-        self._certificates = _certificates()
+        self._certificates = _load_certificates()
 
     def complete(self, messages: Sequence[Mapping[str, Any]], **options: Any) -> Reply:
         """Get one reply. `options` are the request's other fields: `tools`, `max_tokens` and so on."""
         body = {"model": self.endpoint.model, "messages": list(messages), **options}
-        for _ in range(_EMPTY_REPLY_ATTEMPTS):
+        for _ in range(_MAX_EMPTY_REPLIES):
             text = self._post(body)
             if reply := _read_reply(text):
                 return reply
@@ -164,24 +164,23 @@ class ModelClient:
     def _post(self, body: Message) -> str:
         import openai
 
-        # Errors are raised afresh, without their cause: the SDK's hold the request, and so the key.
+        # Our errors don't chain the SDK's, which contain the request and therefore the key.
         try:
-            with self._connection() as sdk:
+            with self._borrow_sdk_client() as sdk:
                 # `chat.completions.create` would walk the whole history to check its types, at every step.
                 return self._redact(sdk.post("/chat/completions", body=body, cast_to=str))
         except openai.APIStatusError as error:
-            failure = self._failure(error.status_code, error.response.text, error.response.headers)
+            failure = self._classify_error(error.status_code, error.response.text, error.response.headers)
         except openai.APITimeoutError:
             failure = EndpointFailed(f"{self.endpoint.base_url} did not answer within {self._timeout:g} s.")
         except openai.APIConnectionError as error:
-            failure = EndpointFailed(
-                self._redact(f"No answer from {self.endpoint.base_url}: {error.__cause__}")
-            )
+            cause = f"No answer from {self.endpoint.base_url}: {error.__cause__}"
+            failure = EndpointFailed(self._redact(cause))
         raise failure
 
     @contextmanager
-    def _connection(self) -> Iterator[openai.OpenAI]:
-        """One SDK client a request in flight: a shared one scans all its sockets under a lock."""
+    def _borrow_sdk_client(self) -> Iterator[openai.OpenAI]:
+        """Each request in flight gets its own SDK client: a shared one scans all its sockets under a lock."""
         import openai
 
         try:
@@ -199,15 +198,15 @@ class ModelClient:
         finally:
             self._idle.append(sdk)
 
-    def _failure(self, status: int, body: str, headers: Mapping[str, str]) -> Exception:
-        said = f"{self.endpoint.base_url} answered {status}: {' '.join(self._redact(body).split())[:300]}"
-        if remedy := _REMEDIES.get(401 if status == 400 and _WRONG_KEY.search(body) else status):
-            return EndpointRefused(f"{said}\n{remedy}")
-        # A rate limit speaks of "too many tokens" too.
+    def _classify_error(self, status: int, body: str, headers: Mapping[str, str]) -> Exception:
+        detail = f"{self.endpoint.base_url} answered {status}: {' '.join(self._redact(body).split())[:300]}"
+        if hint := _HINTS.get(401 if status == 400 and _WRONG_KEY.search(body) else status):
+            return EndpointRefused(f"{detail}\n{hint}")
+        # A rate limit's message may also say "too many tokens".
         if status == 413 or (status != 429 and _TOO_LONG.search(body)):
-            return ContextTooLong(said)
-        failure = EndpointFailed(said)
-        failure.retry_after = _seconds(headers.get("retry-after", ""))
+            return ContextTooLong(detail)
+        failure = EndpointFailed(detail)
+        failure.retry_after = _parse_retry_after(headers.get("retry-after", ""))
         return failure
 
     def _redact(self, text: str) -> str:
@@ -216,8 +215,8 @@ class ModelClient:
 
 
 @cache
-def _certificates() -> ssl.SSLContext:
-    """The bundled authorities and the system's, read once: each SDK client would spend 30 ms on its own."""
+def _load_certificates() -> ssl.SSLContext:
+    """Load the bundled and the system's authorities once. Each SDK client would spend 30 ms on that."""
     import httpx
 
     context = httpx.create_ssl_context()
@@ -225,8 +224,8 @@ def _certificates() -> ssl.SSLContext:
     return context
 
 
-def _seconds(retry_after: str) -> float:
-    """The wait that a `Retry-After` header names, as a number or as a date."""
+def _parse_retry_after(retry_after: str) -> float:
+    """The seconds to wait. The header may be a number or a date."""
     with suppress(ValueError):
         return max(0, float(retry_after))
     with suppress(ValueError):
@@ -235,7 +234,7 @@ def _seconds(retry_after: str) -> float:
 
 
 def ask(prompt: str, *, system: str | None = None, timeout: float = 120, **options: Any) -> str:
-    """Put one question to the model that the environment's variables name, and return its text."""
+    """Send one prompt to the model that the environment variables name, and return the reply's text."""
     opening = [{"role": "system", "content": system}] if system else []
     client = ModelClient(Endpoint.find(), timeout=timeout)
     try:
@@ -253,7 +252,7 @@ class _ToolCall(BaseModel):
     id: str | None = None
     function: _Function
 
-    def normalised(self, position: int) -> Message:
+    def to_dict(self, position: int) -> Message:
         arguments = self.function.arguments
         text = arguments if isinstance(arguments, str) else json.dumps(arguments)
         function = {"name": self.function.name or "", "arguments": text}
@@ -264,14 +263,14 @@ class _Part(BaseModel):
     text: str = ""
 
 
-class _Said(BaseModel):
+class _ResponseMessage(BaseModel):
     content: str | list[_Part] | None = None
     refusal: str | None = None
     tool_calls: list[_ToolCall] | None = None
 
 
 class _Choice(BaseModel):
-    message: _Said
+    message: _ResponseMessage
     finish_reason: str | None = None
 
 
@@ -286,21 +285,22 @@ class _Completion(BaseModel):
 
 
 def _read_reply(body: str) -> Reply | None:
-    """None when the body is no completion, or holds neither content, a tool call nor a reason for that."""
+    """Return None if the body isn't a completion, or is empty without being cut off or refused."""
     try:
-        # A reply cut inside an emoji holds half a surrogate pair, which no UTF-8 file can store.
+        # A reply that ends inside an emoji has half a surrogate pair, which no UTF-8 file can store.
         storable = json.dumps(json.loads(body), ensure_ascii=False).encode(errors="replace")
         completion = _Completion.model_validate_json(storable)
     except ValueError:
         return None
     choice, usage = completion.choices[0], completion.usage or _Usage()
-    said, cut_off = choice.message, choice.finish_reason == "length"
-    if said.content is None and not (said.tool_calls or said.refusal or cut_off):
+    message, cut_off = choice.message, choice.finish_reason == "length"
+    if message.content is None and not (message.tool_calls or message.refusal or cut_off):
         return None
-    text = "".join(part.text for part in said.content) if isinstance(said.content, list) else said.content
+    content, calls = message.content, message.tool_calls or ()
+    text = "".join(part.text for part in content) if isinstance(content, list) else content
     return Reply(
-        text=text or said.refusal or "",
-        tool_calls=tuple(call.normalised(position) for position, call in enumerate(said.tool_calls or ())),
+        text=text or message.refusal or "",
+        tool_calls=tuple(call.to_dict(position) for position, call in enumerate(calls)),
         cut_off=cut_off,
         prompt_tokens=usage.prompt_tokens or 0,
         completion_tokens=usage.completion_tokens or 0,

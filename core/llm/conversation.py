@@ -1,11 +1,8 @@
-"""An episode as a conversation, in the form that is stored: chat messages, with pictures by path."""
-
-from __future__ import annotations
+"""An episode as a conversation, in its stored form: chat messages that refer to pictures by path."""
 
 import base64
 import hashlib
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +13,7 @@ from truegym.core.llm.client import Message
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.text import printable
 
-# A record nests an action this deep, and must still be within the depth that its reader accepts.
+# A stored episode nests each action this deep, and must stay within its JSON reader's depth limit.
 _RECORD_DEPTH = 4
 
 
@@ -29,10 +26,10 @@ class Transcript:
     prompt_tokens: int = 0
     completion_tokens: int = 0
 
-    def observe(self, observation: GymObservation) -> None:
-        """Add an observation: as the result of a tool call where it answers one, else as the user's turn."""
+    def add_observation(self, observation: GymObservation) -> None:
+        """Add it as a tool's result if the last message is a tool call, and otherwise as a user message."""
         text = printable(observation.render())
-        pictures = [self._stored(image) for image in observation.images()]
+        pictures = [self._store_picture(image) for image in observation.images()]
         if calls := self.messages[-1].get("tool_calls"):
             self.messages.append({"role": "tool", "tool_call_id": calls[0]["id"], "content": text})
             if pictures:  # a tool's result may hold only text
@@ -46,28 +43,28 @@ class Transcript:
         self.replies += 1
 
     def add_action(self, action: GymAction) -> None:
-        """Add the reply that a model would have given, for an agent that has no words of its own."""
-        self.add_reply({"role": "assistant", "content": json.dumps(fields_of(action), ensure_ascii=False)})
+        """Add the reply that a model would have given, for an agent that produces no text."""
+        self.add_reply({"role": "assistant", "content": json.dumps(dump_action(action), ensure_ascii=False)})
 
     def add_unparsed(self, text: str, correction: str) -> None:
         self.add_reply({"role": "assistant", "content": printable(text) or "(empty)", "unparsed": True})
         self.messages.append({"role": "user", "content": printable(correction)})
         self.unparsed += 1
 
-    def _stored(self, image: str) -> Message:
+    def _store_picture(self, image: str) -> Message:
         picture = base64.b64decode(image)
         path = f"pictures/{hashlib.blake2b(picture, digest_size=12).hexdigest()}.png"
         self.pictures[path] = picture
         return {"type": "image", "path": path}
 
 
-def system_message(action_type: type[GymAction], calls_tools: bool) -> Message:
+def build_system_message(action_type: type[GymAction], calls_tools: bool) -> Message:
     how = f" Send it by calling the {action_type.tool_name} tool." if calls_tools else ""
     return {"role": "system", "content": action_type.system_prompt() + how}
 
 
-def fields_of(action: GymAction) -> dict[str, Any]:
-    """The action as plain data, or a `Refusal` if no record could hold it."""
+def dump_action(action: GymAction) -> dict[str, Any]:
+    """Return the action as plain data. Raise `Refusal` if it could not be stored and read back."""
     try:
         written = action.model_dump_json(exclude_unset=True)
         from_json("[" * _RECORD_DEPTH + written + "]" * _RECORD_DEPTH)
@@ -77,15 +74,15 @@ def fields_of(action: GymAction) -> dict[str, Any]:
     return fields
 
 
-def parts_of(message: Message) -> Iterator[Message]:
-    """A message's content as text and image parts, whichever form it has."""
+def _get_parts(message: Message) -> list[Message]:
+    """A message's content as a list of text and image parts, even if it is a plain string."""
     content = message.get("content") or []
-    yield from [{"type": "text", "text": content}] if isinstance(content, str) else content
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
 
 
-def text_of(message: Message) -> str:
-    return "\n".join(part["text"] for part in parts_of(message) if part["type"] == "text")
+def get_text(message: Message) -> str:
+    return "\n".join(part["text"] for part in _get_parts(message) if part["type"] == "text")
 
 
-def pictures_of(message: Message) -> list[str]:
-    return [part["path"] for part in parts_of(message) if part["type"] == "image"]
+def get_picture_paths(message: Message) -> list[str]:
+    return [part["path"] for part in _get_parts(message) if part["type"] == "image"]

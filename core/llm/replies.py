@@ -13,7 +13,7 @@ Candidate = dict[str, Any] | str
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _FIRST_KEY = re.compile(r"""\{\s*["']?(\w+)["']?\s*:""")
-# A tag in a string is part of some code or value.
+# Strings are matched too, so that a tag inside one is skipped: it is part of some code or value.
 _TAG_OR_QUOTED = re.compile(r"""</?think>|\\.|"(?:\\.|[^"\\\n])*+"|'</?think>'""")
 # Each failed attempt may scan the whole reply, so their number is bounded.
 _MAX_FAILED_OBJECTS = 64
@@ -22,7 +22,7 @@ _DECODER = json.JSONDecoder(strict=False)  # models leave raw newlines inside st
 
 
 def without_thoughts(reply: str) -> str:
-    """`reply` less what is inside `<think>`, closed or not, or opened by the chat template."""
+    """Remove `<think>` blocks, even one that is never closed or that the chat template opened."""
     kept: list[str] = []
     start = position = 0
     last_tag = reply.rfind("think>")
@@ -38,7 +38,7 @@ def without_thoughts(reply: str) -> str:
 
 
 def json_mistake(text: str, keys: Collection[str]) -> str | None:
-    """What is wrong with the first object in `text` that begins as an action does."""
+    """The JSON error in the first object of `text` that starts with one of the action's `keys`, if any."""
     start = next((found.start() for found in _FIRST_KEY.finditer(text) if found[1] in keys), None)
     if start is None:
         return None
@@ -68,25 +68,25 @@ def from_tool_call(call: Mapping[str, Any]) -> dict[str, Any]:
 def candidates(reply: str, keys: Collection[str], languages: Collection[str]) -> list[Candidate]:
     """The actions in `reply`: JSON objects with one of `keys`, and code fenced as one of `languages`."""
     # A reply that is one object may hold fences or `<think>` inside its strings.
-    if whole := _whole_action(reply, keys):
+    if whole := _parse_whole_action(reply, keys):
         return [whole]
     reply = without_thoughts(reply)
-    if whole := _whole_action(reply, keys):
+    if whole := _parse_whole_action(reply, keys):
         return [whole]
     found: list[Candidate] = []
     untagged_code: list[Candidate] = []
     for block in split_blocks(reply):
         if block.language not in languages:
-            found.extend(_actions(block.text, keys))
-        elif whole := _whole_action(block.text, keys):
+            found.extend(_find_actions(block.text, keys))
+        elif whole := _parse_whole_action(block.text, keys):
             found.append(whole)
         elif block.text.strip():
             (found if block.language else untagged_code).append(block.text)
-    # Beside an action, a fence without a language is an illustration.
+    # If the reply has another action, a fence without a language is only an illustration.
     return found or untagged_code
 
 
-def _whole_action(text: str, keys: Collection[str]) -> dict[str, Any] | None:
+def _parse_whole_action(text: str, keys: Collection[str]) -> dict[str, Any] | None:
     try:
         value = _DECODER.decode(text)
     except (ValueError, RecursionError):
@@ -94,7 +94,7 @@ def _whole_action(text: str, keys: Collection[str]) -> dict[str, Any] | None:
     return _as_action(value, keys) if isinstance(value, dict) else None
 
 
-def _actions(text: str, keys: Collection[str]) -> Iterator[dict[str, Any]]:
+def _find_actions(text: str, keys: Collection[str]) -> Iterator[dict[str, Any]]:
     position = failures = 0
     while failures < _MAX_FAILED_OBJECTS and (start := _OBJECT_START.search(text, position)):
         try:

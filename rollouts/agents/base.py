@@ -1,6 +1,4 @@
-"""What an agent is given for one episode."""
-
-from __future__ import annotations
+"""The interface between an agent and the runner of an episode."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,19 +9,20 @@ from truegym.core.llm.conversation import Transcript
 from truegym.core.messages import GymAction, GymObservation
 from truegym.envs.spec import EnvSpec
 
-# After this many replies in a row without an action, the episode ends where it stands.
-MAX_UNPARSED_IN_A_ROW = 3
+# After this many replies in a row without an action, the episode ends with its current score.
+MAX_CONSECUTIVE_UNPARSED = 3
 
 
 @dataclass
-class Scene:
-    """`observation` is always the latest. `env` is there only for an agent that asked to see inside."""
+class AgentContext:
+    """What an agent gets for one episode. The runner updates `observation` after each step."""
 
     spec: EnvSpec[Any]
     observation: GymObservation
     transcript: Transcript
-    stream: Random
-    env: Any = None
+    rng: Random
+    # None unless the agent has `needs_local_env`.
+    env: Any
 
     @property
     def action_type(self) -> type[GymAction]:
@@ -31,11 +30,14 @@ class Scene:
         return action_type
 
 
+AgentPolicy = Callable[[AgentContext], Iterator[GymAction]]
+
+
 @dataclass(frozen=True)
 class Agent:
-    """`play` adds each reply to the transcript, then yields its action."""
+    """`play` adds each reply to the transcript, and then yields the action in it."""
 
-    play: Callable[[Scene], Iterator[GymAction]]
-    sees_inside: bool = False
+    play: AgentPolicy
+    needs_local_env: bool = False
     calls_tools: bool = False
     close: Callable[[], None] = lambda: None

@@ -1,7 +1,5 @@
 """The agents by name: an environment's own, the planners, a model, or a user's callable."""
 
-from __future__ import annotations
-
 import importlib
 import inspect
 import os
@@ -12,89 +10,88 @@ from typing import Any
 
 from truegym.core.errors import BadInput, Refusal
 from truegym.core.llm.client import Endpoint, ModelClient
-from truegym.core.llm.conversation import fields_of
+from truegym.core.llm.conversation import dump_action
 from truegym.core.messages import GymAction
 from truegym.core.text import printable
 from truegym.core.validation import validate
-from truegym.envs.spec import EnvSpec
 from truegym.planning.beam import beam_search
 from truegym.planning.protocol import Plan, World
 from truegym.planning.swarm import Swarm
-from truegym.rollouts.agents.base import MAX_UNPARSED_IN_A_ROW, Agent, Scene
+from truegym.rollouts.agents.base import MAX_CONSECUTIVE_UNPARSED, Agent, AgentContext, AgentPolicy
 from truegym.rollouts.agents.model import play_model
-from truegym.rollouts.settings import Settings
+from truegym.rollouts.settings import RunSettings
 
 
-def _random(scene: Scene) -> Iterator[GymAction]:
+def _choose_randomly(context: AgentContext) -> Iterator[GymAction]:
     while True:
-        yield scene.spec.random_action(scene.env, scene.stream)
+        yield context.spec.random_action(context.env, context.rng)
 
 
-def _planned(planner: str, scene: Scene) -> Iterator[GymAction]:
-    assert scene.spec.moves is not None
-    space = scene.spec.moves(scene.env)
-    return map(space.action, _PLANNERS[planner](space.world, scene.stream.getrandbits(32)).actions)
+def _run_planner(planner: str, context: AgentContext) -> Iterator[GymAction]:
+    assert context.spec.moves is not None
+    space = context.spec.moves(context.env)
+    return map(space.action, _PLANNERS[planner](space.world, context.rng.getrandbits(32)).actions)
 
 
 _PLANNERS: dict[str, Callable[[World[Any], int], Plan[Any]]] = {
     "swarm": lambda world, seed: Swarm(world, seed=seed).run(),
     "beam": lambda world, seed: beam_search(world),
 }
-_POLICIES: dict[str, Callable[[Scene], Iterator[GymAction]]] = {
-    "reference": lambda scene: scene.spec.reference(scene.env),
-    "random": _random,
-    "noop": lambda scene: scene.spec.noop(scene.env),
-    **{planner: partial(_planned, planner) for planner in _PLANNERS},
+_POLICIES: dict[str, AgentPolicy] = {
+    "reference": lambda context: context.spec.reference(context.env),
+    "random": _choose_randomly,
+    "noop": lambda context: context.spec.noop(context.env),
+    **{planner: partial(_run_planner, planner) for planner in _PLANNERS},
 }
 
 
-def why_it_cannot_play(agent: str, spec: EnvSpec[Any]) -> str | None:
-    return f"{agent} needs moves that can be listed" if agent in _PLANNERS and not spec.moves else None
+def is_planner(agent: str) -> bool:
+    return agent in _PLANNERS
 
 
-def sees_inside(agent: str) -> bool:
-    """Whether the agent reads the environment itself, which must then run on this machine too."""
+def needs_local_env(agent: str) -> bool:
+    """Whether the agent reads the environment object, which must then run on this machine too."""
     return agent in _POLICIES
 
 
-def make_agent(settings: Settings, key: str, timeout: float, retries: int) -> Agent:
-    """The agent that `settings` name. One agent serves any number of threads."""
+def make_agent(settings: RunSettings, key: str, timeout: float, retries: int) -> Agent:
+    """Make the agent that the settings name. Any number of threads can share it."""
     if model := settings.model:
         client = ModelClient(Endpoint(model.name, model.base_url, key), timeout=timeout, retries=retries)
         play = partial(play_model, client=client, settings=model, seeded=settings.seed is not None)
         return Agent(play, calls_tools=model.mode == "tools", close=client.close)
     if policy := _POLICIES.get(settings.agent):
-        return Agent(partial(_play_policy, policy), sees_inside=True)
+        return Agent(partial(_play_policy, policy), needs_local_env=True)
     if ":" in settings.agent:
-        return Agent(partial(_play_callable, _imported(settings.agent)))
+        return Agent(partial(_play_callable, _import_callable(settings.agent)))
     known = ", ".join([*_POLICIES, "model"])
     raise BadInput(f"there is no agent {settings.agent!r}; choose from {known}, or give module:callable")
 
 
-def _play_policy(policy: Callable[[Scene], Iterator[GymAction]], scene: Scene) -> Iterator[GymAction]:
-    for action in policy(scene):
-        scene.transcript.add_action(action)
+def _play_policy(policy: AgentPolicy, context: AgentContext) -> Iterator[GymAction]:
+    for action in policy(context):
+        context.transcript.add_action(action)
         yield action
 
 
-def _play_callable(target: Callable[..., Any], scene: Scene) -> Iterator[GymAction]:
-    """A function is called with each observation; a class is made anew for each episode, then called."""
+def _play_callable(target: Callable[..., Any], context: AgentContext) -> Iterator[GymAction]:
+    """Call a function with each observation. A class gets one instance per episode, which is called."""
     act: Any = target() if inspect.isclass(target) else target
-    observation, misses = scene.observation, 0
-    while misses < MAX_UNPARSED_IN_A_ROW and (answer := act(observation)) is not None:
+    observation, unparsed = context.observation, 0
+    while unparsed < MAX_CONSECUTIVE_UNPARSED and (answer := act(observation)) is not None:
         try:
-            action = _as_action(answer, scene.action_type)
-            fields_of(action)
+            action = _as_action(answer, context.action_type)
+            dump_action(action)  # refuses an action that can't be stored
             if isinstance(answer, str):
-                scene.transcript.add_reply({"role": "assistant", "content": printable(answer)})
+                context.transcript.add_reply({"role": "assistant", "content": printable(answer)})
             else:
-                scene.transcript.add_action(action)
+                context.transcript.add_action(action)
         except (Refusal, BadInput) as refusal:
-            scene.transcript.add_unparsed(str(answer), str(refusal))
-            observation, misses = observation.model_copy(update={"error": str(refusal)}), misses + 1
+            context.transcript.add_unparsed(str(answer), str(refusal))
+            observation, unparsed = observation.model_copy(update={"error": str(refusal)}), unparsed + 1
             continue
         yield action
-        observation, misses = scene.observation, 0
+        observation, unparsed = context.observation, 0
 
 
 def _as_action(answer: object, action_type: type[GymAction]) -> GymAction:
@@ -105,9 +102,9 @@ def _as_action(answer: object, action_type: type[GymAction]) -> GymAction:
     raise TypeError(f"the agent returned a {type(answer).__name__}; expected an action, a dict, text or None")
 
 
-def _imported(name: str) -> Callable[..., Any]:
+def _import_callable(name: str) -> Callable[..., Any]:
     module, _, attribute = name.rpartition(":")
-    # An installed command doesn't look in the working folder, where a user's own module usually is.
+    # An installed command doesn't import from the working folder, where a user's own module usually is.
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
     try:

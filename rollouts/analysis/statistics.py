@@ -1,6 +1,4 @@
-"""Estimates with 95% intervals, where the task is the unit: rollouts of one task are not independent."""
-
-from __future__ import annotations
+"""Estimates with 95% intervals over tasks, since the rollouts of one task are not independent."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +7,7 @@ from functools import cache
 from statistics import NormalDist, fmean
 
 _CONFIDENCE = 0.95
-_ALIKE = 1e-9
+_EPSILON = 1e-9
 _Z = NormalDist().inv_cdf((1 + _CONFIDENCE) / 2)
 
 
@@ -20,55 +18,55 @@ class Estimate:
     high: float
 
 
-def pass_at_k(rollouts: int, successes: int, k: int) -> float:
-    """The chance that k of a task's rollouts, drawn without replacement, hold a success. Unbiased."""
+def estimate_pass_at_k(rollouts: int, successes: int, k: int) -> float:
+    """The unbiased estimate: the chance of a success among k rollouts drawn without replacement."""
     return 1 - math.comb(rollouts - successes, k) / math.comb(rollouts, k)
 
 
-def mean_over_tasks(values: Sequence[float], *, lowest: float = 0, highest: float = 1) -> Estimate:
-    """Student's interval over one value a task, cut to the values' possible range."""
+def estimate_mean(values: Sequence[float], *, lowest: float = 0, highest: float = 1) -> Estimate:
+    """Student's interval over one value per task, clipped to the values' possible range."""
     mean = fmean(values)
     if len(values) < 2:
         return Estimate(mean, lowest, highest)
-    if max(values) - min(values) < _ALIKE:
-        # Student's interval would have no width. So many tasks may be unlike all that were drawn.
-        unseen = rate_over_tasks([0] * len(values), len(values)).high
+    if max(values) - min(values) < _EPSILON:
+        # Student's interval would have no width. Allow for a share of tasks unlike any in the sample.
+        unseen = estimate_rate([0] * len(values), len(values)).high
         return Estimate(mean, mean - unseen * (mean - lowest), mean + unseen * (highest - mean))
-    reach = _student_quantile(len(values) - 1) * math.sqrt(_variance_of_mean(values))
-    return Estimate(mean, max(lowest, mean - reach), min(highest, mean + reach))
+    margin = _find_student_quantile(len(values) - 1) * math.sqrt(_estimate_variance_of_mean(values))
+    return Estimate(mean, max(lowest, mean - margin), min(highest, mean + margin))
 
 
-def rate_over_tasks(rates: Sequence[float], trials: int) -> Estimate:
-    """Wilson's interval over one rate a task, which stays honest at 0% and 100%.
+def estimate_rate(rates: Sequence[float], trials: int) -> Estimate:
+    """Wilson's interval over one rate per task. It stays valid at 0% and 100%.
 
-    The `trials` behind the rates count for as many independent ones as their spread between tasks shows
-    (the design effect), and for no fewer than one a task.
+    The effective sample size comes from the variance between tasks (the design effect). It lies between
+    the number of tasks and the number of `trials`.
     """
     rate, tasks = fmean(rates), len(rates)
-    variance = _variance_of_mean(rates) if tasks > 1 else 0
+    variance = _estimate_variance_of_mean(rates) if tasks > 1 else 0
     size = min(trials, max(tasks, rate * (1 - rate) / variance)) if variance > 1e-18 else tasks
     centre = (rate + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
-    reach = _Z * math.sqrt(rate * (1 - rate) / size + _Z**2 / (4 * size**2)) / (1 + _Z**2 / size)
-    return Estimate(rate, 0 if rate == 0 else centre - reach, 1 if rate == 1 else centre + reach)
+    margin = _Z * math.sqrt(rate * (1 - rate) / size + _Z**2 / (4 * size**2)) / (1 + _Z**2 / size)
+    return Estimate(rate, 0 if rate == 0 else centre - margin, 1 if rate == 1 else centre + margin)
 
 
-def _variance_of_mean(values: Sequence[float]) -> float:
+def _estimate_variance_of_mean(values: Sequence[float]) -> float:
     mean = fmean(values)
     return math.fsum((value - mean) ** 2 for value in values) / (len(values) - 1) / len(values)
 
 
 @cache
-def _student_quantile(freedom: int) -> float:
-    """The t that holds 95% of Student's distribution between -t and t, by bisection on its angle."""
+def _find_student_quantile(freedom: int) -> float:
+    """Find by bisection the t for which 95% of Student's distribution lies between -t and t."""
     low, high = 0.0, math.pi / 2
     for _ in range(50):
         angle = (low + high) / 2
-        low, high = (angle, high) if _student_mass(angle, freedom) < _CONFIDENCE else (low, angle)
+        low, high = (angle, high) if _compute_student_mass(angle, freedom) < _CONFIDENCE else (low, angle)
     return math.sqrt(freedom) * math.tan(low)
 
 
-def _student_mass(angle: float, freedom: int) -> float:
-    """P(|T| < sqrt(freedom) tan(angle)): whole degrees of freedom make it a finite series in the cosine."""
+def _compute_student_mass(angle: float, freedom: int) -> float:
+    """P(|T| < sqrt(freedom) tan(angle)). For whole degrees of freedom it is a finite cosine series."""
     odd, cosine = freedom % 2, math.cos(angle)
     term, series = cosine**odd, 0.0
     for power in range(odd, freedom - 1, 2):

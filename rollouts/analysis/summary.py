@@ -1,26 +1,24 @@
-"""A run's figures by environment and difficulty, and two runs compared on the tasks that they share."""
-
-from __future__ import annotations
+"""Summarize a run by environment and difficulty, and compare two runs on the tasks that they share."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from truegym.core.tasks.ids import DIFFICULTIES
-from truegym.rollouts.analysis.statistics import Estimate, mean_over_tasks, pass_at_k, rate_over_tasks
-from truegym.rollouts.plan import OWN
-from truegym.rollouts.store.records import Episode
-from truegym.rollouts.store.run_folder import Run
+from truegym.rollouts.analysis.statistics import Estimate, estimate_mean, estimate_pass_at_k, estimate_rate
+from truegym.rollouts.schedule import OWN
+from truegym.rollouts.store.records import EpisodeRecord
+from truegym.rollouts.store.run_folder import RunFolder
 
-_SAME_SCORE = 1e-9
+_EPSILON = 1e-9
 
 Group = tuple[str, str]
 """An environment and a difficulty."""
 
 
 @dataclass(frozen=True)
-class Row:
-    """Steps and tokens are means an episode. A figure is None where nothing was played to give it."""
+class ResultRow:
+    """Steps and tokens are means per episode. A value is None if there is no episode to compute it from."""
 
     env: str
     difficulty: str
@@ -39,8 +37,8 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Difference:
-    """One run less another, task by task."""
+class PairedDifference:
+    """One run's results minus another's, task by task."""
 
     env: str
     difficulty: str
@@ -52,7 +50,7 @@ class Difference:
 
 
 @dataclass(slots=True)
-class _Task:
+class _TaskTotals:
     rollouts: int = 0
     successes: int = 0
     total: float = 0.0
@@ -68,24 +66,24 @@ class _Task:
         return self.successes / self.rollouts
 
 
-class Tally:
-    """Adds up a run in one pass, keeping five numbers a task."""
+class RunSummary:
+    """Adds up a run in one pass, keeping only five numbers per task."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: RunFolder) -> None:
         self._settings = run.info.settings
         self.versions = run.info.env_versions
-        self.tasks: dict[Group, dict[str, _Task]] = defaultdict(lambda: defaultdict(_Task))
+        self.tasks: dict[Group, dict[str, _TaskTotals]] = defaultdict(lambda: defaultdict(_TaskTotals))
         self._counts: dict[Group, Counter[str]] = defaultdict(Counter)
-        for episode in run.episodes():
+        for episode in run.read_episodes():
             self._add(episode)
-        for failure in run.failures():
+        for failure in run.read_failures():
             self._counts[failure.env, failure.difficulty]["failed"] += 1
 
-    def rows(self) -> list[Row]:
+    def build_rows(self) -> list[ResultRow]:
         groups = [(env, difficulty) for env in self._settings.envs for difficulty in (*DIFFICULTIES, OWN)]
-        return [self._row(group) for group in groups if group in self._counts]
+        return [self._build_row(group) for group in groups if group in self._counts]
 
-    def _add(self, episode: Episode) -> None:
+    def _add(self, episode: EpisodeRecord) -> None:
         group = episode.env, episode.difficulty
         if episode.ending == "nothing_to_do":
             self._counts[group]["nothing_to_do"] += 1
@@ -104,18 +102,18 @@ class Tally:
         task.total += episode.score
         task.lowest, task.highest = min(task.lowest, episode.score), max(task.highest, episode.score)
 
-    def _row(self, group: Group) -> Row:
+    def _build_row(self, group: Group) -> ResultRow:
         counts, tasks = self._counts[group], list(self.tasks[group].values())
         episodes = counts["episodes"]
-        heading = (*group, len(tasks), episodes, counts["failed"], counts["nothing_to_do"])
+        counted = (*group, len(tasks), episodes, counts["failed"], counts["nothing_to_do"])
         if not tasks:
-            return Row(*heading)
-        same = [task.highest - task.lowest < _SAME_SCORE for task in tasks if task.rollouts > 1]
-        return Row(
-            *heading,
-            success=rate_over_tasks([task.success for task in tasks], episodes),
-            score=mean_over_tasks([task.score for task in tasks]),
-            pass_at=_pass_at(tasks, self._settings.rollouts),
+            return ResultRow(*counted)
+        same = [task.highest - task.lowest < _EPSILON for task in tasks if task.rollouts > 1]
+        return ResultRow(
+            *counted,
+            success=estimate_rate([task.success for task in tasks], episodes),
+            score=estimate_mean([task.score for task in tasks]),
+            pass_at=_estimate_pass_curve(tasks, self._settings.rollouts),
             steps=counts["steps"] / episodes,
             prompt_tokens=counts["prompt_tokens"] / episodes,
             completion_tokens=counts["completion_tokens"] / episodes,
@@ -124,35 +122,35 @@ class Tally:
         )
 
 
-def _pass_at(tasks: list[_Task], rollouts: int) -> dict[int, Estimate]:
-    """At each power of two and at `rollouts`, over the tasks that have that many episodes."""
+def _estimate_pass_curve(tasks: list[_TaskTotals], rollouts: int) -> dict[int, Estimate]:
+    """pass@k for each power of two and for `rollouts`, over the tasks that have at least k episodes."""
     estimates = {}
     for k in sorted({rollouts, *(2**power for power in range(rollouts.bit_length()))}):
         if enough := [task for task in tasks if task.rollouts >= k]:
-            chances = [pass_at_k(task.rollouts, task.successes, k) for task in enough]
-            estimates[k] = rate_over_tasks(chances, sum(task.rollouts // k for task in enough))
+            chances = [estimate_pass_at_k(task.rollouts, task.successes, k) for task in enough]
+            estimates[k] = estimate_rate(chances, sum(task.rollouts // k for task in enough))
     return estimates
 
 
-def compare(baseline: Tally, other: Tally) -> list[Difference]:
-    """`other` less `baseline`. Pairing by task takes the tasks' own spread out of the interval."""
+def compare(baseline: RunSummary, other: RunSummary) -> list[PairedDifference]:
+    """`other` minus `baseline`. Pairing by task removes the variance between tasks from the interval."""
     differences = []
-    for row in other.rows():
-        # Another version scores the same play differently.
+    for row in other.build_rows():
+        # Different versions may score the same actions differently.
         if baseline.versions.get(row.env) != other.versions.get(row.env):
             continue
         group = row.env, row.difficulty
-        theirs: Mapping[str, _Task] = baseline.tasks.get(group, {})
+        theirs: Mapping[str, _TaskTotals] = baseline.tasks.get(group, {})
         if pairs := [(theirs[name], task) for name, task in other.tasks[group].items() if name in theirs]:
             gains = [after.score - before.score for before, after in pairs]
             differences.append(
-                Difference(
+                PairedDifference(
                     *group,
                     tasks=len(pairs),
-                    better=sum(gain > _SAME_SCORE for gain in gains),
-                    worse=sum(gain < -_SAME_SCORE for gain in gains),
-                    score=mean_over_tasks(gains, lowest=-1),
-                    success=mean_over_tasks([b.success - a.success for a, b in pairs], lowest=-1),
+                    better=sum(gain > _EPSILON for gain in gains),
+                    worse=sum(gain < -_EPSILON for gain in gains),
+                    score=estimate_mean(gains, lowest=-1),
+                    success=estimate_mean([b.success - a.success for a, b in pairs], lowest=-1),
                 )
             )
     return differences

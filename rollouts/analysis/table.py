@@ -1,6 +1,4 @@
-"""A run's figures as a table for the terminal."""
-
-from __future__ import annotations
+"""A run's results as a table for the terminal."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,47 +7,45 @@ from rich.table import Table
 from rich.text import Text
 
 from truegym.rollouts.analysis.statistics import Estimate
-from truegym.rollouts.analysis.summary import Row
+from truegym.rollouts.analysis.summary import ResultRow
 
 
-def table(rows: Sequence[Row], rollouts: int, roomy: bool) -> Table:
-    """Columns that say nothing of this run are left out. Unless `roomy`, intervals go under their figure."""
+def build_table(rows: Sequence[ResultRow], rollouts: int, is_wide: bool) -> Table:
+    """Columns that don't apply to this run are left out. In a narrow table, a cell takes two lines."""
+    gap = " " if is_wide else "\n"
 
-    gap = " " if roomy else "\n"
-
-    def estimate(value: Estimate | None, form: str) -> Text:
+    def format_estimate(value: Estimate | None, spec: str) -> Text:
         if value is None:
             return Text("–")
-        interval = f"{format(value.low, form).removesuffix('%')}–{value.high:{form}}"
-        return Text.assemble((format(value.mean, form), "bold"), gap, (interval, "dim"))
+        interval = f"{format(value.low, spec).removesuffix('%')}–{value.high:{spec}}"
+        return Text.assemble((format(value.mean, spec), "bold"), gap, (interval, "dim"))
 
-    def plain(value: float | None, form: str) -> Text:
-        return Text("–" if value is None else format(value, form))
+    def format_number(value: float | None, spec: str) -> Text:
+        return Text("–" if value is None else format(value, spec))
 
-    def tokens(row: Row) -> Text:
+    def format_tokens(row: ResultRow) -> Text:
         return Text(f"{row.prompt_tokens or 0:,.0f} in{gap}{row.completion_tokens or 0:,.0f} out")
 
-    def played(row: Row) -> Text:
-        return Text.assemble(
-            f"{row.episodes:,}", (f"{gap}{row.failed:,} failed" if row.failed else "", "red")
-        )
+    def format_episodes(row: ResultRow) -> Text:
+        failed = f"{gap}{row.failed:,} failed" if row.failed else ""
+        return Text.assemble(f"{row.episodes:,}", (failed, "red"))
 
-    columns: list[tuple[str, bool, Callable[[Row], Text]]] = [
-        ("played", True, played),
-        ("success", True, lambda row: estimate(row.success, ".0%")),
-        ("score", True, lambda row: estimate(row.score, ".2f")),
-        (f"pass@{rollouts}", rollouts > 1, lambda row: estimate(row.pass_at.get(rollouts), ".0%")),
-        ("steps", True, lambda row: plain(row.steps, ".1f")),
-        ("tokens", any(row.prompt_tokens for row in rows), tokens),
-        ("not\nparsed", True, lambda row: plain(row.unparsed, ".0%")),
-        ("same\nscore", rollouts > 1, lambda row: plain(row.same_score_groups, ".0%")),
+    columns: list[tuple[str, bool, Callable[[ResultRow], Text]]] = [
+        ("played", True, format_episodes),
+        ("success", True, lambda row: format_estimate(row.success, ".0%")),
+        ("score", True, lambda row: format_estimate(row.score, ".2f")),
+        (f"pass@{rollouts}", rollouts > 1, lambda row: format_estimate(row.pass_at.get(rollouts), ".0%")),
+        ("steps", True, lambda row: format_number(row.steps, ".1f")),
+        ("tokens", any(row.prompt_tokens for row in rows), format_tokens),
+        ("not\nparsed", True, lambda row: format_number(row.unparsed, ".0%")),
+        ("same\nscore", rollouts > 1, lambda row: format_number(row.same_score_groups, ".0%")),
     ]
-    drawn = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, int(roomy)))
-    drawn.add_column("env", overflow="fold")
-    for title, shown, _ in columns:
-        if shown:
-            drawn.add_column(title, justify="right", overflow="fold")
+    shown = {title: format_cell for title, applies, format_cell in columns if applies}
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, int(is_wide)))
+    table.add_column("env", overflow="fold")
+    for title in shown:
+        table.add_column(title, justify="right", overflow="fold")
     for row in rows:
         name = Text.assemble(row.env, gap, (row.difficulty, "dim"))
-        drawn.add_row(name, *(cell(row) for _, shown, cell in columns if shown))
-    return drawn
+        table.add_row(name, *(format_cell(row) for format_cell in shown.values()))
+    return table

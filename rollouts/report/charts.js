@@ -4,7 +4,7 @@ const PLOT = { width: 520, height: 200, left: 48, right: 14, top: 12, bottom: 26
 const SCORE_BINS = 10;
 
 // A dot with its interval, on a scale from `lowest` to `highest`.
-function intervalBar({ mean, low, high }, run, lowest = 0, highest = 1) {
+function drawIntervalBar({ mean, low, high }, run, lowest = 0, highest = 1) {
   const x = (value) => `${(100 * (value - lowest)) / (highest - lowest)}%`;
   const grid = [lowest, (lowest + highest) / 2, highest].map((value) =>
     svg("line", { x1: x(value), x2: x(value), y1: 0, y2: 20, class: value === 0 && lowest ? "zero" : "grid" }),
@@ -17,8 +17,8 @@ function intervalBar({ mean, low, high }, run, lowest = 0, highest = 1) {
   );
 }
 
-// Axes for shares from 0 to `top`; `draw` gets functions that place a share of the width and a value.
-function plot(label, top, ticks, draw) {
+// Axes for values from 0 to `top`. `draw` gets `x` (from a share of the width) and `y` (from a value).
+function drawPlot(label, top, ticks, draw) {
   const x = (share) => PLOT.left + share * (PLOT.width - PLOT.left - PLOT.right);
   const y = (value) => PLOT.top + (1 - value / top) * (PLOT.height - PLOT.top - PLOT.bottom);
   const levels = [0, 0.25, 0.5, 0.75, 1].map((share) => [
@@ -32,7 +32,7 @@ function plot(label, top, ticks, draw) {
   return svg("svg", frame, levels, labels, draw(x, y));
 }
 
-function scoreHistogram(scored) {
+function drawScoreHistogram(scored) {
   const shares = runs.map((_, run) => {
     const own = scored.filter((episode) => episode.run === run);
     const bins = Array(SCORE_BINS).fill(0);
@@ -47,16 +47,16 @@ function scoreHistogram(scored) {
     const box = { x: x(left), y: y(share), width: x(width) - x(0) - 1, height: y(0) - y(share), rx: 1.5 };
     return svg("rect", { ...box, fill: runColour(run) }, svg("title", {}, `${runs[run].name}: ${percent(share)}`));
   };
-  return plot("Share of episodes by score", top, ticks, (x, y) =>
+  return drawPlot("Share of episodes by score", top, ticks, (x, y) =>
     shares.map((bins, run) => bins.map((share, bin) => bar(x, y, run, share, bin))),
   );
 }
 
-// One line a run; `curves` holds each run's [position, share] points, and `marks` the positions to label.
-function lineChart(label, curves, marks, scale = (position) => position) {
+// One line per run. `curves` holds each run's [position, share] points, and `marks` the positions to label.
+function drawLineChart(label, curves, marks, scale = (position) => position) {
   const [first, last] = [scale(marks[0]), scale(marks.at(-1))];
   const share = (position) => (scale(position) - first) / (last - first || 1);
-  return plot(label, 1, marks.map((mark) => [share(mark), String(mark)]), (x, y) =>
+  return drawPlot(label, 1, marks.map((mark) => [share(mark), String(mark)]), (x, y) =>
     curves.map((points, run) => {
       const placed = points.map(([position, value]) => [x(share(position)), y(value)]);
       const dots = placed.length > 12 ? [] : placed.map(([cx, cy]) => svg("circle", { cx, cy, r: 3.5 }));
@@ -65,7 +65,7 @@ function lineChart(label, curves, marks, scale = (position) => position) {
   );
 }
 
-function passAtK(included) {
+function drawPassAtK(included) {
   const curves = runs.map(({ rows }) => {
     const own = rows.filter(included);
     const ks = [...new Set(own.flatMap((row) => Object.keys(row.pass_at).map(Number)))].sort((a, b) => a - b);
@@ -75,10 +75,10 @@ function passAtK(included) {
     });
   });
   const marks = [...new Set(curves.flat().map(([k]) => k))].sort((a, b) => a - b);
-  return marks.length > 1 && lineChart("pass@k by k", curves, marks, Math.log2);
+  return marks.length > 1 && drawLineChart("pass@k by k", curves, marks, Math.log2);
 }
 
-function solvedWithin(scored) {
+function drawSolvedBySteps(scored) {
   const longest = scored.reduce((most, episode) => Math.max(most, episode.success ? episode.steps : 0), 4);
   const stride = Math.ceil(longest / 8);
   const marks = Array.from({ length: Math.ceil(longest / stride) + 1 }, (_, tick) => tick * stride);
@@ -89,5 +89,5 @@ function solvedWithin(scored) {
     let solved = 0;
     return own.length ? solvedAt.map((count, steps) => [steps, (solved += count) / own.length]) : [];
   });
-  return lineChart("Share solved by number of steps", curves, marks);
+  return drawLineChart("Share solved by number of steps", curves, marks);
 }

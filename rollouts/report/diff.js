@@ -1,10 +1,10 @@
-// Show a text as its changes from the one before, where most of it is the same.
+// Show a text as a diff against the previous one, if most of it is unchanged.
 
 const CONTEXT_LINES = 2;
 const MAX_DIFF_CELLS = 4e6;
 const MIN_LINES_TO_DIFF = 8;
 
-// Each line with its sign, by the longest common subsequence.
+// Returns [sign, line] pairs, using the longest common subsequence.
 function diffLines(before, after) {
   const width = after.length + 1;
   const common = new Uint16Array((before.length + 1) * width);
@@ -23,25 +23,25 @@ function diffLines(before, after) {
   return lines;
 }
 
-function changes(before, after) {
+function renderDiff(before, after) {
   const [old, now] = [before.split("\n"), after.split("\n")];
   if (now.length < MIN_LINES_TO_DIFF || old.length * now.length > MAX_DIFF_CELLS) return null;
   const lines = diffLines(old, now);
   const kept = lines.filter(([sign]) => sign === " ").length;
   if (kept < 0.55 * now.length || kept === lines.length) return null;
-  const nearChange = (place) =>
+  const isNearChange = (place) =>
     lines.slice(Math.max(0, place - CONTEXT_LINES), place + CONTEXT_LINES + 1).some(([sign]) => sign !== " ");
   const kinds = { "+": "added", "−": "removed", " ": "" };
   const rows = lines.map(([sign, text], place) => {
-    if (nearChange(place)) return el("div", { class: kinds[sign] }, `${sign} ${text}`);
-    return (place === 0 || nearChange(place - 1)) && el("div", { class: "gap" }, "  ⋯");
+    if (isNearChange(place)) return el("div", { class: kinds[sign] }, `${sign} ${text}`);
+    return (place === 0 || isNearChange(place - 1)) && el("div", { class: "gap" }, "  ⋯");
   });
   return el("pre", { class: "diff" }, rows);
 }
 
-function textBlock(text, before) {
+function renderText(text, before) {
   const full = el("pre", {}, text);
-  const diff = before && changes(before, text);
+  const diff = before && renderDiff(before, text);
   if (!diff) return full;
   full.hidden = true;
   const toggle = ({ target }) => {

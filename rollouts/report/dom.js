@@ -19,9 +19,9 @@ const show = (node, ...children) => (node.replaceChildren(), fill(node, {}, chil
 const orDash = (format) => (value) => (value == null ? "–" : format(value));
 const percent = orDash((value) => `${Math.round(value * 100)}%`);
 const decimal = orDash((value) => value.toFixed(2));
-const whole = orDash((value) => Math.round(value).toLocaleString("en"));
-const signed = (format) => (value) => (value < 0 ? "−" : "+") + format(Math.abs(value));
-const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+const formatInteger = orDash((value) => Math.round(value).toLocaleString("en"));
+const withSign = (format) => (value) => (value < 0 ? "−" : "+") + format(Math.abs(value));
+const formatCount = (count, noun) => `${formatInteger(count)} ${noun}${count === 1 ? "" : "s"}`;
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 
 const runColour = (run) => `var(--run-${run % 6})`;

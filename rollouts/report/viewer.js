@@ -1,14 +1,14 @@
-// One episode, step by step.
+// The viewer, which shows one episode step by step.
 
 const OUTCOMES = { solved: "solved", partial: "partly solved", zero: "no progress", idle: "nothing to do" };
 
-function outcomeOf({ success, score, ending }) {
+function classifyOutcome({ success, score, ending }) {
   if (ending === "nothing_to_do") return "idle";
   return success ? "solved" : score > 0 ? "partial" : "zero";
 }
 
-// `click` is where the agent, having seen this picture, put the pointer.
-function pictureView({ id, size, absent }, click) {
+// `click` is where the agent put the pointer in the step after this picture.
+function renderPicture({ id, size, absent }, click) {
   if (absent) return el("p", { class: "note" }, absent);
   const [width, height] = size;
   const source = `data:image/webp;base64,${$(id).textContent}`;
@@ -22,53 +22,53 @@ function pictureView({ id, size, absent }, click) {
   );
 }
 
-function seenView(seen, textBefore, click) {
-  return [seen.text && textBlock(seen.text, textBefore), seen.pictures.map((picture) => pictureView(picture, click))];
+function renderObservation(observed, textBefore, click) {
+  return [observed.text && renderText(observed.text, textBefore), observed.pictures.map((picture) => renderPicture(picture, click))];
 }
 
-function actionView(fields, before = []) {
+function renderAction(fields, before = []) {
   const earlier = new Map(before);
   const isLong = ([, text]) => text.includes("\n") || text.length > 90;
   const chip = ([name, text]) => el("span", { class: "field" }, el("small", {}, name), el("code", {}, text || '""'));
   return el("div", { class: "action" },
     fields.filter((field) => !isLong(field)).map(chip),
     fields.filter(isLong).map(([name, text]) =>
-      el("div", { class: "long" }, el("small", {}, name), textBlock(text, earlier.get(name))),
+      el("div", { class: "long" }, el("small", {}, name), renderText(text, earlier.get(name))),
     ),
   );
 }
 
-function turnViews({ opening, turns }) {
+function renderTurns({ opening, turns }) {
   const steps = turns.filter((turn) => turn.action);
-  const clickOf = (place) => {
+  const findClick = (place) => {
     const [pointer, before] = [steps[place]?.pointer, steps[place - 1]?.pointer ?? [0, 0]];
     return Array.isArray(pointer) && String(pointer) !== String(before) && { pointer, step: place + 1 };
   };
   const item = (kind, title, ...body) => el("li", { class: kind }, el("h4", {}, title), ...body);
-  const stepView = (turn, place) => {
+  const renderStep = (turn, place) => {
     const before = steps[place - 1];
     const trend = turn.reward > 0 ? "better" : turn.reward < 0 ? "worse" : "unclear";
     const title = [
       `Step ${place + 1}`,
-      el("span", { class: `badge ${trend}` }, `reward ${signed(decimal)(turn.reward)}`),
+      el("span", { class: `badge ${trend}` }, `reward ${withSign(decimal)(turn.reward)}`),
       turn.error && el("span", { class: "badge worse" }, "refused"),
       el("small", {}, `score ${decimal(turn.score)}`),
     ];
     return item(trend, title,
-      turn.said && el("blockquote", {}, turn.said),
-      actionView(turn.action, before?.action),
-      ...seenView(turn.seen, (before?.seen ?? opening).text, clickOf(place + 1)),
+      turn.reply && el("blockquote", {}, turn.reply),
+      renderAction(turn.action, before?.action),
+      ...renderObservation(turn.observed, (before?.observed ?? opening).text, findClick(place + 1)),
     );
   };
-  const missView = ({ said, seen }) =>
-    item("worse", "A reply with no action", el("blockquote", {}, said), el("p", { class: "warning" }, seen.text));
+  const renderUnparsed = ({ reply, observed }) =>
+    item("worse", "A reply with no action", el("blockquote", {}, reply), el("p", { class: "warning" }, observed.text));
   return [
-    item("", "The task", ...seenView(opening, "", clickOf(0))),
-    ...turns.map((turn) => (turn.action ? stepView(turn, steps.indexOf(turn)) : missView(turn))),
+    item("", "The task", ...renderObservation(opening, "", findClick(0))),
+    ...turns.map((turn) => (turn.action ? renderStep(turn, steps.indexOf(turn)) : renderUnparsed(turn))),
   ];
 }
 
-function episodeView(episode, detail, open) {
+function renderEpisode(episode, detail, open) {
   const [tokensIn, tokensOut] = detail.tokens;
   const siblings = episodes.filter((other) => other.task === episode.task && other.env === episode.env);
   siblings.sort((a, b) => a.run - b.run || a.rollout - b.rollout);
@@ -78,15 +78,15 @@ function episodeView(episode, detail, open) {
       swatch(other.run), decimal(other.score),
     );
   return [
-    el("h3", {}, episode.task, el("span", { class: `badge ${outcomeOf(episode)}` }, OUTCOMES[outcomeOf(episode)])),
+    el("h3", {}, episode.task, el("span", { class: `badge ${classifyOutcome(episode)}` }, OUTCOMES[classifyOutcome(episode)])),
     el("p", { class: "note" },
       `${runs[episode.run].name} · rollout ${episode.rollout} · score ${decimal(episode.score)}`,
-      ` · ${counted(episode.steps, "step")}`,
-      tokensIn > 0 && ` · ${whole(tokensIn)} tokens in, ${whole(tokensOut)} out`,
+      ` · ${formatCount(episode.steps, "step")}`,
+      tokensIn > 0 && ` · ${formatInteger(tokensIn)} tokens in, ${formatInteger(tokensOut)} out`,
       episode.ending === "agent_stopped" && " · the agent stopped before the end",
     ),
     siblings.length > 1 && el("div", { class: "siblings" }, el("small", {}, "This task"), siblings.slice(0, 64).map(link)),
     el("details", {}, el("summary", {}, "System prompt"), el("pre", {}, detail.system)),
-    el("ol", { class: "turns" }, turnViews(detail)),
+    el("ol", { class: "turns" }, renderTurns(detail)),
   ];
 }

@@ -1,6 +1,4 @@
-"""An episode as the report's viewer shows it: turn by turn, with its pictures made small."""
-
-from __future__ import annotations
+"""Convert an episode to the form that the report shows: turn by turn, with compressed pictures."""
 
 import base64
 import io
@@ -12,14 +10,14 @@ from typing import Any
 from PIL import Image
 
 from truegym.core.llm.client import Message
-from truegym.core.llm.conversation import pictures_of, text_of
-from truegym.rollouts.store.records import Episode
-from truegym.rollouts.store.run_folder import Run
+from truegym.core.llm.conversation import get_picture_paths, get_text
+from truegym.rollouts.store.records import EpisodeRecord
+from truegym.rollouts.store.run_folder import RunFolder
 
-_LARGEST_PICTURE = (1280, 1280)
+_MAX_PICTURE_SIZE = (1280, 1280)
 
 
-class Pictures:
+class PictureEmbedder:
     """Puts each distinct picture in the page once, up to a limit."""
 
     def __init__(self, limit: int) -> None:
@@ -27,8 +25,8 @@ class Pictures:
         self._known: dict[str, dict[str, Any]] = {}
         self._new: list[tuple[str, str]] = []
 
-    def view(self, path: Path) -> dict[str, Any]:
-        """The picture's id in the page and its original size, or why it is not there."""
+    def embed(self, path: Path) -> dict[str, Any]:
+        """Return the picture's id in the page and its original size, or why it was left out."""
         if path.name in self._known:
             return self._known[path.name]
         if len(self._known) >= self._limit:
@@ -38,7 +36,7 @@ class Pictures:
                 picture, size = original.convert("RGB"), original.size
         except OSError:
             return {"absent": f"{path.name} is missing from the run's pictures folder, or damaged."}
-        picture.thumbnail(_LARGEST_PICTURE)
+        picture.thumbnail(_MAX_PICTURE_SIZE)
         packed, name = io.BytesIO(), f"picture-{len(self._known)}"
         picture.save(packed, "WEBP", quality=75, method=2)
         self._new.append((name, base64.b64encode(packed.getvalue()).decode()))
@@ -46,36 +44,36 @@ class Pictures:
         return self._known[path.name]
 
     def take_new(self) -> list[tuple[str, str]]:
-        """The pictures not yet written, each with its id."""
+        """Return the pictures that were embedded since the last call, each with its id."""
         new, self._new = self._new, []
         return new
 
 
-def episode_view(run: Run, episode: Episode, pictures: Pictures) -> dict[str, Any]:
-    def seen(messages: Sequence[Message]) -> dict[str, Any]:
-        return {
-            "text": "\n".join(filter(None, map(text_of, messages))),
-            "pictures": [pictures.view(run.picture(name)) for each in messages for name in pictures_of(each)],
-        }
+def build_episode_view(run: RunFolder, episode: EpisodeRecord, pictures: PictureEmbedder) -> dict[str, Any]:
+    def build_view(messages: Sequence[Message]) -> dict[str, Any]:
+        paths = [run.locate_picture(name) for each in messages for name in get_picture_paths(each)]
+        text = "\n".join(filter(None, map(get_text, messages)))
+        return {"text": text, "pictures": [pictures.embed(path) for path in paths]}
 
     messages = episode.messages
-    replies = [place for place, message in enumerate(messages) if message["role"] == "assistant"]
+    replies = [index for index, message in enumerate(messages) if message["role"] == "assistant"]
     ends = [*replies, len(messages)]
     steps = {
         step.message: (step, action) for step, action in zip(episode.steps, episode.actions, strict=True)
     }
-    opening, turns = seen(messages[1 : ends[0]]), []
-    for place, end in zip(replies, ends[1:], strict=True):
-        turn: dict[str, Any] = {"said": text_of(messages[place]), "seen": seen(messages[place + 1 : end])}
-        if place in steps:
-            step, action = steps[place]
-            if turn["said"] == json.dumps(action, ensure_ascii=False):
-                turn["said"] = ""
+    opening, turns = build_view(messages[1 : ends[0]]), []
+    for index, end in zip(replies, ends[1:], strict=True):
+        observed = build_view(messages[index + 1 : end])
+        turn: dict[str, Any] = {"reply": get_text(messages[index]), "observed": observed}
+        if index in steps:
+            step, action = steps[index]
+            if turn["reply"] == json.dumps(action, ensure_ascii=False):
+                turn["reply"] = ""
             fields = [[name, _as_text(value)] for name, value in action.items()]
             turn |= {"action": fields, **step.model_dump(exclude={"message"})}
         turns.append(turn)
     tokens = [episode.prompt_tokens, episode.completion_tokens]
-    return {"system": text_of(messages[0]), "opening": opening, "turns": turns, "tokens": tokens}
+    return {"system": get_text(messages[0]), "opening": opening, "turns": turns, "tokens": tokens}
 
 
 def _as_text(value: object) -> str:

@@ -1,87 +1,82 @@
-"""Play episodes on one session, trying again after a fault, so that no fault becomes a score."""
-
-from __future__ import annotations
+"""Play episodes on one session. After a fault an episode starts again, so that no fault becomes a score."""
 
 from contextlib import suppress
 from threading import Event
-from typing import Self
 
 from truegym.core.errors import BadInput, Fault, TruegymError
 from truegym.core.llm.client import EndpointFailed, EndpointRefused
-from truegym.core.llm.conversation import Transcript, fields_of, system_message
+from truegym.core.llm.conversation import Transcript, build_system_message, dump_action
 from truegym.core.tasks.ids import hashed_random
 from truegym.core.text import clip, printable
 from truegym.envs import registry
-from truegym.rollouts.agents.base import Agent, Scene
+from truegym.rollouts.agents.base import Agent, AgentContext
 from truegym.rollouts.agents.model import OutOfTokens
-from truegym.rollouts.plan import Job
 from truegym.rollouts.runners.sessions import Session, open_session
-from truegym.rollouts.store.records import Episode, Failure, Outcome, Played, Step, ending_of
+from truegym.rollouts.schedule import Job
+from truegym.rollouts.store.records import (
+    EpisodeRecord,
+    FailureRecord,
+    FinishedEpisode,
+    JobResult,
+    StepRecord,
+    classify_ending,
+)
 
-_PAUSES_BEFORE_RETRIES = (0.2, 1.0)
-# A longer `Retry-After` is a spent quota: the user should hear of it, not watch a bar that stands still.
-_LONGEST_WAIT_SECONDS = 600
+_RETRY_DELAYS_S = (0.2, 1.0)
+# A longer `Retry-After` means that a quota is used up. The run then stops, so that the user finds out.
+_MAX_RETRY_AFTER_S = 600
 
 
-class Player:
-    """Belongs to one thread. With a `url`, an agent that sees inside plays a local twin of each episode."""
+class EpisodeRunner:
+    """For use by one thread. With a `url`, an agent that needs a local environment also plays a copy."""
 
     def __init__(self, env: str, agent: Agent, url: str | None, seed: int | None, stop: Event) -> None:
         self._spec = registry.load(env)
-        self._agent, self._url, self._seed, self._stop = agent, url, seed, stop
+        self._agent, self._seed, self._stop = agent, seed, stop
+        # The session that is scored comes first, and then the local copy if there is one.
+        self._urls = [url, None] if url and agent.needs_local_env else [url]
         self._sessions: list[Session] = []
 
-    def play(self, job: Job) -> Outcome:
-        """The episode, or why it has no score. Raises only what must end the whole run."""
-        pauses = iter(_PAUSES_BEFORE_RETRIES)
+    def play(self, job: Job) -> JobResult:
+        """Return the episode, or why it has no score. Only an error that must stop the run is raised."""
+        delays = iter(_RETRY_DELAYS_S)
         while True:
             try:
                 return self._play_once(job)
             except EndpointRefused:
                 raise
             except (BadInput, OutOfTokens) as error:
-                return _failure(job, error, systemic=False)
+                return _record_failure(job, error, systemic=False)
             except Exception as error:
                 self.close()
-                pause = next(pauses, None)
-                # Also after the last try, since the next episode would ask at once.
-                if self._stop.wait(max(pause or 0, _wait_asked_by(error))) or pause is None:
-                    return _failure(job, error, systemic=True)
+                delay = next(delays, None)
+                # `Retry-After` applies after the last attempt too, or the next episode would ask at once.
+                if self._stop.wait(max(delay or 0, _get_retry_after(error))) or delay is None:
+                    return _record_failure(job, error, systemic=True)
 
     def close(self) -> None:
         while self._sessions:
-            with suppress(Exception):  # a session that broke may not close cleanly either
+            with suppress(Exception):  # a broken session may fail to close as well
                 self._sessions.pop().close()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
-    def _opened(self) -> list[Session]:
-        """The session that is scored, then its twin if there is one."""
-        hosts = [self._url, None] if self._url and self._agent.sees_inside else [self._url]
-        for host in hosts[len(self._sessions) :]:
-            self._sessions.append(open_session(self._spec.name, host))
-        return self._sessions
-
-    def _play_once(self, job: Job) -> Played:
-        sessions = self._opened()
+    def _play_once(self, job: Job) -> FinishedEpisode:
+        agent, sessions = self._agent, self._sessions
+        for url in self._urls[len(sessions) :]:
+            sessions.append(open_session(self._spec.name, url))
         observation, *_ = [session.reset(**job.arguments) for session in sessions]
-        transcript = Transcript([system_message(self._spec.environment.action_type, self._agent.calls_tools)])
-        transcript.observe(observation)
-        stream = hashed_random("agent", self._seed, observation.task_id, job.rollout)
-        inside = sessions[-1] if self._agent.sees_inside else None
-        scene = Scene(self._spec, observation, transcript, stream, inside)
+        transcript = Transcript([build_system_message(self._spec.environment.action_type, agent.calls_tools)])
+        transcript.add_observation(observation)
+        rng = hashed_random("agent", self._seed, observation.task_id, job.rollout)
+        local_env = sessions[-1] if agent.needs_local_env else None
+        context = AgentContext(self._spec, observation, transcript, rng, local_env)
         actions, steps = [], []
-        for action in () if observation.done else self._agent.play(scene):
+        for action in () if observation.done else agent.play(context):
             if self._stop.is_set():
                 raise Fault("the run was stopped")
-            actions.append(fields_of(action))
+            actions.append(dump_action(action))
             observation, *_ = [session.step(action) for session in sessions]
             steps.append(
-                Step(
+                StepRecord(
                     message=len(transcript.messages) - 1,
                     reward=observation.reward or 0.0,
                     score=observation.score,
@@ -89,11 +84,11 @@ class Player:
                     pointer=observation.metadata.get("pointer"),
                 )
             )
-            scene.observation = observation
-            transcript.observe(observation)
+            context.observation = observation
+            transcript.add_observation(observation)
             if observation.done:
                 break
-        episode = Episode(
+        episode = EpisodeRecord(
             number=job.number,
             env=job.env,
             task_id=observation.task_id,
@@ -101,7 +96,7 @@ class Player:
             rollout=job.rollout,
             score=observation.score,
             success=observation.success,
-            ending=ending_of(observation.done, len(steps)),
+            ending=classify_ending(observation.done, len(steps)),
             replies=transcript.replies,
             unparsed=transcript.unparsed,
             prompt_tokens=transcript.prompt_tokens,
@@ -110,19 +105,19 @@ class Player:
             steps=steps,
             messages=transcript.messages,
         )
-        return Played(episode, transcript.pictures)
+        return FinishedEpisode(episode, transcript.pictures)
 
 
-def _wait_asked_by(error: Exception) -> float:
+def _get_retry_after(error: Exception) -> float:
     seconds = error.retry_after if isinstance(error, EndpointFailed) else 0
-    if seconds > _LONGEST_WAIT_SECONDS:
+    if seconds > _MAX_RETRY_AFTER_S:
         raise Fault(f"{error}\nIt asks for a wait of {seconds:,.0f} s; after that, the same command resumes.")
     return seconds
 
 
-def _failure(job: Job, error: Exception, systemic: bool) -> Failure:
+def _record_failure(job: Job, error: Exception, systemic: bool) -> FailureRecord:
     cause = str(error) if isinstance(error, TruegymError) else f"{type(error).__name__}: {error}"
-    return Failure(
+    return FailureRecord(
         number=job.number,
         env=job.env,
         difficulty=job.difficulty,

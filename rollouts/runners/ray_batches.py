@@ -1,6 +1,4 @@
-"""Play jobs in batches on Ray's workers. Only the driver writes, so the records are those of a local run."""
-
-from __future__ import annotations
+"""Play jobs in batches on Ray's workers. Only the driver writes, so the records equal a local run's."""
 
 import pickle
 from collections.abc import Iterator
@@ -12,57 +10,57 @@ from typing import Any
 
 from truegym.core.errors import Fault, TruegymError
 from truegym.envs import registry
-from truegym.rollouts.plan import Job
 from truegym.rollouts.runners.ray_cluster import call_on_worker
-from truegym.rollouts.runners.threads import Deliver, Execution, play_on_threads
-from truegym.rollouts.settings import Settings
-from truegym.rollouts.store.records import Outcome
+from truegym.rollouts.runners.threads import OnResult, RunnerOptions, play_on_threads
+from truegym.rollouts.schedule import Job
+from truegym.rollouts.settings import RunSettings
+from truegym.rollouts.store.records import JobResult
 
-# Enough to pay for opening a session, few enough that a lost worker loses little.
-_JOBS_A_THREAD = 4
-_RETRIES_OF_A_LOST_BATCH = 5
+# Enough to make opening a session worthwhile, and few enough that a lost worker costs little.
+_JOBS_PER_THREAD = 4
+_MAX_BATCH_RETRIES = 5
 
 
-def cluster_cores(ray: Any) -> int:
+def count_cluster_cores(ray: Any) -> int:
     return max(1, int(ray.cluster_resources().get("CPU", 1)))
 
 
 def play_on_ray(
-    ray: Any, jobs: Iterator[Job], settings: Settings, execution: Execution, deliver: Deliver
+    ray: Any, jobs: Iterator[Job], settings: RunSettings, options: RunnerOptions, on_result: OnResult
 ) -> None:
-    """Play one environment's jobs, `execution.concurrency` at a time over the whole cluster."""
-    concurrency = execution.concurrency or 1
-    workers = min(concurrency, cluster_cores(ray))
-    share = replace(execution, concurrency=concurrency // workers)
-    batch_size = concurrency // workers * _JOBS_A_THREAD
-    play = ray.remote(num_cpus=1, max_retries=_RETRIES_OF_A_LOST_BATCH)(call_on_worker)
+    """Play one environment's jobs, `options.concurrency` at a time across the whole cluster."""
+    concurrency = options.concurrency or 1
+    workers = min(concurrency, count_cluster_cores(ray))
+    worker_options = replace(options, concurrency=concurrency // workers)
+    batch_size = concurrency // workers * _JOBS_PER_THREAD
+    play = ray.remote(num_cpus=1, max_retries=_MAX_BATCH_RETRIES)(call_on_worker)
     running: list[Any] = []
     while True:
         while len(running) < workers and (batch := list(islice(jobs, batch_size))):
-            running.append(play.remote(pickle.dumps(partial(_play_batch, batch, settings, share))))
+            running.append(play.remote(pickle.dumps(partial(_play_batch, batch, settings, worker_options))))
         if not running:
             return
         [ready], running = ray.wait(running)
         try:
-            outcomes, error = ray.get(ready)
-        except ray.exceptions.RayError as lost:
-            raise Fault(f"a batch failed on Ray; the same command resumes: {lost}") from None
-        for outcome in outcomes:
-            deliver(outcome)
+            results, error = ray.get(ready)
+        except ray.exceptions.RayError as ray_error:
+            raise Fault(f"a batch failed on Ray; the same command resumes: {ray_error}") from None
+        for result in results:
+            on_result(result)
         if error:
             raise error
 
 
 def _play_batch(
-    jobs: list[Job], settings: Settings, execution: Execution
-) -> tuple[list[Outcome], TruegymError | None]:
-    """The outcomes, beside any error that ends the run: raising it would lose them, and Ray would log it."""
-    outcomes: list[Outcome] = []
+    jobs: list[Job], settings: RunSettings, options: RunnerOptions
+) -> tuple[list[JobResult], TruegymError | None]:
+    """An error that stops the run is returned. Raising it would lose the results, and Ray would log it."""
+    results: list[JobResult] = []
     try:
-        if execution.url is None:
+        if options.url is None:  # stop the run at once if this node can't run the environment
             registry.load(jobs[0].env).make().close()
-        with closing(execution.agent(settings)) as agent:
-            play_on_threads(iter(jobs), agent, execution, settings.seed, outcomes.append)
+        with closing(options.make_agent(settings)) as agent:
+            play_on_threads(iter(jobs), agent, options, settings.seed, results.append)
     except TruegymError as error:
-        return outcomes, error
-    return outcomes, None
+        return results, error
+    return results, None

@@ -1,6 +1,4 @@
-"""Join a Ray cluster, or start a private one that talks to nothing but this machine."""
-
-from __future__ import annotations
+"""Join a Ray cluster, or start a private one that connects only to this machine."""
 
 import logging
 import os
@@ -16,20 +14,20 @@ from truegym.core.machine import cores
 from truegym.server.lean_openenv import defer_heavy_imports
 
 LOCAL = "local"
-# Without a dashboard, Ray's API server only asks the clouds' metadata services where it runs, even with
-# usage statistics off. No setting turns it off, so this private method is patched out.
+# Even with the dashboard and usage statistics off, Ray starts an API server, which queries the clouds'
+# metadata services. No setting prevents that, so this private method is patched out.
 _START_API_SERVER = "ray._private.node.Node.start_api_server"
-# The versions in which that method starts it. Read Ray's source before raising this and the `ray` extra.
+# The versions for which that patch is known to work. Read Ray's source before raising it and the extra.
 MIN_RAY, MAX_RAY = (2, 40), (2, 61)
 _OBJECT_STORE_BYTES = 512 * 2**20
 
 
 @contextmanager
 def ray_cluster(address: str = LOCAL) -> Iterator[Any]:
-    """The `ray` module, connected. A connection that the caller made already is used, and left open."""
+    """Yield the `ray` module, connected. If the caller is already connected, that connection stays open."""
     if address == LOCAL:
         os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-        # Ray's switch for a one-machine cluster on loopback, on any system. It is read at import.
+        # Despite its name, this keeps the cluster on loopback on any system. Ray reads it at import.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     try:
         import ray
@@ -49,7 +47,7 @@ def ray_cluster(address: str = LOCAL) -> Iterator[Any]:
 
 
 def call_on_worker(pickled_call: bytes) -> Any:
-    """Run a call in a Ray worker. It comes pickled, since unpickling it is what imports OpenEnv."""
+    """Run a call in a Ray worker. Unpickling it imports OpenEnv, so the heavy imports are deferred first."""
     defer_heavy_imports()
     return pickle.loads(pickled_call)()
 
@@ -71,9 +69,9 @@ def _start(ray: Any) -> None:
 
 
 def _require_patchable(ray: Any) -> None:
-    is_checked = MIN_RAY <= tuple(map(int, ray.__version__.split(".")[:2])) <= MAX_RAY
+    is_supported = MIN_RAY <= tuple(map(int, ray.__version__.split(".")[:2])) <= MAX_RAY
     try:
-        is_patchable = is_checked and callable(pkgutil.resolve_name(_START_API_SERVER))
+        is_patchable = is_supported and callable(pkgutil.resolve_name(_START_API_SERVER))
     except (AttributeError, ImportError):
         is_patchable = False
     if not is_patchable:

@@ -1,7 +1,5 @@
 """One way to drive an environment, whether it runs in this process or on a server."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,10 +14,10 @@ from truegym.core.text import without_secrets
 from truegym.envs import registry
 from truegym.envs.spec import EnvSpec
 
-# A step may wait its turn for the compiler or the browser on a busy server.
-_WAIT_SECONDS = 300
-# OpenEnv's client gives a server's error only as text.
-_CALLERS_MISTAKE = re.compile(r"Server error: (.*) \(code: VALIDATION_ERROR\)$", re.DOTALL)
+# A step may have to queue for the compiler or the browser on a busy server.
+_TIMEOUT_S = 300
+# OpenEnv's client reports a server's error only as text.
+_VALIDATION_ERROR = re.compile(r"Server error: (.*) \(code: VALIDATION_ERROR\)$", re.DOTALL)
 
 
 class Session(Protocol):
@@ -32,8 +30,8 @@ class Session(Protocol):
     def close(self) -> None: ...
 
 
-def open_session(name: str, url: str | None = None) -> Session:
-    """A session of the environment `name`: on the truegym server at `url`, or else in this process."""
+def open_session(name: str, url: str | None) -> Session:
+    """Open a session of the environment `name`, on the truegym server at `url` or else in this process."""
     spec = registry.load(name)
     if url is not None:
         return RemoteSession(spec, url)
@@ -42,30 +40,30 @@ def open_session(name: str, url: str | None = None) -> Session:
 
 
 class RemoteSession:
-    """A WebSocket session that gives typed observations, and the errors that a local one would raise."""
+    """A WebSocket session that returns typed observations and raises the same errors as a local one."""
 
     def __init__(self, spec: EnvSpec[Any], url: str) -> None:
-        self._url = f"{_root(url, spec.name)}/{spec.name}"
-        client: GymClient[GymAction, GymObservation] = GymClient(self._url, message_timeout_s=_WAIT_SECONDS)
+        self._url = f"{_to_server_url(url, spec.name)}/{spec.name}"
+        client: GymClient[GymAction, GymObservation] = GymClient(self._url, message_timeout_s=_TIMEOUT_S)
         client.observation_type = spec.environment.observation_type
         self._client = client.sync()
 
     def reset(self, **arguments: Any) -> GymObservation:
         try:
-            return self._exchange(lambda: self._client.reset(**arguments))
+            return self._request(lambda: self._client.reset(**arguments))
         except Fault as fault:
-            # Only here: a step is refused that way when the client has reconnected to a new session.
-            if mistake := _CALLERS_MISTAKE.search(str(fault)):
-                raise BadInput(mistake[1]) from None
+            # Not for steps: they get this error when the client has reconnected, which is a fault.
+            if invalid := _VALIDATION_ERROR.search(str(fault)):
+                raise BadInput(invalid[1]) from None
             raise
 
     def step(self, action: GymAction) -> GymObservation:
-        return self._exchange(lambda: self._client.step(action))
+        return self._request(lambda: self._client.step(action))
 
     def close(self) -> None:
         self._client.close()
 
-    def _exchange(self, call: Callable[[], Any]) -> GymObservation:
+    def _request(self, call: Callable[[], Any]) -> GymObservation:
         try:
             observation: GymObservation = call().observation
         except Exception as error:  # OpenEnv raises RuntimeError, and lets its socket's own errors through
@@ -74,8 +72,8 @@ class RemoteSession:
 
 
 @dataclass(frozen=True)
-class Offer:
-    """An environment as its host provides it."""
+class EnvStatus:
+    """An environment's version and availability on the machine that will run it."""
 
     version: str
     unavailable: str | None
@@ -83,28 +81,28 @@ class Offer:
     sandbox: str | None
 
 
-def offer(name: str, url: str | None = None) -> Offer:
-    """What this machine, or the server at `url`, says of the environment `name`."""
+def fetch_env_status(name: str, url: str | None) -> EnvStatus:
+    """Ask the server at `url`, or else this machine, about the environment `name`."""
     spec = registry.load(name)
     if url is None:
         from truegym.core import sandbox
 
         level = sandbox.level() if spec.sandboxed else None
-        return Offer(spec.environment.version, spec.unavailable(), spec.capacity(), level)
-    address = f"{_root(url, name)}/envs"
+        return EnvStatus(spec.environment.version, spec.unavailable(), spec.capacity(), level)
+    address = f"{_to_server_url(url, name)}/envs"
     try:
         listing = httpx.get(address, timeout=60).raise_for_status().json()
         entry = next((entry for entry in listing if entry["name"] == name), None)
         if entry is None:
-            return Offer("", f"{without_secrets(url)} does not serve it", 0, None)
-        return Offer(entry["version"], entry["reason"], entry["max_sessions"], entry["sandbox"])
+            return EnvStatus("", f"{without_secrets(url)} does not serve it", 0, None)
+        return EnvStatus(entry["version"], entry["reason"], entry["max_sessions"], entry["sandbox"])
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError, TypeError) as error:
         cause = str(error).partition("\n")[0] or type(error).__name__
         raise BadInput(without_secrets(f"no truegym server answers at {address}: {cause}")) from None
 
 
-def _root(url: str, name: str) -> str:
-    """The server's own address, from that or from one of its environments'."""
+def _to_server_url(url: str, name: str) -> str:
+    """The server's base URL. `url` may also be that of the environment `name` on it."""
     scheme, _, rest = url.rstrip("/").rpartition("://")
     scheme = {"": "http", "ws": "http", "wss": "https"}.get(scheme, scheme)
     return f"{scheme}://{rest.removesuffix(f'/{name}')}"

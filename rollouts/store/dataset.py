@@ -1,42 +1,41 @@
-"""A run's successful episodes as conversations for supervised training."""
-
-from __future__ import annotations
+"""Write runs' successful episodes as conversations for supervised training."""
 
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from truegym.core.errors import BadInput
 from truegym.core.llm.client import Message
-from truegym.core.llm.conversation import pictures_of, system_message, text_of
+from truegym.core.llm.conversation import build_system_message, get_picture_paths, get_text
 from truegym.envs import registry
-from truegym.rollouts.plan import digest
-from truegym.rollouts.store.records import Episode
-from truegym.rollouts.store.run_folder import Run, output_file
+from truegym.rollouts.schedule import hash_json
+from truegym.rollouts.store.records import EpisodeRecord
+from truegym.rollouts.store.run_folder import RunFolder, open_output
 
 
-def write_dataset(runs: Sequence[Run], out: Path, min_score: float = 0, tools: bool = False) -> Counter[Path]:
-    """Write each distinct successful episode as a line, and count the lines of each file.
+def write_dataset(runs: Sequence[RunFolder], out: Path, min_score: float, tools: bool) -> Counter[Path]:
+    """Write one line per distinct successful episode, and return the number of lines in each file.
 
-    Episodes with pictures go to a file of their own, since a trainer takes one kind or the other.
+    Episodes with pictures go to a separate file, since a trainer takes either text or vision data.
     """
     written: Counter[Path] = Counter()
     files: dict[Path, BinaryIO] = {}
     seen: set[str] = set()
     with ExitStack() as stack:
         for run in runs:
-            for episode in run.episodes():
-                play = digest([episode.task_id, episode.actions])
-                if not episode.success or episode.score < min_score or play in seen:
+            for episode in run.read_episodes():
+                key = hash_json([episode.task_id, episode.actions])
+                if not episode.success or episode.score < min_score or key in seen:
                     continue
-                seen.add(play)
-                row = _row(run, episode, tools)
+                seen.add(key)
+                row = _build_row(run, episode, tools)
                 path = out.with_suffix(f".vision{out.suffix}") if "images" in row else out
                 if path not in files:
-                    files[path] = stack.enter_context(output_file(path))
+                    files[path] = stack.enter_context(open_output(path))
                 files[path].write(json.dumps(row, ensure_ascii=False).encode() + b"\n")
                 written[path] += 1
     if not written:
@@ -45,14 +44,12 @@ def write_dataset(runs: Sequence[Run], out: Path, min_score: float = 0, tools: b
     return written
 
 
-def _row(run: Run, episode: Episode, tools: bool) -> dict[str, Any]:
+def _build_row(run: RunFolder, episode: EpisodeRecord, tools: bool) -> dict[str, Any]:
     action_type = registry.load(episode.env).environment.action_type
-    turns = [
-        (system_message(action_type, tools), []),
-        *_turns(episode, action_type.tool_name if tools else None),
-    ]
+    tool = action_type.tool_name if tools else None
+    turns = [(build_system_message(action_type, tools), []), *_list_turns(episode, tool)]
     row: dict[str, Any] = {"env": episode.env, "task_id": episode.task_id, "score": episode.score}
-    if images := [str(run.picture(name).resolve()) for _, pictures in turns for name in pictures]:
+    if images := [str(run.locate_picture(name).resolve()) for _, pictures in turns for name in pictures]:
         row["images"] = images
         for message, pictures in turns:
             text = {"type": "text", "text": message["content"]}
@@ -62,29 +59,24 @@ def _row(run: Run, episode: Episode, tools: bool) -> dict[str, Any]:
     return {**row, "messages": [message for message, _ in turns]}
 
 
-def _turns(episode: Episode, tool: str | None) -> Iterator[tuple[Message, list[str]]]:
-    """Each message with its pictures. Replies that held no action, and the last observation, are left out."""
+def _list_turns(episode: EpisodeRecord, tool: str | None) -> Iterator[tuple[Message, list[str]]]:
+    """Each message with its pictures. Replies without an action and the last observation are left out."""
     messages = episode.messages
-    shown_from = 1
+    start = 1
     for action, step in zip(episode.actions, episode.steps, strict=True):
-        shown = _until_a_reply(messages[shown_from : step.message])
-        role = "tool" if tool and shown_from > 1 else "user"
-        pictures = [name for message in shown for name in pictures_of(message)]
-        yield {"role": role, "content": text_of(shown[0])}, pictures
-        yield _reply(messages[step.message], action, tool), []
-        shown_from = step.message + 1
+        observed = list(takewhile(lambda one: one["role"] != "assistant", messages[start : step.message]))
+        role = "tool" if tool and start > 1 else "user"
+        pictures = [name for message in observed for name in get_picture_paths(message)]
+        yield {"role": role, "content": get_text(observed[0])}, pictures
+        yield _convert_reply(messages[step.message], action, tool), []
+        start = step.message + 1
 
 
-def _until_a_reply(messages: list[Message]) -> list[Message]:
-    roles = [message["role"] for message in messages]
-    return messages[: roles.index("assistant")] if "assistant" in roles else messages
-
-
-def _reply(said: Message, action: dict[str, Any], tool: str | None) -> Message:
-    # Beside a tool call, the text is the model's reasoning; without one it holds the action itself.
-    called, text = "tool_calls" in said, text_of(said)
+def _convert_reply(reply: Message, action: dict[str, Any], tool: str | None) -> Message:
+    # In a reply with a tool call, the text is the model's reasoning. Otherwise it contains the action.
+    has_call, text = "tool_calls" in reply, get_text(reply)
     if tool:
         call = {"type": "function", "function": {"name": tool, "arguments": action}}
-        return {"role": "assistant", "content": text if called else "", "tool_calls": [call]}
-    content = f"{text}\n{json.dumps(action, ensure_ascii=False)}".lstrip() if called else text
+        return {"role": "assistant", "content": text if has_call else "", "tool_calls": [call]}
+    content = f"{text}\n{json.dumps(action, ensure_ascii=False)}".lstrip() if has_call else text
     return {"role": "assistant", "content": content}

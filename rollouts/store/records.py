@@ -1,20 +1,18 @@
-"""The stored forms of a run: its description, its episodes and its failures."""
+"""The records that a run stores: its description, its episodes and its failures."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from truegym.rollouts.settings import Settings
+from truegym.rollouts.settings import RunSettings
 
 FORMAT_VERSION = 1
 
 Ending = Literal["done", "agent_stopped", "nothing_to_do"]
 
 
-def ending_of(done: bool, steps: int) -> Ending:
+def classify_ending(done: bool, steps: int) -> Ending:
     return "agent_stopped" if not done else "done" if steps else "nothing_to_do"
 
 
@@ -22,17 +20,17 @@ class RunInfo(BaseModel):
     """`run.json`. Its format version covers every file of the folder."""
 
     format_version: int = FORMAT_VERSION
-    settings: Settings
+    settings: RunSettings
     env_versions: dict[str, str]
     sandbox_level: str | None = None
     own_tasks_digest: str | None = None
-    # Where and when it began. A run may go on elsewhere, so these are not compared.
+    # Where and when the run began. It may be resumed elsewhere, so these are not compared.
     url: str | None = None
     started: str = ""
 
 
-class Step(BaseModel):
-    """What came of one action. `message` is the place in `messages` of the reply that held it."""
+class StepRecord(BaseModel):
+    """The result of one action. `message` is the index in `messages` of the reply that contained it."""
 
     message: int
     reward: float
@@ -41,8 +39,8 @@ class Step(BaseModel):
     pointer: Any = None
 
 
-class Episode(BaseModel):
-    """A line of `episodes.jsonl`. It holds no clock or host, so equal play gives equal lines."""
+class EpisodeRecord(BaseModel):
+    """A line of `episodes.jsonl`. It has no time or host, so equal episodes give equal lines."""
 
     model_config = ConfigDict(ser_json_inf_nan="constants")
 
@@ -59,20 +57,20 @@ class Episode(BaseModel):
     prompt_tokens: int
     completion_tokens: int
     actions: list[dict[str, Any]]
-    steps: list[Step]
+    steps: list[StepRecord]
     messages: list[dict[str, Any]]
 
     @model_validator(mode="after")
-    def _parts_agree(self) -> Self:
-        replies = {place for place, message in enumerate(self.messages) if message.get("role") == "assistant"}
-        is_whole = self.messages and len(self.steps) == len(self.actions)
-        if not is_whole or any(step.message not in replies for step in self.steps):
+    def _check_consistency(self) -> Self:
+        replies = {index for index, message in enumerate(self.messages) if message.get("role") == "assistant"}
+        is_complete = self.messages and len(self.steps) == len(self.actions)
+        if not is_complete or any(step.message not in replies for step in self.steps):
             raise ValueError("its actions, steps and messages don't agree")
         return self
 
 
-class Failure(BaseModel):
-    """A line of `failures.jsonl`: an episode that has no score, through no fault of the agent's play."""
+class FailureRecord(BaseModel):
+    """A line of `failures.jsonl`: an episode that has no score, because an error ended it."""
 
     number: int
     env: str
@@ -80,16 +78,16 @@ class Failure(BaseModel):
     index: int
     rollout: int
     error: str
-    # Whether the cause lies outside this task, and may strike every other.
+    # Whether the cause is unrelated to this task, and so may affect every other one.
     systemic: bool = True
 
 
 @dataclass(frozen=True)
-class Played:
-    """A finished episode with the pictures that its messages name, by path in the run folder."""
+class FinishedEpisode:
+    """An episode with the pictures that its messages refer to, by their path in the run folder."""
 
-    episode: Episode
-    pictures: dict[str, bytes] = field(default_factory=dict)
+    episode: EpisodeRecord
+    pictures: dict[str, bytes]
 
 
-Outcome = Played | Failure
+JobResult = FinishedEpisode | FailureRecord

@@ -1,6 +1,4 @@
-"""Write a run folder: one writer at a time, and safe against a crash at any moment."""
-
-from __future__ import annotations
+"""Write a run folder. Only one process may write at a time, and it may crash at any moment."""
 
 import fcntl
 import json
@@ -8,8 +6,10 @@ import os
 import re
 import shutil
 import warnings
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain, count
 from pathlib import Path
 from time import monotonic
 from typing import Any, BinaryIO
@@ -19,16 +19,18 @@ from pydantic import BaseModel, ValidationError
 from truegym.core.errors import BadInput, Fault
 from truegym.core.files import replacing
 from truegym.core.text import clip
-from truegym.rollouts.plan import RunPlan
-from truegym.rollouts.store.records import Episode, Failure, Outcome, RunInfo
-from truegym.rollouts.store.run_folder import BOM, EPISODES_FILE, FAILURES_FILE, INFO_FILE, TASKS_FILE, Run
+from truegym.rollouts.schedule import RunSchedule
+from truegym.rollouts.store.records import EpisodeRecord, FailureRecord, JobResult, RunInfo
+from truegym.rollouts.store.run_folder import EPISODES_FILE, FAILURES_FILE, INFO_FILE, TASKS_FILE, RunFolder
 
 _LOCK_FILE = ".lock"
 _SYNC_INTERVAL_S = 2
 
+_Regrade = Callable[[EpisodeRecord], EpisodeRecord]
+
 
 class RunWriter:
-    """Appends outcomes, one caller at a time. `finished` marks each stored episode by its number."""
+    """Appends results, for one caller at a time. `finished[number]` is 1 for each stored episode."""
 
     def __init__(self, path: Path, finished: bytearray, episodes: BinaryIO, failures: BinaryIO) -> None:
         self.path = path
@@ -36,16 +38,16 @@ class RunWriter:
         self._episodes, self._failures = episodes, failures
         self._synced = monotonic()
 
-    def write(self, outcome: Outcome) -> None:
+    def write(self, result: JobResult) -> None:
         with _explain_write_errors(self.path):
-            if isinstance(outcome, Failure):
-                _append(self._failures, outcome)
+            if isinstance(result, FailureRecord):
+                _append(self._failures, result)
                 return
-            for name, picture in outcome.pictures.items():
+            for name, picture in result.pictures.items():
                 if not (self.path / name).exists():
-                    _write_whole(self.path / name, picture)
-            _append(self._episodes, outcome.episode)
-            self.finished[outcome.episode.number] = 1
+                    _write_atomically(self.path / name, picture)
+            _append(self._episodes, result.episode)
+            self.finished[result.episode.number] = 1
             if monotonic() - self._synced > _SYNC_INTERVAL_S:
                 self.sync()
 
@@ -56,23 +58,23 @@ class RunWriter:
 
 @contextmanager
 def open_for_writing(
-    path: Path, info: RunInfo, plan: RunPlan, regrade: Callable[[Episode], Episode]
+    path: Path, info: RunInfo, schedule: RunSchedule, regrade: _Regrade
 ) -> Iterator[RunWriter]:
-    """Start the run in `path`, or resume the one that is there. Its failures get another try."""
+    """Start a run in `path`, or resume the one that is there. Episodes that failed are played again."""
     with ExitStack() as files:
         with _explain_write_errors(path):
-            _refuse_foreign_folder(path)
+            _check_folder(path)
             path.mkdir(parents=True, exist_ok=True)
             _lock(files.enter_context((path / _LOCK_FILE).open("ab")), path)
-            if (path / INFO_FILE).exists() and _holds_episodes(path):
-                _refuse_other_settings(path, Run(path).info, info)
-                _upgrade(Run(path), info.env_versions, regrade)
+            if (path / INFO_FILE).exists() and _has_episodes(path):
+                _check_same_settings(path, RunFolder(path).info, info)
+                _upgrade(RunFolder(path), info.env_versions, regrade)
             else:
-                if plan.own_tasks:
-                    _write_whole(path / TASKS_FILE, json.dumps(plan.own_tasks, default=str).encode())
+                if schedule.own_tasks:
+                    _write_atomically(path / TASKS_FILE, json.dumps(schedule.own_tasks, default=str).encode())
                 _write_info(path, info)
             episodes = files.enter_context((path / EPISODES_FILE).open("ab", buffering=0))
-            finished = _find_finished(path, len(plan))
+            finished = _find_finished(path, len(schedule))
             _repair_last_line(path / EPISODES_FILE)
             failures = files.enter_context((path / FAILURES_FILE).open("wb", buffering=0))
         writer = RunWriter(path, finished, episodes, failures)
@@ -87,7 +89,7 @@ def _explain_write_errors(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise Fault(
-            f"can't write to {path}: {error.strerror}. What is there is kept; the same command resumes."
+            f"can't write to {path}: {error.strerror}. Stored episodes are kept; the same command resumes."
         ) from None
 
 
@@ -98,24 +100,22 @@ def _lock(file: BinaryIO, path: Path) -> None:
         raise BadInput(f"another run is writing to {path}; wait for it, or choose another --out") from None
 
 
-def _refuse_foreign_folder(path: Path) -> None:
+def _check_folder(path: Path) -> None:
     if path.is_file():
         raise BadInput(f"{path} is a file; --out takes a folder")
     if (path / INFO_FILE).exists():
-        Run(path)
+        RunFolder(path)  # refuses a format that this release can't read
     elif path.exists() and not (path / _LOCK_FILE).exists() and any(path.iterdir()):
-        raise BadInput(
-            f"{path} holds other files and no {INFO_FILE}; choose an empty or new folder for --out"
-        )
-    elif _holds_episodes(path):
-        raise BadInput(f"{path} holds episodes, but the {INFO_FILE} that says how they were played is gone")
+        raise BadInput(f"{path} holds other files and no {INFO_FILE}; give --out an empty or new folder")
+    elif _has_episodes(path):
+        raise BadInput(f"{path} holds episodes, but its {INFO_FILE}, which has their settings, is missing")
 
 
-def _holds_episodes(path: Path) -> bool:
+def _has_episodes(path: Path) -> bool:
     return (path / EPISODES_FILE).exists() and (path / EPISODES_FILE).stat().st_size > 0
 
 
-def _refuse_other_settings(path: Path, stored: RunInfo, given: RunInfo) -> None:
+def _check_same_settings(path: Path, stored: RunInfo, given: RunInfo) -> None:
     may_differ = {"url", "started", "env_versions"}
     before, now = (dict(_flatten(info.model_dump(exclude=may_differ))) for info in (stored, given))
     changes = [
@@ -128,34 +128,36 @@ def _refuse_other_settings(path: Path, stored: RunInfo, given: RunInfo) -> None:
         raise BadInput(f"{path} holds a run with other settings: {'; '.join(changes[:5])}. Use a new --out.")
 
 
-def _upgrade(run: Run, versions: dict[str, str], regrade: Callable[[Episode], Episode]) -> None:
-    """Regrade the episodes of environments that have a new version, so that one run has one grader.
+def _upgrade(run: RunFolder, versions: dict[str, str], regrade: _Regrade) -> None:
+    """Regrade the episodes of each environment whose version has changed, so that a run has one grader.
 
-    `run.json` changes last, so after a crash the next try does the same again.
+    `run.json` is updated last, so after a crash the next attempt regrades them again.
     """
     outdated = {env: old for env, old in run.info.env_versions.items() if old != versions.get(env)}
     if not outdated:
         return
     label = re.sub(r"[^\w.]+", "-", " ".join(f"{env} {old}" for env, old in outdated.items()))
     episodes, backup = run.path / EPISODES_FILE, run.path / f"episodes.{label}.jsonl"
+    # An existing backup may lack episodes that were played since, and may have some that were deleted.
+    numbered = (backup.with_suffix(f".{number}.jsonl") for number in count(2))
+    backup = next(name for name in chain([backup], numbered) if not name.exists())
     changes = ", ".join(f"{env} version {old} (now {versions.get(env)})" for env, old in outdated.items())
-    warnings.warn(
-        f"{run.path} played {changes}. Regrading it; {backup.name} keeps the old scores.", stacklevel=2
-    )
-    if not backup.exists():
-        with episodes.open("rb") as original, replacing(backup) as copy:
-            shutil.copyfileobj(original, copy)
+    message = f"{run.path} played {changes}. Regrading it; {backup.name} keeps the old scores."
+    warnings.warn(message, stacklevel=2)
     with replacing(episodes) as file:
-        for episode in run.episodes():
+        for episode in run.read_episodes():
             try:
                 _append(file, regrade(episode) if episode.env in outdated else episode)
             except BadInput as error:
-                raise BadInput(f"{episodes}: can't regrade episode {episode.number}: {error}") from None
+                problem = f"{episodes}: can't regrade episode {episode.number}: {error}"
+                raise BadInput(f"{problem}. Delete its line to have it played again.") from None
+        with episodes.open("rb") as original, replacing(backup) as copy:
+            shutil.copyfileobj(original, copy)
     _write_info(run.path, run.info.model_copy(update={"env_versions": versions}))
 
 
 def _write_info(path: Path, info: RunInfo) -> None:
-    _write_whole(path / INFO_FILE, info.model_dump_json(indent=2).encode() + b"\n")
+    _write_atomically(path / INFO_FILE, info.model_dump_json(indent=2).encode() + b"\n")
 
 
 def _flatten(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -166,19 +168,18 @@ def _flatten(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, obje
             yield f"{prefix}{name}", value
 
 
-def _find_finished(path: Path, planned: int) -> bytearray:
-    finished = bytearray(planned)
-    for episode in Run(path).episodes():
-        if not 0 <= episode.number < planned or finished[episode.number]:
-            raise BadInput(
-                f"{path / EPISODES_FILE} holds episode {episode.number} twice, or from another run"
-            )
+def _find_finished(path: Path, total: int) -> bytearray:
+    finished = bytearray(total)
+    for episode in RunFolder(path).read_episodes():
+        if not 0 <= episode.number < total or finished[episode.number]:
+            problem = "appears twice, or belongs to another run"
+            raise BadInput(f"{path / EPISODES_FILE}: episode {episode.number} {problem}")
         finished[episode.number] = 1
     return finished
 
 
 def _repair_last_line(path: Path) -> None:
-    """End the file on a line break: drop a torn line, and close one that lacks only the break."""
+    """Make the file end with a line break: add a missing one, or drop an incomplete last record."""
     with path.open("r+b") as file:
         last = b"\n"
         for last in file:  # noqa: B007
@@ -186,7 +187,7 @@ def _repair_last_line(path: Path) -> None:
         if last.endswith(b"\n"):
             return
         try:
-            Episode.model_validate_json(last.removeprefix(BOM))
+            EpisodeRecord.model_validate_json(last.removeprefix(BOM_UTF8))
         except ValidationError:
             file.truncate(file.tell() - len(last))
         else:
@@ -199,7 +200,7 @@ def _append(file: BinaryIO, record: BaseModel) -> None:
         line = line[file.write(line) :]
 
 
-def _write_whole(path: Path, content: bytes) -> None:
+def _write_atomically(path: Path, content: bytes) -> None:
     path.parent.mkdir(exist_ok=True)
     with replacing(path, durable=False) as file:
         file.write(content)

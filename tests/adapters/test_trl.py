@@ -118,9 +118,9 @@ def test_the_sft_example_trains_on_a_dataset_and_only_on_its_actions(form, tiny_
     truegym("dataset", "run", *form)
     trainer = run_example("sft.py", monkeypatch, "run/dataset.jsonl", "--model", tiny_model)
     labels = trainer.data_collator([trainer.train_dataset[0]])["labels"][0]
-    learnt = trainer.processing_class.decode(labels[labels >= 0])
+    learned = trainer.processing_class.decode(labels[labels >= 0])
     assert trainer.state.global_step == 2
-    assert '{"add": 3}' in learnt and "target" not in learnt and ("<tool_call>" in learnt) == bool(form)
+    assert '{"add": 3}' in learned and "target" not in learned and ("<tool_call>" in learned) == bool(form)
     shown = trainer.processing_class.decode(trainer.train_dataset[1]["input_ids"])
     assert '{"rule": "fold", "node": ' in shown and '"add"' not in shown
 
@@ -195,7 +195,7 @@ def test_each_environment_has_one_tool_with_its_actions_fields_and_pays_the_refe
     assert env.get_reward() >= 0.99 - spec.score_tolerance
 
 
-def test_bad_arguments_get_a_correction_and_an_instance_starts_afresh():
+def test_bad_arguments_get_a_correction_and_an_instance_can_be_reset():
     env = environment_factory("toy")()
     env.reset(task='{"target": 3}')
     assert "Not a valid action" in env.count(self=1, add="many")
@@ -220,7 +220,7 @@ def test_a_rollout_by_url_survives_a_dropped_socket_and_frees_its_session():
             env = environment_factory("toy", url=server.url)()
             env.reset(task='{"target": 6}')
             env.count(add=3)
-            env._link._session._client.disconnect()
+            env._session._session._client.disconnect()
             env.count(add=3)
             assert env.get_reward() == 1
             del env

@@ -38,7 +38,7 @@ def complete(endpoint, retries=2, timeout=60):
     [fails(429), fails(500), fails(503), HANGS, DROPS, says(None), Answer("<html>"), Answer({"choices": []})],
     ids=["429", "500", "503", "hang", "drop", "null content", "not JSON", "no choice"],
 )
-def test_a_passing_fault_is_retried_and_a_lasting_one_is_an_error(fault):
+def test_a_temporary_fault_is_retried_and_a_persistent_one_is_an_error(fault):
     timeout = 2 if fault is HANGS else 60
     with scripted_endpoint(fault, says("fine")) as endpoint:
         assert complete(endpoint, timeout=timeout).text == "fine"
@@ -46,7 +46,7 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_is_an_error(fault):
         complete(endpoint, retries=0, timeout=timeout / 10)
 
 
-def test_retry_after_is_waited_out():
+def test_retry_after_is_respected():
     with scripted_endpoint(fails(429, retry_after=1), says("fine")) as endpoint:
         complete(endpoint)
     first, second = endpoint.requests
@@ -88,16 +88,16 @@ def test_a_long_context_a_wrong_key_and_other_errors_are_told_apart(status, mess
 
 
 @pytest.mark.parametrize(
-    ("header", "least", "most"),
+    ("header", "low", "high"),
     [(7, 7, 7), ("Fri, 01 Jan 2100 00:00:00 GMT", 1e6, 1e10), ("soon", 0, 0), ("nan", 0, 0), (-5, 0, 0)],
 )
-def test_a_failure_carries_the_wait_that_was_asked_for(header, least, most):
+def test_a_failure_carries_the_wait_that_was_asked_for(header, low, high):
     with (
         scripted_endpoint(fails(503, retry_after=header)) as endpoint,
         pytest.raises(EndpointFailed) as caught,
     ):
         complete(endpoint, retries=0)
-    assert least <= caught.value.retry_after <= most
+    assert low <= caught.value.retry_after <= high
 
 
 def test_only_openai_gets_the_newer_name_of_the_token_limit():

@@ -15,7 +15,7 @@ STEPPED = {"ok": True, "observation": {"screenshot_b64": "UE5H"}, "reward": 1, "
 @pytest.fixture
 def call(monkeypatch):
     """Run one client method against a pool that answers from a script. None drops the connection."""
-    monkeypatch.setattr(pool, "_RETRY_SECONDS", 0)
+    monkeypatch.setattr(pool, "_RETRY_DELAY_S", 0)
 
     def run(script, requests, method, *arguments):
         class Scripted(BaseHTTPRequestHandler):
@@ -64,7 +64,7 @@ def test_retries_are_bounded_by_their_variables(call, monkeypatch, method, tries
     assert len(requests) == tries
 
 
-def test_a_count_of_retries_that_is_no_number_is_named(monkeypatch):
+def test_a_retry_count_that_is_not_a_number_is_refused_by_name(monkeypatch):
     monkeypatch.setenv("GUI_EVALUATE_MAX_RETRIES", "many")
     with pytest.raises(BadInput, match="GUI_EVALUATE_MAX_RETRIES"):
         PoolClient("http://127.0.0.1")

@@ -4,13 +4,13 @@ from tests.rollouts.kit import MODEL_VARIABLES
 
 
 @pytest.fixture(autouse=True)
-def private_surroundings(monkeypatch, tmp_path):
-    """No test finds a real endpoint in the variables, or leaves a default run folder behind."""
+def isolated_environment(monkeypatch, tmp_path):
+    """Keep tests from finding a real endpoint in the variables, and from leaving run folders behind."""
     for name in MODEL_VARIABLES:
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(autouse=True)
-def no_pause_before_retries(monkeypatch):
-    monkeypatch.setattr("truegym.rollouts.runners.player._PAUSES_BEFORE_RETRIES", (0, 0))
+def no_retry_delays(monkeypatch):
+    monkeypatch.setattr("truegym.rollouts.runners.episode_runner._RETRY_DELAYS_S", (0, 0))

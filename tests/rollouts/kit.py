@@ -1,4 +1,4 @@
-"""What the tests of runs share: the command line in this process, and agents for the toy environment."""
+"""Shared by the tests of runs: the command line in this process, and agents for the toy environment."""
 
 import contextlib
 import io
@@ -100,7 +100,7 @@ class GivesUpAfterTwo:
 
 
 def slowly(observation):
-    """Notes each start in the working folder, and plays each task in its own way."""
+    """Logs each episode's start to a file, and plays each task differently."""
     if observation.step_count == 0:
         with open("starts", "a") as starts:
             starts.write(observation.task_id + "\n")

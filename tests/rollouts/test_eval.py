@@ -34,7 +34,7 @@ def test_the_reference_scores_the_same_in_process_and_by_url_and_replays(env, se
     assert "Confirmed 2 of 2" in truegym("replay", "remote").out
 
 
-def test_the_figures_match_a_count_made_from_the_records():
+def test_the_results_match_a_count_made_from_the_records():
     [row] = truegym("eval", "toy", "--agent", "random", "-n", 10, "-k", 4, "--out", "run", "--json").rows
     played = episodes("run")
     groups = [played[start : start + 4] for start in range(0, 40, 4)]
@@ -83,14 +83,14 @@ def test_a_users_module_is_found_in_the_working_folder(monkeypatch):
     assert truegym("eval", "toy", "--agent", "my_agent:act", "--json").rows[0]["success"]["mean"] == 1
 
 
-def test_a_fault_of_ours_is_counted_apart_and_never_scored():
+def test_a_fault_of_ours_is_counted_separately_and_never_scored():
     result = truegym("eval", "toy", "--agent", f"{HERE}:breaks_on_odd_tasks", "-n", 6, "--json", status=1)
     [row] = result.rows
     assert (row["episodes"], row["failed"], row["score"]["mean"]) == (3, 3, 1)
     assert "3 × the counter broke" in result.err
 
 
-def test_own_tasks_that_are_wrong_or_empty_are_counted_apart_and_the_rest_replay_without_the_file():
+def test_own_tasks_that_are_wrong_or_empty_are_counted_separately_and_the_rest_replay_without_the_file():
     Path("tasks.jsonl").write_text('{"target": 5}\n{"target": 0}\n{"target": "far"}\n')
     result = truegym("eval", "toy", "--tasks", "tasks.jsonl", "--out", "run", "--json", status=1)
     [row] = result.rows
@@ -152,8 +152,8 @@ def test_a_wrong_command_names_its_cause_and_leaves_no_folder(arguments, cause):
 
 
 def test_a_server_that_is_not_there_is_named_without_its_token():
-    said = truegym("eval", "toy", "--url", f"http://127.0.0.1:{free_port()}/t/hush", status=2).err
-    assert "no truegym server answers" in said and "hush" not in said
+    output = truegym("eval", "toy", "--url", f"http://127.0.0.1:{free_port()}/t/hush", status=2).err
+    assert "no truegym server answers" in output and "hush" not in output
 
 
 def test_a_servers_token_is_used_and_not_recorded():
@@ -169,5 +169,5 @@ def test_replay_finds_a_record_that_was_changed(change):
     truegym("eval", "toy", "-n", 2, "--out", "run")
     first, second = episodes("run")
     Path("run/episodes.jsonl").write_text(f"{json.dumps(first | change)}\n{json.dumps(second)}\n")
-    said = truegym("replay", "run", status=1).out
-    assert "toy/test/normal/0, rollout 0" in said and "Confirmed 1 of 2" in said
+    output = truegym("replay", "run", status=1).out
+    assert "toy/test/normal/0, rollout 0" in output and "Confirmed 1 of 2" in output

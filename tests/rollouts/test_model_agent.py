@@ -28,14 +28,14 @@ def calls_the_tool(request):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_passing_fault_costs_no_score_and_no_step(fault):
+def test_a_temporary_fault_costs_no_score_and_no_step(fault):
     with scripted_endpoint(solves, FAULTS[fault], solves) as endpoint:
         [row] = eval_model(endpoint, "--timeout", 2).rows
     assert (row["score"]["mean"], row["steps"], row["failed"]) == (1, 3, 0)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_lasting_fault_gets_no_score_and_is_played_when_the_endpoint_is_back(fault):
+def test_a_persistent_fault_gets_no_score_and_is_played_when_the_endpoint_is_back(fault):
     healthy = []
     with scripted_endpoint(lambda request: solves(request) if healthy else FAULTS[fault]) as endpoint:
         [row] = eval_model(
@@ -64,8 +64,8 @@ def test_retry_after_holds_between_tries_of_an_episode_too():
 
 def test_a_spent_quota_stops_the_run_and_says_how_long_to_wait():
     with scripted_endpoint(fails(429, "daily limit", retry_after=601)) as endpoint:
-        said = eval_model(endpoint, "-n", 50, "--concurrency", 1, "--retries", 0, status=1).err
-    assert "daily limit" in said and "601 s" in said and len(endpoint.requests) == 1
+        output = eval_model(endpoint, "-n", 50, "--concurrency", 1, "--retries", 0, status=1).err
+    assert "daily limit" in output and "601 s" in output and len(endpoint.requests) == 1
 
 
 def test_an_endpoint_that_is_down_ends_the_run_early():
@@ -99,7 +99,7 @@ def test_the_mode_and_the_sampling_options_shape_the_request(mode, fields):
 
 
 @pytest.mark.parametrize(
-    "miss",
+    "unparsed",
     [
         says("Let me think."),
         says(""),
@@ -108,8 +108,8 @@ def test_the_mode_and_the_sampling_options_shape_the_request(mode, fields):
     ],
     ids=["prose", "empty", "two calls", "half a character"],
 )
-def test_a_reply_without_one_action_is_corrected_and_counted(miss):
-    with scripted_endpoint(miss, solves) as endpoint:
+def test_a_reply_without_one_action_is_corrected_and_counted(unparsed):
+    with scripted_endpoint(unparsed, solves) as endpoint:
         [row] = eval_model(endpoint).rows
     *_, reply, correction = endpoint.requests[1].messages
     assert set(reply) == {"role", "content"} and "Not a valid action" in correction["content"]
@@ -140,7 +140,7 @@ def test_history_shrinks_when_the_endpoint_says_that_it_is_too_long():
         assert "don't fit the model's context" in eval_model(endpoint, out="other", status=1).err
 
 
-def test_the_latest_screenshots_are_sent_as_images_and_all_lie_beside_the_record(monkeypatch):
+def test_the_latest_screenshots_are_sent_as_images_and_all_are_stored(monkeypatch):
     monkeypatch.setattr(CountObservation, "images", lambda self: [f"AAA{self.step_count}"])
     with scripted_endpoint(calls("count", {"add": 1})) as endpoint:
         eval_model(endpoint)
@@ -158,7 +158,7 @@ def test_the_latest_screenshots_are_sent_as_images_and_all_lie_beside_the_record
     assert len(list(Path("run/pictures").iterdir())) == steps + 1 and "AAA" not in json.dumps(episode)
 
 
-def test_a_dataset_leaves_out_misses_failures_repeats_and_the_last_observation():
+def test_a_dataset_leaves_out_unparsed_replies_failures_repeats_and_the_last_observation():
     with scripted_endpoint(says("hm"), *[calls_the_tool] * 6, says("no")) as endpoint:
         eval_model(endpoint, "-k", 3, "--concurrency", 1)
     assert "spoils" in truegym("dataset", "run").err

@@ -21,20 +21,20 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture
 def report(browser):
-    """Opens the report of some runs. The page may neither fail nor ask for any other file."""
-    page, trouble = browser.new_page(), []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda request: request.url.endswith("report.html") or trouble.append(request.url))
+    """Opens the report of some runs. The page must log no error and request no other file."""
+    page, problems = browser.new_page(), []
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("request", lambda request: request.url.endswith("report.html") or problems.append(request.url))
 
-    def opened(*arguments):
+    def open_report(*arguments):
         truegym("report", *arguments, "--out", "report.html")
         page.goto(Path("report.html").resolve().as_uri())
         return page
 
-    yield opened
+    yield open_report
     page.close()
-    assert [each for each in trouble if not str(each).startswith("data:")] == []
+    assert [each for each in problems if not str(each).startswith("data:")] == []
 
 
 def test_markup_in_a_reply_an_action_a_name_or_a_failure_stays_text(report):
@@ -57,7 +57,7 @@ def test_runs_are_compared_on_the_tasks_that_they_share(report):
     expect(row).to_contain_text(re.compile(r"reference.*\+1\.00.*5 / 0 / 0.*better"))
 
 
-def test_runs_on_other_terms_are_flagged_and_other_versions_are_not_paired(report, monkeypatch):
+def test_runs_with_other_settings_are_flagged_and_other_versions_are_not_paired(report, monkeypatch):
     truegym("eval", "toy", "-n", 2, "--out", "old")
     monkeypatch.setattr(CountEnvironment, "version", "2")
     truegym("eval", "toy", "-n", 2, "--max-steps", 1, "--out", "new")

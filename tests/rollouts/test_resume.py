@@ -1,4 +1,4 @@
-"""A run that is killed, interrupted or out of disk goes on to the episodes of an unbroken one."""
+"""A run that is killed, interrupted or out of disk resumes to the same episodes as an uninterrupted one."""
 
 import json
 import multiprocessing
@@ -20,12 +20,12 @@ SMALL = ["eval", "toy", "--agent", "random", "-n", "30"]
 SLOW = ["eval", "toy", "--agent", f"{HERE}:slowly", "-n", "600", "--concurrency", "4"]
 
 
-def stored(run):
+def read_stored(run):
     path = Path(run) / "episodes.jsonl"
     return path.read_bytes().split(b"\n")[:-1] if path.exists() else []
 
 
-def starts():
+def count_starts():
     return Counter(Path("starts").read_text().split() if Path("starts").exists() else [])
 
 
@@ -35,39 +35,39 @@ def test_twenty_kills_at_random_moments_lose_nothing_and_repeat_nothing():
     # A fork of a process that has done the imports starts at once, so the kills land in the run itself.
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([HERE, "truegym.rollouts.evaluation"])
-    moments, starts_when_stored = random.Random(0), {}
+    rng, starts_when_stored = random.Random(0), {}
     for kill in range(20):
-        before = stored("run")
+        before = read_stored("run")
         process = context.Process(target=truegym, args=(*SLOW, "--out", "run"))
         process.start()
         if kill % 4:
-            eventually(lambda before=before: len(stored("run")) > len(before))
-        time.sleep(moments.uniform(0, 0.12))
+            eventually(lambda before=before: len(read_stored("run")) > len(before))
+        time.sleep(rng.uniform(0, 0.12))
         process.kill()
         process.join()
         assert process.exitcode == -signal.SIGKILL
-        assert stored("run")[: len(before)] == before
-        counts = starts()
-        for task in (json.loads(line)["task_id"] for line in stored("run")):
+        assert read_stored("run")[: len(before)] == before
+        counts = count_starts()
+        for task in (json.loads(line)["task_id"] for line in read_stored("run")):
             starts_when_stored.setdefault(task, counts[task])
     assert "Resuming" in truegym(*SLOW, "--concurrency", 32, "--out", "run").err
     assert lines("run") == lines("unbroken") and len(lines("run")) == 600
-    assert starts_when_stored.items() <= starts().items()
+    assert starts_when_stored.items() <= count_starts().items()
     assert "Confirmed 600 of 600" in truegym("replay", "run").out
 
 
 def test_a_second_writer_is_refused_and_ctrl_c_ends_the_first_cleanly():
     with subprocess.Popen([*TRUEGYM, *SLOW, "--out", "run"], stderr=subprocess.PIPE, text=True) as first:
-        eventually(lambda: stored("run"), 120)
+        eventually(lambda: read_stored("run"), 120)
         first.send_signal(signal.SIGSTOP)
         try:
             refused = truegym(*SLOW, "--out", "run", status=2).err
         finally:
             first.send_signal(signal.SIGINT)
             first.send_signal(signal.SIGCONT)
-        said = first.stderr.read()
+        output = first.stderr.read()
     assert "another run is writing" in refused
-    assert first.returncode == 130 and "the same command resumes" in said and "Traceback" not in said
+    assert first.returncode == 130 and "the same command resumes" in output and "Traceback" not in output
 
 
 def test_a_full_disk_stops_the_run_and_keeps_what_was_finished():
@@ -80,7 +80,7 @@ def test_a_full_disk_stops_the_run_and_keeps_what_was_finished():
         text=True,
     )
     assert full.returncode == 1 and "can't write to run" in full.stderr and "Traceback" not in full.stderr
-    assert 0 < len(stored("run")) < 30
+    assert 0 < len(read_stored("run")) < 30
     truegym(*SMALL, "--out", "run")
     assert lines("run") == lines("unbroken")
 

@@ -16,25 +16,25 @@ STORED = ROOT / "tests" / "fixtures" / "run-v1"
 
 
 @pytest.fixture(autouse=True)
-def copy_of_the_run(private_surroundings, monkeypatch):
+def copy_of_the_run(isolated_environment, monkeypatch):
     shutil.copytree(STORED, "run")
     asked = "a finished episode was played again"
     monkeypatch.setattr("truegym.core.llm.client.ModelClient.complete", lambda *_, **__: pytest.fail(asked))
 
 
 def resume(*arguments):
-    """The command that made it. One of its four tasks is wrong, and fails at every attempt."""
+    """Run the command that made the sample. One of its four tasks is wrong, and fails at every attempt."""
     url = json.loads(Path("run/run.json").read_text())["settings"]["model"]["base_url"]
     what = ["toy", "--tasks", STORED / "tasks.json", "-k", 2, "--seed", 3, "--out", "run"]
     asking = ["--model", "scripted", "--base-url", url, "--temperature", 0.5]
     return truegym("eval", *what, *asking, *arguments, status=1)
 
 
-def packed(page, name):
+def unpack(page, name):
     return json.loads(gzip.decompress(base64.b64decode(re.search(f'id="{name}">([^<]+)', page)[1])))
 
 
-def test_it_resumes_with_its_episodes_and_figures():
+def test_it_resumes_with_its_episodes_and_results():
     resumed = resume("--json")
     [row] = resumed.rows
     assert "Resuming: 6 of 8" in resumed.err and lines("run") == lines(STORED)
@@ -46,15 +46,15 @@ def test_its_table_has_every_column_and_fits_80_characters_unbroken(monkeypatch)
     monkeypatch.setenv("COLUMNS", "80")
     shown = resume().out
     figures = {"success", "pass@2", "parsed", "26–96%", "0.00–1.00", "34–100%", "36%", "50%", "failed"}
-    assert figures <= set(shown.split()) and "Nothing to do, and in no figure: 2" in shown
+    assert figures <= set(shown.split()) and "nothing to do, left out of the results: 2" in shown
 
 
 def test_its_report_holds_its_episodes_pictures_and_failures():
     truegym("report", "run")
     page = Path("run/report.html").read_text()
-    [run] = packed(page, "overview")["runs"]
+    [run] = unpack(page, "overview")["runs"]
     assert (run["name"], run["failures"]) == ("scripted", [["task: target must be an integer", 2]])
-    assert [len(episode["turns"]) for episode in packed(page, "chunk-0")] == [3, 5, 1, 2, 0, 0]
+    assert [len(episode["turns"]) for episode in unpack(page, "chunk-0")] == [3, 5, 1, 2, 0, 0]
     assert page.count('id="picture-') == 3
 
 

@@ -9,13 +9,14 @@ import pytest
 
 from tests.rollouts.kit import episodes, lines, truegym
 from tests.toy_env import CountEnvironment
+from truegym.authoring import Verdict
 
 EVAL = ("eval", "toy", "-n", 4, "--out", "run")
 
 
 @pytest.fixture
 def raise_version(monkeypatch):
-    """Records a run at version 1. The function makes version 2, with the quality that it is given."""
+    """Records a run at version 1. The returned function switches to version 2, with the given quality."""
     truegym(*EVAL)
     judge = CountEnvironment.judge
 
@@ -33,12 +34,12 @@ def half_on_task_1(env):
     return 0.5 if env.state.step_count and env.state.task_id.endswith("/1") else 1
 
 
-def test_replay_lists_a_corrected_score_apart_and_passes(raise_version):
+def test_replay_lists_a_corrected_score_separately_and_passes(raise_version):
     raise_version(half_on_task_1)
-    said = truegym("replay", "run").out
-    assert "toy/test/normal/1, rollout 0: changed by a new version" in said
-    assert "1.0000, and is now 0.9000 (toy was version 1, and is now 2)" in said
-    assert "Confirmed 3 of 4" in said
+    output = truegym("replay", "run").out
+    assert "toy/test/normal/1, rollout 0: changed by a new version" in output
+    assert "1.0000, and is now 0.9000 (toy was version 1, and is now 2)" in output
+    assert "Confirmed 3 of 4" in output
     result = json.loads(truegym("replay", "run", "--json").out)
     assert ([one["task_id"] for one in result["changed"]], result["mismatches"]) == (
         ["toy/test/normal/1"],
@@ -84,3 +85,30 @@ def test_a_regrading_that_fails_leaves_the_run_as_it_was(raise_version):
     raise_version(lambda env: float("nan") if env.state.task_id == "toy/test/normal/3" else 1)
     truegym(*EVAL, status=1)
     assert (lines("run"), Path("run/run.json").read_text()) == before
+    assert not list(Path("run").glob("episodes.*.jsonl"))
+
+
+def test_an_earlier_backup_is_neither_overwritten_nor_relied_on(raise_version):
+    stored = Path("run/episodes.jsonl").read_text()
+    Path("run/episodes.toy-1.jsonl").write_text("earlier")
+    raise_version(half_on_task_1)
+    assert "episodes.toy-1.2.jsonl keeps the old scores" in truegym(*EVAL).err
+    assert Path("run/episodes.toy-1.jsonl").read_text() == "earlier"
+    assert Path("run/episodes.toy-1.2.jsonl").read_text() == stored
+
+
+def test_regrading_drops_the_steps_after_a_new_version_ends_the_episode(raise_version, monkeypatch):
+    raise_version(lambda env: 1)
+    monkeypatch.setattr(CountEnvironment, "judge", lambda self, world: Verdict(world.count != world.start))
+    truegym(*EVAL)
+    for episode in episodes("run"):
+        assert (len(episode["actions"]), len(episode["messages"]), episode["ending"]) == (1, 4, "done")
+        assert [step["error"] for step in episode["steps"]] == [None]
+    assert "Confirmed 4 of 4" in truegym("replay", "run").out
+
+
+def test_without_out_a_new_version_gets_a_new_folder(raise_version):
+    truegym(*EVAL[:-2])
+    raise_version(half_on_task_1)
+    assert "Resuming" not in truegym(*EVAL[:-2]).err
+    assert len(list(Path("runs").iterdir())) == 2
