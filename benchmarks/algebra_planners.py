@@ -8,8 +8,8 @@ from benchmarks.algebra_problems import MathyProblem, draw_problems
 from benchmarks.harness import Figure
 from tests.envs.algebra.oracle import meaning
 from truegym.core.tasks.ids import TaskId
-from truegym.envs.algebra import tasks
 from truegym.envs.algebra.problem import pose
+from truegym.envs.algebra.tasks import source as tasks
 from truegym.envs.algebra.world import AlgebraWorld
 from truegym.planning.beam import beam_search
 from truegym.planning.protocol import Plan

@@ -7,8 +7,8 @@ from random import Random
 import truegym
 from benchmarks.harness import Figure
 from truegym.core.tasks.ids import DIFFICULTIES
-from truegym.envs.algebra.families import FAMILIES
 from truegym.envs.algebra.spec import SPEC
+from truegym.envs.algebra.tasks.builtin.families import FAMILIES
 from truegym.envs.spec import play
 
 EACH = 25

@@ -46,9 +46,9 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each problem.")] = False,
 ) -> None:
     """Simplify an expression or solve a linear equation, step by step."""
-    from truegym.envs.algebra.families import family_named
-    from truegym.envs.algebra.problem_files import read_problems
     from truegym.envs.algebra.solver import Solution, solve
+    from truegym.envs.algebra.tasks.builtin.families import family_named
+    from truegym.envs.algebra.tasks.own.problem_files import read_problems
 
     if problem is not None and problem.startswith("--") and len(problem) > 4 and problem[2:5].isalpha():
         raise BadInput(f"there is no option {clip(problem, 40)}")

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from itertools import count, islice
 
+from truegym.envs.algebra.agents import noop, reference
+from truegym.envs.algebra.engine.nodes import Node
+from truegym.envs.algebra.engine.rewrite import apply
+from truegym.envs.algebra.engine.rules import COMMUTE, DISTRIBUTE, FACTOR, MAX_NODES, RULE_COUNT, RULE_NAMES
 from truegym.envs.algebra.environment import AlgebraEnvironment, as_action
 from truegym.envs.algebra.models import AlgebraAction
-from truegym.envs.algebra.nodes import Node
-from truegym.envs.algebra.reference import noop, reference
-from truegym.envs.algebra.rewrite import apply
-from truegym.envs.algebra.rules import COMMUTE, DISTRIBUTE, FACTOR, MAX_NODES, RULE_COUNT, RULE_NAMES
 from truegym.envs.spec import Cheat, Variant
 
 

@@ -9,13 +9,13 @@ from truegym.core.score import Verdict
 from truegym.core.tasks.arguments import ResetArguments
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import TaskId
-from truegym.envs.algebra import tasks
-from truegym.envs.algebra.families import DEFAULT_FAMILY, family_named
-from truegym.envs.algebra.listing import listed
+from truegym.envs.algebra.engine.listing import listed
+from truegym.envs.algebra.engine.nodes import Node
+from truegym.envs.algebra.engine.rewrite import apply, legal_moves
+from truegym.envs.algebra.engine.rules import MAX_NODES, RULE_COUNT, RULE_NAMES, RULE_NUMBERS
 from truegym.envs.algebra.models import AlgebraAction, AlgebraObservation
-from truegym.envs.algebra.nodes import Node
-from truegym.envs.algebra.rewrite import apply, legal_moves
-from truegym.envs.algebra.rules import MAX_NODES, RULE_COUNT, RULE_NAMES, RULE_NUMBERS
+from truegym.envs.algebra.tasks import source as tasks
+from truegym.envs.algebra.tasks.builtin.families import DEFAULT_FAMILY, family_named
 
 _CLASSIC_HELPFUL = frozenset({"fold", "factor", "multiply", "restate"})
 _CLASSIC_LOSING_VISIT = 4

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from truegym.core.messages import GymAction, GymObservation
-from truegym.envs.algebra.rules import RULE_NAMES, RULES
+from truegym.envs.algebra.engine.rules import RULE_NAMES, RULES
 
 _RULE_LIST = "\n".join(f"- {name}: {effect}" for name, effect in RULES.items())
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from truegym.core.errors import BadInput
-from truegym.envs.algebra.families import DEFAULT_FAMILY, family_named
-from truegym.envs.algebra.goals import Goal
-from truegym.envs.algebra.nodes import Node
-from truegym.envs.algebra.parser import parse
-from truegym.envs.algebra.rewrite import apply
-from truegym.envs.algebra.rules import MAX_NODES
-from truegym.envs.algebra.sums import Equation
-from truegym.envs.algebra.table import Table
+from truegym.envs.algebra.engine.nodes import Node
+from truegym.envs.algebra.engine.parser import parse
+from truegym.envs.algebra.engine.rewrite import apply
+from truegym.envs.algebra.engine.rules import MAX_NODES
+from truegym.envs.algebra.engine.sums import Equation
+from truegym.envs.algebra.engine.table import Table
+from truegym.envs.algebra.grading.goals import Goal
+from truegym.envs.algebra.tasks.builtin.families import DEFAULT_FAMILY, family_named
 
 MAX_ROUTE = 1000
 

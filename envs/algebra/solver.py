@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from truegym.core.errors import BadInput
-from truegym.envs.algebra.nodes import Node
+from truegym.envs.algebra.engine.nodes import Node
+from truegym.envs.algebra.engine.rules import RULE_COUNT, RULE_NAMES
 from truegym.envs.algebra.problem import MAX_ROUTE, pose
-from truegym.envs.algebra.rules import RULE_COUNT, RULE_NAMES
 from truegym.envs.algebra.world import AlgebraWorld
 from truegym.planning.beam import beam_search
 from truegym.planning.protocol import Plan

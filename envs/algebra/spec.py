@@ -1,8 +1,10 @@
 """The algebra environment, as the registry, the agents and the audit see it."""
 
-from truegym.envs.algebra import cheats, reference, tasks
+from truegym.envs.algebra import agents
+from truegym.envs.algebra import cheats
+from truegym.envs.algebra.engine.rewrite import apply
 from truegym.envs.algebra.environment import AlgebraEnvironment, as_action
-from truegym.envs.algebra.rewrite import apply
+from truegym.envs.algebra.tasks import source as tasks
 from truegym.envs.algebra.world import AlgebraWorld
 from truegym.envs.spec import EnvSpec, MoveSpace
 
@@ -30,11 +32,11 @@ def _secrets(env: AlgebraEnvironment) -> list[str]:
 
 SPEC = EnvSpec(
     environment=AlgebraEnvironment,
-    reference=reference.reference,
-    noop=reference.noop,
-    random_action=reference.random_action,
+    reference=agents.reference,
+    noop=agents.noop,
+    random_action=agents.random_action,
     cheats=cheats.CHEATS,
-    weak=reference.weak,
+    weak=agents.weak,
     variants=cheats.variants,
     secrets=_secrets,
     content=lambda task_id: tasks.drawn(task_id).problem.start.text,

@@ -3,12 +3,12 @@
 import numpy as np
 
 from truegym.core.errors import BadInput
-from truegym.envs.algebra.features import features
-from truegym.envs.algebra.nodes import Node
-from truegym.envs.algebra.parser import parse
+from truegym.envs.algebra.engine.features import features
+from truegym.envs.algebra.engine.nodes import Node
+from truegym.envs.algebra.engine.parser import parse
+from truegym.envs.algebra.engine.rewrite import apply, legal_moves
+from truegym.envs.algebra.engine.rules import ACTION_COUNT, MAX_NODES
 from truegym.envs.algebra.problem import Problem
-from truegym.envs.algebra.rewrite import apply, legal_moves
-from truegym.envs.algebra.rules import ACTION_COUNT, MAX_NODES
 from truegym.planning.protocol import Array, Transition, World
 
 # A state's array is its text, padded with zeros.

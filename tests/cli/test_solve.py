@@ -7,7 +7,7 @@ import pytest
 import truegym
 from tests.support import TRUEGYM
 from truegym.cli.main import main
-from truegym.envs.algebra.problem_files import MAX_FILE_BYTES
+from truegym.envs.algebra.tasks.own.problem_files import MAX_FILE_BYTES
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def test_it_prints_each_step_without_loading_the_server_side():
 
 
 def test_the_solver_needs_no_pydantic():
-    code = "import sys, truegym.envs.algebra.solver, truegym.envs.algebra.problem_files; print(*sys.modules)"
+    code = "import sys, truegym.envs.algebra.solver, truegym.envs.algebra.tasks.own.problem_files; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "truegym.planning.beam" in loaded and "pydantic" not in loaded
 

@@ -9,11 +9,11 @@ from functools import cache
 import sympy
 
 from truegym.core.errors import BadInput
-from truegym.envs.algebra.parser import parse
+from truegym.envs.algebra.engine.parser import parse
+from truegym.envs.algebra.engine.rewrite import apply, legal_moves
+from truegym.envs.algebra.engine.rules import RULE_COUNT, RULE_NAMES
+from truegym.envs.algebra.engine.table import Table
 from truegym.envs.algebra.problem import pose
-from truegym.envs.algebra.rewrite import apply, legal_moves
-from truegym.envs.algebra.rules import RULE_COUNT, RULE_NAMES
-from truegym.envs.algebra.table import Table
 
 RING, *GENERATORS = sympy.ring(list(string.ascii_letters), sympy.QQ)
 VARIABLES = dict(zip(string.ascii_letters, GENERATORS, strict=True))

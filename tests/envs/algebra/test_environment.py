@@ -8,10 +8,10 @@ import truegym
 from tests.envs.algebra.oracle import meaning
 from truegym import BadInput
 from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES
-from truegym.envs.algebra.families import FAMILIES
 from truegym.envs.algebra.models import AlgebraAction, AlgebraObservation
 from truegym.envs.algebra.spec import SPEC
-from truegym.envs.algebra.tasks import split_of
+from truegym.envs.algebra.tasks.builtin.families import FAMILIES
+from truegym.envs.algebra.tasks.source import split_of
 from truegym.envs.spec import play
 
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from tests.envs.algebra.oracle import meaning
 from truegym import BadInput
-from truegym.envs.algebra.parser import parse
-from truegym.envs.algebra.table import Table
+from truegym.envs.algebra.engine.parser import parse
+from truegym.envs.algebra.engine.table import Table
 
 
 def read(text):

@@ -4,10 +4,10 @@ import pytest
 
 from tests.envs.algebra.oracle import general_problem, meaning, random_walks
 from truegym import BadInput
-from truegym.envs.algebra.listing import listed
+from truegym.envs.algebra.engine.listing import listed
+from truegym.envs.algebra.engine.rewrite import apply, legal_moves
+from truegym.envs.algebra.engine.rules import MAX_NODES, RULE_COUNT, RULE_NAMES
 from truegym.envs.algebra.problem import pose
-from truegym.envs.algebra.rewrite import apply, legal_moves
-from truegym.envs.algebra.rules import MAX_NODES, RULE_COUNT, RULE_NAMES
 from truegym.envs.algebra.solver import solve
 
 

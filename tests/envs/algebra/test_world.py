@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import truegym
-from truegym.envs.algebra import table
-from truegym.envs.algebra.families import FAMILIES
+from truegym.envs.algebra.engine import table
+from truegym.envs.algebra.engine.rules import FACTOR, RULE_COUNT
 from truegym.envs.algebra.problem import pose
-from truegym.envs.algebra.rules import FACTOR, RULE_COUNT
 from truegym.envs.algebra.solver import solve
 from truegym.envs.algebra.spec import SPEC
+from truegym.envs.algebra.tasks.builtin.families import FAMILIES
 from truegym.envs.algebra.world import AlgebraWorld
 from truegym.planning.beam import beam_search
 from truegym.planning.swarm import Swarm

@@ -6,9 +6,9 @@ from functools import partial
 from operator import attrgetter
 
 from truegym.core.errors import BadInput
-from truegym.envs.algebra import strategy
-from truegym.envs.algebra.nodes import Node, Term
-from truegym.envs.algebra.sums import Equation, Sum, terms_of
+from truegym.envs.algebra.engine.nodes import Node, Term
+from truegym.envs.algebra.engine.sums import Equation, Sum, terms_of
+from truegym.envs.algebra.grading import strategy
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from truegym.core.errors import BadInput
 from truegym.core.text import clip
-from truegym.envs.algebra.nodes import Rational, exact
+from truegym.envs.algebra.engine.nodes import Rational, exact
 
 MAX_CHARACTERS = 65_536
 MAX_DIGITS = 100

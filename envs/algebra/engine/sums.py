@@ -1,7 +1,7 @@
 """Sums and equations. A sum is flat, so that a rule reaches two neighbours however they are bracketed."""
 
-from truegym.envs.algebra.monomials import CONSTANT
-from truegym.envs.algebra.nodes import (
+from truegym.envs.algebra.engine.monomials import CONSTANT
+from truegym.envs.algebra.engine.nodes import (
     COMBINING,
     GATHERING,
     TIDYING,
@@ -13,7 +13,7 @@ from truegym.envs.algebra.nodes import (
     exact,
     is_number,
 )
-from truegym.envs.algebra.rules import (
+from truegym.envs.algebra.engine.rules import (
     ASSOCIATE,
     COMMUTE,
     FACTOR,

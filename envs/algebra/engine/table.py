@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd
 
-from truegym.envs.algebra.monomials import Monomials, Powers, multiplied
-from truegym.envs.algebra.nodes import (
+from truegym.envs.algebra.engine.monomials import Monomials, Powers, multiplied
+from truegym.envs.algebra.engine.nodes import (
     Negation,
     Node,
     Power,
@@ -16,7 +16,7 @@ from truegym.envs.algebra.nodes import (
     as_factor,
     exact,
 )
-from truegym.envs.algebra.sums import Brackets, Equation, Sum, sum_text
+from truegym.envs.algebra.engine.sums import Brackets, Equation, Sum, sum_text
 
 # Sharing nodes only saves time, so a long search may forget them all and stay within some tens of MB.
 _MOST_KEPT = 30_000

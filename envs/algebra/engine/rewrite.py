@@ -5,9 +5,18 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from truegym.envs.algebra.monomials import multiplied, raised
-from truegym.envs.algebra.nodes import Binary, Negation, Node, Power, Product, Quotient, Term, is_number
-from truegym.envs.algebra.rules import (
+from truegym.envs.algebra.engine.monomials import multiplied, raised
+from truegym.envs.algebra.engine.nodes import (
+    Binary,
+    Negation,
+    Node,
+    Power,
+    Product,
+    Quotient,
+    Term,
+    is_number,
+)
+from truegym.envs.algebra.engine.rules import (
     ASSOCIATE,
     COMMUTE,
     DISTRIBUTE,
@@ -22,8 +31,8 @@ from truegym.envs.algebra.rules import (
     RULE_COUNT,
     SUBTRACT,
 )
-from truegym.envs.algebra.sums import Equation, Sum, starts_of, terms_of
-from truegym.envs.algebra.table import Table
+from truegym.envs.algebra.engine.sums import Equation, Sum, starts_of, terms_of
+from truegym.envs.algebra.engine.table import Table
 
 # Factoring and the balanced moves add this many nodes at most, which `Node.growth` leaves out.
 _SMALL_GROWTH = 2

@@ -1,8 +1,7 @@
 """Legal moves as an agent sees them, each with the text that it acts on."""
 
-from truegym.envs.algebra.models import Move
-from truegym.envs.algebra.nodes import Binary, Negation, Node, Product, Term, as_factor
-from truegym.envs.algebra.rules import (
+from truegym.envs.algebra.engine.nodes import Binary, Negation, Node, Product, Term, as_factor
+from truegym.envs.algebra.engine.rules import (
     ACTION_COUNT,
     ASSOCIATE,
     COMMUTE,
@@ -11,7 +10,8 @@ from truegym.envs.algebra.rules import (
     RULE_COUNT,
     RULE_NAMES,
 )
-from truegym.envs.algebra.sums import Sum, sum_text
+from truegym.envs.algebra.engine.sums import Sum, sum_text
+from truegym.envs.algebra.models import Move
 
 _RULE_AND_NODE = [(RULE_NAMES[move % RULE_COUNT], move // RULE_COUNT) for move in range(ACTION_COUNT)]
 

@@ -11,9 +11,9 @@ from truegym.core.errors import BadInput
 from truegym.core.tasks.files import JSON_SUFFIXES, TaskObject, files_under, read_json_tasks
 from truegym.core.tasks.ids import DIFFICULTIES, Split, TaskId
 from truegym.core.validation import validate
-from truegym.envs.algebra.families import DEFAULT_FAMILY, family_named
 from truegym.envs.algebra.problem import MAX_ROUTE, Problem, pose
-from truegym.envs.algebra.problem_files import read_problems
+from truegym.envs.algebra.tasks.builtin.families import DEFAULT_FAMILY, family_named
+from truegym.envs.algebra.tasks.own.problem_files import read_problems
 
 MAX_STEPS = 64
 # A built-in task always leaves room for a few wasted moves.

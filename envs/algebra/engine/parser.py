@@ -1,10 +1,10 @@
 """Reads an expression or an equation by school rules."""
 
 from truegym.core.errors import BadInput
-from truegym.envs.algebra.limits import Builder, Piece, check_size
-from truegym.envs.algebra.nodes import Node
-from truegym.envs.algebra.table import Table
-from truegym.envs.algebra.tokens import END, NUMBER, VARIABLE, Token, refusal, tokens
+from truegym.envs.algebra.engine.limits import Builder, Piece, check_size
+from truegym.envs.algebra.engine.nodes import Node
+from truegym.envs.algebra.engine.table import Table
+from truegym.envs.algebra.engine.tokens import END, NUMBER, VARIABLE, Token, refusal, tokens
 
 MAX_DEPTH = 64
 

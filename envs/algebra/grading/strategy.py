@@ -1,9 +1,9 @@
 """The direct way to each goal, with no search: it sets par, and shows that the goal can be reached."""
 
 from truegym.core.errors import BadInput
-from truegym.envs.algebra.monomials import CONSTANT
-from truegym.envs.algebra.nodes import Binary, Negation, Node, Term
-from truegym.envs.algebra.rules import (
+from truegym.envs.algebra.engine.monomials import CONSTANT
+from truegym.envs.algebra.engine.nodes import Binary, Negation, Node, Term
+from truegym.envs.algebra.engine.rules import (
     ASSOCIATE,
     COMMUTE,
     FACTOR,
@@ -15,7 +15,7 @@ from truegym.envs.algebra.rules import (
     RULE_COUNT,
     SUBTRACT,
 )
-from truegym.envs.algebra.sums import Equation, Sum, starts_of, terms_of
+from truegym.envs.algebra.engine.sums import Equation, Sum, starts_of, terms_of
 
 
 def simplifying_move(node: Node) -> int:

@@ -6,8 +6,8 @@ from itertools import pairwise
 from random import Random
 
 from truegym.core.errors import BadInput
-from truegym.envs.algebra import goals
-from truegym.envs.algebra.nodes import Node
+from truegym.envs.algebra.engine.nodes import Node
+from truegym.envs.algebra.grading import goals
 
 EASY, NORMAL, HARD, EXPERT = range(4)
 # No letter that looks like a digit, or that other tools read as a constant.

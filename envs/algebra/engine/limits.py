@@ -8,11 +8,11 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
-from truegym.envs.algebra.monomials import CONSTANT
-from truegym.envs.algebra.nodes import Node, Rational
-from truegym.envs.algebra.rules import MAX_NODES
-from truegym.envs.algebra.table import Table
-from truegym.envs.algebra.tokens import MAX_DIGITS, refusal
+from truegym.envs.algebra.engine.monomials import CONSTANT
+from truegym.envs.algebra.engine.nodes import Node, Rational
+from truegym.envs.algebra.engine.rules import MAX_NODES
+from truegym.envs.algebra.engine.table import Table
+from truegym.envs.algebra.engine.tokens import MAX_DIGITS, refusal
 
 MAX_DEGREE = 1000
 MAX_TERMS = MAX_NODES // 2

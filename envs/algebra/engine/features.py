@@ -7,9 +7,9 @@ from math import copysign, log
 import numpy as np
 from numpy.typing import NDArray
 
-from truegym.envs.algebra.nodes import Binary, Negation, Node, Power, Product, Quotient, Term
-from truegym.envs.algebra.rules import MAX_NODES
-from truegym.envs.algebra.sums import Equation, Sum
+from truegym.envs.algebra.engine.nodes import Binary, Negation, Node, Power, Product, Quotient, Term
+from truegym.envs.algebra.engine.rules import MAX_NODES
+from truegym.envs.algebra.engine.sums import Equation, Sum
 
 _ROW = struct.Struct("4f")
 _KINDS = {

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from truegym.envs.algebra.monomials import CONSTANT, Monomials, Powers
-from truegym.envs.algebra.rules import (
+from truegym.envs.algebra.engine.monomials import CONSTANT, Monomials, Powers
+from truegym.envs.algebra.engine.rules import (
     ASSOCIATE,
     COMMUTE,
     DISTRIBUTE,

@@ -1,0 +1,1 @@
+"""Expressions, their parser, and the rewrite rules that act on them."""

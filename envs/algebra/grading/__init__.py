@@ -1,0 +1,1 @@
+"""The goals, the distance to each, and the strategy that sets par."""

@@ -1,0 +1,1 @@
+"""Where tasks come from: the built-in generators, and users' own problems."""
