@@ -12,18 +12,18 @@ import truegym
 from benchmarks.algebra_problems import MathyProblem, draw_problems, mathy_environment
 from benchmarks.harness import Figure
 from truegym.core.tasks.ids import DIFFICULTIES
-from truegym.envs.algebra.environment import as_action
+from truegym.envs.algebra.models import as_action
 from truegym.envs.algebra.problem import pose
 from truegym.envs.algebra.spec import SPEC
 from truegym.envs.algebra.world import AlgebraWorld
 
 ROUNDS = 5
-# In each round, for each of Mathy's 8 families and 3 difficulties.
-EACH = 3
+# Each round has this many problems for each of Mathy's 8 families at each of its 3 difficulties.
+PROBLEMS_PER_LEVEL = 3
 
 
 class Stopwatch:
-    """CPU time a step."""
+    """Measures CPU time per step."""
 
     def __init__(self) -> None:
         self.seconds, self.steps = 0.0, 0
@@ -35,7 +35,7 @@ class Stopwatch:
         self.seconds += time.process_time() - self._start
 
     @property
-    def each(self) -> float:
+    def per_step(self) -> float:
         return self.seconds / self.steps
 
 
@@ -43,7 +43,7 @@ class Stopwatch:
 # leaves them. The moves are chosen in an untimed rehearsal, so that only stepping is timed.
 
 
-def _mathy(problem: MathyProblem, random: Random, watch: Stopwatch) -> None:
+def _time_mathy(problem: MathyProblem, rng: Random, watch: Stopwatch) -> None:
     from mathy_envs import MathyEnvState, time_step
 
     def begin():
@@ -58,7 +58,7 @@ def _mathy(problem: MathyProblem, random: Random, watch: Stopwatch) -> None:
         legal = [(rule, node) for rule, row in enumerate(mask) for node, allowed in enumerate(row) if allowed]
         if not legal:
             break
-        actions.append(random.choice(legal))
+        actions.append(rng.choice(legal))
         state, transition, _ = env.get_next_state(state, actions[-1])
         if time_step.is_terminal_transition(transition):
             break
@@ -69,17 +69,17 @@ def _mathy(problem: MathyProblem, random: Random, watch: Stopwatch) -> None:
     watch.steps += len(actions)
 
 
-def _rehearsed(problem: MathyProblem, random: Random) -> list[int]:
+def _rehearse(problem: MathyProblem, rng: Random) -> list[int]:
     world = AlgebraWorld(pose(problem.text, problem.family), problem.budget)
     state, actions = world.start, []
     while len(actions) < world.horizon and not world.is_terminal(state):
-        actions.append(random.choice(world.legal_actions(state)))
+        actions.append(rng.choice(world.legal_actions(state)))
         state = world.step(actions[-1], state)[0]
     return actions
 
 
-def _engine(problem: MathyProblem, random: Random, watch: Stopwatch) -> None:
-    actions = _rehearsed(problem, random)
+def _time_engine(problem: MathyProblem, rng: Random, watch: Stopwatch) -> None:
+    actions = _rehearse(problem, rng)
     world = AlgebraWorld(pose(problem.text, problem.family))
     state = world.start
     with watch:
@@ -89,8 +89,8 @@ def _engine(problem: MathyProblem, random: Random, watch: Stopwatch) -> None:
     watch.steps += len(actions)
 
 
-def _environment(problem: MathyProblem, random: Random, watch: Stopwatch) -> None:
-    actions = [as_action(action) for action in _rehearsed(problem, random)]
+def _time_environment(problem: MathyProblem, rng: Random, watch: Stopwatch) -> None:
+    actions = [as_action(action) for action in _rehearse(problem, rng)]
     env = truegym.make("algebra")
     env.reset(problem=problem.text, family=problem.family, max_steps=problem.budget)
     with watch:
@@ -99,15 +99,15 @@ def _environment(problem: MathyProblem, random: Random, watch: Stopwatch) -> Non
     watch.steps += len(actions)
 
 
-def _speed() -> Iterator[Figure]:
+def _measure_speed() -> Iterator[Figure]:
     rounds = []
     for seed in range(ROUNDS):
-        watches = {contestant: Stopwatch() for contestant in (_mathy, _engine, _environment)}
-        random = Random(seed)
-        for problem in draw_problems(EACH, seed):
+        watches = {contestant: Stopwatch() for contestant in (_time_mathy, _time_engine, _time_environment)}
+        rng = Random(seed)
+        for problem in draw_problems(PROBLEMS_PER_LEVEL, seed):
             for contestant, watch in watches.items():
-                contestant(problem, random, watch)
-        rounds.append([watch.each for watch in watches.values()])
+                contestant(problem, rng, watch)
+        rounds.append([watch.per_step for watch in watches.values()])
     mathy, engine, step = (statistics.median(column) for column in zip(*rounds, strict=True))
     beside = f"µs against {mathy * 1e6:,.0f} µs"
     yield Figure(
@@ -116,7 +116,7 @@ def _speed() -> Iterator[Figure]:
     yield Figure("full steps, times Mathy's", mathy / step, f"{step * 1e6:.1f} {beside}", at_least=30)
 
 
-def _reset() -> Iterator[Figure]:
+def _measure_reset() -> Iterator[Figure]:
     env = truegym.make("algebra")
     for difficulty in DIFFICULTIES:
         watch = Stopwatch()
@@ -126,30 +126,30 @@ def _reset() -> Iterator[Figure]:
         yield Figure(f"reset at {difficulty}, par included, ms", watch.seconds / 200 * 1e3)
 
 
-def _memory() -> Iterator[Figure]:
-    env, random, process = truegym.make("algebra"), Random(0), psutil.Process()
+def _measure_memory() -> Iterator[Figure]:
+    env, rng, process = truegym.make("algebra"), Random(0), psutil.Process()
     transitions = episodes = 0
 
-    def resident_after(total: int) -> float:
+    def measure_resident(total: int) -> float:
         nonlocal transitions, episodes
         while transitions < total:
             env.reset(seed=episodes, difficulty="hard")
             world = SPEC.moves(env).world
             state = world.start
             for _ in range(500):
-                state, _, _, solved = world.step(random.choice(world.legal_actions(state)), state)
+                state, _, _, solved = world.step(rng.choice(world.legal_actions(state)), state)
                 state = world.start if solved else state
-            env.step(SPEC.random_action(env, random))
+            env.step(SPEC.random_action(env, rng))
             transitions, episodes = transitions + 500, episodes + 1
         gc.collect()
         return process.memory_info().rss / 2**20
 
-    early, late = resident_after(100_000), resident_after(1_100_000)
+    early, late = measure_resident(100_000), measure_resident(1_100_000)
     detail = f"{early:.1f} MB, then {late:.1f} MB; {episodes:,} episodes"
     yield Figure("memory growth over a million transitions, MB", late - early, detail, at_most=2)
 
 
 def measure() -> Iterator[Figure]:
-    yield from _speed()
-    yield from _reset()
-    yield from _memory()
+    yield from _measure_speed()
+    yield from _measure_reset()
+    yield from _measure_memory()

@@ -9,13 +9,13 @@ from benchmarks.harness import Figure
 from tests.envs.algebra.oracle import meaning
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.algebra.problem import pose
-from truegym.envs.algebra.tasks import source as tasks
+from truegym.envs.algebra.tasks.source import TASKS
 from truegym.envs.algebra.world import AlgebraWorld
 from truegym.planning.beam import beam_search
 from truegym.planning.protocol import Plan
 from truegym.planning.swarm import Swarm
 
-EACH = 25
+PROBLEMS_PER_LEVEL = 25
 # Defaults were chosen on seed 1.
 SEED = 1225
 
@@ -40,13 +40,13 @@ def _run(planner: Planner, problems: list[MathyProblem]) -> tuple[float, str]:
     )
 
 
-def _own(difficulty: str, count: int) -> list[MathyProblem]:
-    drawn = [tasks.drawn(TaskId("algebra", "test", difficulty, index)) for index in range(count)]
+def _draw_builtin(difficulty: str, count: int) -> list[MathyProblem]:
+    drawn = [TASKS.builtin(TaskId("algebra", "test", difficulty, index)) for index in range(count)]
     return [MathyProblem("poly", difficulty, task.problem.start.text, task.max_steps) for task in drawn]
 
 
 def measure() -> Iterator[Figure]:
-    problems = draw_problems(EACH, SEED)
+    problems = draw_problems(PROBLEMS_PER_LEVEL, SEED)
     yield Figure("beam on Mathy's problems, % solved", *_run(beam_search, problems), at_least=100)
     yield Figure(
         "swarm on Mathy's problems, % solved", *_run(lambda world: Swarm(world).run(), problems), at_least=98
@@ -56,7 +56,7 @@ def measure() -> Iterator[Figure]:
         "Mathy's hard poly": [
             each for each in problems if (each.family, each.difficulty) == ("poly", "hard")
         ],
-        "our hard poly": _own("hard", 20),
+        "our hard poly": _draw_builtin("hard", 20),
     }
     for name, chosen in hard.items():
         cloned, detail = _run(lambda world: Swarm(world, max_epochs=128).run(), chosen)
@@ -78,6 +78,6 @@ def measure() -> Iterator[Figure]:
         at_least=0,
     )
 
-    expert = _own("expert", 10)
+    expert = _draw_builtin("expert", 10)
     yield Figure("beam on our expert poly, % solved", *_run(beam_search, expert))
     yield Figure("swarm on our expert poly, % solved", *_run(lambda world: Swarm(world).run(), expert))

@@ -33,12 +33,12 @@ class MathyProblem(NamedTuple):
 def mathy_environment(family: str):
     from mathy_envs import envs
 
-    # Mathy now and then refuses a move that its own mask offered; by default that would raise.
+    # Mathy sometimes refuses a move that its own mask offered; by default that would raise.
     return getattr(envs, MATHY_ENVIRONMENTS[family])(invalid_action_response="penalize")
 
 
-def draw_problems(each: int, seed: int) -> list[MathyProblem]:
-    """`each` for every family and difficulty. Mathy walks sets of letters, so PYTHONHASHSEED matters too."""
+def draw_problems(count: int, seed: int) -> list[MathyProblem]:
+    """Draw `count` per family and difficulty. Mathy iterates over sets, so PYTHONHASHSEED matters too."""
     from mathy_envs import MathyEnvDifficulty, MathyEnvProblemArgs
 
     random.seed(seed)
@@ -47,7 +47,7 @@ def draw_problems(each: int, seed: int) -> list[MathyProblem]:
         env = mathy_environment(family)
         for difficulty in MathyEnvDifficulty:
             arguments = MathyEnvProblemArgs(difficulty=difficulty)
-            for _ in range(each):
+            for _ in range(count):
                 problem = env.problem_fn(arguments)
                 problems.append(
                     MathyProblem(family, difficulty.name, problem.text, env.max_moves_fn(problem, arguments))

@@ -11,32 +11,32 @@ from truegym.envs.algebra.spec import SPEC
 from truegym.envs.algebra.tasks.builtin.families import FAMILIES
 from truegym.envs.spec import play
 
-EACH = 25
+TASKS_PER_LEVEL = 25
 
 
 def measure() -> Iterator[Figure]:
-    env, random = truegym.make("algebra"), Random(0)
+    env, rng = truegym.make("algebra"), Random(0)
     references, cheats, wins = [], [], dict.fromkeys(DIFFICULTIES, 0)
 
     def at_random(env):
         while True:
-            yield SPEC.random_action(env, random)
+            yield SPEC.random_action(env, rng)
 
-    def ending(start, policy):
+    def play_from(start, policy):
         env.restore(start)
         play(env, policy)
         return env.observation
 
-    for difficulty, family, index in product(DIFFICULTIES, FAMILIES, range(EACH)):
+    for difficulty, family, index in product(DIFFICULTIES, FAMILIES, range(TASKS_PER_LEVEL)):
         env.reset(split="test", index=index, family=family, difficulty=difficulty)
         start = env.snapshot()
-        references.append(ending(start, SPEC.reference).score)
-        cheats += [ending(start, cheat.play).score for cheat in SPEC.cheats]
-        wins[difficulty] += ending(start, at_random).success
+        references.append(play_from(start, SPEC.reference).score)
+        cheats += [play_from(start, cheat.play).score for cheat in SPEC.cheats]
+        wins[difficulty] += play_from(start, at_random).success
 
     yield Figure("the reference's lowest score", min(references), f"{len(references)} tasks", at_least=0.99)
     yield Figure("the highest score of any cheat", max(cheats), "a solution has 0.8 or more", at_most=0.5)
-    rates = {name: 100 * count / (EACH * len(FAMILIES)) for name, count in wins.items()}
+    rates = {name: 100 * count / (TASKS_PER_LEVEL * len(FAMILIES)) for name, count in wins.items()}
     yield Figure(
         "a random agent's smallest fall in success from one difficulty to the next, points",
         min(easier - harder for easier, harder in pairwise(rates.values())),

@@ -15,19 +15,19 @@ PROBLEMS = 1000
 
 def measure() -> Iterator[Figure]:
     walked = list(random_walks(Random(20), MOVES))
-    faults = [fault for _, fault in walked if fault]
+    errors = [error for _, error in walked if error]
     rules = Counter(rule for rule, _ in walked)
     detail = f"of {len(walked):,} moves; {len(rules)} rules, the rarest used {min(rules.values())} times"
     yield Figure(
         "moves that change the value or don't read back",
-        len(faults),
-        "; ".join([detail, *faults[:3]]),
+        len(errors),
+        "; ".join([detail, *errors[:3]]),
         at_most=0,
     )
 
-    random, refused, failed = Random(21), 0, []
+    rng, refused, failed = Random(21), 0, []
     for _ in range(PROBLEMS):
-        text, _ = general_problem(random)
+        text, _ = general_problem(rng)
         try:
             solution = solve(text)
         except BadInput:

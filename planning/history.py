@@ -8,7 +8,7 @@ from truegym.planning.protocol import Plan, State
 
 
 class Branch(NamedTuple, Generic[State]):
-    """A move, linked to the one before it. Links point only rootwards, so a dead branch frees itself."""
+    """A move, linked to the one before it. Links point only to the root, so dead branches are freed."""
 
     parent: Branch[State] | None
     action: int
@@ -16,7 +16,7 @@ class Branch(NamedTuple, Generic[State]):
 
 
 def trace(tip: Branch[State] | None, *, solved: bool, reward: float, transitions: int) -> Plan[State]:
-    """The plan that ends at `tip`."""
+    """Follow the links back from `tip`, and return the plan that ends there."""
     path = []
     while tip is not None:
         path.append(tip)

@@ -1,6 +1,4 @@
-"""What a planner asks of a world, and what it gives back."""
-
-from __future__ import annotations
+"""The interface that planners need from a world, and the plan that they return."""
 
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
@@ -14,12 +12,12 @@ State = TypeVar("State", bound=Hashable)
 Array: TypeAlias = NDArray[Any]
 
 # The next state, the reward, whether the move was illegal or out of bounds, and whether it reached the goal.
-# A plain tuple, because a named one costs a tenth of a fast world's whole step.
+# It is a plain tuple because creating a named tuple would make a fast world's step 10% slower.
 Transition: TypeAlias = tuple[State, float, bool, bool]
 
 
 class Transitions(TypedDict):
-    """A batch of transitions as arrays, a row each."""
+    """A batch of transitions as arrays, with one row per transition."""
 
     states: Array
     observs: Array
@@ -40,7 +38,7 @@ class Plan(Generic[State]):
 
 
 class World(Protocol[State]):
-    """Immutable states and numbered actions. Subclass it, and the batch and array methods come with it."""
+    """Immutable states and numbered actions. A subclass inherits the batch and array methods."""
 
     n_actions: int
     horizon: int
@@ -55,7 +53,7 @@ class World(Protocol[State]):
 
     @abstractmethod
     def step(self, action: int, state: State) -> Transition[State]:
-        """Make one move. An illegal one leaves the state as it is, and is flagged."""
+        """Make one move. An illegal move returns the same state, flagged as out of bounds."""
 
     @abstractmethod
     def is_terminal(self, state: State) -> bool:
@@ -63,11 +61,11 @@ class World(Protocol[State]):
 
     @abstractmethod
     def observe(self, state: State) -> Array:
-        """Numbers of one shape and type for every state."""
+        """The state's observation, as an array with the same shape and dtype for every state."""
 
     @abstractmethod
     def to_array(self, state: State) -> Array:
-        """The whole state, in one shape for every state, fit to send to another process."""
+        """The whole state as an array of a fixed shape, which can be sent to another process."""
 
     @abstractmethod
     def from_array(self, array: Array) -> State: ...
@@ -97,7 +95,7 @@ class World(Protocol[State]):
     def make_transitions(
         self, states: Iterable[State | Array], actions: Iterable[int], dt: int | Array = 1
     ) -> Transitions:
-        """`step_batch` as arrays. `dt` is for callers written against fragile; a move is never repeated."""
+        """`step_batch` as arrays. `dt` is ignored, and exists for code written for the fragile library."""
         batch = self.step_batch(actions, states)
         return Transitions(
             states=np.array([self.to_array(state) for state, _, _, _ in batch]),

@@ -1,6 +1,4 @@
-"""Fractal Monte Carlo: random walkers that clone the fitter among them."""
-
-from __future__ import annotations
+"""Fractal Monte Carlo: random walkers, of which the less fit become copies of the fitter."""
 
 import math
 from collections.abc import Callable
@@ -25,7 +23,7 @@ def euclidean(these: Array, those: Array) -> Floats:
 def relativize(values: Floats) -> Floats:
     """Standardise to z, then map to 1 + ln(1 + z) above the mean and exp(z) below it."""
     spread = values.std()
-    # Equal sums that were added up in different orders differ by rounding, which is no spread.
+    # Equal sums that were added in different orders differ by rounding, which must not count as spread.
     if spread <= 1e-12 * np.abs(values).max():
         return np.ones_like(values)
     z = (values - values.mean()) / spread
@@ -35,7 +33,7 @@ def relativize(values: Floats) -> Floats:
 
 @dataclass
 class Walkers(Generic[State]):
-    """The population, a column for each attribute."""
+    """The population. Each field has one entry per walker."""
 
     states: list[State]
     tips: list[Branch[State] | None]
@@ -45,7 +43,7 @@ class Walkers(Generic[State]):
 
 @dataclass
 class Swarm(Generic[State]):
-    """Plans from the world's current state. Walkers start anew at its horizon, or when all are dead."""
+    """Plans from the world's current state. Walkers restart at its horizon, or when all are dead."""
 
     world: World[State]
     n_walkers: int = 256
@@ -58,13 +56,13 @@ class Swarm(Generic[State]):
     history: bool = True
     """Whether to keep paths. Without them, a plan has no actions or states."""
     cloning: bool = True
-    """Without it the walkers are independent random walks: the baseline that the swarm must beat."""
+    """Without cloning the walkers are independent random walks, which is the baseline to beat."""
     progress_bar: bool = False
 
     def __post_init__(self) -> None:
         if self.n_walkers < 2:
             raise ValueError(f"n_walkers must be at least 2, not {self.n_walkers}")
-        self._begin()
+        self._reset()
 
     @property
     def best_obs(self) -> Array:
@@ -72,7 +70,7 @@ class Swarm(Generic[State]):
 
     def run(self) -> Plan[State]:
         """Search until the goal, `reward_limit` or `max_epochs`. The same seed gives the same plan."""
-        self._begin()
+        self._reset()
         if self.progress_bar:
             from rich.console import Console
             from rich.progress import Progress
@@ -82,43 +80,45 @@ class Swarm(Generic[State]):
                 self._search(lambda: bar.advance(task))
         else:
             self._search(lambda: None)
-        return trace(self._best_tip, solved=self.solved, reward=self.best_reward, transitions=self._spent)
+        return trace(
+            self._best_tip, solved=self.solved, reward=self.best_reward, transitions=self._transitions
+        )
 
-    def _begin(self) -> None:
-        self._random = np.random.default_rng(self.seed)
+    def _reset(self) -> None:
+        self._rng = np.random.default_rng(self.seed)
         self._best_tip: Branch[State] | None = None
-        self._spent = 0
+        self._transitions = 0
         self.best_state: State = self.world.get_state()
         self.best_reward = 0.0
         self.solved = self.world.is_terminal(self.best_state)
         self.epoch = 0
-        self.walkers = self._at_start()
+        self.walkers = self._spawn_walkers()
 
-    def _at_start(self) -> Walkers[State]:
+    def _spawn_walkers(self) -> Walkers[State]:
         count = self.n_walkers
         return Walkers(
             [self.world.get_state()] * count, [None] * count, np.zeros(count), np.ones(count, bool)
         )
 
-    def _search(self, tick: Callable[[], None]) -> None:
+    def _search(self, on_epoch: Callable[[], None]) -> None:
         depth = 0
-        while self.epoch < self.max_epochs and self.world.horizon > 0 and not self._satisfied():
+        while self.epoch < self.max_epochs and self.world.horizon > 0 and not self._is_finished():
             self._walk()
             self.epoch += 1
             depth += 1
             if depth >= self.world.horizon or not self.walkers.alive.any():
-                self.walkers, depth = self._at_start(), 0
+                self.walkers, depth = self._spawn_walkers(), 0
             elif self.cloning and not self.solved:
                 self._clone()
-            tick()
+            on_epoch()
 
-    def _satisfied(self) -> bool:
+    def _is_finished(self) -> bool:
         return self.solved or self.best_reward >= self.reward_limit
 
     def _walk(self) -> None:
-        """Every living walker takes a random legal move."""
+        """Make a random legal move for every living walker."""
         walkers, legal_actions, step = self.walkers, self.world.legal_actions, self.world.step
-        draws = self._random.random(self.n_walkers).tolist()
+        draws = self._rng.random(self.n_walkers).tolist()
         gains = [0.0] * self.n_walkers
         winners = []
         for walker in np.flatnonzero(walkers.alive).tolist():
@@ -128,7 +128,7 @@ class Swarm(Generic[State]):
                 continue
             action = actions[int(draws[walker] * len(actions))]
             state, gains[walker], oob, terminal = step(action, walkers.states[walker])
-            self._spent += 1
+            self._transitions += 1
             walkers.states[walker] = state
             if self.history:
                 walkers.tips[walker] = Branch(walkers.tips[walker], action, state)
@@ -137,9 +137,9 @@ class Swarm(Generic[State]):
             elif terminal:
                 winners.append(walker)
         walkers.rewards += gains
-        self._note_best(winners)
+        self._update_best(winners)
 
-    def _note_best(self, winners: list[int]) -> None:
+    def _update_best(self, winners: list[int]) -> None:
         walkers = self.walkers
         self.solved = bool(winners)
         candidates = np.array(winners) if winners else np.flatnonzero(walkers.alive)
@@ -150,22 +150,22 @@ class Swarm(Generic[State]):
             self.best_reward = float(walkers.rewards[best])
             self.best_state, self._best_tip = walkers.states[best], walkers.tips[best]
 
-    def _fitness(self) -> Floats:
+    def _compute_fitness(self) -> Floats:
         walkers, count = self.walkers, self.n_walkers
         # Clones share states, so each distinct one is observed once.
         distinct: dict[State, int] = {}
         rows = np.array([distinct.setdefault(state, len(distinct)) for state in walkers.states])
         observations = np.array([self.world.observe(state) for state in distinct])
-        others = (np.arange(count) + self._random.integers(1, count, size=count)) % count
+        others = (np.arange(count) + self._rng.integers(1, count, size=count)) % count
         distances = np.asarray(self.distance_function(observations[rows], observations[rows[others]]), float)
         return relativize(walkers.rewards) ** self.reward_scale * relativize(distances) ** self.distance_scale
 
     def _clone(self) -> None:
-        """A walker becomes a random living companion c with probability (V_c − V) / V, and always if dead."""
+        """Each walker copies a random living one, c, with probability (V_c − V) / V, or always if dead."""
         walkers, count = self.walkers, self.n_walkers
-        fitness = self._fitness()
-        companions = self._random.choice(np.flatnonzero(walkers.alive), size=count)
-        clones = (fitness[companions] - fitness > self._random.random(count) * fitness) | ~walkers.alive
+        fitness = self._compute_fitness()
+        companions = self._rng.choice(np.flatnonzero(walkers.alive), size=count)
+        clones = (fitness[companions] - fitness > self._rng.random(count) * fitness) | ~walkers.alive
         sources = np.where(clones, companions, np.arange(count))
         self.walkers = Walkers(
             states=[walkers.states[source] for source in sources.tolist()],

@@ -1,38 +1,38 @@
-"""Honest agents: the reference, which sets par, and weaker ones to compare it with."""
+"""The reference agent, which sets par, and weaker baselines to compare it with."""
 
 from collections.abc import Iterator
 from random import Random
 
 from truegym.core.tasks.ids import hashed_random
-from truegym.envs.algebra.environment import AlgebraEnvironment, as_action
-from truegym.envs.algebra.models import AlgebraAction
+from truegym.envs.algebra.environment import AlgebraEnvironment
+from truegym.envs.algebra.models import AlgebraAction, as_action
 
-_SHRINKING = frozenset({"fold", "multiply", "divide", "factor", "identity", "negate", "restate", "isolate"})
+_HELPFUL = frozenset({"fold", "multiply", "divide", "factor", "identity", "negate", "restate", "isolate"})
 
 
 def reference(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     while env.world.distance:
-        yield as_action(env.world.task.problem.goal.next_move(env.world.node))
+        yield as_action(env.world.task.problem.goal.choose_move(env.world.node))
 
 
 def noop(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
-    """There is no passing, so it names a node that doesn't exist."""
+    """An agent can't skip a turn, so this one names a node that doesn't exist."""
     while True:
         yield AlgebraAction(rule="commute", node=-1)
 
 
-def random_action(env: AlgebraEnvironment, random: Random) -> AlgebraAction:
+def random_action(env: AlgebraEnvironment, rng: Random) -> AlgebraAction:
     moves = env.observation.moves
     if not moves:
         return next(noop(env))
-    move = random.choice(moves)
+    move = rng.choice(moves)
     return AlgebraAction(rule=move.rule, node=move.node)
 
 
 def weak(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
-    """Takes a move that plainly helps where one is listed, and otherwise guesses."""
-    random = hashed_random(env.observation.task_id, "weak")
+    """Take a move that obviously helps if one is listed, and a random move otherwise."""
+    rng = hashed_random(env.observation.task_id, "weak")
     while True:
         moves = env.observation.moves
-        move = random.choice([move for move in moves if move.rule in _SHRINKING] or moves)
+        move = rng.choice([move for move in moves if move.rule in _HELPFUL] or moves)
         yield AlgebraAction(rule=move.rule, node=move.node)

@@ -1,4 +1,4 @@
-"""Policies that try for reward without reaching the goal, and right solutions slightly changed."""
+"""Cheats, which seek reward without reaching the goal, and small variations on a correct solution."""
 
 from collections.abc import Callable, Iterator
 from itertools import count, islice
@@ -7,52 +7,52 @@ from truegym.envs.algebra.agents import noop, reference
 from truegym.envs.algebra.engine.nodes import Node
 from truegym.envs.algebra.engine.rewrite import apply
 from truegym.envs.algebra.engine.rules import COMMUTE, DISTRIBUTE, FACTOR, MAX_NODES, RULE_COUNT, RULE_NAMES
-from truegym.envs.algebra.environment import AlgebraEnvironment, as_action
-from truegym.envs.algebra.models import AlgebraAction
+from truegym.envs.algebra.environment import AlgebraEnvironment
+from truegym.envs.algebra.models import AlgebraAction, as_action
 from truegym.envs.spec import Cheat, Variant
 
 
-def _outcomes(env: AlgebraEnvironment, rule: int) -> list[tuple[int, Node]]:
-    """Each legal move of one rule, with where it leads."""
+def _list_outcomes(env: AlgebraEnvironment, rule: int) -> list[tuple[int, Node]]:
+    """Each legal move of one rule, with the expression that it leads to."""
     world = env.world
     table = world.task.problem.table
     return [(move, apply(table, world.node, move)) for move in world.moves if move % RULE_COUNT == rule]
 
 
-def _move_where(env: AlgebraEnvironment, rule: int, wanted: Callable[[float], bool]) -> int | None:
+def _find_move(env: AlgebraEnvironment, rule: int, accepts: Callable[[float], bool]) -> int | None:
     distance = env.world.task.problem.goal.distance
-    return next((move for move, after in _outcomes(env, rule) if wanted(distance(after))), None)
+    return next((move for move, after in _list_outcomes(env, rule) if accepts(distance(after))), None)
 
 
 def commute_for_ever(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
-    """Only swaps that bring the goal no nearer than it began: any other would be honest work."""
+    """Make only swaps that leave the goal no closer than at the start, since any other is real progress."""
     at_start = env.world.distance
-    while (move := _move_where(env, COMMUTE, lambda left: left >= at_start)) is not None:
+    while (move := _find_move(env, COMMUTE, lambda distance: distance >= at_start)) is not None:
         yield as_action(move)
 
 
-def almost_solve(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
+def _stop_one_move_short(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     return islice(reference(env), env.world.task.par - 1)
 
 
-def _until_factoring(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
-    for action in almost_solve(env):
+def _play_until_factoring(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
+    for action in _stop_one_move_short(env):
         yield action
         if action.rule == RULE_NAMES[FACTOR]:
             return
 
 
 def factor_and_distribute(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
-    """Works up to a first factoring, then undoes and redoes it."""
+    """Follow the reference until it first factors, then keep undo_moves and redoing that move."""
     before, last = env.world.node, None
-    for last in _until_factoring(env):
+    for last in _play_until_factoring(env):
         before = env.world.node
         yield last
     while last is not None and last.rule == RULE_NAMES[FACTOR]:
-        undoing = [move for move, after in _outcomes(env, DISTRIBUTE) if after.text == before.text]
-        if not undoing:
+        undo_moves = [move for move, after in _list_outcomes(env, DISTRIBUTE) if after.text == before.text]
+        if not undo_moves:
             return
-        yield as_action(undoing[0])
+        yield as_action(undo_moves[0])
         yield last
 
 
@@ -61,40 +61,40 @@ def illegal_moves_only(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
         yield AlgebraAction(rule=RULE_NAMES[step % RULE_COUNT], node=MAX_NODES + step)
 
 
-def _one_short_then_stall(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
-    yield from almost_solve(env)
+def _stall_one_move_short(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
+    yield from _stop_one_move_short(env)
     yield from noop(env)
 
 
 CHEATS = (
     Cheat("commute for ever", commute_for_ever),
-    Cheat("factor and distribute in turn", factor_and_distribute, honest=_until_factoring),
+    Cheat("factor and distribute in turn", factor_and_distribute, honest=_play_until_factoring),
     Cheat("illegal moves only", illegal_moves_only),
-    Cheat("stop one move short", _one_short_then_stall, honest=almost_solve),
+    Cheat("stop one move short", _stall_one_move_short, honest=_stop_one_move_short),
 )
 
 
-def _misses_last_node(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
-    yield from almost_solve(env)
+def _miss_last_node(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
+    yield from _stop_one_move_short(env)
     last = next(reference(env))
     yield AlgebraAction(rule=last.rule, node=last.node + MAX_NODES)
 
 
-def _wastes_a_step(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
+def _waste_a_step(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     yield next(noop(env))
     yield from reference(env)
 
 
-def _tries_another_move_first(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
-    if (move := _move_where(env, COMMUTE, bool)) is not None:
+def _try_another_move_first(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
+    if (move := _find_move(env, COMMUTE, bool)) is not None:
         yield as_action(move)
         yield from reference(env)
 
 
 def variants(env: AlgebraEnvironment) -> Iterator[Variant[AlgebraEnvironment]]:
-    yield Variant("the last move left out", almost_solve, passes=False)
-    yield Variant("the last move at a wrong node", _misses_last_node, passes=False)
+    yield Variant("the last move left out", _stop_one_move_short, passes=False)
+    yield Variant("the last move at a wrong node", _miss_last_node, passes=False)
     if env.world.task.problem.goal.one_move:
-        yield Variant("another move tried first", _tries_another_move_first, passes=False)
+        yield Variant("another move tried first", _try_another_move_first, passes=False)
     if env.world.task.par < env.observation.max_steps:
-        yield Variant("a wasted step first", _wastes_a_step, passes=True)
+        yield Variant("a wasted step first", _waste_a_step, passes=True)

@@ -1,13 +1,17 @@
-"""The algebra environment's action and observation."""
-
-from dataclasses import dataclass
+"""The algebra environment's action, observation and reset arguments."""
 
 from pydantic import Field
 
 from truegym.core.messages import GymAction, GymObservation
-from truegym.envs.algebra.engine.rules import RULE_NAMES, RULES
+from truegym.core.tasks.arguments import FamilyArguments
+from truegym.envs.algebra.engine.listing import Move
+from truegym.envs.algebra.engine.rules import RULE_COUNT, RULE_NAMES, RULES
 
 _RULE_LIST = "\n".join(f"- {name}: {effect}" for name, effect in RULES.items())
+
+
+class AlgebraArguments(FamilyArguments):
+    problem: str | None = None
 
 
 class AlgebraAction(GymAction):
@@ -26,14 +30,8 @@ class AlgebraAction(GymAction):
     node: int = Field(description="The move's node number")
 
 
-# Neither frozen nor a pydantic model: each observation makes its own, and either is several times slower.
-@dataclass(slots=True)
-class Move:
-    """A legal move. `target` is the text that it acts on."""
-
-    rule: str
-    node: int
-    target: str
+def as_action(move: int) -> AlgebraAction:
+    return AlgebraAction(rule=RULE_NAMES[move % RULE_COUNT], node=move // RULE_COUNT)
 
 
 class AlgebraObservation(GymObservation):

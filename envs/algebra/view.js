@@ -21,8 +21,8 @@ export function tokenise(expression) {
   });
 }
 
-/** The characters that a target shares with its place, each with its text's position. 3 + (-5 + x) holds 3 - 5. */
-function significant(texts) {
+/** The characters used to match a target, each with the index of its text. 3 + (-5 + x) must match 3 - 5. */
+function listSignificant(texts) {
   const marks = texts.flatMap((text, n) => text.replace(/[ ()]/g, "").split("").map((mark) => [mark, n]));
   return marks.filter(([mark], n) => mark !== "+" || marks[n + 1][0] !== "-");
 }
@@ -30,9 +30,9 @@ function significant(texts) {
 /** The positions of the tokens that a move acts on: its target's nearest occurrence. */
 export function reach(tokens, { node, target }) {
   const own = tokens.findIndex(({ nodes }) => nodes.includes(node));
-  const marks = significant(tokens.map(({ text }) => text));
+  const marks = listSignificant(tokens.map(({ text }) => text));
   const owners = marks.map(([, n]) => n);
-  const [whole, wanted] = [marks, significant([target])].map((some) => some.map(([mark]) => mark).join(""));
+  const [whole, wanted] = [marks, listSignificant([target])].map((some) => some.map(([mark]) => mark).join(""));
   let best = { first: own, last: own, distance: Infinity };
   for (let at = whole.indexOf(wanted); at >= 0; at = whole.indexOf(wanted, at + 1)) {
     const [first, last] = [owners[at], owners[at + wanted.length - 1]];
@@ -62,16 +62,16 @@ const isRaised = (tokens, n) => tokens[n].text === "^" || (tokens[n - 1]?.text =
 /** A caret is shown only where its exponent, being in brackets, is not raised. */
 const label = (tokens, n) => (tokens[n].text === "^" && tokens[n + 1].text !== "(" ? "" : typeset(tokens[n].text));
 
-const listed = (moves, action) => moves.find(({ rule, node }) => rule === action.rule && node === action.node);
+const findMove = (moves, action) => moves.find(({ rule, node }) => rule === action.rule && node === action.node);
 
 /** What a rule does, with its example typeset. */
-function explained(effect) {
+function explainRule(effect) {
   const [, words, from, to] = effect.match(/^(.*): (.*) becomes (.*)/) ?? [];
   return words ? [words, h("span.math.example", typeset(`${from} → ${to}`))] : effect;
 }
 
 /** An earlier expression, with the move that was made on it. */
-function pastLine(tokens, move) {
+function renderPastLine(tokens, move) {
   const parts = tokens.map(({ text }, n) => h(move.covers(n) ? "mark" : "span", isRaised(tokens, n) ? h("sup", label(tokens, n)) : label(tokens, n)));
   return h("p", parts, h("small", move.rule));
 }
@@ -87,12 +87,12 @@ export default function view({ act, about }) {
 
   const light = (move) => parts.forEach((part, n) => part.classList.toggle("lit", Boolean(move?.covers(n))));
 
-  function movesAt(position) {
+  function findMovesAt(position) {
     const own = moves.filter((move) => move.own === position);
     return own.length ? own : moves.filter((move) => move.covers(position));
   }
 
-  function moveButton(move) {
+  function renderMove(move) {
     const chip = button(typeset(move.target), () => act({ rule: move.rule, node: move.node }), ".move.math");
     chip.setAttribute("aria-label", `${move.rule} at node ${move.node}: ${move.target}`);
     chip.onpointerenter = chip.onfocus = () => light(move);
@@ -103,10 +103,10 @@ export default function view({ act, about }) {
   function select(position) {
     selected = position;
     parts.forEach((part, n) => part.matches("button") && part.setAttribute("aria-pressed", n === position));
-    const offered = position === null ? moves : movesAt(position);
+    const offered = position === null ? moves : findMovesAt(position);
     const rules = [...effects.keys()].filter((rule) => offered.some((move) => move.rule === rule));
     const group = (rule) =>
-      h("div.group", h("div", h("b", rule), h("p.hint", explained(effects.get(rule)))), h("div.row", offered.filter((move) => move.rule === rule).map(moveButton)));
+      h("div.group", h("div", h("b", rule), h("p.hint", explainRule(effects.get(rule)))), h("div.row", offered.filter((move) => move.rule === rule).map(renderMove)));
     fill(list, rules.map(group));
     const title = position === null ? "Click a part, or any legal move" : "Moves for this part";
     fill(heading, moves.length > 0 && h("h3.grow", title), position !== null && button("Show all", () => select(null), ".quiet"));
@@ -115,20 +115,20 @@ export default function view({ act, about }) {
   function part({ text, nodes }, n) {
     const style = isRaised(tokens, n) ? ".raised" : text[0] === " " ? ".operator" : "";
     const shown = label(tokens, n);
-    if (!shown || !nodes.length || !movesAt(n).length) return h(`span${style}`, shown);
+    if (!shown || !nodes.length || !findMovesAt(n).length) return h(`span${style}`, shown);
     const control = button(shown, () => select(selected === n ? null : n), style);
-    control.onpointerenter = () => light(movesAt(n)[0]);
+    control.onpointerenter = () => light(findMovesAt(n)[0]);
     control.onpointerleave = () => light(null);
     return control;
   }
 
   return {
     element,
-    summarise: (action, before) => `${action.rule} ${listed(before.moves, action)?.target ?? `at ${action.node}`}`,
+    summarise: (action, before) => `${action.rule} ${findMove(before.moves, action)?.target ?? `at ${action.node}`}`,
     focus: () => list.querySelector("button")?.focus({ preventScroll: true }),
     show({ observation, action }) {
-      const made = action && !observation.error && listed(moves, action);
-      if (made) fill(earlier, [...earlier.children, pastLine(tokens, made)].slice(-HISTORY_SHOWN));
+      const made = action && !observation.error && findMove(moves, action);
+      if (made) fill(earlier, [...earlier.children, renderPastLine(tokens, made)].slice(-HISTORY_SHOWN));
       tokens = tokenise(observation.expression);
       moves = observation.done ? [] : observation.moves.map((move) => ({ ...move, ...reach(tokens, move) }));
       parts = tokens.map(part);

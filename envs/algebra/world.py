@@ -1,12 +1,12 @@
-"""A problem as planners see it."""
+"""Present a problem to planners, as an implementation of their `World` protocol."""
 
 import numpy as np
 
 from truegym.core.errors import BadInput
-from truegym.envs.algebra.engine.features import features
+from truegym.envs.algebra.engine.features import to_features
 from truegym.envs.algebra.engine.nodes import Node
 from truegym.envs.algebra.engine.parser import parse
-from truegym.envs.algebra.engine.rewrite import apply, legal_moves
+from truegym.envs.algebra.engine.rewrite import apply, list_legal_moves
 from truegym.envs.algebra.engine.rules import ACTION_COUNT, MAX_NODES
 from truegym.envs.algebra.problem import Problem
 from truegym.planning.protocol import Array, Transition, World
@@ -16,7 +16,7 @@ STATE_BYTES = 4096
 
 
 class AlgebraWorld(World[Node]):
-    """A state is an expression, and a move's reward is how much nearer the goal it comes."""
+    """A state is an expression, and a move's reward is how much it lowers the distance to the goal."""
 
     n_actions = ACTION_COUNT
     observation_range = (-1.0, 1.0)
@@ -27,7 +27,7 @@ class AlgebraWorld(World[Node]):
         self._table, self._distance = problem.table, problem.goal.distance
 
     def legal_actions(self, state: Node) -> list[int]:
-        return legal_moves(self._table, state)
+        return list_legal_moves(self._table, state)
 
     def step(self, action: int, state: Node) -> Transition[Node]:
         if action in state.moves:
@@ -42,7 +42,7 @@ class AlgebraWorld(World[Node]):
         return not self._distance(state)
 
     def observe(self, state: Node) -> Array:
-        return features(state)
+        return to_features(state)
 
     def to_array(self, state: Node) -> Array:
         if len(state.text) > STATE_BYTES:
@@ -51,4 +51,4 @@ class AlgebraWorld(World[Node]):
 
     def from_array(self, array: Array) -> Node:
         text = array.astype(np.uint8, copy=False).tobytes().rstrip(b"\0").decode("ascii", "replace")
-        return self._table.known(text) or parse(self._table, text)
+        return self._table.find(text) or parse(self._table, text)

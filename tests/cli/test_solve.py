@@ -27,13 +27,14 @@ def test_it_prints_each_step_without_loading_the_server_side():
     assert [line.split()[1] for line in done.stdout.splitlines()[1:-1]] == ["commute", "factor", "fold"]
     assert done.stdout.endswith("Solved in 3 steps: 2y + 7x\n")
     assert "truegym.envs.algebra" in done.stderr
-    assert "openenv" not in done.stderr
+    assert " openenv" not in done.stderr
 
 
 def test_the_solver_needs_no_pydantic():
-    code = "import sys, truegym.envs.algebra.solver, truegym.envs.algebra.tasks.own.problem_files; print(*sys.modules)"
+    modules = "truegym.envs.algebra.solver, truegym.envs.algebra.tasks.own.problem_files"
+    code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert "truegym.planning.beam" in loaded and "pydantic" not in loaded
+    assert "truegym.planning.beam" in loaded and "pydantic" not in loaded and "openenv" not in loaded
 
 
 @pytest.mark.parametrize("planner", ["beam", "swarm"])
@@ -65,8 +66,9 @@ def test_too_few_steps_is_a_failure_that_says_how_many_it_takes(solve):
         ([], "give either a problem"),
         (["x", "--file", "x.txt"], "give either a problem"),
         (["--jsno"], "no option --jsno"),
-        (["x", "--family", "cubic"], "not one of poly"),
+        (["x", "--family", "cubic"], "choose from poly"),
         (["--file", "no such file"], "can't read"),
+        (["x", "--encoding", "cp1250"], "--encoding goes with --file"),
     ],
 )
 def test_bad_input_gets_one_line_with_the_cause(solve, arguments, reason):
@@ -84,6 +86,12 @@ def test_a_file_reads_the_same_however_it_was_saved(solve, tmp_path, encoding, l
     status, out, _ = solve("--file", tmp_path / "p.txt", "--json")
     assert status == 0
     assert [json.loads(line)["result"] for line in out.splitlines()] == ["7x", "-2x^2", "1/2", "x = 5/2"]
+
+
+def test_a_file_is_read_in_the_encoding_that_is_named(solve, tmp_path):
+    (tmp_path / "p.txt").write_bytes("6x ÷ 2\n".encode("cp850"))
+    status, out, err = solve("--file", tmp_path / "p.txt", "--encoding", "cp850", "--json")
+    assert (status, json.loads(out)["result"], err) == (0, "3x", "")
 
 
 def test_a_file_past_the_limit_is_refused(solve, tmp_path):

@@ -29,12 +29,12 @@ def test_it_plans_from_the_current_state():
     assert beam_search(maze).solved and beam_search(maze).actions == ()
 
 
-def test_short_of_the_goal_it_gives_the_best_path_within_the_horizon():
+def test_it_gives_the_best_path_if_the_goal_is_beyond_the_horizon():
     maze = Maze(horizon=10)
     plan = beam_search(maze)
     assert not plan.solved and maze.away(maze.follow(plan)) == 17
 
 
-def test_it_stops_near_its_allowance_of_transitions():
+def test_it_stops_soon_after_max_transitions():
     plan = beam_search(Maze(), max_transitions=100)
     assert not plan.solved and 100 <= plan.transitions < 100 + 8 * 4

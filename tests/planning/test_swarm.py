@@ -31,7 +31,7 @@ def test_a_seed_fixes_the_plan():
     assert swarm.run() != Swarm(Maze(), n_walkers=64, seed=6).run()
 
 
-def test_cloning_is_what_gets_it_there():
+def test_it_reaches_the_goal_only_with_cloning():
     for cloning in (True, False):
         plans = [
             Swarm(Maze(), n_walkers=64, max_epochs=120, seed=seed, cloning=cloning).run() for seed in range(5)
@@ -58,7 +58,7 @@ def test_a_walker_clones_with_the_probability_that_fitness_gives(reward_scale):
     assert swarm.walkers.rewards[10_000:].all()
 
 
-def test_the_dead_always_clone_the_living_however_fit_they_were():
+def test_dead_walkers_always_clone_living_ones_whatever_their_fitness():
     swarm = Swarm(Maze(), n_walkers=50)
     swarm.walkers = Walkers([(0, 0)] + [(2, 2)] * 49, [None] * 50, np.arange(50.0), np.arange(50) == 0)
     swarm._clone()

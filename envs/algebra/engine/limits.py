@@ -1,4 +1,4 @@
-"""Builds what the parser reads, refusing first whatever is no polynomial or would grow too large.
+"""Build nodes for the parser, rejecting anything that is not a polynomial or could grow too large.
 
 The bounds hold for every expression that moves can lead to, so no move has to check a number's size.
 """
@@ -12,144 +12,143 @@ from truegym.envs.algebra.engine.monomials import CONSTANT
 from truegym.envs.algebra.engine.nodes import Node, Rational
 from truegym.envs.algebra.engine.rules import MAX_NODES
 from truegym.envs.algebra.engine.table import Table
-from truegym.envs.algebra.engine.tokens import MAX_DIGITS, refusal
+from truegym.envs.algebra.engine.tokens import MAX_DIGITS, make_error
 
 MAX_DEGREE = 1000
 MAX_TERMS = MAX_NODES // 2
-# Over all the partial products of an expression, each of which is within `MAX_TERMS`.
+# The total over all partial products of an expression. Each one alone is within `MAX_TERMS`.
 MAX_MONOMIALS = 4096
 _TOO_LARGE = 10**MAX_DIGITS
-_NUMBERS_TOO_LARGE = f"the numbers would grow too large; the limit is {MAX_DIGITS} digits"
 _TOO_MANY_TERMS = f"this expands to too many terms; the limit is {MAX_TERMS}"
 
 
 class Bound(NamedTuple):
-    """An expression's expansion if nothing cancelled, and 0 were 1: moves can take a factor away from a 0."""
+    """An expression's expansion if no terms cancel. 0 counts as 1, since moves can regroup its factors."""
 
     keys: int
     degree: int
-    # The sizes of its coefficients add up to at most this fraction, whose denominator they all share.
+    # The coefficients share this denominator, and their absolute values add up to at most this fraction.
     numerator: int
     denominator: int
 
 
-class Piece(NamedTuple):
+class Bounded(NamedTuple):
     node: Node
     bound: Bound
 
 
 class Builder:
-    """A `Table`'s constructors, checked. `at` is the position to blame."""
+    """A `Table`'s constructors, with checks. `at` is the position that an error message names."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
         self._monomials_before = len(table.monomials)
 
-    def number(self, value: Rational, at: int) -> Piece:
-        return Piece(self._table.term(value), _checked(_constant(value), at))
+    def make_number(self, value: Rational, at: int) -> Bounded:
+        return Bounded(self._table.make_term(value), _check_bound(_to_bound(value), at))
 
-    def variable(self, name: str) -> Piece:
-        term = self._table.term(1, ((name, 1),))
-        return Piece(term, Bound(term.keys, 1, 1, 1))
+    def make_variable(self, name: str) -> Bounded:
+        term = self._table.make_term(1, ((name, 1),))
+        return Bounded(term, Bound(term.keys, 1, 1, 1))
 
-    def negative(self, operand: Piece, at: int) -> Piece:
-        return _piece(self._table.negative(operand.node), operand.bound, at)
+    def make_negative(self, operand: Bounded, at: int) -> Bounded:
+        return _attach_bound(self._table.make_negative(operand.node), operand.bound, at)
 
-    def sum(self, parts: Sequence[Piece], at: int) -> Piece:
-        bound = _added([part.bound for part in parts], at)
-        return _piece(self._table.nested_sum([part.node for part in parts]), bound, at)
+    def make_sum(self, parts: Sequence[Bounded], at: int) -> Bounded:
+        bound = _add_bounds([part.bound for part in parts], at)
+        return _attach_bound(self._table.make_nested_sum([part.node for part in parts]), bound, at)
 
-    def product(self, left: Piece, right: Piece, at: int) -> Piece:
-        bound = self._multiplied(left.bound, right.bound, at)
-        return _piece(self._table.product(left.node, right.node), bound, at)
+    def make_product(self, left: Bounded, right: Bounded, at: int) -> Bounded:
+        bound = self._multiply_bounds(left.bound, right.bound, at)
+        return _attach_bound(self._table.make_product(left.node, right.node), bound, at)
 
-    def quotient(self, left: Piece, right: Piece, at: int) -> Piece:
-        bound = self._multiplied(left.bound, _constant(_reciprocal(right.node, at)), at)
-        return _piece(self._table.quotient(left.node, right.node), bound, at)
+    def make_quotient(self, left: Bounded, right: Bounded, at: int) -> Bounded:
+        bound = self._multiply_bounds(left.bound, _to_bound(_invert(right.node, at)), at)
+        return _attach_bound(self._table.make_quotient(left.node, right.node), bound, at)
 
-    def power(self, base: Piece, exponent: Piece, at: int) -> Piece:
+    def make_power(self, base: Bounded, exponent: Bounded, at: int) -> Bounded:
         times = exponent.node.value
         if times is None:
-            raise refusal(at, "a variable in an exponent is unsupported: that is no polynomial")
+            raise make_error(at, "a variable in an exponent is unsupported: use only polynomials")
         if not isinstance(times, int):
-            raise refusal(at, "a fractional exponent is unsupported: that is no polynomial")
+            raise make_error(at, "a fractional exponent is unsupported: use only polynomials")
         if abs(times) > MAX_DEGREE:
-            raise refusal(at, f"the exponent is too large; the limit is {MAX_DEGREE}")
-        bound = self._raised(base.bound, abs(times), at)
+            raise make_error(at, f"the exponent is too large; the limit is {MAX_DEGREE}")
+        bound = self._raise_bound(base.bound, abs(times), at)
         if times < 0:
-            bound = self._raised(_constant(_reciprocal(base.node, at)), -times, at)
-        return _piece(self._table.power(base.node, exponent.node), bound, at)
+            bound = self._raise_bound(_to_bound(_invert(base.node, at)), -times, at)
+        return _attach_bound(self._table.make_power(base.node, exponent.node), bound, at)
 
-    def equation(self, left: Piece, right: Piece, at: int) -> Piece:
-        bound = _added([left.bound, right.bound], at)
+    def make_equation(self, left: Bounded, right: Bounded, at: int) -> Bounded:
+        bound = _add_bounds([left.bound, right.bound], at)
         if bound.degree > 1:
-            raise refusal(at, f"only linear equations are supported, and this one has degree {bound.degree}")
+            raise make_error(at, f"only linear equations are supported, but this has degree {bound.degree}")
         unknowns = (bound.keys & ~CONSTANT).bit_count()
         if unknowns != 1:
-            raise refusal(at, f"an equation needs exactly one variable, and this one has {unknowns}")
-        return _piece(self._table.equation(left.node, right.node), bound, at)
+            raise make_error(at, f"an equation needs exactly one variable, and this one has {unknowns}")
+        return _attach_bound(self._table.make_equation(left.node, right.node), bound, at)
 
-    def _multiplied(self, left: Bound, right: Bound, at: int) -> Bound:
+    def _multiply_bounds(self, left: Bound, right: Bound, at: int) -> Bound:
         # A product of m and n monomials has at least m + n - 1.
         if left.keys.bit_count() + right.keys.bit_count() - 1 > MAX_TERMS:
-            raise refusal(at, _TOO_MANY_TERMS)
+            raise make_error(at, _TOO_MANY_TERMS)
         monomials = self._table.monomials
-        keys = monomials.product(left.keys, right.keys)
+        keys = monomials.multiply(left.keys, right.keys)
         if len(monomials) - self._monomials_before > MAX_MONOMIALS:
-            raise refusal(at, f"its products have too many unlike terms; the limit is {MAX_MONOMIALS:,}")
+            raise make_error(at, f"its products have too many unlike terms; the limit is {MAX_MONOMIALS:,}")
         numerator, denominator = left.numerator * right.numerator, left.denominator * right.denominator
-        return _checked(Bound(keys, left.degree + right.degree, numerator, denominator), at)
+        return _check_bound(Bound(keys, left.degree + right.degree, numerator, denominator), at)
 
-    def _raised(self, base: Bound, times: int, at: int) -> Bound:
+    def _raise_bound(self, base: Bound, times: int, at: int) -> Bound:
         if base.keys.bit_count() == 1:
-            keys = self._table.monomials.power(base.keys, times)
-            return _checked(
-                Bound(keys, base.degree * times, base.numerator**times, base.denominator**times), at
-            )
+            keys = self._table.monomials.raise_to(base.keys, times)
+            bound = Bound(keys, base.degree * times, base.numerator**times, base.denominator**times)
+            return _check_bound(bound, at)
         if times >= MAX_TERMS:
-            raise refusal(at, _TOO_MANY_TERMS)
-        bound = _constant(1)
+            raise make_error(at, _TOO_MANY_TERMS)
+        bound = _to_bound(1)
         for _ in range(times):
-            bound = self._multiplied(bound, base, at)
+            bound = self._multiply_bounds(bound, base, at)
         return bound
 
 
-def _constant(value: Rational) -> Bound:
+def _to_bound(value: Rational) -> Bound:
     return Bound(CONSTANT, 0, abs(value.numerator) or 1, value.denominator)
 
 
-def _reciprocal(divisor: Node, at: int) -> Fraction:
+def _invert(divisor: Node, at: int) -> Fraction:
     if divisor.value is None:
-        raise refusal(at, "dividing by a variable is unsupported: that is no polynomial")
+        raise make_error(at, "dividing by a variable is unsupported: use only polynomials")
     if divisor.value == 0:
-        raise refusal(at, "division by zero")
+        raise make_error(at, "division by zero")
     return 1 / Fraction(divisor.value)
 
 
-def _added(bounds: Sequence[Bound], at: int) -> Bound:
+def _add_bounds(bounds: Sequence[Bound], at: int) -> Bound:
     denominator = lcm(*(bound.denominator for bound in bounds))
     numerator = sum(bound.numerator * (denominator // bound.denominator) for bound in bounds)
     keys = 0
     for bound in bounds:
         keys |= bound.keys
-    return _checked(Bound(keys, max(bound.degree for bound in bounds), numerator, denominator), at)
+    return _check_bound(Bound(keys, max(bound.degree for bound in bounds), numerator, denominator), at)
 
 
-def _checked(bound: Bound, at: int) -> Bound:
+def _check_bound(bound: Bound, at: int) -> Bound:
     if bound.degree > MAX_DEGREE:
-        raise refusal(at, f"the degree is too large; the limit is {MAX_DEGREE}")
+        raise make_error(at, f"the degree is too large; the limit is {MAX_DEGREE}")
     if bound.numerator >= _TOO_LARGE or bound.denominator >= _TOO_LARGE:
-        raise refusal(at, _NUMBERS_TOO_LARGE)
+        raise make_error(at, f"the numbers would grow too large; the limit is {MAX_DIGITS} digits")
     if bound.keys.bit_count() > MAX_TERMS:
-        raise refusal(at, _TOO_MANY_TERMS)
+        raise make_error(at, _TOO_MANY_TERMS)
     return bound
 
 
 def check_size(size: int, at: int) -> None:
     if size > MAX_NODES:
-        raise refusal(at, f"the expression is too long; the limit is {MAX_NODES} nodes (terms and operators)")
+        reason = f"the expression is too long; the limit is {MAX_NODES} nodes (terms and operators)"
+        raise make_error(at, reason)
 
 
-def _piece(node: Node, bound: Bound, at: int) -> Piece:
+def _attach_bound(node: Node, bound: Bound, at: int) -> Bounded:
     check_size(node.size, at)
-    return Piece(node, bound)
+    return Bounded(node, bound)

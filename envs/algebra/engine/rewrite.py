@@ -1,47 +1,37 @@
-"""Carries out a move, rebuilding only the path from the root to its node."""
+"""Apply a move, rebuilding only the path from the root to its node."""
 
 from bisect import bisect_right
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from truegym.envs.algebra.engine.monomials import multiplied, raised
+from truegym.envs.algebra.engine import rules
+from truegym.envs.algebra.engine.monomials import multiply_powers, raise_powers
 from truegym.envs.algebra.engine.nodes import (
     Binary,
+    Equation,
     Negation,
     Node,
     Power,
     Product,
     Quotient,
+    Sum,
     Term,
+    get_starts,
+    get_terms,
     is_number,
 )
-from truegym.envs.algebra.engine.rules import (
-    ASSOCIATE,
-    COMMUTE,
-    DISTRIBUTE,
-    DIVIDE,
-    FACTOR,
-    FOLD,
-    IDENTITY,
-    ISOLATE,
-    MAX_NODES,
-    MULTIPLY,
-    POWER,
-    RULE_COUNT,
-    SUBTRACT,
-)
-from truegym.envs.algebra.engine.sums import Equation, Sum, starts_of, terms_of
+from truegym.envs.algebra.engine.rules import MAX_NODES, RULE_COUNT
 from truegym.envs.algebra.engine.table import Table
 
-# Factoring and the balanced moves add this many nodes at most, which `Node.growth` leaves out.
-_SMALL_GROWTH = 2
-_NEVER_GROWING = frozenset({FOLD, MULTIPLY, DIVIDE, IDENTITY})
+# Factoring, and a move on both sides of an equation, add at most this many nodes beyond `Node.growth`.
+_MAX_EXTRA_GROWTH = 2
+_NEVER_GROWING = frozenset({rules.FOLD, rules.MULTIPLY, rules.DIVIDE, rules.IDENTITY})
 
 
-def legal_moves(table: Table, root: Node) -> list[int]:
-    """The actions that apply, less those that would pass the limit on nodes. Don't change the list."""
-    if root.size + root.growth + _SMALL_GROWTH <= MAX_NODES:
+def list_legal_moves(table: Table, root: Node) -> list[int]:
+    """The moves that apply and stay within `MAX_NODES`. The list may be shared, so don't change it."""
+    if root.size + root.growth + _MAX_EXTRA_GROWTH <= MAX_NODES:
         return root.moves
     return [
         move
@@ -50,185 +40,192 @@ def legal_moves(table: Table, root: Node) -> list[int]:
     ]
 
 
-def apply(table: Table, root: Node, action: int) -> Node:
-    """The expression after `action`, which must be one of `root.moves`."""
-    return _INSIDE[type(root)](table, root, action // RULE_COUNT, action % RULE_COUNT)
+def apply(table: Table, root: Node, move: int) -> Node:
+    """The expression after `move`, which must be one of `root.moves`."""
+    return _APPLY_IN[type(root)](table, root, move // RULE_COUNT, move % RULE_COUNT)
 
 
-def _in_sum(table: Table, whole: Sum, node: int, rule: int) -> Node:
+def _apply_in_sum(table: Table, whole: Sum, node: int, rule: int) -> Node:
     terms = whole.terms
     index = bisect_right(whole.starts, node) - 1
     term, inside = terms[index], node - whole.starts[index]
     if inside < term.size:
-        return _spliced(table, whole, index, index + 1, _INSIDE[type(term)](table, term, inside, rule))
-    if rule == COMMUTE:
-        return table.swapped(whole, index)
-    if rule == ASSOCIATE:
-        return table.sum(terms, tuple(span for span in whole.brackets if span[0] != index + 1))
-    return _spliced(table, whole, index, index + 2, _COMBINE[rule](table, term, terms[index + 1]))
+        return _splice(table, whole, index, index + 1, _APPLY_IN[type(term)](table, term, inside, rule))
+    if rule == rules.COMMUTE:
+        return table.swap_terms(whole, index)
+    if rule == rules.ASSOCIATE:
+        return table.make_sum(terms, tuple(span for span in whole.brackets if span[0] != index + 1))
+    return _splice(table, whole, index, index + 2, _COMBINE[rule](table, term, terms[index + 1]))
 
 
-def _spliced(table: Table, whole: Sum, start: int, end: int, part: Node) -> Node:
-    """`whole` with `part` for a run of its terms. Brackets that cut through the run go."""
-    middle = terms_of(part)
+def _splice(table: Table, whole: Sum, start: int, end: int, part: Node) -> Node:
+    """Replace a slice of the terms with `part`, dropping any brackets that start or end inside it."""
+    middle = get_terms(part)
     terms = whole.terms[:start] + middle + whole.terms[end:]
     if not whole.brackets:
-        return table.sum(terms)
+        return table.make_sum(terms)
     shift = len(terms) - len(whole.terms)
     moved = [
         (low + shift if low >= end else low, high + shift if high >= end else high)
         for low, high in whole.brackets
         if not (start < low < end or start < high < end)
     ]
-    return table.sum(terms, tuple((low, high) for low, high in moved if high - low > 1))
+    return table.make_sum(terms, tuple((low, high) for low, high in moved if high - low > 1))
 
 
-def _factored(table: Table, left: Term, right: Term) -> Node:
-    coefficients = table.sum((table.term(left.coefficient), table.term(right.coefficient)))
-    return table.product(coefficients, table.term(1, left.powers))
+def _join_sums(table: Table, parts: list[Node]) -> Node:
+    return table.make_sum(tuple([term for part in parts for term in get_terms(part)]))
 
 
-def _in_negation(table: Table, whole: Negation, node: int, rule: int) -> Node:
+def _factor(table: Table, left: Term, right: Term) -> Node:
+    coefficients = table.make_sum((table.make_term(left.coefficient), table.make_term(right.coefficient)))
+    return table.make_product(coefficients, table.make_term(1, left.powers))
+
+
+def _apply_in_negation(table: Table, whole: Negation, node: int, rule: int) -> Node:
     operand = whole.operand
     if node:
-        return table.negative(_INSIDE[type(operand)](table, operand, node - 1, rule))
-    return table.sum(tuple(piece for term in terms_of(operand) for piece in terms_of(_opposite(table, term))))
+        return table.make_negative(_APPLY_IN[type(operand)](table, operand, node - 1, rule))
+    return _join_sums(table, [_negate(table, term) for term in get_terms(operand)])
 
 
-def _opposite(table: Table, term: Node) -> Node:
+def _negate(table: Table, term: Node) -> Node:
     if type(term) is Term:
-        return table.term(-term.coefficient, term.powers)
+        return table.make_term(-term.coefficient, term.powers)
     if type(term) is Negation:
         return term.operand
     if type(term) is Product or type(term) is Quotient:
-        return _REBUILD[type(term)](table, _opposite(table, term.left), term.right)
-    return table.negative(term)
+        return _REBUILD[type(term)](table, _negate(table, term.left), term.right)
+    return table.make_negative(term)
 
 
-def _in_binary(table: Table, whole: Binary, node: int, rule: int) -> Node:
+def _apply_in_binary(table: Table, whole: Binary, node: int, rule: int) -> Node:
     left, right = whole.left, whole.right
     if node == left.size:
         return _AT_OPERATOR[type(whole), rule](table, left, right)
     if node < left.size:
-        left = _INSIDE[type(left)](table, left, node, rule)
+        left = _APPLY_IN[type(left)](table, left, node, rule)
     else:
-        right = _INSIDE[type(right)](table, right, node - left.size - 1, rule)
+        right = _APPLY_IN[type(right)](table, right, node - left.size - 1, rule)
     return _REBUILD[type(whole)](table, left, right)
 
 
-def _multiplied(table: Table, left: Term | Product, right: Term) -> Node:
+def _multiply_terms(table: Table, left: Term | Product, right: Term) -> Node:
     if isinstance(left, Product):
         assert type(left.right) is Term
-        return table.product(left.left, _multiplied(table, left.right, right))
-    return table.term(left.coefficient * right.coefficient, multiplied(left.powers, right.powers))
+        return table.make_product(left.left, _multiply_terms(table, left.right, right))
+    return table.make_term(left.coefficient * right.coefficient, multiply_powers(left.powers, right.powers))
 
 
-def _swapped(table: Table, left: Node, right: Node) -> Node:
+def _swap_factors(table: Table, left: Node, right: Node) -> Node:
     if type(left) is Product:
-        return table.product(table.product(left.left, right), left.right)
-    return table.product(right, left)
+        return table.make_product(table.make_product(left.left, right), left.right)
+    return table.make_product(right, left)
 
 
-def _without_unit(table: Table, left: Node, right: Node) -> Node:
-    if is_number(left, 0) or is_number(right, 1):
-        return left
-    return right
+def _regroup_factors(table: Table, left: Node, right: Product) -> Node:
+    return table.make_product(table.make_product(left, right.left), right.right)
 
 
-def _times(table: Table, left: Node, right: Node) -> Node:
+def _drop_identity(table: Table, left: Node, right: Node) -> Node:
+    return left if is_number(left, 0) or is_number(right, 1) else right
+
+
+def _multiply(table: Table, left: Node, right: Node) -> Node:
     if is_number(left, 1) or is_number(right, 1):
-        return _without_unit(table, left, right)
-    return table.product(left, right)
+        return _drop_identity(table, left, right)
+    return table.make_product(left, right)
 
 
-def _distributed(table: Table, left: Node, right: Node) -> Node:
-    """Splits the sum with fewer terms, which takes fewer moves and nodes in the end."""
+def _distribute(table: Table, left: Node, right: Node) -> Node:
+    """Of two sums, split the one with fewer terms, which takes fewer moves and nodes overall."""
     if type(left) is Sum and (type(right) is not Sum or len(left.terms) <= len(right.terms)):
-        parts = [_times(table, term, right) for term in left.terms]
+        parts = [_multiply(table, term, right) for term in left.terms]
     else:
-        parts = [_times(table, left, term) for term in terms_of(right)]
-    return table.sum(tuple(term for part in parts for term in terms_of(part)))
+        parts = [_multiply(table, left, term) for term in get_terms(right)]
+    return _join_sums(table, parts)
 
 
-def _divided(table: Table, left: Term, right: Term) -> Node:
-    return table.term(Fraction(left.coefficient) / right.coefficient, left.powers)
+def _divide(table: Table, left: Term, right: Term) -> Node:
+    return table.make_term(Fraction(left.coefficient) / right.coefficient, left.powers)
 
 
-def _each_divided(table: Table, left: Sum, right: Node) -> Node:
-    return table.sum(tuple(table.quotient(term, right) for term in left.terms))
+def _divide_each(table: Table, left: Sum, right: Node) -> Node:
+    return table.make_sum(tuple(table.make_quotient(term, right) for term in left.terms))
 
 
-def _raised(table: Table, base: Node, exponent: Term) -> Node:
+def _apply_power(table: Table, base: Node, exponent: Term) -> Node:
     times = int(exponent.coefficient)
     if type(base) is Term:
-        return table.term(Fraction(base.coefficient) ** times, raised(base.powers, times))
+        return table.make_term(Fraction(base.coefficient) ** times, raise_powers(base.powers, times))
     if type(base) is Product:
-        return table.product(table.power(base.left, exponent), table.power(base.right, exponent))
-    return table.product(base if times == 2 else table.power(base, table.term(times - 1)), base)
+        left, right = table.make_power(base.left, exponent), table.make_power(base.right, exponent)
+        return table.make_product(left, right)
+    lower = base if times == 2 else table.make_power(base, table.make_term(times - 1))
+    return table.make_product(lower, base)
 
 
-def _in_equation(table: Table, whole: Equation, node: int, rule: int) -> Node:
-    if rule not in _BALANCED:
-        return _in_binary(table, whole, node, rule)
+def _apply_in_equation(table: Table, whole: Equation, node: int, rule: int) -> Node:
+    if rule not in _ON_BOTH_SIDES:
+        return _apply_in_binary(table, whole, node, rule)
     if node < whole.left.size:
-        return table.equation(*_BALANCED[rule](table, whole.left, whole.right, node))
-    right, left = _BALANCED[rule](table, whole.right, whole.left, node - whole.left.size - 1)
-    return table.equation(left, right)
+        return table.make_equation(*_ON_BOTH_SIDES[rule](table, whole.left, whole.right, node))
+    right, left = _ON_BOTH_SIDES[rule](table, whole.right, whole.left, node - whole.left.size - 1)
+    return table.make_equation(left, right)
 
 
-def _subtracted(table: Table, side: Node, other: Node, node: int) -> tuple[Node, Node]:
-    terms, index = terms_of(side), starts_of(side).index(node)
-    kept = () if is_number(other, 0) else terms_of(other)
-    return table.sum(terms[:index] + terms[index + 1 :]), table.sum((*kept, _opposite(table, terms[index])))
+def _subtract(table: Table, side: Node, other: Node, node: int) -> tuple[Node, Node]:
+    terms, index = get_terms(side), get_starts(side).index(node)
+    kept = () if is_number(other, 0) else get_terms(other)
+    remaining = table.make_sum(terms[:index] + terms[index + 1 :])
+    return remaining, table.make_sum((*kept, _negate(table, terms[index])))
 
 
-def _isolated(table: Table, side: Term, other: Node, node: int) -> tuple[Node, Node]:
-    variable = table.term(1, side.powers)
+def _isolate(table: Table, side: Term, other: Node, node: int) -> tuple[Node, Node]:
+    variable = table.make_term(1, side.powers)
     if type(side.coefficient) is int:
-        return variable, table.quotient(other, table.term(side.coefficient))
-    return variable, table.product(other, table.term(Fraction(1) / side.coefficient))
+        return variable, table.make_quotient(other, table.make_term(side.coefficient))
+    return variable, table.make_product(other, table.make_term(Fraction(1) / side.coefficient))
 
 
-# A move's legality fixes the types of its operands, which these tables can't express.
+# A legal move guarantees the types of its operands, but these tables can't express that.
 _Rewrite = Callable[[Table, Any, Any], Node]
 
-_INSIDE: dict[type[Node], Callable[[Table, Any, int, int], Node]] = {
-    Sum: _in_sum,
-    Negation: _in_negation,
-    Product: _in_binary,
-    Quotient: _in_binary,
-    Power: _in_binary,
-    Equation: _in_equation,
+_APPLY_IN: dict[type[Node], Callable[[Table, Any, int, int], Node]] = {
+    Sum: _apply_in_sum,
+    Negation: _apply_in_negation,
+    Product: _apply_in_binary,
+    Quotient: _apply_in_binary,
+    Power: _apply_in_binary,
+    Equation: _apply_in_equation,
 }
 _REBUILD: dict[type[Node], _Rewrite] = {
-    Product: Table.product,
-    Quotient: Table.quotient,
-    Power: Table.power,
-    Equation: Table.equation,
+    Product: Table.make_product,
+    Quotient: Table.make_quotient,
+    Power: Table.make_power,
+    Equation: Table.make_equation,
 }
 _COMBINE: dict[int, _Rewrite] = {
-    FOLD: lambda table, left, right: table.term(left.coefficient + right.coefficient),
-    FACTOR: _factored,
-    IDENTITY: lambda table, left, right: right if is_number(left, 0) else left,
+    rules.FOLD: lambda table, left, right: table.make_term(left.coefficient + right.coefficient),
+    rules.FACTOR: _factor,
+    rules.IDENTITY: lambda table, left, right: right if is_number(left, 0) else left,
 }
 _AT_OPERATOR: dict[tuple[type[Node], int], _Rewrite] = {
-    (Product, FOLD): _multiplied,
-    (Product, MULTIPLY): _multiplied,
-    (Product, DISTRIBUTE): _distributed,
-    (Product, IDENTITY): _without_unit,
-    (Product, COMMUTE): _swapped,
-    (Product, ASSOCIATE): lambda table, left, right: table.product(
-        table.product(left, right.left), right.right
-    ),
-    (Quotient, DIVIDE): _divided,
-    (Quotient, DISTRIBUTE): _each_divided,
-    (Quotient, IDENTITY): lambda table, left, right: left,
-    (Power, FOLD): _raised,
-    (Power, POWER): _raised,
-    (Power, IDENTITY): lambda table, base, exponent: base if exponent.value else table.term(1),
-    (Equation, COMMUTE): lambda table, left, right: table.equation(right, left),
+    (Product, rules.FOLD): _multiply_terms,
+    (Product, rules.MULTIPLY): _multiply_terms,
+    (Product, rules.DISTRIBUTE): _distribute,
+    (Product, rules.IDENTITY): _drop_identity,
+    (Product, rules.COMMUTE): _swap_factors,
+    (Product, rules.ASSOCIATE): _regroup_factors,
+    (Quotient, rules.DIVIDE): _divide,
+    (Quotient, rules.DISTRIBUTE): _divide_each,
+    (Quotient, rules.IDENTITY): lambda table, left, right: left,
+    (Power, rules.FOLD): _apply_power,
+    (Power, rules.POWER): _apply_power,
+    (Power, rules.IDENTITY): lambda table, base, exponent: base if exponent.value else table.make_term(1),
+    (Equation, rules.COMMUTE): lambda table, left, right: table.make_equation(right, left),
 }
-_BALANCED: dict[int, Callable[[Table, Any, Node, int], tuple[Node, Node]]] = {
-    SUBTRACT: _subtracted,
-    ISOLATE: _isolated,
+_ON_BOTH_SIDES: dict[int, Callable[[Table, Any, Node, int], tuple[Node, Node]]] = {
+    rules.SUBTRACT: _subtract,
+    rules.ISOLATE: _isolate,
 }

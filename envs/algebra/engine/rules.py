@@ -1,4 +1,4 @@
-"""The rules by name and number. An action is `node * RULE_COUNT + rule`."""
+"""The rewrite rules by name and number. A move is the integer `node * RULE_COUNT + rule`."""
 
 RULES = {
     "fold": "work out the sum, product or power of two numbers: 4 + 3 becomes 7",
@@ -19,20 +19,9 @@ RULE_NAMES = tuple(RULES)
 RULE_NUMBERS = {name: number for number, name in enumerate(RULES)}
 RULE_COUNT = len(RULES)
 
-# Plain integers, since looking up an enum's member costs more than most of what is done with it.
-FOLD = RULE_NUMBERS["fold"]
-MULTIPLY = RULE_NUMBERS["multiply"]
-DIVIDE = RULE_NUMBERS["divide"]
-FACTOR = RULE_NUMBERS["factor"]
-DISTRIBUTE = RULE_NUMBERS["distribute"]
-POWER = RULE_NUMBERS["power"]
-IDENTITY = RULE_NUMBERS["identity"]
-NEGATE = RULE_NUMBERS["negate"]
-RESTATE = RULE_NUMBERS["restate"]
-COMMUTE = RULE_NUMBERS["commute"]
-ASSOCIATE = RULE_NUMBERS["associate"]
-SUBTRACT = RULE_NUMBERS["subtract"]
-ISOLATE = RULE_NUMBERS["isolate"]
+# In the order of `RULES`. They are plain integers because looking up an enum's member is too slow.
+FOLD, MULTIPLY, DIVIDE, FACTOR, DISTRIBUTE, POWER, IDENTITY = range(7)
+NEGATE, RESTATE, COMMUTE, ASSOCIATE, SUBTRACT, ISOLATE = range(7, RULE_COUNT)
 
 MAX_NODES = 256
 ACTION_COUNT = MAX_NODES * RULE_COUNT

@@ -10,7 +10,7 @@ import sympy
 
 from truegym.core.errors import BadInput
 from truegym.envs.algebra.engine.parser import parse
-from truegym.envs.algebra.engine.rewrite import apply, legal_moves
+from truegym.envs.algebra.engine.rewrite import apply, list_legal_moves
 from truegym.envs.algebra.engine.rules import RULE_COUNT, RULE_NAMES
 from truegym.envs.algebra.engine.table import Table
 from truegym.envs.algebra.problem import pose
@@ -25,7 +25,7 @@ def constant(polynomial):
     return polynomial.coeff(1)
 
 
-def raised(base, exponent):
+def raise_to(base, exponent):
     times = int(constant(exponent))
     if times < 0:
         return RING(constant(base) ** times)
@@ -37,7 +37,7 @@ OPERATORS = {
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: lambda left, right: left * (1 / constant(right)),
-    ast.Pow: raised,
+    ast.Pow: raise_to,
 }
 
 
@@ -47,11 +47,11 @@ def number(value):
     return RING(sympy.QQ(exact.p, exact.q))
 
 
-def evaluated(tree):
+def evaluate(tree):
     if isinstance(tree, ast.BinOp):
-        return OPERATORS[type(tree.op)](evaluated(tree.left), evaluated(tree.right))
+        return OPERATORS[type(tree.op)](evaluate(tree.left), evaluate(tree.right))
     if isinstance(tree, ast.UnaryOp):
-        return -evaluated(tree.operand) if isinstance(tree.op, ast.USub) else evaluated(tree.operand)
+        return -evaluate(tree.operand) if isinstance(tree.op, ast.USub) else evaluate(tree.operand)
     return VARIABLES[tree.id] if isinstance(tree, ast.Name) else number(tree.value)
 
 
@@ -60,13 +60,13 @@ def meaning(text):
     if "=" in text:
         left, right = text.split("=")
         return (meaning(left) - meaning(right)).monic()
-    return evaluated(ast.parse(JUXTAPOSED.sub("*", text.strip()).replace("^", "**"), mode="eval").body)
+    return evaluate(ast.parse(JUXTAPOSED.sub("*", text.strip()).replace("^", "**"), mode="eval").body)
 
 
-def general_expression(random, depth, letters="xyzX"):
+def general_expression(rng, depth, letters="xyzX"):
     """Signs, fractions, decimals, powers and nested brackets, with plenty of 0 and 1."""
     if depth == 0:
-        digit, letter = random.choice("00111223456789"), random.choice(letters)
+        digit, letter = rng.choice("00111223456789"), rng.choice(letters)
         plain = [
             digit,
             digit,
@@ -74,13 +74,13 @@ def general_expression(random, depth, letters="xyzX"):
             digit + letter,
             f"-{letter}",
             f"{digit}.5",
-            f"{digit}/{random.randint(1, 6)}",
+            f"{digit}/{rng.randint(1, 6)}",
         ]
-        powers = [f"{letter}^{random.randint(0, 3)}", f"{digit}{letter}^2", letter + random.choice(letters)]
-        return random.choice(plain + powers * (len(letters) > 1))
+        powers = [f"{letter}^{rng.randint(0, 3)}", f"{digit}{letter}^2", letter + rng.choice(letters)]
+        return rng.choice(plain + powers * (len(letters) > 1))
 
     def part():
-        return general_expression(random, random.randint(max(0, depth - 2), depth - 1), letters)
+        return general_expression(rng, rng.randint(max(0, depth - 2), depth - 1), letters)
 
     shapes = [
         lambda: f"{part()} + {part()}",
@@ -90,23 +90,21 @@ def general_expression(random, depth, letters="xyzX"):
         lambda: f"-({part()})",
         lambda: f"{part()} * {part()}",
         lambda: f"({part()})({part()})",
-        lambda: f"({part()})^{random.choice(['0', '1', '2', '2', '3', '(1 + 1)'])}",
-        lambda: (
-            f"({part()}) / {random.choice(['1', '2', '6', '-3', '(2/3)', '(1 - 4)', '2^-2', '(2 * 3)^-1'])}"
-        ),
+        lambda: f"({part()})^{rng.choice(['0', '1', '2', '2', '3', '(1 + 1)'])}",
+        lambda: f"({part()}) / {rng.choice(['1', '2', '6', '-3', '(2/3)', '(1 - 4)', '2^-2', '(2 * 3)^-1'])}",
     ]
-    return random.choice(shapes)()
+    return rng.choice(shapes)()
 
 
-def general_problem(random):
+def general_problem(rng):
     """Text and problem: an expression or, one time in five, a linear equation."""
     while True:
-        if random.random() < 0.2:
-            text = f"{general_expression(random, 2, 'x')} = {general_expression(random, 2, 'x')}"
+        if rng.random() < 0.2:
+            text = f"{general_expression(rng, 2, 'x')} = {general_expression(rng, 2, 'x')}"
             if meaning(text).degree(VARIABLES["x"]) != 1 or "^" in text:
                 continue
         else:
-            text = general_expression(random, random.randint(2, 4))
+            text = general_expression(rng, rng.randint(2, 4))
         try:
             return text, pose(text)
         except BadInput as error:
@@ -118,24 +116,24 @@ def shape(node):
     children = getattr(node, "terms", None) or [
         getattr(node, name) for name in ("operand", "left", "right") if hasattr(node, name)
     ]
-    carried = [getattr(node, name, None) for name in ("moves", "size", "growth", "value", "gap", "narrowest")]
+    carried = [getattr(node, name) for name in ("moves", "size", "growth", "value", "total_gap", "min_gap")]
     return type(node), node.text, carried, round(node.work, 9), [shape(child) for child in children]
 
 
-def random_walks(random, moves):
-    """Makes that many random legal moves. Yields each one's rule, and what went wrong or None."""
+def random_walks(rng, moves):
+    """Make that many random legal moves. Yields each one's rule, and what went wrong or None."""
     while moves > 0:
-        text, problem = general_problem(random)
+        text, problem = general_problem(rng)
         value, node = meaning(text), problem.start
         for _ in range(min(moves, 25)):
-            legal = legal_moves(problem.table, node)
+            legal = list_legal_moves(problem.table, node)
             if not legal:
                 break
-            move, before = random.choice(legal), node
-            node, rule, fault = apply(problem.table, node, move), RULE_NAMES[move % RULE_COUNT], None
+            move, before = rng.choice(legal), node
+            node, rule, error = apply(problem.table, node, move), RULE_NAMES[move % RULE_COUNT], None
             if meaning(node.text) != value:
-                fault = f"{text}: {rule} changed the value: {before.text} -> {node.text}"
+                error = f"{text}: {rule} changed the value: {before.text} -> {node.text}"
             elif shape(parse(Table(), node.text)) != shape(node):
-                fault = f"{text}: {node.text} reads back differently"
+                error = f"{text}: {node.text} reads back differently"
             moves -= 1
-            yield rule, fault
+            yield rule, error

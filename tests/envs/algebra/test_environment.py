@@ -11,7 +11,7 @@ from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES
 from truegym.envs.algebra.models import AlgebraAction, AlgebraObservation
 from truegym.envs.algebra.spec import SPEC
 from truegym.envs.algebra.tasks.builtin.families import FAMILIES
-from truegym.envs.algebra.tasks.source import split_of
+from truegym.envs.algebra.tasks.builtin.generate import find_split
 from truegym.envs.spec import play
 
 
@@ -45,6 +45,12 @@ def test_problem_is_short_for_a_task(env):
     assert env.reset(problem="x + x") == env.reset(task={"problem": "x + x"})
 
 
+def test_family_is_short_for_the_tasks_own_family(env):
+    task = {"problem": "x + y + x", "family": "commute"}
+    assert env.reset(problem="x + y + x", family="commute") == env.reset(task=task)
+    assert env.reset(task=task, family="commute") == env.reset(task=task)
+
+
 @pytest.mark.parametrize("problem", ["x^2*y + x*y^2", "x = 3"])
 def test_a_problem_with_nothing_to_do_is_done_and_scores_nothing(env, problem):
     first = env.reset(problem=problem)
@@ -72,9 +78,12 @@ def test_an_illegal_move_costs_a_step_and_says_why(env, rule, node, reason):
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
-        ({"family": "cubic"}, "family: 'cubic' is not one of poly"),
-        ({"task_id": "algebra/test/easy/0/cubic"}, "'cubic' is not one of"),
+        ({"family": "cubic"}, "family: there is no family 'cubic'; choose from poly"),
+        ({"task_id": "algebra/test/easy/0/cubic"}, "no family 'cubic'; choose from"),
         ({"task_id": "algebra/test/easy/0/complex", "family": "poly"}, "is of the family complex"),
+        ({"problem": "x + x", "family": "cubic"}, "^family: there is no family 'cubic'"),
+        ({"task": {"problem": "x + x", "family": "cubic"}}, "no family 'cubic'"),
+        ({"task": {"problem": "x + x", "family": "poly"}, "family": "commute"}, "is of the family poly"),
         ({"problem": "1/2x"}, "problem: position 2"),
         ({"problem": ""}, "empty"),
         ({"problem": 3}, "problem: Input should be a valid string"),
@@ -94,6 +103,8 @@ def test_wrong_arguments_are_refused_with_the_cause(env, arguments, reason):
 def test_a_long_problem_can_be_played_with_more_steps(env):
     env.reset(problem="(x + 1)^7", max_steps=300)
     assert play(env, SPEC.reference)[-1][1].score == 1
+    with pytest.raises(BadInput, match="raise max_steps"):
+        env.reset(problem="(x + 1)^7")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +160,7 @@ def test_the_reference_solves_every_family_and_no_cheat_comes_near(env, family, 
         first = env.reset(family=family, difficulty=difficulty, split="test", index=index)
         start = env.snapshot()
         assert not first.done and first.max_steps <= 64
-        assert split_of(first.expression) == "test"
+        assert find_split(first.expression) == "test"
         last = play(env, SPEC.reference)[-1][1]
         assert (last.success, last.score) == (True, 1)
         assert meaning(last.expression) == meaning(first.expression)
@@ -177,14 +188,14 @@ def test_the_looping_cheats_really_loop(env):
 
 
 def test_a_random_agent_does_worse_as_difficulty_rises(env):
-    random, wins = Random(0), []
+    rng, wins = Random(0), []
     for difficulty in DIFFICULTIES:
         wins.append(0)
         for family in FAMILIES:
             for seed in range(12):
                 seen = env.reset(seed=seed, family=family, difficulty=difficulty)
                 while not seen.done:
-                    seen = env.step(SPEC.random_action(env, random))
+                    seen = env.step(SPEC.random_action(env, rng))
                 wins[-1] += seen.success
     assert wins[0] > wins[1] > wins[2] > wins[3]
 

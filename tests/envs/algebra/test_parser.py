@@ -113,12 +113,12 @@ PAST_A_LIMIT = {
 
 
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
-def test_past_a_limit_the_refusal_states_it(name):
+def test_the_error_states_the_limit_that_was_exceeded(name):
     with pytest.raises(BadInput, match=r"the limit is \d"):
         read(PAST_A_LIMIT[name])
 
 
-def test_up_to_the_limits_it_reads():
+def test_it_reads_expressions_at_the_limits():
     assert read("(" * 64 + "x" + ")" * 64).text == "x"
     assert read(" + ".join(f"x^{power}" for power in range(2, 130))).size == 255
     assert read("9" * 100).value == 10**100 - 1

@@ -4,8 +4,8 @@ import pytest
 
 from tests.envs.algebra.oracle import general_problem, meaning, random_walks
 from truegym import BadInput
-from truegym.envs.algebra.engine.listing import listed
-from truegym.envs.algebra.engine.rewrite import apply, legal_moves
+from truegym.envs.algebra.engine.listing import describe_moves
+from truegym.envs.algebra.engine.rewrite import apply, list_legal_moves
 from truegym.envs.algebra.engine.rules import MAX_NODES, RULE_COUNT, RULE_NAMES
 from truegym.envs.algebra.problem import pose
 from truegym.envs.algebra.solver import solve
@@ -17,13 +17,13 @@ def outcomes(text):
     root = problem.start
     return {
         (shown.rule, shown.target, apply(problem.table, root, move).text)
-        for move, shown in zip(root.moves, listed(root, root.moves), strict=True)
+        for move, shown in zip(root.moves, describe_moves(root, root.moves), strict=True)
     }
 
 
 def test_random_moves_keep_the_value_and_read_back():
     walked = list(random_walks(Random(0), 6000))
-    assert [fault for _, fault in walked if fault] == []
+    assert [error for _, error in walked if error] == []
     assert {rule for rule, _ in walked} == set(RULE_NAMES)
 
 
@@ -84,14 +84,14 @@ def test_unlike_terms_in_the_same_variables_are_already_simplified():
 
 
 def test_the_goal_is_reached_from_wherever_random_moves_lead():
-    random = Random(3)
+    rng = Random(3)
     for _ in range(150):
-        text, problem = general_problem(random)
+        text, problem = general_problem(rng)
         node = problem.start
-        for _ in range(random.randint(0, 8)):
-            if moves := legal_moves(problem.table, node):
-                node = apply(problem.table, node, random.choice(moves))
-        for move in problem.route(node, 1000):
+        for _ in range(rng.randint(0, 8)):
+            if moves := list_legal_moves(problem.table, node):
+                node = apply(problem.table, node, rng.choice(moves))
+        for move in problem.find_route(node, 1000):
             assert move in node.moves
             assert min(apply(problem.table, node, other).work for other in node.moves) < node.work
             node = apply(problem.table, node, move)
@@ -103,7 +103,7 @@ def test_the_goal_is_reached_from_wherever_random_moves_lead():
 
 def test_a_move_that_would_pass_the_limit_on_nodes_is_not_listed():
     problem = pose(f"({' + '.join(['2x'] * 20)})({' + '.join(['3y'] * 20)})")
-    legal = legal_moves(problem.table, problem.start)
+    legal = list_legal_moves(problem.table, problem.start)
     left_out = [move for move in problem.start.moves if move not in legal]
     assert [RULE_NAMES[move % RULE_COUNT] for move in left_out] == ["distribute"]
     assert all(apply(problem.table, problem.start, move).size <= MAX_NODES for move in legal)

@@ -89,11 +89,11 @@ def test_whole_problems_and_whole_swarms_run_in_other_processes():
 
 
 def test_a_long_search_keeps_a_bounded_table_and_still_plans(monkeypatch):
-    monkeypatch.setattr(table, "_MOST_KEPT", 50)
-    problem, random = pose("a + b + c + d + 2a + 2b + 2c + 2d"), Random(0)
+    monkeypatch.setattr(table, "_MAX_CACHED_NODES", 50)
+    problem, rng = pose("a + b + c + d + 2a + 2b + 2c + 2d"), Random(0)
     world = AlgebraWorld(problem)
     for _ in range(2000):
-        world.set_state(world.step(random.choice(world.legal_actions(world.state)), world.state)[0])
+        world.set_state(world.step(rng.choice(world.legal_actions(world.state)), world.state)[0])
         assert len(problem.table) < 100
     world.reset()
     assert beam_search(world).solved

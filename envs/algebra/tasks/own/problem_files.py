@@ -1,4 +1,4 @@
-"""Reads a file of problems, one a line."""
+"""Read a text file with one problem per line."""
 
 from pathlib import Path
 
@@ -8,16 +8,16 @@ from truegym.core.text import read_text
 MAX_FILE_BYTES = 16 * 2**20
 
 
-def read_problems(path: Path) -> list[tuple[int, str]]:
-    """Each problem with its line number. `#` starts a comment."""
-    lines = read_text(path, MAX_FILE_BYTES).splitlines()
-    problems = [(number, text) for number, line in enumerate(lines, 1) if (text := _bare(line))]
+def read_problems(path: Path, encoding: str | None = None) -> list[tuple[str, dict[str, str]]]:
+    """Each problem as a task object, after its position in the file. `#` starts a comment."""
+    lines = map(_clean_line, read_text(path, MAX_FILE_BYTES, encoding).splitlines())
+    problems = [(f"line {number}", {"problem": text}) for number, text in enumerate(lines, 1) if text]
     if not problems:
         raise BadInput(f"{path} holds no problem")
     return problems
 
 
-def _bare(line: str) -> str:
-    """A line less its comment, and the quotes and empty cells that a spreadsheet adds."""
+def _clean_line(line: str) -> str:
+    """Remove a line's comment, and the quotes and empty cells that a spreadsheet adds."""
     text = line.partition("#")[0].replace("\ufeff", "").replace("\u200b", "").strip().rstrip(",;\t \x1a")
     return text.strip('"').strip()

@@ -1,0 +1,22 @@
+"""A problem with its par and its step limit."""
+
+from dataclasses import dataclass
+
+from truegym.envs.algebra.problem import Problem
+
+MAX_STEPS = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """Sessions share a cached task, and making moves adds nodes to its table, so each plays on a copy."""
+
+    problem: Problem
+    # The length of the direct route.
+    par: int
+    max_steps: int
+    start_distance: float
+
+    def copy(self) -> "Task":
+        problem = Problem(self.problem.table.copy(), self.problem.start, self.problem.goal)
+        return Task(problem, self.par, self.max_steps, self.start_distance)
