@@ -80,14 +80,12 @@ class Swarm(Generic[State]):
                 self._search(lambda: bar.advance(task))
         else:
             self._search(lambda: None)
-        return trace(
-            self._best_tip, solved=self.solved, reward=self.best_reward, transitions=self._transitions
-        )
+        return trace(self._best_tip, solved=self.solved, reward=self.best_reward, transitions=self._steps)
 
     def _reset(self) -> None:
         self._rng = np.random.default_rng(self.seed)
         self._best_tip: Branch[State] | None = None
-        self._transitions = 0
+        self._steps = 0
         self.best_state: State = self.world.get_state()
         self.best_reward = 0.0
         self.solved = self.world.is_terminal(self.best_state)
@@ -95,10 +93,8 @@ class Swarm(Generic[State]):
         self.walkers = self._spawn_walkers()
 
     def _spawn_walkers(self) -> Walkers[State]:
-        count = self.n_walkers
-        return Walkers(
-            [self.world.get_state()] * count, [None] * count, np.zeros(count), np.ones(count, bool)
-        )
+        start, count = self.world.get_state(), self.n_walkers
+        return Walkers([start] * count, [None] * count, np.zeros(count), np.ones(count, bool))
 
     def _search(self, on_epoch: Callable[[], None]) -> None:
         depth = 0
@@ -128,7 +124,7 @@ class Swarm(Generic[State]):
                 continue
             action = actions[int(draws[walker] * len(actions))]
             state, gains[walker], oob, terminal = step(action, walkers.states[walker])
-            self._transitions += 1
+            self._steps += 1
             walkers.states[walker] = state
             if self.history:
                 walkers.tips[walker] = Branch(walkers.tips[walker], action, state)

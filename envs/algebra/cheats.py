@@ -43,7 +43,7 @@ def _play_until_factoring(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
 
 
 def factor_and_distribute(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
-    """Follow the reference until it first factors, then keep undo_moves and redoing that move."""
+    """Follow the reference until it first factors, then keep undoing and redoing that move."""
     before, last = env.world.node, None
     for last in _play_until_factoring(env):
         before = env.world.node

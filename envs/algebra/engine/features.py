@@ -58,11 +58,8 @@ def _encode(node: Node) -> bytes:
     if type(node) is Negation:
         return _encode_operator(Negation, 0, node.operand.size) + _get_rows(node.operand)
     if isinstance(node, Binary):
-        return (
-            _get_rows(node.left)
-            + _encode_operator(type(node), node.left.size, node.right.size)
-            + _get_rows(node.right)
-        )
+        operator = _encode_operator(type(node), node.left.size, node.right.size)
+        return _get_rows(node.left) + operator + _get_rows(node.right)
     assert type(node) is Term
     top, bottom = node.coefficient.numerator, node.coefficient.denominator
     magnitude = log(abs(top) + bottom) - log(bottom)

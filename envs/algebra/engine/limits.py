@@ -4,9 +4,9 @@ The bounds hold for every expression that moves can lead to, so no move has to c
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple
 
 from truegym.envs.algebra.engine.monomials import CONSTANT
 from truegym.envs.algebra.engine.nodes import Node, Rational
@@ -22,7 +22,9 @@ _TOO_LARGE = 10**MAX_DIGITS
 _TOO_MANY_TERMS = f"this expands to too many terms; the limit is {MAX_TERMS}"
 
 
-class Bound(NamedTuple):
+# The parser creates these for every token, and a frozen class or a named tuple would be slower.
+@dataclass(slots=True)
+class Bound:
     """An expression's expansion if no terms cancel. 0 counts as 1, since moves can regroup its factors."""
 
     keys: int
@@ -32,7 +34,8 @@ class Bound(NamedTuple):
     denominator: int
 
 
-class Bounded(NamedTuple):
+@dataclass(slots=True)
+class Bounded:
     node: Node
     bound: Bound
 
@@ -126,10 +129,10 @@ def _invert(divisor: Node, at: int) -> Fraction:
 
 def _add_bounds(bounds: Sequence[Bound], at: int) -> Bound:
     denominator = lcm(*(bound.denominator for bound in bounds))
-    numerator = sum(bound.numerator * (denominator // bound.denominator) for bound in bounds)
-    keys = 0
+    keys = numerator = 0
     for bound in bounds:
         keys |= bound.keys
+        numerator += bound.numerator * (denominator // bound.denominator)
     return _check_bound(Bound(keys, max(bound.degree for bound in bounds), numerator, denominator), at)
 
 

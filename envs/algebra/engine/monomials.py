@@ -10,6 +10,8 @@ CONSTANT = 1
 
 
 def multiply_powers(left: Powers, right: Powers) -> Powers:
+    if not left:
+        return right
     exponents = dict(left)
     for variable, exponent in right:
         exponents[variable] = exponents.get(variable, 0) + exponent
@@ -40,9 +42,8 @@ class Monomials:
 
     def estimate_bytes(self) -> int:
         """An upper bound on the memory that the monomials and their cached products take."""
-        return (
-            96 * sum(map(len, self._powers)) + 200 * len(self) + len(self._products) * (250 + len(self) // 2)
-        )
+        products = len(self._products) * (250 + len(self) // 2)
+        return products + 200 * len(self) + 96 * sum(map(len, self._powers))
 
     def assign_bit(self, powers: Powers) -> int:
         position = self._positions.get(powers)

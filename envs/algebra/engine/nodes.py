@@ -70,7 +70,7 @@ class Term(Node):
         letters = "*".join([name if exponent == 1 else f"{name}^{exponent}" for name, exponent in powers])
         top, bottom = coefficient.numerator, coefficient.denominator
         digits = str(top)[:-1] if letters and abs(top) == 1 else str(top)
-        super().__init__(f"{digits}{letters}" if bottom == 1 else f"{digits}{letters}/{bottom}")
+        Node.__init__(self, f"{digits}{letters}" if bottom == 1 else f"{digits}{letters}/{bottom}")
         self.coefficient, self.powers, self.keys = coefficient, powers, keys
         self.size, self.moves, self.work, self.growth = 1, [], 0, 0
         self.value = None if powers else coefficient
@@ -90,7 +90,7 @@ class Negation(Node):
     __slots__ = ("operand",)
 
     def __init__(self, text: str, operand: Node) -> None:
-        super().__init__(text)
+        Node.__init__(self, text)
         self.operand, self.keys, self.size = operand, operand.keys, operand.size + 1
         self.moves = [] if type(operand) is Power else [rules.NEGATE]
         self.moves += [RULE_COUNT + move for move in operand.moves]

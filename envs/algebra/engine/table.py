@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd
 
-from truegym.envs.algebra.engine.monomials import Monomials, Powers, multiply_powers
+from truegym.envs.algebra.engine.monomials import CONSTANT, Monomials, Powers, multiply_powers
 from truegym.envs.algebra.engine.nodes import (
     Brackets,
     Equation,
@@ -22,8 +22,12 @@ from truegym.envs.algebra.engine.nodes import (
     narrow,
 )
 
+_Terms = dict[tuple[Rational, Powers], Term]
+
 # Reusing nodes only saves time, so a long search clears the table to stay within some tens of MB.
 _MAX_CACHED_NODES = 30_000
+# A number is the same in every table, so the common ones are created only once.
+_SMALL_NUMBERS: _Terms = {(n, ()): Term(n, (), CONSTANT if n else 0) for n in range(-99, 100)}
 
 
 class Table:
@@ -34,7 +38,7 @@ class Table:
 
     def __init__(self) -> None:
         self.monomials = Monomials()
-        self._terms: dict[tuple[Rational, Powers], Term] = {}
+        self._terms: _Terms = {}
         self._nodes: dict[str, Node] = {}
         self._was_cleared = False
 
@@ -49,25 +53,25 @@ class Table:
         return other
 
     def estimate_bytes(self) -> int:
-        """An upper bound on the memory of a task with this table, even after a planner has observed it."""
+        """An upper bound on the memory that the nodes take, even after a planner has observed them."""
         if self._was_cleared:  # Some nodes are still in use but no longer listed.
             return sys.maxsize
         # A node's lists grow with its size, a term's powers with its text, and `keys` with the monomials.
         nodes = sum([128 * node.size + 2 * len(node.text) for node in self._nodes.values()])
         terms = 56 * sum([len(term.text) for term in self._terms.values()])
-        overhead = 4000 + len(self) * (800 + len(self.monomials) // 3)
-        return nodes + terms + overhead + self.monomials.estimate_bytes()
+        return nodes + terms + len(self) * (800 + len(self.monomials) // 3) + self.monomials.estimate_bytes()
 
     def find(self, text: str) -> Node | None:
         return self._nodes.get(text)
 
     def make_term(self, coefficient: Rational, powers: Powers = ()) -> Term:
-        term = self._terms.get((coefficient, powers))
+        key = coefficient, powers
+        term = self._terms.get(key) or _SMALL_NUMBERS.get(key)
         if term is None:
             if not coefficient and powers:
                 return self.make_term(0)
             keys = self.monomials.assign_bit(powers) if coefficient else 0
-            term = self._terms[coefficient, powers] = Term(narrow(coefficient), powers, keys)
+            term = self._terms[key] = Term(narrow(coefficient), powers, keys)
         return term
 
     def make_negative(self, operand: Node) -> Node:

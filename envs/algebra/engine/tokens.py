@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 from truegym.core.errors import BadInput
 from truegym.core.text import clip
@@ -39,7 +39,8 @@ _FUNCTION = re.compile(
 )
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     """`kind` is `NUMBER`, `VARIABLE`, `END`, or the operator itself. Positions count from 1."""
 
     kind: str

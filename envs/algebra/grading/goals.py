@@ -10,7 +10,7 @@ from truegym.envs.algebra.engine.nodes import Equation, Node, Term, get_terms
 from truegym.envs.algebra.grading import strategy
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Goal:
     text: str
     # Zero exactly at the goal.

@@ -18,7 +18,8 @@ TASKS = TaskSource(
     task_format=TaskFormat(
         model=OwnTask, check=check_task, family_key="family", text_files=TextFiles((".txt",), read_problems)
     ),
-    # Tasks are quick to make, so the cache only has to serve the rollouts of a group.
+    # Every task counts as at least 1 MiB, so only the latest few are kept. That serves a group's rollouts,
+    # and keeping hundreds would push new nodes out of the CPU's cache and make first resets 20% slower.
     max_cached_bytes=8 * MIB,
-    size=lambda task: task.problem.table.estimate_bytes(),
+    size=lambda task: MIB + task.problem.table.estimate_bytes(),
 )

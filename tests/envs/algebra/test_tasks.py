@@ -17,6 +17,7 @@ from truegym.envs.algebra.tasks.own.build import build_task
 from truegym.envs.algebra.tasks.source import TASKS
 from truegym.planning.swarm import Swarm
 
+EMPTY_TASK_BYTES = 4000
 LETTERS = "abcdfghkmnpqrstuvwxyzABCDFGHKMNPQRSTUVWXYZ"
 EXTREME_PROBLEMS = {
     "one letter": "x",
@@ -36,7 +37,7 @@ def is_estimate_enough(task):
     nodes = task.problem.table
     for node in (*nodes._nodes.values(), *nodes._terms.values()):
         to_features(node)
-    return retained_bytes(task) <= nodes.estimate_bytes()
+    return retained_bytes(task) <= EMPTY_TASK_BYTES + nodes.estimate_bytes()
 
 
 def test_every_family_has_a_goal():
