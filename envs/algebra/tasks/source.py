@@ -19,7 +19,7 @@ TASKS = TaskSource(
         model=OwnTask, check=check_task, family_key="family", text_files=TextFiles((".txt",), read_problems)
     ),
     # Every task counts as at least 1 MiB, so only the latest few are kept. That serves a group's rollouts,
-    # and keeping hundreds would push new nodes out of the CPU's cache and make first resets 20% slower.
+    # and keeping the nodes of 50 or more tasks alive makes every first reset about 20% slower.
     max_cached_bytes=8 * MIB,
     size=lambda task: MIB + task.problem.table.estimate_bytes(),
 )
