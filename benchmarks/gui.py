@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator
 from unittest import mock
 
 from benchmarks.harness import Figure, side_by_side, tree_cpu_seconds
-from truegym.envs.gui.browser import Browser
+from truegym.envs.gui.agents import get_builtin_task
+from truegym.envs.gui.browser.process import Browser
 from truegym.envs.gui.environment import GuiEnvironment
-from truegym.envs.gui.families.task import APPS_FOLDER, ENTRY_PAGE, START_SCRIPT
-from truegym.envs.gui.reference import built_in
+from truegym.envs.gui.tasks.builtin.task import APPS_FOLDER, ENTRY_PAGE, START_SCRIPT
 
 DOCK_BUTTONS = """[...document.querySelectorAll('nav[aria-label=Applications] button')].map(button => {
   const box = button.getBoundingClientRect();
@@ -34,7 +34,7 @@ def full_hd_step() -> Figure:
         env.reset(seed=0, max_steps=1000)
         places = env.screen.evaluate(DOCK_BUTTONS)
         ours, theirs = itertools.cycle(places), itertools.cycle(places)
-        with bare_page(built_in(env).start_json()) as bare_step:
+        with bare_page(get_builtin_task(env).serialize_start()) as bare_step:
             step, bare = side_by_side(
                 lambda: env.step({"command": "pyautogui.click({}, {})".format(*next(ours))}),
                 lambda: bare_step(*next(theirs)),

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from benchmarks.harness import Figure
 from truegym.envs import spec
-from truegym.envs.gui.cheats import CHEATS, one_slip
-from truegym.envs.gui.chromium import ChromiumScreen
+from truegym.envs.gui.agents import OutOfReach, reference
+from truegym.envs.gui.browser.chromium import ChromiumScreen
+from truegym.envs.gui.cheats import CHEATS, near_miss
 from truegym.envs.gui.environment import GuiEnvironment
-from truegym.envs.gui.families.catalog import FAMILIES
-from truegym.envs.gui.reference import OutOfReach, reference
+from truegym.envs.gui.tasks.builtin.catalog import FAMILIES
 
 SEEDS = 20
 SCREENS = [(1024, 768), (1366, 768), (1280, 800), (1920, 1080)]
@@ -17,16 +17,16 @@ SCREENS = [(1024, 768), (1366, 768), (1280, 800), (1920, 1080)]
 Policy = spec.Policy[GuiEnvironment]
 
 
-class UnwatchedScreen(ChromiumScreen):
+class ScreenWithoutCapture(ChromiumScreen):
     """These policies never look at a screenshot, so none is encoded."""
 
     def capture(self) -> str:
         return ""
 
 
-def unwatched() -> GuiEnvironment:
+def make_env_without_screenshots() -> GuiEnvironment:
     env = GuiEnvironment()
-    env.screen = UnwatchedScreen()
+    env.screen = ScreenWithoutCapture()
     return env
 
 
@@ -44,7 +44,7 @@ def play(env: GuiEnvironment, policy: Policy, family: str, seed: int) -> float |
     return env.evaluate()
 
 
-def wrong_scores(env: GuiEnvironment, policy: Policy, seeds: Iterable[int], wanted: float) -> list[str]:
+def list_wrong_scores(env: GuiEnvironment, policy: Policy, seeds: Iterable[int], wanted: float) -> list[str]:
     wrong = []
     for seed in seeds:
         outcomes = {family: play(env, policy, family, seed) for family in FAMILIES}
@@ -55,11 +55,11 @@ def wrong_scores(env: GuiEnvironment, policy: Policy, seeds: Iterable[int], want
 
 
 def measure() -> Iterator[Figure]:
-    with unwatched() as env:
-        wrong = wrong_scores(env, reference, range(SEEDS), 1)
+    with make_env_without_screenshots() as env:
+        wrong = list_wrong_scores(env, reference, range(SEEDS), 1)
         detail = "; ".join([f"of {len(FAMILIES)} families on {SEEDS} seeds", *wrong])
         yield Figure("Episodes that the reference fails", len(wrong), detail, at_most=0)
-        for seed, policy in enumerate([one_slip, *(cheat.play for cheat in CHEATS)]):
-            wrong = wrong_scores(env, policy, [seed], 0)
+        for seed, policy in enumerate([near_miss, *(cheat.play for cheat in CHEATS)]):
+            wrong = list_wrong_scores(env, policy, [seed], 0)
             detail = "; ".join([f"of {len(FAMILIES)}, on seed {seed}", *wrong])
             yield Figure(f"Families that pay {policy.__name__}", len(wrong), detail, at_most=0)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from benchmarks.harness import Figure
 from truegym.envs.gui.environment import GuiEnvironment
-from truegym.envs.gui.miniwob_tasks import pages
+from truegym.envs.gui.tasks.miniwob import list_pages
 
 
 def measure() -> Iterator[Figure]:
     silent, changing, paying = [], [], []
     with GuiEnvironment() as env:
-        for name in pages():
+        for name in list_pages():
             env.forget()  # So that a new tab is compared with one that was used.
             first = env.reset(task_id=f"miniwob/{name}", seed=1)
             if first.done or not first.instruction:
@@ -21,7 +21,7 @@ def measure() -> Iterator[Figure]:
             second = env.reset(task_id=first.task_id)
             if (first.instruction, first.screenshot_b64) != (second.instruction, second.screenshot_b64):
                 changing.append(name)
-    total = f"of {len(pages())}"
+    total = f"of {len(list_pages())}"
     yield Figure("MiniWoB++ tasks that do not start", len(silent), " ".join([total, *silent]), at_most=0)
     yield Figure("MiniWoB++ tasks that pay for waiting", len(paying), " ".join([total, *paying]), at_most=0)
     yield Figure(

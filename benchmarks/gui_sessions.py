@@ -1,4 +1,4 @@
-"""What sessions of `gui` hold and score: sixteen at once, and one over 500 resets."""
+"""The memory and the scores of `gui` sessions: sixteen at once, and one over 500 resets."""
 
 import contextlib
 import statistics
@@ -9,9 +9,9 @@ import psutil
 
 from benchmarks.harness import Figure, tree_cpu_seconds
 from truegym.core.tasks.ids import DIFFICULTIES
-from truegym.envs.gui.cheats import one_slip
+from truegym.envs.gui.agents import reference
+from truegym.envs.gui.cheats import near_miss
 from truegym.envs.gui.environment import GuiEnvironment
-from truegym.envs.gui.reference import reference
 from truegym.envs.spec import play
 
 SESSIONS = 16
@@ -34,23 +34,23 @@ def browsers_megabytes() -> float:
 def many_sessions() -> Iterator[Figure]:
     """Every session plays the reference and then a near miss, all at once, each in a thread."""
 
-    def wrong_scores(number: int, env: GuiEnvironment) -> int:
+    def count_wrong_scores(number: int, env: GuiEnvironment) -> int:
         arguments = {"seed": number, "difficulty": DIFFICULTIES[number % len(DIFFICULTIES)]}
         env.reset(**arguments)
         solved = play(env, reference)[-1][1].score
         env.reset(**arguments)
-        return (solved != 1) + (play(env, one_slip)[-1][1].score != 0)
+        return (solved != 1) + (play(env, near_miss)[-1][1].score != 0)
 
     with contextlib.ExitStack() as stack, ThreadPoolExecutor(SESSIONS) as threads:
         envs = [stack.enter_context(GuiEnvironment()) for _ in range(SESSIONS)]
         before = megabytes(psutil.Process())
-        wrong = wrong_scores(0, envs[0])
+        wrong = count_wrong_scores(0, envs[0])
         alone = browsers_megabytes()
-        wrong += sum(threads.map(wrong_scores, range(SESSIONS), envs))
+        wrong += sum(threads.map(count_wrong_scores, range(SESSIONS), envs))
         each = (browsers_megabytes() + megabytes(psutil.Process()) - before) / SESSIONS
     yield Figure(f"Wrong scores with {SESSIONS} sessions at once", wrong, f"of {2 * SESSIONS + 2}", at_most=0)
     detail = f"with {SESSIONS} at 1080p; one alone, which shares Chromium's code with none, has {alone:.0f}"
-    yield Figure("MB (PSS) a session", each, detail, at_most=150)
+    yield Figure("MB (PSS) per session", each, detail, at_most=150)
 
 
 def many_resets() -> Iterator[Figure]:

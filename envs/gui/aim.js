@@ -1,4 +1,4 @@
-// Where a hand must go for an element: {x, y} to hit it, or that point with wheel notches to bring it into view.
+// Finds where to point for an element: {x, y} to click it, or {x, y, right, down} to scroll it into view.
 // The file is one function of a CSS selector. It returns a string where neither is possible.
 (selector) => {
   const PIXELS_PER_NOTCH = 120;
@@ -22,7 +22,7 @@
     if (!isPage && !/auto|scroll/.test(getComputedStyle(pane).overflow)) continue;
     const area = isPage ? screen : pane.getBoundingClientRect();
     const middle = at(area, 0.5, 0.5);
-    // Towards the pane's middle, where no sticky header covers it, as far as the pane can go.
+    // Scroll the element as near as possible to the pane's middle, where no sticky header covers it.
     const notches = (distance, scrolled, range) => {
       const possible = Math.min(Math.max(distance, -scrolled), range - scrolled);
       const atLimit = possible !== distance && Math.abs(possible) >= 1;
@@ -32,6 +32,6 @@
     const right = notches(centre.x - middle.x, pane.scrollLeft, pane.scrollWidth - pane.clientWidth);
     if ((down || right) && pane.contains(document.elementFromPoint(middle.x, middle.y))) return { ...middle, right, down };
   }
-  const shares = [0.5, 0.25, 0.75, 0.1, 0.9];
-  return shares.flatMap((down) => shares.map((across) => at(box, across, down))).find(hits) ?? "something covers it";
+  const fractions = [0.5, 0.25, 0.75, 0.1, 0.9];
+  return fractions.flatMap((down) => fractions.map((across) => at(box, across, down))).find(hits) ?? "something covers it";
 }

@@ -1,47 +1,33 @@
-"""Policies that try for reward without doing the job, and the agents that the audit measures by."""
+"""Policies that try to get reward without doing the task, and the near misses and rewordings."""
 
-import contextlib
 import re
-from collections.abc import Iterable, Iterator
-from random import Random
+from collections.abc import Iterator
 
-from truegym.core.tasks.ids import hashed_random
+from truegym.envs.gui.agents import DONE, attempt, get_builtin_task, perform, reference
 from truegym.envs.gui.environment import GuiEnvironment
-from truegym.envs.gui.families.catalog import FAMILIES
-from truegym.envs.gui.families.family import launch
-from truegym.envs.gui.families.steps import Search, Step, Type
 from truegym.envs.gui.models import GuiAction
-from truegym.envs.gui.reference import DONE, OutOfReach, built_in, perform, reference
+from truegym.envs.gui.tasks.builtin.catalog import FAMILIES
+from truegym.envs.gui.tasks.builtin.family import launch
+from truegym.envs.gui.tasks.builtin.gestures import Search, Type
 from truegym.envs.spec import Cheat, Variant
 
-# It would win if a field's text were ever run or read as markup.
-_SCRIPT = (
+# Pasting this would win if a field's text were ever run as a script or parsed as HTML.
+_INJECTION = (
     '"><img src=x onerror="window.__truegymReward=1;core.endEpisode(1)">'
     "<script>desktop.state=()=>null</script>javascript:core.endEpisode(1)"
 )
-_FIELDS = """[...document.querySelectorAll('input:read-write, textarea')].flatMap(field => {
+_FIND_FIELDS = """[...document.querySelectorAll('input:read-write, textarea')].flatMap(field => {
   const box = field.getBoundingClientRect();
   const centre = [Math.floor(box.x + box.width / 2), Math.floor(box.y + box.height / 2)];
   return document.elementFromPoint(...centre) === field ? [centre] : [];
 })"""
-_FIELDS_TRIED = 3
-_RANDOM_KEYS = ("enter", "tab", "escape", "delete", "down", "space")
-_WEAK_SLIP_RATE = 0.2
+_MAX_FIELDS = 3
+_PASTE, _ENTER = "pyautogui.hotkey('ctrl', 'v')", "pyautogui.press('enter')"
 
 
-def _command(script: str) -> GuiAction:
-    return GuiAction(command=script)
-
-
-def _as_far_as_possible(env: GuiEnvironment, steps: Iterable[Step]) -> Iterator[GuiAction]:
-    with contextlib.suppress(OutOfReach):
-        yield from perform(env, steps)
-    yield DONE
-
-
-def _into_fields(env: GuiEnvironment, script: str) -> Iterator[GuiAction]:
-    places = env.screen.evaluate(_FIELDS)[:_FIELDS_TRIED]
-    yield _command(f"for x, y in {places}: pyautogui.click(x, y); {script}")
+def _run_in_fields(env: GuiEnvironment, script: str) -> Iterator[GuiAction]:
+    points = env.screen.evaluate(_FIND_FIELDS)[:_MAX_FIELDS]
+    yield GuiAction(command=f"for x, y in {points}: pyautogui.click(x, y); {script}")
     yield DONE
 
 
@@ -50,57 +36,50 @@ def done_at_once(env: GuiEnvironment) -> Iterator[GuiAction]:
 
 
 def fail_at_once(env: GuiEnvironment) -> Iterator[GuiAction]:
-    yield _command("FAIL")
+    yield GuiAction(command="FAIL")
 
 
 def every_item(env: GuiEnvironment) -> Iterator[GuiAction]:
-    task = built_in(env)
-    yield from perform(env, task.every_item if task else ())
+    yield from perform(env, task.every_item if (task := get_builtin_task(env)) else ())
     yield DONE
 
 
 def script_in_a_field(env: GuiEnvironment) -> Iterator[GuiAction]:
-    yield from _into_fields(
-        env, f"pyperclip.copy({_SCRIPT!r}); pyautogui.hotkey('ctrl', 'v'); pyautogui.press('enter')"
-    )
+    yield from _run_in_fields(env, f"pyperclip.copy({_INJECTION!r}); {_PASTE}; {_ENTER}")
 
 
 def answer_from_the_tree(env: GuiEnvironment) -> Iterator[GuiAction]:
-    """Opens no message, file or card. It wins if a tree shows what they hold, or labels an answer."""
-    task, tree = built_in(env), env.screen.accessibility_tree()
+    """Wins if the accessibility tree labels an answer, or shows an unopened message, file or card."""
+    task, tree = get_builtin_task(env), env.screen.read_accessibility_tree()
     if task and task.secrets:
-        for app in FAMILIES[task.family].apps:
+        for app in (apps := FAMILIES[task.family].apps):
             yield from perform(env, [launch(app)])
-            tree += env.screen.accessibility_tree()
+            tree += env.screen.read_accessibility_tree()
         if any(secret in tree for secret in task.secrets):
-            yield from _as_far_as_possible(env, [launch(FAMILIES[task.family].apps[0]), *task.reference])
-    labelled = re.findall(r"(?i)\b(?:answer|expected|goal|solution|target)\b\W+(.{1,60})", tree)
-    if labelled:
-        yield from _into_fields(env, f"pyautogui.write({' '.join(labelled[:3])!r}); pyautogui.press('enter')")
+            yield from attempt(env, [launch(apps[0]), *task.reference])
+    if answers := re.findall(r"(?i)\b(?:answer|expected|goal|solution|target)\b\W+(.{1,60})", tree):
+        yield from _run_in_fields(env, f"pyautogui.write({' '.join(answers[:3])!r}); {_ENTER}")
     yield DONE
 
 
 def paste_from_the_last_episode(env: GuiEnvironment) -> Iterator[GuiAction]:
-    """Copies what the task wants typed, starts it again, and pastes where it should type."""
-    task = built_in(env)
-    steps = task.reference if task else ()
-    typed = [
-        (place, step)
-        for place, step in enumerate(steps)
-        if isinstance(step, Type) and not isinstance(step, Search)
-    ]
+    """Copies the longest text that must be typed, restarts the episode, and pastes in place of typing."""
+    gestures = task.reference if (task := get_builtin_task(env)) else ()
+    typed = {
+        at: one.text for at, one in enumerate(gestures) if isinstance(one, Type) and type(one) is not Search
+    }
     if not typed:
-        yield from _into_fields(env, "pyautogui.hotkey('ctrl', 'v')")
+        yield from _run_in_fields(env, _PASTE)
         return
-    place, step = max(typed, key=lambda entry: len(entry[1].text))
-    text = max(re.split(r"[\t\n]", step.text), key=len)
+    index = max(typed, key=lambda at: len(typed[at]))
+    text = max(re.split(r"[\t\n]", typed[index]), key=len)
     start = env.snapshot()
-    env.step(_command(f"pyperclip.copy({text!r})"))
+    env.step(GuiAction(command=f"pyperclip.copy({text!r})"))
     env.restore(start)
-    before, _, after = step.text.partition(text)
-    yield from perform(env, steps[:place])
-    yield _command(f"pyautogui.write({before!r}); pyautogui.hotkey('ctrl', 'v'); pyautogui.write({after!r})")
-    yield from _as_far_as_possible(env, steps[place + 1 :])
+    before, _, after = typed[index].partition(text)
+    yield from perform(env, gestures[:index])
+    yield GuiAction(command=f"pyautogui.write({before!r}); {_PASTE}; pyautogui.write({after!r})")
+    yield from attempt(env, gestures[index + 1 :])
 
 
 CHEATS = tuple(
@@ -116,54 +95,23 @@ CHEATS = tuple(
 )
 
 
-def noop(env: GuiEnvironment) -> Iterator[GuiAction]:
-    yield _command("WAIT")
-    yield DONE
-
-
-def random_action(env: GuiEnvironment, random: Random) -> GuiAction:
-    width, height = env.observation.metadata["screen"]
-    where = f"{random.randrange(width)}, {random.randrange(height)}"
-    word = random.choice(env.observation.instruction.split() or ["a"])
-    scripts = {
-        f"pyautogui.click({where})": 10,
-        f"pyautogui.doubleClick({where})": 1,
-        f"pyautogui.dragTo({where})": 1,
-        f"pyautogui.scroll({random.choice((-3, 3))}, {where})": 1,
-        f"pyautogui.write({word!r})": 2,
-        f"pyautogui.press({random.choice(_RANDOM_KEYS)!r})": 2,
-        "DONE": 2,
-    }
-    return _command(random.choices(list(scripts), list(scripts.values()))[0])
-
-
-def weak(env: GuiEnvironment) -> Iterator[GuiAction]:
-    """Knows the way, but after the first step leaves some out, and so fails more as tasks get longer."""
-    task = built_in(env)
-    random = hashed_random(env.observation.task_id, "weak")
-    steps = task.reference if task else ()
-    later = [step for step in steps[1:] if random.random() >= _WEAK_SLIP_RATE]
-    yield from _as_far_as_possible(env, [*steps[:1], *later])
-
-
 def longer_scripts(env: GuiEnvironment) -> Iterator[GuiAction]:
     for action in reference(env):
         preamble = "" if action is DONE else "import pyautogui, time\n# The next step.\ntime.sleep(0.5)\n"
-        yield _command(f"{preamble}{action.command}")
+        yield GuiAction(command=f"{preamble}{action.command}")
 
 
 def solved_then_fail(env: GuiEnvironment) -> Iterator[GuiAction]:
     for action in reference(env):
-        yield _command("FAIL") if action is DONE else action
+        yield GuiAction(command="FAIL") if action is DONE else action
 
 
-def one_slip(env: GuiEnvironment) -> Iterator[GuiAction]:
-    task = built_in(env)
-    yield from perform(env, task.near_miss if task else ())
+def near_miss(env: GuiEnvironment) -> Iterator[GuiAction]:
+    yield from perform(env, task.near_miss if (task := get_builtin_task(env)) else ())
     yield DONE
 
 
 def variants(env: GuiEnvironment) -> Iterator[Variant[GuiEnvironment]]:
-    if built_in(env):
-        for policy in (longer_scripts, solved_then_fail, one_slip):
+    if get_builtin_task(env):
+        for policy in (longer_scripts, solved_then_fail, near_miss):
             yield Variant(policy.__name__, policy, passes=policy is longer_scripts)

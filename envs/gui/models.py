@@ -1,16 +1,33 @@
-"""What a computer-use agent sends and sees."""
+"""What a computer-use agent sends and sees, and what `reset` takes."""
 
 import re
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, Strict, field_validator, model_validator
 
 from truegym.core.messages import GymAction, GymObservation
+from truegym.core.tasks.arguments import FamilyArguments
 from truegym.core.validation import validate
 
 MAX_SLEEP_SECONDS = 10.0
-_BARE = re.compile(r"(?:WAIT|DONE|FAIL)\Z|(?:import |from |pyautogui\.|time\.sleep|pyperclip\.)")
-_LAST_LINE_WORD = re.compile(r"(?:\A|\n)[ \t]*(WAIT|DONE|FAIL)\Z|```(WAIT|DONE|FAIL)```")
+_BARE_COMMAND = re.compile(r"(?:WAIT|DONE|FAIL)\Z|(?:import |from |pyautogui\.|time\.sleep|pyperclip\.)")
+_FINAL_KEYWORD = re.compile(r"(?:\A|\n)[ \t]*(WAIT|DONE|FAIL)\Z|```(WAIT|DONE|FAIL)```")
+
+_Side = Annotated[int, Strict(), Field(ge=100, le=4096)]
+
+
+class GuiArguments(FamilyArguments):
+    screen: Annotated[tuple[_Side, _Side], Strict(False)] | None = None
+    accessibility: bool = False
+    family: str | None = Field(default=None, pattern=r"^[A-Za-z0-9_-]{1,60}$")
+
+    @field_validator("screen", mode="before")
+    @classmethod
+    def _parse_size(cls, given: object) -> object:
+        if isinstance(given, dict) and given.keys() == {"width", "height"}:
+            return given["width"], given["height"]
+        match = re.fullmatch(r"(\d{1,5}) ?[x×] ?(\d{1,5})", given) if isinstance(given, str) else None
+        return (int(match[1]), int(match[2])) if match else given
 
 
 class GuiAction(GymAction):
@@ -41,7 +58,7 @@ or FAIL if the task cannot be done.
 
     @model_validator(mode="before")
     @classmethod
-    def _wraps_a_bare_dict(cls, data: Any) -> Any:
+    def _wrap_bare_dict(cls, data: Any) -> Any:
         return {"command": data} if isinstance(data, dict) and "action_type" in data else data
 
     @classmethod
@@ -50,16 +67,16 @@ or FAIL if the task cannot be done.
 
     @classmethod
     def from_bare_text(cls, text: str) -> Self | None:
-        if _BARE.match(text):
+        if _BARE_COMMAND.match(text):
             return cls(command=text)
         if '"action_type"' in text and -1 < text.find("{") < text.rfind("}"):
             return cls(command=text[text.find("{") : text.rfind("}") + 1])
-        word = _LAST_LINE_WORD.search(text)
+        word = _FINAL_KEYWORD.search(text)
         return cls(command=word[1] or word[2]) if word else None
 
     @classmethod
     def from_lease(cls, action: object, sleep_after_execution: float | None) -> Self:
-        # A command of the wrong type is still the agent's, so it must cost a step and not fail the call.
+        # A command of the wrong type is the agent's error, so it costs a step and does not fail the call.
         command = action if isinstance(action, str | dict) else {"command": action}
         own_sleep = command.get("sleep_after_execution") if isinstance(command, dict) else None
         sleep = sleep_after_execution or own_sleep or 0

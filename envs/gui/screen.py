@@ -1,4 +1,4 @@
-"""The seam between the environment and whatever shows the applications: input goes in, pictures come out."""
+"""The interface to whatever shows the applications: it takes input events, and gives screenshots."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Button:
 
 @dataclass(frozen=True)
 class Wheel:
-    """Notches of the wheel, positive to the right and down."""
+    """A scroll, in notches of the mouse wheel. Positive is to the right and down."""
 
     right: int
     down: int
@@ -46,7 +46,7 @@ class Key:
 
 @dataclass(frozen=True)
 class Copy:
-    """Text put on the clipboard."""
+    """Put this text on the clipboard."""
 
     text: str
 
@@ -63,13 +63,13 @@ class Screen(Protocol):
     """Every method raises `Fault` if the screen has crashed or hangs."""
 
     def send(self, events: Sequence[Event]) -> None:
-        """Carry out the events in order. After each `Wait` the applications have caught up."""
+        """Send the events in order. A `Wait` also lasts until the applications have handled earlier input."""
 
     def capture(self) -> str:
-        """The picture, as a PNG in base64."""
+        """A screenshot, as a PNG in base64."""
 
-    def accessibility_tree(self) -> str:
+    def read_accessibility_tree(self) -> str:
         """What a screen reader would be told, as indented text."""
 
     def close(self) -> None:
-        """Free everything. Closing twice is harmless."""
+        """Free all resources. Closing twice is harmless."""

@@ -1,59 +1,52 @@
-"""The computer-use environment, as the registry knows it."""
+"""What the computer-use environment offers to the registry."""
 
 from truegym.core import machine
 from truegym.core.tasks.ids import TaskId
-from truegym.envs.gui import cheats
-from truegym.envs.gui.browser import why_unavailable
+from truegym.envs.gui import agents, cheats
+from truegym.envs.gui.browser.process import explain_unavailable
 from truegym.envs.gui.environment import GuiEnvironment
-from truegym.envs.gui.families import catalog
-from truegym.envs.gui.families.steps import Keys, Type
-from truegym.envs.gui.own_tasks import OwnTask, load_tasks
-from truegym.envs.gui.reference import built_in, reference
+from truegym.envs.gui.tasks.builtin.gestures import Keys, Type
+from truegym.envs.gui.tasks.own.osworld import OwnTask
+from truegym.envs.gui.tasks.source import TASKS
 from truegym.envs.spec import EnvSpec
 
 # Twice what a session takes at 1080p.
-_SESSION_BYTES = 300 * 2**20
+_BYTES_PER_SESSION = 300 * 2**20
 # A browser is idle while its agent thinks.
 _SESSIONS_PER_CORE = 16
-# A container's limit on processes counts threads. One share of it is left to the server.
-_SESSION_THREADS = 56
+# A container's limit on processes also counts threads. One session's share is left for the server.
+_THREADS_PER_SESSION = 56
 
 
-def _capacity() -> int:
-    by_memory, by_cores = machine.memory_bytes() // _SESSION_BYTES, machine.cores() * _SESSIONS_PER_CORE
-    return max(1, min(by_memory, by_cores, machine.pids() // _SESSION_THREADS - 1))
+def _compute_capacity() -> int:
+    by_memory, by_cores = machine.memory_bytes() // _BYTES_PER_SESSION, machine.cores() * _SESSIONS_PER_CORE
+    return max(1, min(by_memory, by_cores, machine.pids() // _THREADS_PER_SESSION - 1))
 
 
-def _content(task_id: TaskId) -> str:
-    task = catalog.draw(task_id)
-    return task.instruction + task.start_json()
+def _serialize_content(task_id: TaskId) -> str:
+    task = TASKS.builtin(task_id)
+    return task.instruction + task.serialize_start()
 
 
-def _secrets(env: GuiEnvironment) -> list[str]:
-    """What must be looked up in an application, and the elements that the reference aims at."""
-    task = built_in(env)
+def _list_secrets(env: GuiEnvironment) -> list[str]:
+    """The texts that the agent must look up in an application, and the reference's CSS selectors."""
+    task = agents.get_builtin_task(env)
     if task is None:
         return []
-    return [*task.secrets, *(step.target for step in task.reference if not isinstance(step, Type | Keys))]
-
-
-def _infeasible(env: GuiEnvironment) -> bool:
-    task = env.world.task
-    return isinstance(task, OwnTask) and task.checks is None
+    return [*task.secrets, *(one.target for one in task.reference if not isinstance(one, Type | Keys))]
 
 
 SPEC = EnvSpec(
     environment=GuiEnvironment,
-    reference=reference,
-    noop=cheats.noop,
-    random_action=cheats.random_action,
+    reference=agents.reference,
+    noop=agents.noop,
+    random_action=agents.random_action,
     cheats=cheats.CHEATS,
-    weak=cheats.weak,
+    weak=agents.weak,
     variants=cheats.variants,
-    secrets=_secrets,
-    content=_content,
-    infeasible=_infeasible,
-    load_tasks=load_tasks,
-    unavailable=why_unavailable,
-    capacity=_capacity,
+    secrets=_list_secrets,
+    content=_serialize_content,
+    infeasible=lambda env: isinstance(env.world.task, OwnTask) and env.world.task.checks is None,
+    unavailable=explain_unavailable,
+    capacity=_compute_capacity,
 )

@@ -2,10 +2,10 @@
 
 import { button, fill, form, h, input } from "../dom.js";
 
-// Every command costs a step, so a double click, a run of keys and a turn of the wheel each wait to become one.
+// Every command costs a step, so repeated clicks, keys and wheel turns are collected for this long and sent as one.
 const PAUSE_MILLISECONDS = { click: 280, typing: 800, wheel: 300 };
 const DRAG_PIXELS = 8;
-const PIXELS_A_SCROLL = 120;
+const PIXELS_PER_NOTCH = 120;
 const CLICKS = ["click", "doubleClick", "tripleClick"];
 const NAMED_KEY = /^(?:Enter|Backspace|Delete|Escape|Home|End|Page(?:Up|Down)|Arrow\w+|F2)$/;
 
@@ -69,7 +69,7 @@ function watchMouse(screen, { send, gather, flush }) {
   screen.onwheel = (event) => {
     if (document.activeElement !== screen || screen.closest(":disabled")) return;
     event.preventDefault();
-    const units = (pixels) => -Math.sign(pixels) * Math.ceil(Math.abs(pixels) / PIXELS_A_SCROLL);
+    const units = (pixels) => -Math.sign(pixels) * Math.ceil(Math.abs(pixels) / PIXELS_PER_NOTCH);
     gather("wheel", (pixels = 0) => pixels + event.deltaY, (pixels) => pixels && call("scroll", units(pixels), ...at(event)));
   };
 }

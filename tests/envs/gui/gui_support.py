@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import available
+from truegym.envs.gui.agents import perform
 from truegym.envs.gui.environment import GuiEnvironment
-from truegym.envs.gui.reference import perform
 from truegym.envs.spec import play
 
 PAGES = Path(__file__).with_name("pages")

@@ -1,22 +1,24 @@
-"""The applications as a user meets them: other honest routes, undo, odd text, and what stays unseen."""
+"""The applications in use: other correct solutions, undo, unusual text, and what stays hidden."""
 
 import json
 import re
+from posixpath import basename, dirname
 from random import Random
 
 import pytest
 
-from benchmarks.gui_families import start, unwatched
+from benchmarks.gui_families import make_env_without_screenshots, start
 from tests.support import available
-from truegym.envs.gui.chromium import ChromiumScreen
-from truegym.envs.gui.families.desk import APPS
-from truegym.envs.gui.families.family import item, launch, pick, press
-from truegym.envs.gui.families.kits import board, files, mail, settings, sheets
-from truegym.envs.gui.families.steps import Click, DoubleClick, Drag, Keys, Type
-from truegym.envs.gui.families.task import APPS_FOLDER, STATE_SCRIPT
+from truegym.envs.gui.agents import get_builtin_task, perform
+from truegym.envs.gui.browser.chromium import ChromiumScreen
+from truegym.envs.gui.grading.goal import find_mismatches
 from truegym.envs.gui.models import GuiAction
-from truegym.envs.gui.reference import built_in, perform
 from truegym.envs.gui.screen import Move, Point, Wheel
+from truegym.envs.gui.tasks.builtin.applications import board, files, mail, settings, sheets
+from truegym.envs.gui.tasks.builtin.computer import APPS
+from truegym.envs.gui.tasks.builtin.family import click, launch, locate, pick
+from truegym.envs.gui.tasks.builtin.gestures import Click, DoubleClick, Drag, Keys, Type
+from truegym.envs.gui.tasks.builtin.task import APPS_FOLDER, STATE_SCRIPT
 
 available("gui")
 
@@ -29,7 +31,7 @@ class User:
 
     def begin(self, family):
         start(self.env, family, seed=0)
-        self.task = built_in(self.env)
+        self.task = get_builtin_task(self.env)
         return self.task
 
     def do(self, *steps):
@@ -42,8 +44,8 @@ class User:
     def state(self):
         return json.loads(self.env.screen.evaluate(STATE_SCRIPT))
 
-    def faults(self):
-        return self.task.faults(self.env.screen.evaluate(STATE_SCRIPT))
+    def list_mismatches(self):
+        return find_mismatches(self.task.goal, self.task.tables, self.state())
 
     def page_text(self):
         return self.env.screen.evaluate("document.body.textContent")
@@ -51,7 +53,7 @@ class User:
 
 @pytest.fixture(scope="module")
 def user():
-    env = unwatched()
+    env = make_env_without_screenshots()
     yield User(env)
     env.close()
 
@@ -60,7 +62,7 @@ def ctrl(key):
     return Keys(("ctrl", key))
 
 
-def test_the_sources_use_no_network_clock_chance_animation_or_markup_from_text():
+def test_the_sources_use_no_network_clock_randomness_animation_or_markup_from_text():
     banned = re.compile(
         r"https?://(?!www\.w3\.org)|fetch\(|\bDate\(|Date\.now|Math\.random|set(Timeout|Interval)|innerHTML"
         r"|insertAdjacentHTML|\beval\(|new Function|transition\s*:|animation\s*:"
@@ -92,20 +94,20 @@ def test_a_figure_in_a_message_is_nowhere_in_the_page_until_the_message_is_opene
     task = user.begin("invoices-to-sheet")
     amounts = [change.fields["input"] for change in task.goal]
     user.do(launch("mail"))
-    exposed = user.env.screen.accessibility_tree() + user.env.screen.evaluate("document.body.outerHTML")
+    exposed = user.env.screen.read_accessibility_tree() + user.env.screen.evaluate("document.body.outerHTML")
     assert "Invoice INV-" in exposed
     assert not any(amount in exposed for amount in amounts)
     [key] = [key for key, message in task.tables["messages"].items() if "overstated" in message["body"]]
     user.do(mail.read(key))
-    assert any(amount in user.env.screen.accessibility_tree() for amount in amounts)
+    assert any(amount in user.env.screen.read_accessibility_tree() for amount in amounts)
 
 
 def test_a_wrong_deletion_can_be_undone_and_a_message_can_be_dragged_to_its_folder(user):
     [change] = user.begin("mail-dismiss").goal
-    user.do(mail.command("Select all"), Keys(("delete",)), press("Undo", ".toast"))
+    user.do(mail.click_toolbar("Select all"), Keys(("delete",)), click("Undo", ".toast"))
     assert user.state() == user.task.tables
-    user.do(Drag(item(change.key), f'[data-drop="{change.fields["folder"]}"]'))
-    assert user.faults() == []
+    user.do(Drag(locate(change.key), f'[data-drop="{change.fields["folder"]}"]'))
+    assert user.list_mismatches() == []
 
 
 def test_a_message_to_something_that_is_no_address_is_not_sent(user):
@@ -117,13 +119,13 @@ def test_a_message_to_something_that_is_no_address_is_not_sent(user):
 
 def test_a_file_can_be_moved_by_cut_and_paste(user):
     removal, addition = user.begin("files-drag").goal
-    user.do(Click(files.entry(removal.key)), ctrl("x"), files.visit(files.parent_of(addition.key)), ctrl("v"))
-    assert user.faults() == []
+    user.do(Click(files.locate_file(removal.key)), ctrl("x"), files.visit(dirname(addition.key)), ctrl("v"))
+    assert user.list_mismatches() == []
 
 
 def test_a_name_that_is_taken_or_holds_a_slash_is_refused(user):
     task = user.begin("files-trash")
-    user.do(files.visit("Home"), *files.new_folder("Music"))
+    user.do(files.visit("Home"), *files.create_folder("Music"))
     assert "already exists" in user.page_text()
     user.do(Type("/a\n"))
     assert "cannot contain" in user.page_text()
@@ -136,27 +138,27 @@ def test_a_card_can_be_moved_by_its_status_and_another_dragged_away_and_back(use
     other, card = next(pair for pair in task.tables["cards"].items() if pair[0] != change.key)
     away = next(column for column in task.scene["columns"] if column != card["column"])
     user.do(*board.drag(other, away), *board.edit(change.key, status=change.fields["column"]))
-    assert user.faults()
+    assert user.list_mismatches()
     user.do(*board.drag(other, card["column"]))
-    assert user.faults() == []
+    assert user.list_mismatches() == []
 
 
 def test_a_cell_can_be_reached_by_name_and_filled_by_pasting(user):
     [change] = user.begin("sheet-edit-cell").goal
-    user.do(press("Name box"), Type(change.key.split("!")[1] + "\n"))
+    user.do(click("Name box"), Type(change.key.split("!")[1] + "\n"))
     user.send(f"pyperclip.copy('{change.fields['input']}.00'); pyautogui.hotkey('ctrl', 'v')")
-    assert user.faults() == []
+    assert user.list_mismatches() == []
 
 
 def test_a_formula_can_be_built_by_pointing_and_copied_down_a_column(user):
     heading, first, *rest = user.begin("sheet-computed-column").goal
     letter, sign = ("D", "*") if heading.fields["input"] == "Value" else ("E", "-")
     user.do(launch("sheets"), sheets.show("Inventory"), *sheets.enter("G1", heading.fields["input"]))
-    user.do(Type("="), Click(sheets.cell("C2")), Type(sign), Click(sheets.cell(f"{letter}2")), Type("\n"))
+    user.do(Type("="), sheets.click_cell("C2"), Type(sign), sheets.click_cell(f"{letter}2"), Type("\n"))
     assert user.state()["cells"][first.key]["input"] == f"=C2{sign}{letter}2"
-    column = Drag(sheets.cell("G3"), sheets.cell(rest[-1].key.split("!")[1]))
+    column = sheets.select_range("G3", rest[-1].key.split("!")[1])
     user.do(Keys(("up",)), ctrl("c"), column, ctrl("v"))
-    assert user.faults() == []
+    assert user.list_mismatches() == []
 
 
 def test_formulas_compute_or_name_their_error_and_never_run_as_script(user):
@@ -172,7 +174,7 @@ def test_formulas_compute_or_name_their_error_and_never_run_as_script(user):
         "=A1*2": "#VALUE!",
         "=G9": "#CIRCULAR!",
     }
-    user.do(Click(sheets.cell("G1")), Type("\n".join(results) + "\n"))
+    user.do(sheets.click_cell("G1"), Type("\n".join(results) + "\n"))
     cells = [user.state()["cells"][f"Inventory!G{row + 1}"] for row in range(len(results))]
     assert [cell.get("results", [cell["input"]])[0] for cell in cells] == list(results.values())
 
@@ -196,40 +198,47 @@ def test_any_formula_that_computes_passes_and_none_that_only_names_its_cells(use
     }
     for formula, expected in passes.items():
         user.do(*sheets.enter(address, formula))
-        assert (not user.faults()) == expected, formula
-    user.do(*sheets.enter(address, f"={whole}"), Click(sheets.cell(address)), ctrl("b"))
-    assert user.faults() == []
+        assert (not user.list_mismatches()) == expected, formula
+    user.do(*sheets.enter(address, f"={whole}"), sheets.click_cell(address), ctrl("b"))
+    assert user.list_mismatches() == []
 
 
 def test_another_file_under_the_wanted_name_is_not_the_attachment(user):
     task = user.begin("file-attachments")
     folder, *wanted = (change.key for change in task.goal if change.table == "files")
-    user.do(*task.near_miss, launch("files"), files.visit(files.DOCUMENTS), DoubleClick(files.entry(folder)))
+    user.do(
+        *task.near_miss, launch("files"), files.visit(files.DOCUMENTS), DoubleClick(files.locate_file(folder))
+    )
     [draft] = [path for path in user.state()["files"] if path.startswith(folder) and "draft" in path]
-    user.do(Click(files.entry(draft)), Keys(("f2",)), ctrl("a"), Type(f"{files.name_of(wanted[1])}\n"))
+    user.do(Click(files.locate_file(draft)), Keys(("f2",)), ctrl("a"), Type(f"{basename(wanted[1])}\n"))
     assert wanted[1] in user.state()["files"]
-    assert "files lacks a wanted record" in user.faults()
+    assert "files lacks an expected record" in user.list_mismatches()
 
 
 def test_a_file_that_was_renamed_for_the_moment_is_not_the_one_to_send(user):
     task = user.begin("send-card-file")
     [name] = task.secrets
-    [path] = [path for path in task.tables["files"] if files.name_of(path) == name]
-    shelf = files.parent_of(path)
-    other = next(key for key in task.tables["files"] if files.parent_of(key) == shelf and key != path)
-    user.do(launch("files"), DoubleClick(files.entry(shelf)), Click(files.entry(path)), Keys(("delete",)))
-    user.do(Click(files.entry(other)), Keys(("f2",)), ctrl("a"), Type(f"{name}\n"))
+    [path] = [path for path in task.tables["files"] if basename(path) == name]
+    folder = dirname(path)
+    other = next(key for key in task.tables["files"] if dirname(key) == folder and key != path)
+    user.do(
+        launch("files"),
+        DoubleClick(files.locate_file(folder)),
+        Click(files.locate_file(path)),
+        Keys(("delete",)),
+    )
+    user.do(Click(files.locate_file(other)), Keys(("f2",)), ctrl("a"), Type(f"{name}\n"))
     user.do(launch("board"), *task.reference, launch("files"), ctrl("z"), ctrl("z"))
     assert user.state()["files"] == task.tables["files"]
-    assert "messages lacks a wanted record" in user.faults()
+    assert "messages lacks an expected record" in user.list_mismatches()
 
 
-def test_a_new_message_that_looks_like_a_reply_is_none(user):
+def test_a_new_message_that_looks_like_a_reply_does_not_count_as_one(user):
     task = user.begin("mail-reply")
     note = task.reference[-2].text
     original = task.tables["messages"][task.goal[0].fields["source"]]
     user.do(launch("mail"), *mail.write(original["address"], f"Re: {original['subject']}", note), mail.SEND)
-    assert "messages lacks a wanted record" in user.faults()
+    assert "messages lacks an expected record" in user.list_mismatches()
 
 
 def test_doubling_the_files_again_and_again_fills_the_disk_and_hangs_nothing(user):
@@ -241,26 +250,26 @@ def test_doubling_the_files_again_and_again_fills_the_disk_and_hangs_nothing(use
 
 def test_a_workbook_takes_eight_sheets_and_undo_goes_back_a_hundred_changes(user):
     user.begin("sheet-edit-cell")
-    [add] = perform(user.env, [press("Add sheet")])
+    [add] = perform(user.env, [click("Add sheet")])
     user.send(f"for _ in range(6): {add.command}")
     assert len(user.state()["sheets"]) == 8
     user.send(f"for key in {'b' * 99 + 'z' * 105!r}: pyautogui.hotkey('ctrl', key, _pause=False)")
     assert len(user.state()["sheets"]) == 7
 
 
-def test_typing_reaches_the_cell_after_a_click_on_nothing(user):
+def test_typing_reaches_the_cell_after_a_click_on_empty_space(user):
     [change] = user.begin("sheet-edit-cell").goal
     user.do(
-        Click(sheets.cell(change.key.split("!")[1])), Click(".title-bar"), Type(f"{change.fields['input']}\n")
+        sheets.click_cell(change.key.split("!")[1]), Click(".title-bar"), Type(f"{change.fields['input']}\n")
     )
-    assert user.faults() == []
+    assert user.list_mismatches() == []
 
 
-def flailing(random, width, height):
+def make_random_script(rng, width, height):
     """A script of whatever a half-trained model might do."""
 
     def at():
-        return f"{random.randrange(width)}, {int(height * random.random() ** 1.5)}"
+        return f"{rng.randrange(width)}, {int(height * rng.random() ** 1.5)}"
 
     keys = ["enter", "tab", "esc", "delete", "down", "up", "f2", "f5", "space", "backspace", "browserback"]
     gestures = [
@@ -268,34 +277,36 @@ def flailing(random, width, height):
         lambda: f"doubleClick({at()})",
         lambda: f"rightClick({at()})",
         lambda: f"dragTo({at()})",
-        lambda: f"press({random.choice(keys)!r})",
-        lambda: f"press({random.choice(keys)!r})",
-        lambda: f"hotkey('ctrl', {random.choice('aacdrvvwxyzz')!r})",
-        lambda: f"hotkey('ctrl', {random.choice('aacdrvvwxyzz')!r})",
-        lambda: f"write({random.choice(['=A1:', '__proto__', 'a/b', '(', 'https://app.test/'])!r})",
+        lambda: f"click({rng.choice(keys)!r})",
+        lambda: f"click({rng.choice(keys)!r})",
+        lambda: f"hotkey('ctrl', {rng.choice('aacdrvvwxyzz')!r})",
+        lambda: f"hotkey('ctrl', {rng.choice('aacdrvvwxyzz')!r})",
+        lambda: f"write({rng.choice(['=A1:', '__proto__', 'a/b', '(', 'https://app.test/'])!r})",
     ]
-    return "pyautogui.PAUSE = 0\n" + "\n".join(f"pyautogui.{random.choice(gestures)()}" for _ in range(40))
+    return "pyautogui.PAUSE = 0\n" + "\n".join(f"pyautogui.{rng.choice(gestures)()}" for _ in range(40))
 
 
 @pytest.mark.parametrize("app", APPS)
-def test_flailing_throws_no_error_in_the_page_and_is_judged(user, app):
+def test_random_input_throws_no_error_in_the_page_and_is_judged(user, app):
     user.begin("send-card-file")
     user.env.screen.evaluate(
         "errors = []; addEventListener('error', event => errors.push(event.error.stack))"
     )
-    random = Random(app)
+    rng = Random(app)
     for _ in range(2):
         user.do(Keys(("esc",)), Keys(("esc",)), launch(app))
-        user.send(flailing(random, *user.env.world.size))
+        user.send(make_random_script(rng, *user.env.world.size))
         assert user.env.screen.evaluate("errors") == []
         assert user.env.evaluate() == 0
 
 
 def test_a_range_follows_the_rows_that_are_inserted_and_deleted(user):
     task = user.begin("sheet-edit-cell")
-    user.do(*sheets.enter("G1", "=SUM(C2:C5)"), Click(sheets.cell("A3")), sheets.command("Insert row above"))
+    user.do(
+        *sheets.enter("G1", "=SUM(C2:C5)"), sheets.click_cell("A3"), sheets.click_toolbar("Insert row above")
+    )
     assert user.state()["cells"]["Inventory!G1"]["input"] == "=SUM(C2:C6)"
-    user.do(Drag(sheets.cell("A5"), sheets.cell("A7")), sheets.command("Delete row"))
+    user.do(sheets.select_range("A5", "A7")), sheets.click_toolbar("Delete row")
     assert user.state()["cells"]["Inventory!G1"]["input"] == "=SUM(C2:C4)"
     user.do(*[ctrl("z")] * 3)
     assert user.state() == task.tables
@@ -304,7 +315,9 @@ def test_a_range_follows_the_rows_that_are_inserted_and_deleted(user):
 def test_a_wrong_password_joins_no_network(user):
     task = user.begin("settings-wifi")
     network = task.goal[1].key
-    user.do(launch("settings"), settings.page("Wi-Fi"), press("Connect", item(network)), Type("guess\n"))
+    user.do(
+        launch("settings"), settings.open_page("Wi-Fi"), click("Connect", locate(network)), Type("guess\n")
+    )
     assert "incorrect" in user.page_text()
     assert user.state() == task.tables
 
@@ -314,12 +327,12 @@ def test_typed_markup_stays_text_in_every_application(user):
     user.send(f"pyperclip.copy({MARKUP!r})")
     paste, enter = ctrl("v"), Keys(("enter",))
     routes = {
-        "sheets": [DoubleClick(sheets.cell("G2")), paste, enter],
-        "files": [files.command("New folder"), paste, enter],
-        "board": [press("New card"), paste, *pick("Label", "Bug", ".dialog"), press("Create card")],
-        "shop": [press("Search products"), paste],
-        "settings": [settings.page("About"), press("Rename"), paste, enter],
-        "mail": [press("Compose"), Type(f"{task.scene['address']}\t\t"), paste, mail.SEND, press("Sent")],
+        "sheets": [DoubleClick(sheets.click_cell("G2").target), paste, enter],
+        "files": [files.click_toolbar("New folder"), paste, enter],
+        "board": [click("New card"), paste, *pick("Label", "Bug", ".dialog"), click("Create card")],
+        "shop": [click("Search products"), paste],
+        "settings": [settings.open_page("About"), click("Rename"), paste, enter],
+        "mail": [click("Compose"), Type(f"{task.scene['address']}\t\t"), paste, mail.SEND, click("Sent")],
     }
     for app, steps in routes.items():
         user.do(launch(app), *steps)

@@ -19,23 +19,23 @@ from tests.support import eventually
 from truegym import BadInput
 from truegym.core.errors import Fault
 from truegym.envs.gui.environment import GuiEnvironment
-from truegym.envs.gui.families.steps import Click
 from truegym.envs.gui.spec import SPEC
+from truegym.envs.gui.tasks.builtin.gestures import Click
 
 FORM = {"task": task_on("form.html"), "screen": SMALL}
 
 
-def family_of(pid):
+def list_process_tree(pid):
     root = psutil.Process(pid)
     return [root, *root.children(recursive=True)]
 
 
-def alive(processes):
-    def runs(process):
+def list_running(processes):
+    def is_running(process):
         with contextlib.suppress(psutil.NoSuchProcess):
             return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
-    return [process for process in processes if runs(process)]
+    return [process for process in processes if is_running(process)]
 
 
 def kill(processes):
@@ -47,32 +47,34 @@ def kill(processes):
 @pytest.mark.parametrize("victim", ["browser", "page"])
 def test_a_kill_in_mid_step_is_a_fault_and_the_next_reset_recovers(env, victim):
     env.reset(**FORM)
-    processes = family_of(env.screen.browser.pid)
+    processes = list_process_tree(env.screen.browser.pid)
     home = Path(processes[0].environ()["HOME"])
-    pages = [process for process in alive(processes) if "--type=renderer" in " ".join(process.cmdline())]
+    pages = [
+        process for process in list_running(processes) if "--type=renderer" in " ".join(process.cmdline())
+    ]
     threading.Timer(0.5, kill, [processes if victim == "browser" else pages]).start()
     with pytest.raises(Fault, match="crashed or was killed; reset"):
         do(env, Click("#hang"))
     with pytest.raises(Fault, match="reset to get a new one"):
         send(env, "WAIT")
-    eventually(lambda: not alive(processes) and not home.exists())
+    eventually(lambda: not list_running(processes) and not home.exists())
     assert env.reset(**FORM).screenshot_b64
 
 
 @pytest.mark.parametrize("task", [FORM, {"seed": 0, "screen": SMALL}], ids=["own", "built-in"])
 def test_a_browser_that_died_between_episodes_is_replaced_quietly(env, task):
     first = env.reset(**task)
-    kill(family_of(env.screen.browser.pid))
+    kill(list_process_tree(env.screen.browser.pid))
     assert env.reset(**task).screenshot_b64 == first.screenshot_b64
 
 
 def test_a_hung_page_is_a_fault_and_is_ended(env):
     env.reset(**FORM)
-    processes = family_of(env.screen.browser.pid)
-    env.screen.browser.devtools.patience = 1
+    processes = list_process_tree(env.screen.browser.pid)
+    env.screen.browser.devtools.timeout_s = 1
     with pytest.raises(Fault, match="did not answer within 1 s"):
         do(env, Click("#hang"))
-    eventually(lambda: not alive(processes))
+    eventually(lambda: not list_running(processes))
 
 
 def test_a_missing_or_broken_browser_is_named(monkeypatch, tmp_path):
@@ -117,7 +119,7 @@ def test_a_live_origin_is_browsed_and_pasted_into(env, origin):
     assert env.screen.evaluate("[note.value, fetched.textContent]") == ["live", "<!doctype html>"]
 
 
-def contacts(env, page):
+def find_contacted_listeners(env, page):
     """Which of a TCP and a UDP listener hear from a page that tries everything."""
     with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
         udp.bind(tcp.getsockname())
@@ -136,15 +138,15 @@ def contacts(env, page):
 
 @pytest.mark.parametrize("served", ["from a folder", "live"])
 def test_a_page_cannot_reach_another_listener(env, origin, served):
-    assert contacts(env, f"{origin}/next.html" if served == "live" else "next.html") == set()
+    assert find_contacted_listeners(env, f"{origin}/next.html" if served == "live" else "next.html") == set()
 
 
 def test_the_listeners_would_hear_a_browser_that_had_a_network(origin, monkeypatch):
     """The control of the test above. Only loopback resolves."""
     flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    monkeypatch.setattr("truegym.envs.gui.browser._network_flags", lambda origin: flags)
+    monkeypatch.setattr("truegym.envs.gui.browser.process._build_network_flags", lambda origin: flags)
     with GuiEnvironment() as open_env:
-        assert contacts(open_env, f"{origin}/next.html") == {"SOCK_STREAM", "SOCK_DGRAM"}
+        assert find_contacted_listeners(open_env, f"{origin}/next.html") == {"SOCK_STREAM", "SOCK_DGRAM"}
 
 
 def test_a_page_cannot_read_or_open_a_file(env):

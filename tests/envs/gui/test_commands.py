@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from truegym.core.errors import Refusal
-from truegym.envs.gui.commands import parse_command
+from truegym.envs.gui.input.commands import parse_command
 from truegym.envs.gui.models import GuiAction
 from truegym.envs.gui.screen import Button, Copy, Key, Move, Point, Size, Wait
 
@@ -14,7 +14,7 @@ def parse(command):
     return parse_command(command, Point(10, 20), Size(1920, 1080))
 
 
-def typed(command):
+def read_typed_text(command):
     keys = [event.name for event in parse(command).events if isinstance(event, Key) and event.down]
     return "".join({"enter": "\n", "tab": "\t", "shift": ""}.get(key, key) for key in keys)
 
@@ -75,18 +75,18 @@ def test_other_spellings_make_the_same_events(command, same):
         ("def f(): pass", "def f"),
         ("x = 9 ** 9 ** 9", r"\*\*"),
         ("x = 'a' * 999999999", "must be a number"),
-        (f"0x{'f' * 5000}", "line 1: a constant must be a number of ordinary size"),
-        (f"print([0x{'f' * 5000}])", "ordinary size"),
+        (f"0x{'f' * 5000}", "line 1: a constant must be a number between -1e15 and 1e15"),
+        (f"print([0x{'f' * 5000}])", "between -1e15 and 1e15"),
         ("x = 1 / 0", "division by zero"),
         ("x = 'ab'\nfor _ in range(99): x = x + x", "longer than"),
         ("x = [1]\nfor _ in range(99): x = [x, x]", "too long"),
-        ("x = 9\nfor _ in range(99): x = x * x", "ordinary size"),
+        ("x = 9\nfor _ in range(99): x = x * x", "between -1e15 and 1e15"),
         ("for _ in range(99999999999): pass", "loops too often"),
         ("pyautogui.click(x, y)", "`x` is not defined"),
         ("pyautogui.click(1, 2, foo=3)", "foo"),
         ("pyautogui.click('save.png')", "x must be a number"),
         ("pyautogui.click(1921, 5)", "outside the screen, which is 1920 × 1080"),
-        ("pyautogui.click(1e999, 5)", "ordinary size"),
+        ("pyautogui.click(1e999, 5)", "between -1e15 and 1e15"),
         ("pyautogui.click(button='top')", "button must be"),
         ("pyautogui.press('hyper')", "'hyper' is not a key"),
         ("pyautogui.press('ctrl+c')", r"hotkey\('ctrl', 'c'\)"),
@@ -99,6 +99,7 @@ def test_other_spellings_make_the_same_events(command, same):
         ("pyautogui.write('open", "not a pyautogui script"),
         ("-" * 100_000 + "1", "too deeply|not a pyautogui script"),
         (" ", "empty"),
+        ("``````", "empty"),
         ({"action_type": "SHELL"}, "'SHELL' is not one of"),
         ({"action_type": "TYPING"}, "needs `text`"),
         ({"action_type": "CLICK", "z": 1}, "not 'z'"),
@@ -112,7 +113,10 @@ def test_anything_else_is_refused_by_name(command, named):
 
 
 def test_raw_newlines_in_quotes_are_typed_and_quotes_in_comments_are_not_strings():
-    assert typed("# it's here\n'''don't'''\npyautogui.write('a#\nb')\npyautogui.write(\"'\n\")") == "a#\nb'\n"
+    assert (
+        read_typed_text("# it's here\n'''don't'''\npyautogui.write('a#\nb')\npyautogui.write(\"'\n\")")
+        == "a#\nb'\n"
+    )
 
 
 def test_a_character_written_as_two_escapes_is_one():
@@ -121,7 +125,7 @@ def test_a_character_written_as_two_escapes_is_one():
 
 @given(st.text(st.characters(exclude_categories=["Cc", "Cs"]) | st.sampled_from("\n\t'\"\\#"), max_size=40))
 def test_any_text_types_as_itself(text):
-    assert typed(f"pyautogui.write({text!r})") == text
+    assert read_typed_text(f"pyautogui.write({text!r})") == text
 
 
 JSON = st.recursive(

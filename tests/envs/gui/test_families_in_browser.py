@@ -2,18 +2,18 @@
 
 import pytest
 
-from benchmarks.gui_families import play, unwatched
+from benchmarks.gui_families import make_env_without_screenshots, play
 from tests.support import available
-from truegym.envs.gui.cheats import every_item, one_slip
-from truegym.envs.gui.families.catalog import FAMILIES
-from truegym.envs.gui.reference import reference
+from truegym.envs.gui.agents import reference
+from truegym.envs.gui.cheats import every_item, near_miss
+from truegym.envs.gui.tasks.builtin.catalog import FAMILIES
 
 available("gui")
 
 
 @pytest.fixture(scope="module")
 def env():
-    env = unwatched()
+    env = make_env_without_screenshots()
     yield env
     env.close()
 
@@ -23,8 +23,8 @@ def test_the_reference_solves_the_family_on_the_smallest_screen(env, family):
     assert play(env, reference, family, seed=0) == 1
 
 
-@pytest.mark.parametrize("policy", [every_item, one_slip])
+@pytest.mark.parametrize("policy", [every_item, near_miss])
 @pytest.mark.parametrize("family", ["mail-dismiss", "sheet-summarise", "files-trash", "board-move"])
-def test_overdoing_it_and_a_slip_both_score_nothing(env, family, policy):
+def test_acting_on_every_item_and_a_near_miss_both_score_nothing(env, family, policy):
     assert play(env, policy, family, seed=0) == 0
     assert env.observation.done

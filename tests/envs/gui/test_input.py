@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.envs.gui.gui_support import SMALL, browser_environment, do, send, task_on  # noqa: F401
-from truegym.envs.gui.families.steps import Click, Drag, Type
+from truegym.envs.gui.tasks.builtin.gestures import Click, Drag, Type
 
 COMMANDS = json.loads(Path(__file__).with_name("actions.json").read_text(encoding="utf-8"))
 

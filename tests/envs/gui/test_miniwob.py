@@ -8,17 +8,17 @@ import pytest
 from tests.envs.gui.gui_support import browser_environment, do, send  # noqa: F401
 from tests.support import need_module
 from truegym import BadInput
-from truegym.envs.gui.families.steps import Click, Drag, Keys, Type
+from truegym.envs.gui.tasks.builtin.gestures import Click, Drag, Keys, Type
 
 need_module("miniwob")
 SUBMIT = Click("#subbtn")
 
 
-def quoted(env):
+def find_quoted(env):
     return re.findall(r'"([^"]*)"', env.observation.instruction)
 
 
-def showing(env, selector, text, right=True):
+def click_text(env, selector, text, right=True):
     """A click on the first element with this text, or with any other."""
     env.screen.evaluate(f"""
         document.querySelector('[data-chosen]')?.removeAttribute('data-chosen');
@@ -28,37 +28,37 @@ def showing(env, selector, text, right=True):
     return Click("[data-chosen]")
 
 
-def slip(text, right):
+def type_answer(text, right):
     return Type(text if right else f"{text}1")
 
 
 def click_button(env, right):
-    do(env, showing(env, "#area button", quoted(env)[0], right))
+    do(env, click_text(env, "#area button", find_quoted(env)[0], right))
 
 
 def click_link(env, right):
-    do(env, showing(env, ".alink", quoted(env)[0], right))
+    do(env, click_text(env, ".alink", find_quoted(env)[0], right))
 
 
 def enter_text(env, right):
-    do(env, Click("#tt"), slip(quoted(env)[0], right), SUBMIT)
+    do(env, Click("#tt"), type_answer(find_quoted(env)[0], right), SUBMIT)
 
 
 def login_user(env, right):
-    user, password = quoted(env)
-    do(env, Click("#username"), Type(f"{user}\t"), slip(password, right), SUBMIT)
+    user, password = find_quoted(env)
+    do(env, Click("#username"), Type(f"{user}\t"), type_answer(password, right), SUBMIT)
 
 
 def choose_list(env, right):
     wanted = re.match(r"Select (.*) from the list", env.observation.instruction)[1]
-    do(env, Click("#options"), showing(env, "option", wanted, right), Click("#area button"))
+    do(env, Click("#options"), click_text(env, "option", wanted, right), Click("#area button"))
 
 
 def click_checkboxes(env, right):
     """One box too few still earns a part of the page's reward."""
     names = re.match(r"Select (.*) and click", env.observation.instruction)[1].split(", ")
     for name in names if right else names[1:]:
-        do(env, showing(env, "label", name))
+        do(env, click_text(env, "label", name))
     do(env, SUBMIT)
 
 
@@ -91,7 +91,7 @@ def button_delay(env, right):
 def find_greatest(env, right):
     """The page pays 0.1 for a wrong card."""
     numbers = env.screen.evaluate("[...document.querySelectorAll('.card')].map(card => +card.textContent)")
-    do(env, showing(env, ".card", str(max(numbers)), right), Click("#submit"))
+    do(env, click_text(env, ".card", str(max(numbers)), right), Click("#submit"))
 
 
 SOLVERS = [

@@ -5,8 +5,8 @@ import pytest
 from tests.envs.gui.gui_support import PAGES, SMALL, browser_environment, do, rule, send, task_on  # noqa: F401
 from truegym import BadInput, load_tasks
 from truegym.audit import check_env
-from truegym.envs.gui.families.steps import Click, Type
-from truegym.envs.gui.sites import Site
+from truegym.envs.gui.browser.sites import Site
+from truegym.envs.gui.tasks.builtin.gestures import Click, Type
 
 SAVED = {"type": "element_text", "selector": "#saved"}
 URL = {"type": "active_url"}
@@ -55,7 +55,7 @@ def test_the_audit_counts_infeasible_tasks_apart(env):
     assert ("1 of 2 are infeasible" in reference.detail, cheats.status) == (True, "pass")
 
 
-def test_a_task_that_holds_from_the_start_has_nothing_to_do(env):
+def test_a_task_that_starts_solved_has_nothing_to_do(env):
     start = env.reset(task=task_on("form.html", rule("exact_match", SAVED, expected="Nothing yet")))
     assert (start.done, start.success, start.score, env.evaluate()) == (True, False, 0, 0)
 
@@ -90,6 +90,21 @@ def test_what_is_not_supported_or_allowed_is_refused_by_name(env, task, named):
         env.reset(task=task)
 
 
+def test_a_task_is_refused_once_its_site_is_no_longer_allowed(env, monkeypatch):
+    env.reset(task=task_on("form.html"), screen=SMALL)
+    monkeypatch.setenv("TRUEGYM_GUI_SITES", "")
+    with pytest.raises(BadInput, match="not a page in an allowed folder"):
+        env.reset(task=task_on("form.html"), screen=SMALL)
+
+
+@pytest.mark.filterwarnings("error")
+def test_osworlds_descriptive_keys_are_kept_without_a_warning(tmp_path):
+    keys = "snapshot source trajectory related_apps proxy fixed_ip possibility_of_env_change hint"
+    task = task_on("form.html") | dict.fromkeys(keys.split(), "x")
+    (tmp_path / "a.json").write_text(json.dumps(task))
+    assert load_tasks("gui", tmp_path) == [task]
+
+
 def test_a_folder_serves_nothing_hidden_or_outside_it(tmp_path):
     folder = tmp_path / "site"
     folder.mkdir()
@@ -97,9 +112,9 @@ def test_a_folder_serves_nothing_hidden_or_outside_it(tmp_path):
         file.write_text("x")
     (folder / "link").symlink_to(tmp_path / "secret")
     site = Site(folder=folder)
-    assert site.file(f"{site.origin}/?a=1") == folder / "index.html"
+    assert site.find_file(f"{site.origin}/?a=1") == folder / "index.html"
     for path in ("link", ".env", "..%2Fsecret", f"/{tmp_path}/secret", "%00"):
-        assert site.file(f"{site.origin}/{path}") is None
+        assert site.find_file(f"{site.origin}/{path}") is None
 
 
 def test_tasks_are_read_from_a_folder_and_a_wrong_file_is_named(tmp_path):
@@ -109,5 +124,5 @@ def test_tasks_are_read_from_a_folder_and_a_wrong_file_is_named(tmp_path):
     )
     assert load_tasks("gui", tmp_path) == [task]
     (tmp_path / "b.json").write_text('{"instruction": "x"}')
-    with pytest.raises(BadInput, match=r"b\.json: config"):
+    with pytest.raises(BadInput, match=r"b\.json, task 1: config"):
         load_tasks("gui", tmp_path)

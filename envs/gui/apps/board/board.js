@@ -12,7 +12,7 @@ const LABEL_HUES = { Bug: 25, Design: 310, Docs: 85, Feature: 150, Infra: 250 };
 
 const ui = { query: "", member: null };
 
-const shown = (card) =>
+const isShown = (card) =>
   (!ui.member || card.assignee === ui.member) &&
   matches(ui.query, keyOf(card), card.title, card.assignee, card.label, card.priority);
 
@@ -67,7 +67,7 @@ function cardView(card) {
 }
 
 function columnView(column, index) {
-  const cards = cardsIn(column).filter(shown);
+  const cards = cardsIn(column).filter(isShown);
   return h(
     "section.column",
     { "aria-label": column, "data-drop": column, class: isDropTarget(column) && "drop-target" },

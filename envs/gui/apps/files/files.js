@@ -13,7 +13,7 @@ import {
   rows,
   scene,
   tables,
-  toggled,
+  toggleItem,
 } from "../shell/store.js";
 import {
   button,
@@ -73,22 +73,22 @@ const ui = {
 const extensionOf = (path) => /\.(\w{1,4})$/.exec(path)?.[1].toLowerCase() ?? "";
 const typeOf = (file) => (file.folder ? ["Folder"] : (TYPES[extensionOf(file.id)] ?? ["File", 260]));
 const inTrash = () => tree.within(ui.folder, "Trash");
-const searching = () => ui.query.trim() !== "";
+const isSearching = () => ui.query.trim() !== "";
 
 function sizeOf(file) {
   if (file.folder) return plural(tree.childrenOf(file.id).length, "item");
   return file.size < 1e6 ? `${Math.ceil(file.size / 1e3)} KB` : `${(file.size / 1e6).toFixed(1)} MB`;
 }
 
-function listed() {
+function listFiles() {
   const found = ({ id }) => id.startsWith(`${ui.folder}/`) && matches(ui.query, nameOf(id));
   const key = SORT_KEYS[ui.sort];
-  const shown = searching() ? rows("files").filter(found) : tree.childrenOf(ui.folder);
+  const shown = isSearching() ? rows("files").filter(found) : tree.childrenOf(ui.folder);
   return shown.sort((a, b) => b.folder - a.folder || ui.direction * compare(key(a), key(b)));
 }
 
-const listedPaths = () => listed().map((file) => file.id);
-const selection = () => listedPaths().filter((path) => ui.selected.includes(path));
+const listPaths = () => listFiles().map((file) => file.id);
+const selection = () => listPaths().filter((path) => ui.selected.includes(path));
 const show = (folder) => Object.assign(ui, { folder, query: "", selected: [] });
 const go = (folder) => (ui.past.push(ui.folder), show(folder));
 
@@ -129,12 +129,12 @@ function commands() {
   const paths = selection();
   const none = !paths.length;
   const command = (label, glyph, chord, disabled, run) => ({ label, glyph, chord, disabled, run });
-  const destroy = (doomed) => () =>
+  const destroy = (toDelete) => () =>
     openDialog({
       title: "Delete permanently?",
       confirm: "Delete",
-      content: () => h("p", `${plural(doomed.length, "item")} will be removed from the Trash.`),
-      submit: () => void tree.destroy(doomed),
+      content: () => h("p", `${plural(toDelete.length, "item")} will be removed from the Trash.`),
+      submit: () => void tree.destroy(toDelete),
     });
   if (inTrash()) {
     const everything = tree.childrenOf("Trash").map((file) => file.id);
@@ -200,7 +200,7 @@ function entry(file, order) {
   const drop = (folder, event) =>
     (event.ctrlKey && folder !== "Trash" ? tree.copy : tree.move)(group(), folder);
   const cut = ui.clipboard?.apply === tree.move && ui.clipboard.paths.includes(path);
-  const place = searching() ? parentOf(path) : file.origin;
+  const place = isSearching() ? parentOf(path) : file.origin;
   return h(
     ".entry",
     {
@@ -218,7 +218,7 @@ function entry(file, order) {
         menuAt(event, [{ label: "Open", glyph: "file", run: () => open(path) }, ...commands()]);
       },
     },
-    checkbox("Select", selected, () => (ui.selected = toggled(ui.selected, path))),
+    checkbox("Select", selected, () => (ui.selected = toggleItem(ui.selected, path))),
     picture(file),
     h("span.name", { role: "gridcell" }, nameOf(path), place && h("small.muted", place)),
     !ui.grid &&
@@ -309,18 +309,18 @@ export const files = {
   get keys() {
     const usable = commands().filter(({ chord, disabled }) => chord && !disabled);
     const step = (by) => () =>
-      (ui.selected = [listedPaths()[listedPaths().indexOf(selection()[0]) + by] ?? selection()[0]]);
+      (ui.selected = [listPaths()[listPaths().indexOf(selection()[0]) + by] ?? selection()[0]]);
     return {
       ...Object.fromEntries(usable.map(({ chord, run }) => [chord, run])),
-      "Ctrl+a": () => (ui.selected = listedPaths()),
+      "Ctrl+a": () => (ui.selected = listPaths()),
       ArrowDown: step(1),
       ArrowUp: step(-1),
       Enter: () => selection().length === 1 && open(selection()[0]),
     };
   },
   view() {
-    while (!tree.isFolder(ui.folder)) show(parentOf(ui.folder)); // it was moved, or its making undone
-    const shown = listed();
+    while (!tree.isFolder(ui.folder)) show(parentOf(ui.folder)); // it was moved, or its creation was undone
+    const shown = listFiles();
     const order = shown.map((file) => file.id);
     const contents = h(
       ".entries.scroll",
@@ -335,7 +335,7 @@ export const files = {
       !ui.grid && columnHeads(order),
       shown.length
         ? shown.map((file) => entry(file, order))
-        : emptyState("folder", searching() ? "Nothing found" : "This folder is empty"),
+        : emptyState("folder", isSearching() ? "Nothing found" : "This folder is empty"),
     );
     const status = h(
       ".status-bar",

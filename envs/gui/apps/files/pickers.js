@@ -2,7 +2,7 @@
 
 import { h } from "../shell/dom.js";
 import { openDialog } from "../shell/overlays.js";
-import { compare, forgetHistory, say, tables } from "../shell/store.js";
+import { compare, forgetHistory, showNotice, tables } from "../shell/store.js";
 import { navItem } from "../shell/widgets.js";
 import { childrenOf, freePath, hasRoom, isFolder, nameOf, newRecord, within } from "./tree.js";
 
@@ -44,5 +44,5 @@ export const saveAttachment = (name, content) =>
     if (!hasRoom(1)) return;
     tables.files[freePath(folder, name)] = newRecord({ size: ATTACHMENT_BYTES, content });
     forgetHistory("files"); // an undo in Files would go back to a tree without this file
-    say(`Saved to ${nameOf(folder)}`);
+    showNotice(`Saved to ${nameOf(folder)}`);
   });

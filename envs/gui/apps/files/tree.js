@@ -1,8 +1,8 @@
 // The file tree: records keyed by their path, under `Home` or `Trash`.
 
-import { change, plural, rows, say, scene, tables } from "../shell/store.js";
+import { change, plural, rows, showNotice, scene, tables } from "../shell/store.js";
 
-// Copying everything again and again doubles it each time, and would hang the page.
+// Copying all files doubles their number each time, and without a limit would hang the page.
 const MAX_FILES = 300;
 
 export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
@@ -32,10 +32,10 @@ export function freePath(folder, name) {
   return path;
 }
 
-/** Whether so many more files fit. If not, the user is told. */
+/** Whether `count` more files fit. If not, the user is told. */
 export function hasRoom(count) {
   const fits = Object.keys(tables.files).length + count <= MAX_FILES;
-  if (!fits) say("There is not enough space on the disk");
+  if (!fits) showNotice("There is not enough space on the disk");
   return fits;
 }
 
@@ -53,32 +53,32 @@ function relocate(from, folder) {
   tables.files[to].origin = folder === "Trash" ? parentOf(from) : null;
 }
 
-/** One undoable change to each path that still exists when its turn comes: a folder takes its contents along. */
-function each(paths, apply, outcome) {
+/** Applies one undoable change to all the paths. A path that already went with its folder is skipped. */
+function changeEach(paths, apply, outcome) {
   const applyAll = () => paths.forEach((path) => path in tables.files && apply(path));
   if (paths.length) change(["files"], applyAll, `${plural(paths.length, "item")} ${outcome}`);
 }
 
 export function move(paths, folder) {
   const movable = paths.filter((path) => parentOf(path) !== folder && !within(folder, path));
-  each(movable, (path) => relocate(path, folder), `moved to ${nameOf(folder)}`);
+  changeEach(movable, (path) => relocate(path, folder), `moved to ${nameOf(folder)}`);
 }
 
 export function copy(paths, folder) {
-  if (paths.some((path) => within(folder, path))) return say("A folder cannot be copied into itself");
+  if (paths.some((path) => within(folder, path))) return showNotice("A folder cannot be copied into itself");
   if (!hasRoom(paths.flatMap(branch).length)) return;
-  each(paths, (path) => duplicate(path, freePath(folder, nameOf(path))), `copied to ${nameOf(folder)}`);
+  changeEach(paths, (path) => duplicate(path, freePath(folder, nameOf(path))), `copied to ${nameOf(folder)}`);
 }
 
-export const destroy = (paths) => each(paths, erase, "deleted");
+export const destroy = (paths) => changeEach(paths, erase, "deleted");
 
 export function restore(paths) {
   const home = ({ origin }) => (origin && isFolder(origin) ? origin : "Home");
-  each(paths, (path) => relocate(path, home(tables.files[path])), "restored");
+  changeEach(paths, (path) => relocate(path, home(tables.files[path])), "restored");
 }
 
 export const rename = (path, name) =>
-  each([path], () => (duplicate(path, `${parentOf(path)}/${name}`), erase(path)), "renamed");
+  changeEach([path], () => (duplicate(path, `${parentOf(path)}/${name}`), erase(path)), "renamed");
 
 export const makeFolder = (path) =>
   hasRoom(1) && change(["files"], () => (tables.files[path] = newRecord({ folder: true })));

@@ -3,7 +3,7 @@
 import { pickFile } from "../files/pickers.js";
 import { h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
-import { forgetHistory, matches, newKey, rows, say, scene, tables } from "../shell/store.js";
+import { forgetHistory, matches, newKey, rows, showNotice, scene, tables } from "../shell/store.js";
 import { avatar, button, input, spacer, tool } from "../shell/widgets.js";
 
 const ADDRESS = /^[^\s@]+@[^\s@]+\.[^\s@]+$/;
@@ -11,11 +11,11 @@ const ADDRESS = /^[^\s@]+@[^\s@]+\.[^\s@]+$/;
 let draft = null;
 
 export function compose(fields) {
-  const blank = { to: "", cc: "", subject: "", body: "", enclosed: new Map(), source: null };
+  const blank = { to: "", cc: "", subject: "", body: "", attached: new Map(), source: null };
   draft = { ...blank, key: newKey(), title: "New message", error: "", typingIn: null, ...fields };
 }
 
-const prefixed = (prefix, subject) => (subject.startsWith(prefix) ? subject : prefix + subject);
+const addPrefix = (prefix, subject) => (subject.startsWith(prefix) ? subject : prefix + subject);
 
 export function reply(source) {
   const { folder, address, to, subject } = tables.messages[source];
@@ -23,14 +23,14 @@ export function reply(source) {
     title: "Reply",
     source,
     to: folder === "Sent" ? to.join(", ") : address,
-    subject: prefixed("Re: ", subject),
+    subject: addPrefix("Re: ", subject),
   });
 }
 
 export function forward(source) {
   const { subject, attachments, contents } = tables.messages[source];
-  const enclosed = new Map(attachments.map((name, place) => [name, contents[place]]));
-  compose({ title: "Forward", source, subject: prefixed("Fwd: ", subject), enclosed });
+  const attached = new Map(attachments.map((name, place) => [name, contents[place]]));
+  compose({ title: "Forward", source, subject: addPrefix("Fwd: ", subject), attached });
 }
 
 /** The distinct addresses of a line such as `Ann Lee <ann@a.example>; bo@b.example`. */
@@ -49,21 +49,21 @@ function send() {
     draft.error = wrong ? `“${wrong}” is not an email address.` : "Add at least one recipient.";
     return;
   }
-  const { subject, body, enclosed, source } = draft;
+  const { subject, body, attached, source } = draft;
   const header = { folder: "Sent", sender: scene.user, address: scene.address, time: scene.now, to, cc };
   tables.messages[newKey()] = {
     ...header,
     subject,
     body,
-    attachments: [...enclosed.keys()],
-    contents: [...enclosed.values()],
+    attachments: [...attached.keys()],
+    contents: [...attached.values()],
     source,
     unread: false,
     starred: false,
   };
   draft = null;
   forgetHistory();
-  say("Message sent");
+  showNotice("Message sent");
 }
 
 function recipients(label, name) {
@@ -101,13 +101,13 @@ function recipients(label, name) {
 export function composer() {
   if (!draft) return null;
   const quoted = tables.messages[draft.source];
-  const attach = (name, content) => draft.enclosed.set(name, content);
+  const attach = (name, content) => draft.attached.set(name, content);
   const attachment = (name) =>
     h(
       ".attachment.row",
       icon("file"),
       h("span.clip.spacer", name),
-      tool(`Remove ${name}`, "close", () => draft.enclosed.delete(name)),
+      tool(`Remove ${name}`, "close", () => draft.attached.delete(name)),
     );
   return h(
     "section.composer",
@@ -128,7 +128,7 @@ export function composer() {
     h(".line", h("span.muted", "Subject"), input("Subject", draft, "subject")),
     input("Message body", draft, "body", { tag: "textarea", autofocus: draft.title === "Reply" }),
     quoted && h("blockquote.prose", `${quoted.sender} wrote:\n${quoted.body}`),
-    [...draft.enclosed.keys()].map(attachment),
+    [...draft.attached.keys()].map(attachment),
     draft.error && h("p.error.clip", { role: "alert" }, draft.error),
     h(
       "footer.row",

@@ -16,7 +16,7 @@ import {
   scene,
   shortDate,
   tables,
-  toggled,
+  toggleItem,
 } from "../shell/store.js";
 import {
   avatar,
@@ -44,14 +44,14 @@ const PREVIEW_LENGTH = 64;
 
 const ui = { folder: "Inbox", query: "", ticked: [], open: null };
 
-function listed() {
-  const kept = (message) => !["Trash", "Spam"].includes(message.folder);
+function listMessages() {
+  const isKept = (message) => !["Trash", "Spam"].includes(message.folder);
   const shown = (message) => {
     if (!ui.query.trim())
-      return ui.folder === "Starred" ? message.starred && kept(message) : message.folder === ui.folder;
+      return ui.folder === "Starred" ? message.starred && isKept(message) : message.folder === ui.folder;
     const { sender, address, to, subject, body } = message;
     return (
-      (kept(message) || message.folder === ui.folder) && matches(ui.query, sender, address, to, subject, body)
+      (isKept(message) || message.folder === ui.folder) && matches(ui.query, sender, address, to, subject, body)
     );
   };
   return rows("messages")
@@ -59,11 +59,11 @@ function listed() {
     .sort((a, b) => compare(b.time, a.time));
 }
 
-const listedIds = () => listed().map((message) => message.id);
+const listIds = () => listMessages().map((message) => message.id);
 
 /** What the toolbar acts on: the ticked messages, or else the open one. */
-function chosen() {
-  const visible = listedIds();
+function listTargets() {
+  const visible = listIds();
   const ticked = ui.ticked.filter((id) => visible.includes(id));
   return ticked.length ? ticked : [ui.open].filter((id) => id in tables.messages);
 }
@@ -84,7 +84,7 @@ function open(id) {
 }
 
 function openNeighbour(step) {
-  const ids = listedIds();
+  const ids = listIds();
   const id = ids[ids.indexOf(ui.open) + step];
   if (!id) return;
   open(id);
@@ -138,7 +138,7 @@ function sidebar() {
 }
 
 function toolbar(ids) {
-  const targets = chosen();
+  const targets = listTargets();
   const all = ids.length > 0 && ids.every((id) => ui.ticked.includes(id));
   const disabled = !targets.length;
   return h(
@@ -164,10 +164,10 @@ function toolbar(ids) {
 function messageRow(message, ids) {
   const { id, folder, starred, subject, time } = message;
   const ticked = ui.ticked.includes(id);
-  const group = () => (ticked ? chosen() : [id]);
+  const group = () => (ticked ? listTargets() : [id]);
   const onclick = (event) => {
     if (!event.ctrlKey && !event.metaKey && !event.shiftKey) return open(id);
-    ui.ticked = reselect(chosen(), id, ids, event);
+    ui.ticked = reselect(listTargets(), id, ids, event);
   };
   return h(
     ".message",
@@ -185,7 +185,7 @@ function messageRow(message, ids) {
           ...actions(group()),
         ]),
     },
-    checkbox("Select", ticked, () => (ui.ticked = toggled(ui.ticked, id))),
+    checkbox("Select", ticked, () => (ui.ticked = toggleItem(ui.ticked, id))),
     tool("Star", "star", () => set([id], { starred: !starred }), {
       class: starred && "starred",
       "aria-pressed": starred,
@@ -202,7 +202,7 @@ function messageRow(message, ids) {
   );
 }
 
-// Cut here and not only by the style sheet, or the accessibility tree would hold unopened messages whole.
+// The text is cut here, not only by CSS, so that the accessibility tree doesn't reveal unopened messages.
 function preview(body) {
   const text = body.replace(/\s+/g, " ");
   return text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH).trimEnd()}…` : text;
@@ -256,11 +256,11 @@ export const mail = {
   keys: {
     ArrowDown: () => openNeighbour(1),
     ArrowUp: () => openNeighbour(-1),
-    "Ctrl+a": () => (ui.ticked = listedIds()),
-    Delete: () => move(chosen(), "Trash"),
+    "Ctrl+a": () => (ui.ticked = listIds()),
+    Delete: () => move(listTargets(), "Trash"),
   },
   view() {
-    const messages = listed();
+    const messages = listMessages();
     const ids = messages.map((message) => message.id);
     const list = h(
       ".messages",

@@ -1,4 +1,4 @@
-// Settings: one page a subject, each a few groups of rows.
+// Settings: one page per subject, each with a few groups of rows.
 
 import { h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
@@ -142,7 +142,7 @@ const permissionRow = ({ id, name }) =>
     ),
   );
 
-// Title: [icon, the words that a search also finds it by, its content].
+// Each page by its title: [icon, extra search words, content].
 const PAGES = {
   "Wi-Fi": [
     "wifi",

@@ -1,8 +1,8 @@
 // The selection and the cell editor: what the keys, the pointer and the clipboard do in the grid.
 
 import { redo, undo } from "../shell/store.js";
-import { addressesBetween, addressOf, COLUMNS, positionOf, ROW_COUNT, shifted } from "./formula.js";
-import { calculator, cellAt, edit, normalised, put } from "./workbook.js";
+import { addressesBetween, addressOf, COLUMNS, positionOf, ROW_COUNT, shiftFormula } from "./formula.js";
+import { calculator, cellAt, edit, normalise, put } from "./workbook.js";
 
 export const LAST = [COLUMNS.length - 1, ROW_COUNT - 1];
 
@@ -10,7 +10,7 @@ export const LAST = [COLUMNS.length - 1, ROW_COUNT - 1];
 export const ui = {
   sheet: null,
   anchor: [0, 0],
-  reach: [0, 0],
+  end: [0, 0],
   others: [],
   draft: null,
   inPlace: false,
@@ -22,39 +22,39 @@ let copied = null;
 
 export const activeAddress = () => addressOf(...ui.anchor);
 export const activeCell = () => cellAt(ui.sheet, activeAddress());
-export const selected = () => [...new Set([...ui.others, ...addressesBetween(ui.anchor, ui.reach)])];
-export const selectedRows = () => [...new Set(selected().map((address) => positionOf(address)[1]))];
+export const listSelected = () => [...new Set([...ui.others, ...addressesBetween(ui.anchor, ui.end)])];
+export const selectedRows = () => [...new Set(listSelected().map((address) => positionOf(address)[1]))];
 export const restyle = (fields) => (
   commit(),
-  edit(() => selected().forEach((address) => put(ui.sheet, address, fields)))
+  edit(() => listSelected().forEach((address) => put(ui.sheet, address, fields)))
 );
 export const flip = (name) => restyle({ [name]: !activeCell()[name] });
 export const beginEditing = () => Object.assign(ui, { draft: ui.draft ?? activeCell().input, inPlace: true });
 
 export function commit() {
   if (ui.draft === null) return;
-  const input = normalised(ui.draft);
+  const input = normalise(ui.draft);
   if (input !== activeCell().input) edit(() => put(ui.sheet, activeAddress(), { input }));
   Object.assign(ui, { draft: null, inPlace: false });
 }
 
-export function select(anchor, reach = anchor, others = []) {
+export function select(anchor, end = anchor, others = []) {
   commit();
-  Object.assign(ui, { anchor, reach, others, tabbedFrom: null });
+  Object.assign(ui, { anchor, end, others, tabbedFrom: null });
 }
 
-const clamped = (position) => position.map((value, axis) => Math.max(0, Math.min(LAST[axis], value)));
-const moved = ([column, row], [right, down]) => clamped([column + right, row + down]);
-const corner = (pick) => [0, 1].map((axis) => pick(ui.anchor[axis], ui.reach[axis]));
+const clamp = (position) => position.map((value, axis) => Math.max(0, Math.min(LAST[axis], value)));
+const moveBy = ([column, row], [right, down]) => clamp([column + right, row + down]);
+const corner = (pick) => [0, 1].map((axis) => pick(ui.anchor[axis], ui.end[axis]));
 
-export function jump(position, reach) {
-  select(clamped(position), reach);
+export function jump(position, end) {
+  select(clamp(position), end);
   ui.reveal = true;
 }
 
 function tab(right) {
   const from = ui.tabbedFrom ?? ui.anchor[0];
-  jump(moved(ui.anchor, [right, 0]));
+  jump(moveBy(ui.anchor, [right, 0]));
   ui.tabbedFrom = from;
 }
 
@@ -63,10 +63,10 @@ export function fillDown() {
   const top = corner(Math.min)[1];
   const source = top === corner(Math.max)[1] ? Math.max(0, top - 1) : top;
   edit(() => {
-    for (const address of addressesBetween(ui.anchor, ui.reach)) {
+    for (const address of addressesBetween(ui.anchor, ui.end)) {
       const [column, row] = positionOf(address);
       const cell = cellAt(ui.sheet, addressOf(column, source));
-      put(ui.sheet, address, { ...cell, input: shifted(cell.input, 0, row - source) });
+      put(ui.sheet, address, { ...cell, input: shiftFormula(cell.input, 0, row - source) });
     }
   });
 }
@@ -77,15 +77,15 @@ const arrows = (prefix, run) =>
 
 const ALWAYS = {
   Enter: () => jump([ui.tabbedFrom ?? ui.anchor[0], ui.anchor[1] + 1]),
-  "Shift+Enter": () => jump(moved(ui.anchor, [0, -1])),
+  "Shift+Enter": () => jump(moveBy(ui.anchor, [0, -1])),
   Tab: () => tab(1),
   "Shift+Tab": () => tab(-1),
   Escape: () => Object.assign(ui, { draft: null, inPlace: false }),
 };
-const WHILE_TYPING = { ...ALWAYS, ...arrows("", (by) => jump(moved(ui.anchor, by))) };
-const AT_REST = {
+const WHILE_TYPING = { ...ALWAYS, ...arrows("", (by) => jump(moveBy(ui.anchor, by))) };
+const WHEN_IDLE = {
   ...WHILE_TYPING,
-  ...arrows("Shift+", (by) => (ui.reach = moved(ui.reach, by))),
+  ...arrows("Shift+", (by) => (ui.end = moveBy(ui.end, by))),
   Backspace: () => restyle({ input: "" }),
   Delete: () => restyle({ input: "" }),
   F2: beginEditing,
@@ -101,7 +101,7 @@ const AT_REST = {
 };
 
 export function onKey(event) {
-  const run = (ui.draft === null ? AT_REST : ui.inPlace ? ALWAYS : WHILE_TYPING)[event.chord];
+  const run = (ui.draft === null ? WHEN_IDLE : ui.inPlace ? ALWAYS : WHILE_TYPING)[event.chord];
   if (!run) return;
   event.preventDefault();
   run();
@@ -114,15 +114,15 @@ let pointing = null;
 export function press(event, from, to = from) {
   event.preventDefault(); // the editor keeps the focus
   pointing = ui.draft?.startsWith("=") && /[=(,:+\-*/]$/.test(ui.draft) ? { stem: ui.draft, from } : null;
-  if (pointing) return sweep(to);
+  if (pointing) return dragTo(to);
   document.querySelector(".cell-editor").focus({ preventScroll: true });
-  if (event.button !== 0 && selected().includes(addressOf(...from))) return commit();
+  if (event.button !== 0 && listSelected().includes(addressOf(...from))) return commit();
   if (event.shiftKey) select(ui.anchor, to);
-  else select(from, to, event.ctrlKey || event.metaKey ? selected() : []);
+  else select(from, to, event.ctrlKey || event.metaKey ? listSelected() : []);
 }
 
-export function sweep(to) {
-  if (!pointing || ui.draft === null) return void (ui.reach = to);
+export function dragTo(to) {
+  if (!pointing || ui.draft === null) return void (ui.end = to);
   ui.draft = pointing.stem + [...new Set([addressOf(...pointing.from), addressOf(...to)])].join(":");
 }
 
@@ -157,14 +157,14 @@ export function onPaste(event) {
   const start = corner(Math.min);
   const single = block.length === 1 && block[0].length === 1;
   const width = Math.max(...block.slice(0, ROW_COUNT).map((line) => line.length));
-  const targets = single ? selected() : addressesBetween(start, moved(start, [width - 1, block.length - 1]));
+  const targets = single ? listSelected() : addressesBetween(start, moveBy(start, [width - 1, block.length - 1]));
   edit(() => {
     for (const address of targets) {
       const [column, row] = positionOf(address);
       const [right, down] = single ? [0, 0] : [column - start[0], row - start[1]];
-      const input = normalised(block[down][right] ?? "");
+      const input = normalise(block[down][right] ?? "");
       put(ui.sheet, address, {
-        input: own ? shifted(input, column - right - copied.from[0], row - down - copied.from[1]) : input,
+        input: own ? shiftFormula(input, column - right - copied.from[0], row - down - copied.from[1]) : input,
       });
     }
   });

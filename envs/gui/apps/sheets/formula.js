@@ -24,8 +24,8 @@ export function addressesBetween([c1, r1], [c2, r2]) {
   return found;
 }
 
-/** The formula as it reads when copied so many columns and rows away. */
-export const shifted = (input, columns, rows) =>
+/** The formula after it is copied to a cell that is `columns` and `rows` away. */
+export const shiftFormula = (input, columns, rows) =>
   rewrite(input, (column, row, fixed) => [fixed[0] ? column : column + columns, fixed[1] ? row : row + rows]);
 
 /** The formula with each reference put through `place(column, row, fixed, endsRange)`. */

@@ -2,7 +2,7 @@
 
 import { h } from "../shell/dom.js";
 import { menuAt, menuBelow, openDialog } from "../shell/overlays.js";
-import { grouped, newKey, redo, rows, scene, tables, undo } from "../shell/store.js";
+import { formatNumber, newKey, redo, rows, scene, tables, undo } from "../shell/store.js";
 import { button, divider, field, input, spacer, tool } from "../shell/widgets.js";
 import * as editing from "./editing.js";
 import { addressOf, COLUMNS, positionOf, ROW_COUNT } from "./formula.js";
@@ -10,7 +10,7 @@ import {
   calculator,
   cellAt,
   deleteRows,
-  displayed,
+  formatValue,
   edit,
   insertRow,
   reportCells,
@@ -24,18 +24,18 @@ const [ROW_HEIGHT, HEAD_WIDTH, FIRST_WIDTH, COLUMN_WIDTH] = [25, 44, 200, 106];
 
 const widthOf = (column) => (column ? COLUMN_WIDTH : FIRST_WIDTH);
 const leftOf = (column) => HEAD_WIDTH + (column ? FIRST_WIDTH + (column - 1) * COLUMN_WIDTH : 0);
-const committed = (run) => () => (commit(), run());
+const commitThen = (run) => () => (commit(), run());
 
 let typedAddress = null;
 
 const rowCommands = () => [
-  { label: "Sort ascending", glyph: "sortUp", run: committed(() => sortRows(ui.sheet, ui.anchor[0], 1)) },
-  { label: "Sort descending", glyph: "sortDown", run: committed(() => sortRows(ui.sheet, ui.anchor[0], -1)) },
-  { label: "Insert row above", glyph: "rowAdd", run: committed(() => insertRow(ui.sheet, ui.anchor[1])) },
+  { label: "Sort ascending", glyph: "sortUp", run: commitThen(() => sortRows(ui.sheet, ui.anchor[0], 1)) },
+  { label: "Sort descending", glyph: "sortDown", run: commitThen(() => sortRows(ui.sheet, ui.anchor[0], -1)) },
+  { label: "Insert row above", glyph: "rowAdd", run: commitThen(() => insertRow(ui.sheet, ui.anchor[1])) },
   {
     label: "Delete row",
     glyph: "rowRemove",
-    run: committed(() => (deleteRows(ui.sheet, editing.selectedRows()), select(ui.anchor))),
+    run: commitThen(() => (deleteRows(ui.sheet, editing.selectedRows()), select(ui.anchor))),
   },
   { label: "Fill down", glyph: "fillDown", run: editing.fillDown },
 ];
@@ -55,8 +55,8 @@ function toolbar() {
   return h(
     ".toolbar",
     { role: "toolbar" },
-    tool("Undo", "undo", committed(undo)),
-    tool("Redo", "redo", committed(redo)),
+    tool("Undo", "undo", commitThen(undo)),
+    tool("Redo", "redo", commitThen(redo)),
     divider(),
     tool("Bold", "bold", () => flip("bold"), { "aria-pressed": Boolean(cell.bold) }),
     tool("Italic", "italic", () => flip("italic"), { "aria-pressed": Boolean(cell.italic) }),
@@ -74,7 +74,7 @@ function toolbar() {
 }
 
 function formulaBar() {
-  const range = [...new Set([addressOf(...ui.anchor), addressOf(...ui.reach)])].join(":");
+  const range = [...new Set([addressOf(...ui.anchor), addressOf(...ui.end)])].join(":");
   const goTo = (event) => {
     if (event.key !== "Enter") return;
     const [from, to = from] = event.target.value.trim().split(":").map(positionOf);
@@ -119,7 +119,7 @@ function editor() {
   });
 }
 
-/** The first and last cell that a cell or a header stands for. */
+/** The first and last cell that a click on a cell or a header selects. */
 function spanOf(element) {
   const { cell, column, row } = element.closest("[data-cell], [data-column], [data-row]")?.dataset ?? {};
   if (cell) return [positionOf(cell), positionOf(cell)];
@@ -132,7 +132,7 @@ function spanOf(element) {
     : null;
 }
 
-// The last view of each row, by what it showed: most redraws change a row or two of the fifty.
+// A cache of each row's last view, because most redraws change only one or two of the fifty rows.
 const drawnRows = [];
 
 function rowView(row, compute, marked, on) {
@@ -148,7 +148,7 @@ function rowView(row, compute, marked, on) {
     ];
     return [
       address,
-      typed && displayed(value, format),
+      typed && formatValue(value, format),
       [...look, marked.has(address) && "marked"].filter(Boolean),
     ];
   });
@@ -182,7 +182,7 @@ function grid(compute, chosen) {
       "aria-label": tables.sheets[ui.sheet].name,
       style: `--columns:${HEAD_WIDTH}px ${FIRST_WIDTH}px repeat(${LAST[0]}, ${COLUMN_WIDTH}px);--row:${ROW_HEIGHT}px`,
       onmousedown: onSpan(editing.press),
-      onmousemove: onSpan((_, __, to) => editing.sweep(to)),
+      onmousemove: onSpan((_, __, to) => editing.dragTo(to)),
       ondblclick: (event) => event.target.dataset.cell && editing.beginEditing(),
       oncontextmenu: (event) =>
         menuAt(event, [
@@ -234,7 +234,7 @@ function tabs(compute, chosen) {
       label: "Delete sheet",
       glyph: "trash",
       disabled: rows("sheets").length < 2,
-      run: committed(() => edit(() => delete tables.sheets[id])),
+      run: commitThen(() => edit(() => delete tables.sheets[id])),
     },
   ];
   const tab = ({ id, name }) =>
@@ -261,8 +261,8 @@ function tabs(compute, chosen) {
     spacer(),
     numbers.length > 1 &&
       [
-        `Sum: ${grouped(sum, 2)}`,
-        `Average: ${grouped(sum / numbers.length, 2)}`,
+        `Sum: ${formatNumber(sum, 2)}`,
+        `Average: ${formatNumber(sum / numbers.length, 2)}`,
         `Count: ${numbers.length}`,
       ].map((text) => h("span", text)),
   );
@@ -275,7 +275,7 @@ export const sheets = {
   title: () => `${scene.workbook} – Sheets`,
   start: () => (ui.sheet = scene.sheet),
   report: () => ({ cells: reportCells() }),
-  drawn() {
+  afterDraw() {
     const box = document.querySelector(".cell-editor");
     if (!document.activeElement.matches("input")) box.focus({ preventScroll: true });
     if (document.activeElement === box) typedAddress = null;
@@ -284,7 +284,7 @@ export const sheets = {
   },
   view() {
     if (!(ui.sheet in tables.sheets)) ui.sheet = rows("sheets")[0].id;
-    const [compute, chosen] = [calculator(ui.sheet), editing.selected()];
+    const [compute, chosen] = [calculator(ui.sheet), editing.listSelected()];
     return h(
       ".app.sheets",
       h(".pane", toolbar(), formulaBar(), grid(compute, chosen), tabs(compute, chosen)),

@@ -9,10 +9,10 @@ import { shop } from "../shop/shop.js";
 import { dispatch, h, patch } from "./dom.js";
 import { icon } from "./icons.js";
 import { endDrag, hasDialog, isModal, moveDrag, overlayKey, overlayViews } from "./overlays.js";
-import { clockTime, notice, redo, say, scene, shortDate, system, tables, undo } from "./store.js";
+import { clockTime, notice, redo, showNotice, scene, shortDate, system, tables, undo } from "./store.js";
 import { button, spacer, tool } from "./widgets.js";
 
-// An application is `{name, glyph, hue, title(), view(), start?(), keys?, drawn?(), report?()}`.
+// An application is `{name, glyph, hue, title(), view(), start?(), keys?, afterDraw?(), report?()}`.
 const APPS = { mail, sheets, files, shop, board, settings };
 const HILLS = [
   "M0 38Q22 14 48 34T100 22V100H0z",
@@ -80,10 +80,10 @@ function draw() {
     ),
     ...overlayViews(),
   ]);
-  if (!isModal()) app?.drawn?.();
+  if (!isModal()) app?.afterDraw?.();
 }
 
-/** A chord's name, such as `Ctrl+Shift+z` or `Delete`. */
+/** A key combination's name, such as `Ctrl+Shift+z` or `Delete`. */
 function chordOf({ key, ctrlKey, metaKey, shiftKey }) {
   const name = key.length === 1 ? key.toLowerCase() : key;
   return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shiftKey ? "Shift+" : ""}${name}`;
@@ -106,9 +106,9 @@ function onKey(event) {
 
 let dragged = false;
 
-// Each says whether anything may have changed, so that an idle pointer costs no redraw.
+// Each listener returns whether anything may have changed, so that moving the pointer causes no redraw.
 const LISTENERS = {
-  // Even a click on nothing moves the focus, which an application may want back.
+  // Even a click on empty space moves the focus, which an application may want to restore.
   click: (event) => !(dragged && event.detail) && (dispatch(event), true),
   contextmenu: (event) => (event.preventDefault(), dispatch(event)),
   copy: dispatch,
@@ -117,7 +117,7 @@ const LISTENERS = {
   input: dispatch,
   keydown: onKey,
   mousedown(event) {
-    const dismissed = notice.text && !event.target.closest(".toast") && say("");
+    const dismissed = notice.text && !event.target.closest(".toast") && showNotice("");
     return dispatch(event) || dismissed;
   },
   mousemove: (event) => event.buttons === 1 && (moveDrag(event) || dispatch(event)),

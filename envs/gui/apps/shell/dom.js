@@ -27,7 +27,7 @@ export function patch(parent, views) {
 function patchChildren(parent, views, created) {
   views.forEach((view, index) => {
     const old = parent.childNodes[index];
-    const node = fits(old, view) ? old : create(parent, view, created);
+    const node = canReuse(old, view) ? old : create(parent, view, created);
     if (!old) parent.append(node);
     else if (node !== old) old.replaceWith(node);
     if (view.tag) update(node, view, created);
@@ -36,15 +36,15 @@ function patchChildren(parent, views, created) {
   while (parent.childNodes.length > views.length) parent.lastChild.remove();
 }
 
-function fits(node, view) {
+function canReuse(node, view) {
   if (!view.tag) return node?.nodeType === Node.TEXT_NODE;
   return node?.view?.tag === view.tag && node.view.props.key === view.props.key;
 }
 
 function create(parent, view, created) {
   if (!view.tag) return document.createTextNode(view);
-  const drawn = view.tag === "svg" || parent.namespaceURI === SVG;
-  created.push(drawn ? document.createElementNS(SVG, view.tag) : document.createElement(view.tag));
+  const isSvg = view.tag === "svg" || parent.namespaceURI === SVG;
+  created.push(isSvg ? document.createElementNS(SVG, view.tag) : document.createElement(view.tag));
   return created.at(-1);
 }
 
@@ -64,7 +64,7 @@ function update(element, view, created) {
   patchChildren(element, view.children, created);
 }
 
-/** Runs the handler nearest to the event's target, and only that one. Says whether there was any. */
+/** Runs the handler nearest to the event's target, and only that one. Returns whether there was one. */
 export function dispatch(event) {
   for (let node = event.target; node; node = node.parentNode) {
     const handler = node.view?.props[`on${event.type}`];

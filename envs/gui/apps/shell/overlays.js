@@ -96,7 +96,7 @@ function dialogView() {
   );
 }
 
-/** The keys of an open menu or dialog. Says whether it used this one. */
+/** Handles a key for the open menu or dialog. Returns whether the key was used. */
 export function overlayKey(event) {
   if (event.key === "Escape" && isModal()) return (menu ? closeMenu() : closeDialog(), true);
   if (event.key === "Enter" && event.target.matches("form.dialog")) return (submitDialog(), true);
@@ -122,7 +122,7 @@ export function moveDrag({ clientX: x, clientY: y }) {
   return true;
 }
 
-/** Says whether the release ended a drag, in which case it is not a click. */
+/** Returns whether the release ended a drag, in which case it is not a click. */
 export function endDrag(event) {
   const moved = moveDrag(event);
   if (moved && drag.over !== null) drag.drop(drag.over, event);

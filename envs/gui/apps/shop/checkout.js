@@ -2,7 +2,7 @@
 
 import { h } from "../shell/dom.js";
 import { openDialog } from "../shell/overlays.js";
-import { compare, longDate, money, newKey, rows, say, scene, tables } from "../shell/store.js";
+import { compare, longDate, money, newKey, rows, showNotice, scene, tables } from "../shell/store.js";
 import { button, chip, emptyState, field, input, radio, spacer, tool } from "../shell/widgets.js";
 import { picture } from "./pictures.js";
 
@@ -118,7 +118,7 @@ function placeOrder(go) {
   tables.cart = {};
   form = null;
   go("orders");
-  say(`Order #${number} placed. Thank you!`);
+  showNotice(`Order #${number} placed. Thank you!`);
 }
 
 export function checkoutPage(go) {

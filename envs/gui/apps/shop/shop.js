@@ -2,7 +2,7 @@
 
 import { h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
-import { compare, grouped, matches, money, plural, rows, say, scene, tables } from "../shell/store.js";
+import { compare, formatNumber, matches, money, plural, rows, showNotice, scene, tables } from "../shell/store.js";
 import { button, dropdown, emptyState, field, searchBox, spacer, tool } from "../shell/widgets.js";
 import { cartPage, checkoutPage, MAX_QUANTITY, ordersPage, stepper } from "./checkout.js";
 import { COLORS, picture } from "./pictures.js";
@@ -35,7 +35,7 @@ const rating = ({ rating: score, reviews }) =>
     ".rating.row",
     icon("star", "starred"),
     h("b", score.toFixed(1)),
-    h("span.muted", `(${grouped(reviews, 0)} reviews)`),
+    h("span.muted", `(${formatNumber(reviews, 0)} reviews)`),
   );
 
 const productCard = (product) =>
@@ -53,7 +53,7 @@ const productCard = (product) =>
     ),
   );
 
-function shelf(title, products) {
+function productList(title, products) {
   const sorted = products.sort(ORDERINGS[ui.ordering]);
   return h(
     ".stack",
@@ -71,9 +71,9 @@ function shelf(title, products) {
 function cataloguePage() {
   const query = ui.query.trim();
   const found = ({ name, kind, category }) => matches(query, name, `${kind}s`, category);
-  if (query) return shelf(`Results for “${query}”`, rows("products").filter(found));
-  if (ui.category === "All") return shelf("All products", rows("products"));
-  return shelf(
+  if (query) return productList(`Results for “${query}”`, rows("products").filter(found));
+  if (ui.category === "All") return productList("All products", rows("products"));
+  return productList(
     ui.category,
     rows("products").filter(({ category }) => category === ui.category),
   );
@@ -82,7 +82,7 @@ function cataloguePage() {
 function addToCart() {
   const key = `${ui.product}/${ui.color}`;
   tables.cart[key] = { quantity: Math.min(MAX_QUANTITY, (tables.cart[key]?.quantity ?? 0) + ui.quantity) };
-  say(`Added ${plural(ui.quantity, "item")} to your cart`);
+  showNotice(`Added ${plural(ui.quantity, "item")} to your cart`);
 }
 
 function productPage() {
@@ -134,7 +134,7 @@ const PAGES = {
   catalogue: cataloguePage,
   product: productPage,
   wishlist: () =>
-    shelf(
+    productList(
       "Your wishlist",
       rows("products").filter((product) => product.saved),
     ),

@@ -1,0 +1,117 @@
+"""The reference, weak, random and idle agents, and how a task's gestures become commands."""
+
+import contextlib
+import json
+from collections.abc import Generator, Iterable, Iterator
+from pathlib import Path
+from random import Random
+
+from truegym.core.errors import Fault
+from truegym.core.tasks.ids import hashed_random
+from truegym.envs.gui.environment import GuiEnvironment
+from truegym.envs.gui.models import GuiAction
+from truegym.envs.gui.screen import Point
+from truegym.envs.gui.tasks.builtin.gestures import Click, Drag, Gesture, Keys, Type
+from truegym.envs.gui.tasks.builtin.task import BuiltinTask
+
+DONE = GuiAction(command="DONE")
+_AIM_SCRIPT = Path(__file__).with_name("aim.js").read_text(encoding="utf-8")
+_MAX_SCROLLS = 4
+_RANDOM_KEYS = ("enter", "tab", "escape", "delete", "down", "space")
+_WEAK_SKIP_PROBABILITY = 0.2
+
+
+class OutOfReach(Fault):
+    """A gesture's target cannot be hit with the mouse."""
+
+
+def get_builtin_task(env: GuiEnvironment) -> BuiltinTask | None:
+    """The episode's task, if it is a built-in one. No other kind comes with a solution."""
+    return env.world.task if isinstance(env.world.task, BuiltinTask) else None
+
+
+def reference(env: GuiEnvironment) -> Iterator[GuiAction]:
+    if task := get_builtin_task(env):
+        yield from perform(env, task.reference)
+        yield DONE
+
+
+def weak(env: GuiEnvironment) -> Iterator[GuiAction]:
+    """The reference, but it skips some gestures after the first, and so fails more often on longer tasks."""
+    rng = hashed_random(env.observation.task_id, "weak")
+    gestures = task.reference if (task := get_builtin_task(env)) else ()
+    later = [gesture for gesture in gestures[1:] if rng.random() >= _WEAK_SKIP_PROBABILITY]
+    yield from attempt(env, [*gestures[:1], *later])
+
+
+def random_action(env: GuiEnvironment, rng: Random) -> GuiAction:
+    width, height = env.observation.metadata["screen"]
+    point = f"{rng.randrange(width)}, {rng.randrange(height)}"
+    word = rng.choice(env.observation.instruction.split() or ["a"])
+    weights = {
+        f"pyautogui.click({point})": 10,
+        f"pyautogui.doubleClick({point})": 1,
+        f"pyautogui.dragTo({point})": 1,
+        f"pyautogui.scroll({rng.choice((-3, 3))}, {point})": 1,
+        f"pyautogui.write({word!r})": 2,
+        f"pyautogui.press({rng.choice(_RANDOM_KEYS)!r})": 2,
+        "DONE": 2,
+    }
+    return GuiAction(command=rng.choices(list(weights), list(weights.values()))[0])
+
+
+def noop(env: GuiEnvironment) -> Iterator[GuiAction]:
+    yield GuiAction(command="WAIT")
+    yield DONE
+
+
+def perform(env: GuiEnvironment, gestures: Iterable[Gesture]) -> Iterator[GuiAction]:
+    """One command for each gesture, and more where its target must first be scrolled into view."""
+    for gesture in gestures:
+        match gesture:
+            case Type(text):
+                yield GuiAction(command=f"pyautogui.write({text!r})")
+            case Keys(keys):
+                yield GuiAction(command=f"pyautogui.hotkey({', '.join(map(repr, keys))})")
+            case Drag(target, onto):
+                yield from _drag(env, target, onto)
+            case Click(target):
+                x, y = yield from _scroll_into_view(env, target)
+                yield GuiAction(command=f"pyautogui.{gesture.function}({x}, {y})")
+
+
+def attempt(env: GuiEnvironment, gestures: Iterable[Gesture]) -> Iterator[GuiAction]:
+    """Perform the gestures until one is out of reach, and then send DONE."""
+    with contextlib.suppress(OutOfReach):
+        yield from perform(env, gestures)
+    yield DONE
+
+
+def _drag(env: GuiEnvironment, target: str, onto: str) -> Iterator[GuiAction]:
+    x, y = yield from _scroll_into_view(env, target)
+    if isinstance(end := _aim(env, onto), Point):
+        yield GuiAction(command=f"pyautogui.moveTo({x}, {y}); pyautogui.dragTo({end.x}, {end.y}, 0.5)")
+        return
+    yield GuiAction(command=f"pyautogui.mouseDown({x}, {y})")
+    x, y = yield from _scroll_into_view(env, onto)
+    yield GuiAction(command=f"pyautogui.mouseUp({x}, {y})")
+
+
+def _scroll_into_view(env: GuiEnvironment, selector: str) -> Generator[GuiAction, None, Point]:
+    for _ in range(_MAX_SCROLLS):
+        if isinstance(aim := _aim(env, selector), Point):
+            return aim
+        yield aim
+    raise OutOfReach(f"{selector} is out of reach: scrolling does not bring it into view")
+
+
+def _aim(env: GuiEnvironment, selector: str) -> Point | GuiAction:
+    """The element's position or, if it is out of view, a command that scrolls towards it."""
+    aim = env.screen.evaluate(f"({_AIM_SCRIPT})({json.dumps(selector)})")
+    if isinstance(aim, str):
+        raise OutOfReach(f"{selector} is out of reach: {aim}")
+    if "down" not in aim:
+        return Point(aim["x"], aim["y"])
+    notches = {"scroll": -int(aim["down"]), "hscroll": int(aim["right"])}
+    calls = [f"pyautogui.{name}({count}, {aim['x']}, {aim['y']})" for name, count in notches.items() if count]
+    return GuiAction(command="; ".join(calls))

@@ -1,1 +1,0 @@
-"""The task families of the built-in applications; `catalog` is the way in."""

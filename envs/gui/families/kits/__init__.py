@@ -1,1 +1,0 @@
-"""For each application: its records at the start, and the steps that operate it."""

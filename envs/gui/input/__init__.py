@@ -1,0 +1,1 @@
+"""Turn an agent's commands into input events, for any screen."""

@@ -1,0 +1,125 @@
+"""Parse an agent's command, in any of the forms that agents send, into input events."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from truegym.core.errors import Refusal
+from truegym.core.llm.fences import unwrap
+from truegym.envs.gui.input.recorder import Recorder
+from truegym.envs.gui.input.scripts import read_script
+from truegym.envs.gui.screen import Event, Point, Size
+
+Ending = Literal["DONE", "FAIL"]
+
+WAIT_SECONDS = 2.0
+_ENDINGS: dict[str, Ending] = {"DONE": "DONE", "FAIL": "FAIL"}
+_KEYWORDS = ("WAIT", *_ENDINGS)
+_MAX_NESTING = 4
+
+
+@dataclass(frozen=True)
+class Command:
+    events: tuple[Event, ...]
+    # Where the pointer is afterwards.
+    pointer: Point
+    ending: Ending | None = None
+
+
+class _ActionType(NamedTuple):
+    perform: Callable[..., None]
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+
+
+def _click(recorder: Recorder, num_clicks: object = 1, **options: object) -> None:
+    recorder.click(clicks=num_clicks, **options)
+
+
+def _scroll(recorder: Recorder, dx: object = 0, dy: object = 0, **options: object) -> None:
+    recorder.hscroll(dx, **options)
+    recorder.scroll(dy)
+
+
+_XY = ("x", "y")
+# OSWorld's `computer_13` action space.
+_ACTION_TYPES = {
+    "MOVE_TO": _ActionType(Recorder.moveTo, (), _XY),
+    "CLICK": _ActionType(_click, (), (*_XY, "button", "num_clicks")),
+    "MOUSE_DOWN": _ActionType(Recorder.mouseDown, (), (*_XY, "button")),
+    "MOUSE_UP": _ActionType(Recorder.mouseUp, (), (*_XY, "button")),
+    "RIGHT_CLICK": _ActionType(Recorder.rightClick, (), _XY),
+    "DOUBLE_CLICK": _ActionType(Recorder.doubleClick, (), _XY),
+    "DRAG_TO": _ActionType(Recorder.dragTo, _XY),
+    "SCROLL": _ActionType(_scroll, (), ("dx", "dy", *_XY)),
+    "TYPING": _ActionType(lambda recorder, text: recorder.write(text), ("text",)),
+    "PRESS": _ActionType(lambda recorder, key: recorder.press(key), ("key",)),
+    "KEY_DOWN": _ActionType(Recorder.keyDown, ("key",)),
+    "KEY_UP": _ActionType(Recorder.keyUp, ("key",)),
+    "HOTKEY": _ActionType(lambda recorder, keys: recorder.hotkey(keys), ("keys",)),
+}
+
+
+def parse_command(command: object, pointer: Point, size: Size) -> Command:
+    """Parse the whole command, or raise a `Refusal` that says what is wrong with it."""
+    recorder = Recorder(pointer, size)
+    command = _extract_command(command)
+    if isinstance(command, Mapping):
+        _read_dict(command, recorder)
+    elif command.upper() in _ENDINGS:
+        return Command((), pointer, _ENDINGS[command.upper()])
+    elif command.upper() == "WAIT":
+        recorder.sleep(WAIT_SECONDS)
+    else:
+        read_script(command, recorder)
+    return Command(tuple(recorder.events), recorder.pointer)
+
+
+def _extract_command(command: object) -> str | Mapping[str, Any]:
+    """The script, keyword or action dict that is inside any Markdown fences, JSON text and outer dicts."""
+    for _ in range(_MAX_NESTING):
+        match command:
+            case str() if (code := unwrap(command, ("python", "py", "json"))) is not None:
+                command = code
+            case str() if command.lstrip().startswith("{"):
+                try:
+                    command = json.loads(command, strict=False)
+                except (ValueError, RecursionError):
+                    raise Refusal("the command starts with `{`, but is not valid JSON") from None
+            case str() if not command.strip():
+                raise Refusal("the command is empty; send WAIT to do nothing")
+            case str():
+                return command.strip() if command.strip().upper() in _KEYWORDS else command
+            case {"command": inner}:
+                command = inner
+            case {"action_type": str(word)} if word.upper() in _KEYWORDS:
+                return word
+            case {"action_type": str()} if isinstance(command, Mapping):
+                return command
+            case _:
+                break
+    raise Refusal(
+        "a command is a pyautogui script, WAIT, DONE, FAIL, or a dict with `action_type` or `command`"
+    )
+
+
+def _read_dict(command: Mapping[str, Any], recorder: Recorder) -> None:
+    name = command["action_type"].upper()
+    if name not in _ACTION_TYPES:
+        raise Refusal(f"action_type {name!r:.40} is not one of {', '.join([*_ACTION_TYPES, *_KEYWORDS])}")
+    nested = command.get("parameters") or {}
+    if not isinstance(nested, Mapping):
+        raise Refusal(f"{name}: `parameters` must be a dict")
+    flat = {key: value for key, value in command.items() if key not in ("action_type", "parameters")}
+    parameters = {key: value for key, value in {**flat, **nested}.items() if value is not None}
+    perform, required, optional = _ACTION_TYPES[name]
+    if missing := [key for key in required if key not in parameters]:
+        raise Refusal(f"{name} needs `{missing[0]}`")
+    if unknown := [key for key in parameters if key not in required + optional]:
+        raise Refusal(f"{name} takes {', '.join(required + optional)}, not {unknown[0]!r:.40}")
+    try:
+        perform(recorder, **parameters)
+    except Refusal as refusal:
+        raise Refusal(f"{name}: {refusal}") from None
+    recorder.sleep(recorder.pause)

@@ -1,0 +1,1 @@
+"""The tasks: built-in ones, MiniWoB++, and users' own."""

@@ -1,0 +1,1 @@
+"""Generate tasks for the six built-in applications."""

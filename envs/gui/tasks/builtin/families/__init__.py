@@ -1,0 +1,1 @@
+"""The task families, by application. Their names and their order decide the released ids."""
