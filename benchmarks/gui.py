@@ -24,17 +24,17 @@ DOCK_BUTTONS = """[...document.querySelectorAll('nav[aria-label=Applications] bu
 
 
 def measure() -> Iterator[Figure]:
-    yield full_hd_step()
-    yield miniwob_step()
+    yield measure_full_hd_step()
+    yield measure_miniwob_step()
 
 
-def full_hd_step() -> Figure:
+def measure_full_hd_step() -> Figure:
     """Each click brings the next of the six applications to the front."""
     with GuiEnvironment() as env:
         env.reset(seed=0, max_steps=1000)
         places = env.screen.evaluate(DOCK_BUTTONS)
         ours, theirs = itertools.cycle(places), itertools.cycle(places)
-        with bare_page(get_builtin_task(env).serialize_start()) as bare_step:
+        with open_bare_page(get_builtin_task(env).serialize_start()) as bare_step:
             step, bare = side_by_side(
                 lambda: env.step({"command": "pyautogui.click({}, {})".format(*next(ours))}),
                 lambda: bare_step(*next(theirs)),
@@ -53,7 +53,7 @@ class QuietHandler(http.server.SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def bare_page(start_json: str) -> Iterator[Callable[[int, int], object]]:
+def open_bare_page(start_json: str) -> Iterator[Callable[[int, int], object]]:
     """The same page in the same browser: nothing injected or watched, and no wait before a screenshot."""
     handler = functools.partial(QuietHandler, directory=str(APPS_FOLDER))
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
@@ -88,7 +88,7 @@ def bare_page(start_json: str) -> Iterator[Callable[[int, int], object]]:
             yield step
 
 
-def miniwob_step() -> Figure:
+def measure_miniwob_step() -> Figure:
     """Each click ticks or clears the first box of click-checkboxes. Both sides take a screenshot."""
     import gymnasium
     import miniwob

@@ -19,19 +19,19 @@ RESETS = 500
 
 
 def measure() -> Iterator[Figure]:
-    yield from many_sessions()
-    yield from many_resets()
+    yield from measure_many_sessions()
+    yield from measure_many_resets()
 
 
-def megabytes(*processes: psutil.Process) -> float:
+def count_megabytes(*processes: psutil.Process) -> float:
     return sum(process.memory_full_info().pss for process in processes) / 1e6
 
 
-def browsers_megabytes() -> float:
-    return megabytes(*psutil.Process().children(recursive=True))
+def count_browser_megabytes() -> float:
+    return count_megabytes(*psutil.Process().children(recursive=True))
 
 
-def many_sessions() -> Iterator[Figure]:
+def measure_many_sessions() -> Iterator[Figure]:
     """Every session plays the reference and then a near miss, all at once, each in a thread."""
 
     def count_wrong_scores(number: int, env: GuiEnvironment) -> int:
@@ -43,20 +43,20 @@ def many_sessions() -> Iterator[Figure]:
 
     with contextlib.ExitStack() as stack, ThreadPoolExecutor(SESSIONS) as threads:
         envs = [stack.enter_context(GuiEnvironment()) for _ in range(SESSIONS)]
-        before = megabytes(psutil.Process())
+        before = count_megabytes(psutil.Process())
         wrong = count_wrong_scores(0, envs[0])
-        alone = browsers_megabytes()
+        alone = count_browser_megabytes()
         wrong += sum(threads.map(count_wrong_scores, range(SESSIONS), envs))
-        each = (browsers_megabytes() + megabytes(psutil.Process()) - before) / SESSIONS
+        each = (count_browser_megabytes() + count_megabytes(psutil.Process()) - before) / SESSIONS
     yield Figure(f"Wrong scores with {SESSIONS} sessions at once", wrong, f"of {2 * SESSIONS + 2}", at_most=0)
     detail = f"with {SESSIONS} at 1080p; one alone, which shares Chromium's code with none, has {alone:.0f}"
     yield Figure("MB (PSS) per session", each, detail, at_most=150)
 
 
-def many_resets() -> Iterator[Figure]:
+def measure_many_resets() -> Iterator[Figure]:
     """Anonymous memory is counted, since a share of mapped files moves with whatever else runs."""
 
-    def anonymous_megabytes() -> float:
+    def count_anonymous_megabytes() -> float:
         memories = [process.memory_info() for process in [me, *me.children(recursive=True)]]
         return sum(memory.rss - memory.shared for memory in memories) / 1e6
 
@@ -66,7 +66,7 @@ def many_resets() -> Iterator[Figure]:
         for seed in range(RESETS):
             env.reset(seed=seed)
             with contextlib.suppress(psutil.NoSuchProcess):
-                samples.append(anonymous_megabytes())
+                samples.append(count_anonymous_megabytes())
         seconds = (tree_cpu_seconds() - start) / RESETS
     early, late = statistics.median(samples[50:100]), statistics.median(samples[-50:])
     detail = f"{late:.0f} MB over the last 50 against {early:.0f} MB over resets 51 to 100"

@@ -277,8 +277,8 @@ def make_random_script(rng, width, height):
         lambda: f"doubleClick({at()})",
         lambda: f"rightClick({at()})",
         lambda: f"dragTo({at()})",
-        lambda: f"click({rng.choice(keys)!r})",
-        lambda: f"click({rng.choice(keys)!r})",
+        lambda: f"press({rng.choice(keys)!r})",
+        lambda: f"press({rng.choice(keys)!r})",
         lambda: f"hotkey('ctrl', {rng.choice('aacdrvvwxyzz')!r})",
         lambda: f"hotkey('ctrl', {rng.choice('aacdrvvwxyzz')!r})",
         lambda: f"write({rng.choice(['=A1:', '__proto__', 'a/b', '(', 'https://app.test/'])!r})",
@@ -306,7 +306,7 @@ def test_a_range_follows_the_rows_that_are_inserted_and_deleted(user):
         *sheets.enter("G1", "=SUM(C2:C5)"), sheets.click_cell("A3"), sheets.click_toolbar("Insert row above")
     )
     assert user.state()["cells"]["Inventory!G1"]["input"] == "=SUM(C2:C6)"
-    user.do(sheets.select_range("A5", "A7")), sheets.click_toolbar("Delete row")
+    user.do(sheets.select_range("A5", "A7"), sheets.click_toolbar("Delete row"))
     assert user.state()["cells"]["Inventory!G1"]["input"] == "=SUM(C2:C4)"
     user.do(*[ctrl("z")] * 3)
     assert user.state() == task.tables
