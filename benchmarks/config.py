@@ -1,4 +1,4 @@
-"""What a step and a reset of `config` cost, beside the usual way to write such a step."""
+"""What a step and a reset of `config` cost, compared with the usual way to write such a step."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ from truegym.envs.config.models import ConfigAction
 DEPLOYMENT = Path(__file__).parent.parent / "tests/envs/config/data/deployment-60-lines.yaml"
 
 
-def _usual_step(text: str) -> Callable[[], object]:
+def _make_usual_step(text: str) -> Callable[[], object]:
     """Load, change, dump, and load again to check. It validates nothing, and loses the comments."""
 
     def step() -> object:
@@ -24,8 +24,8 @@ def _usual_step(text: str) -> Callable[[], object]:
     return step
 
 
-def _our_step(text: str, path: str, as_value: Callable[[int], object] = int) -> Callable[[], object]:
-    """A whole `env.step`, in a file with a fault to report. Each call writes a text never seen before."""
+def _make_our_step(text: str, path: str, as_value: Callable[[int], object] = int) -> Callable[[], object]:
+    """A whole `env.step`, in a file with a bug to report. Each call writes a text never seen before."""
     env = ConfigEnvironment()
     env.reset(task={"config": text.replace("memory: 512Mi", "memory: 512mb", 1)})
     start = env.snapshot()
@@ -41,7 +41,7 @@ def _our_step(text: str, path: str, as_value: Callable[[int], object] = int) -> 
     return step
 
 
-def _generated_reset(difficulty: str) -> Callable[[], object]:
+def _make_reset(difficulty: str) -> Callable[[], object]:
     env, seeds = ConfigEnvironment(), itertools.count()
     for seed in range(1000, 1060):  # schemas and templates are compiled on first use
         env.reset(seed=seed, difficulty=difficulty)
@@ -52,20 +52,22 @@ def measure() -> Iterator[Figure]:
     text = DEPLOYMENT.read_text(encoding="utf-8")
     tenfold = "---\n".join(text.replace("web", f"web{number}") for number in range(10))
     usual, ours, reshaping, large, reset, expert = side_by_side(
-        _usual_step(text),
-        _our_step(text, "spec.replicas"),
-        _our_step(text, "metadata.annotations", lambda count: {"revision": f"r{count}"} if count % 2 else {}),
-        _our_step(tenfold, "5.spec.replicas"),
-        _generated_reset("normal"),
-        _generated_reset("expert"),
+        _make_usual_step(text),
+        _make_our_step(text, "spec.replicas"),
+        _make_our_step(
+            text, "metadata.annotations", lambda count: {"revision": f"r{count}"} if count % 2 else {}
+        ),
+        _make_our_step(tenfold, "5.spec.replicas"),
+        _make_reset("normal"),
+        _make_reset("expert"),
         calls=60,
     )
 
-    def beside(other: float, name: str) -> str:
+    def compare(other: float, name: str) -> str:
         return f"{name} {other * 1e3:.2f} ms, our step {ours * 1e3:.2f} ms"
 
     yield Figure(
-        "edit step, times as fast as the usual way", usual / ours, beside(usual, "usual"), at_least=20
+        "edit step, times as fast as the usual way", usual / ours, compare(usual, "usual"), at_least=20
     )
     yield Figure(
         "edit step that adds or drops a key, times as fast as the usual way",
@@ -73,7 +75,7 @@ def measure() -> Iterator[Figure]:
         f"usual {usual * 1e3:.2f} ms, our step {reshaping * 1e3:.2f} ms",
     )
     yield Figure(
-        "step on a file ten times the size, in steps", large / ours, beside(large, "large"), at_most=12
+        "step on a file ten times the size, in steps", large / ours, compare(large, "large"), at_most=12
     )
-    yield Figure("generated reset, in steps", reset / ours, beside(reset, "reset"), at_most=20)
-    yield Figure("generated reset at expert, in steps", expert / ours, beside(expert, "reset"))
+    yield Figure("generated reset, in steps", reset / ours, compare(reset, "reset"), at_most=20)
+    yield Figure("generated reset at expert, in steps", expert / ours, compare(expert, "reset"))

@@ -1,4 +1,4 @@
-"""The judge beside the real tools: docker-compose, actionlint and, where installed, a Kubernetes API server.
+"""Compare our checks with docker-compose, actionlint and, if it is installed, a Kubernetes API server.
 
 python -m benchmarks.config_tools FOLDER    lists each file of a folder on which they disagree
 """
@@ -22,12 +22,12 @@ import httpx
 from benchmarks.harness import Figure
 from truegym.core.tasks.ids import DIFFICULTIES, TaskId
 from truegym.core.text import read_text
-from truegym.envs.config import tasks
-from truegym.envs.config.rules import kubernetes_pods
-from truegym.envs.config.rules.kinds import KINDS, KUBERNETES, detect
+from truegym.envs.config.kinds.kubernetes.manifests import find_manifests
+from truegym.envs.config.kinds.registry import KINDS, detect_kind
+from truegym.envs.config.tasks.source import TASKS
 
 Tool = Callable[[str], str]
-"""What a tool says against a file; empty if it accepts it."""
+"""Returns a tool's errors for a file, or an empty string if it accepts the file."""
 
 
 def _run(command: list[str], text: str) -> str:
@@ -44,14 +44,14 @@ def actionlint(text: str) -> str:
     return _run(["actionlint", "-oneline", "-shellcheck=", "-pyflakes=", "-"], text)
 
 
-def _free_port() -> int:
+def _find_free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
 
 
 @contextlib.contextmanager
-def _running(*command: str) -> Iterator[subprocess.Popen[bytes]]:
+def _run_in_background(*command: str) -> Iterator[subprocess.Popen[bytes]]:
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     try:
         yield process
@@ -61,9 +61,9 @@ def _running(*command: str) -> Iterator[subprocess.Popen[bytes]]:
 
 
 @contextlib.contextmanager
-def api_server() -> Iterator[Tool]:
-    """A real API server on loopback, asked as `kubectl create --dry-run=server --validate=strict` asks."""
-    token, (store, peer, port) = secrets.token_hex(16), (_free_port() for _ in range(3))
+def start_api_server() -> Iterator[Tool]:
+    """A real API server on loopback, queried like `kubectl create --dry-run=server --validate=strict`."""
+    token, (store, peer, port) = secrets.token_hex(16), (_find_free_port() for _ in range(3))
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         Path(folder, "tokens").write_text(f"{token},check,1,system:masters\n")
         subprocess.run(
@@ -77,9 +77,9 @@ def api_server() -> Iterator[Tool]:
             --service-account-key-file={folder}/key --service-account-signing-key-file={folder}/key
             --service-account-issuer=check --service-cluster-ip-range=10.0.0.0/16
             --disable-admission-plugins=ServiceAccount,NamespaceLifecycle,Priority"""
-        stack.enter_context(_running(*etcd.split()))
-        process = stack.enter_context(_running(*server.split()))
-        # Its certificate is one that it has just made for itself.
+        stack.enter_context(_run_in_background(*etcd.split()))
+        process = stack.enter_context(_run_in_background(*server.split()))
+        # Its certificate is self-signed.
         headers = {"Authorization": f"Bearer {token}"}
         client = stack.enter_context(
             httpx.Client(
@@ -105,10 +105,10 @@ def _is_ready(client: httpx.Client) -> bool:
 
 
 def _create(client: httpx.Client, text: str) -> str:
-    document = KUBERNETES.read(text)
+    document = KINDS["kubernetes"].read(text)
     if document.problem:
         return "not YAML\n"
-    for manifest in kubernetes_pods.manifests(document.data):
+    for manifest in find_manifests(document.data):
         version = str(manifest.root.get("apiVersion"))
         group = f"/apis/{version}" if "/" in version else f"/api/{version}"
         listing = client.get(group)
@@ -129,43 +129,43 @@ def _create(client: httpx.Client, text: str) -> str:
 
 
 @contextlib.contextmanager
-def installed_tools() -> Iterator[dict[str, Tool]]:
+def open_installed_tools() -> Iterator[dict[str, Tool]]:
     tools = {"compose": docker_compose} if shutil.which("docker-compose") else {}
     tools |= {"workflow": actionlint} if shutil.which("actionlint") else {}
     with contextlib.ExitStack() as stack:
         if all(map(shutil.which, ("kube-apiserver", "etcd", "openssl"))):
-            tools["kubernetes"] = stack.enter_context(api_server())
+            tools["kubernetes"] = stack.enter_context(start_api_server())
         yield tools
 
 
 def measure() -> Iterator[Figure]:
     count = 100
-    with installed_tools() as tools:
+    with open_installed_tools() as tools:
         for kind, tool in tools.items():
             ids = [TaskId("config", "test", DIFFICULTIES[index % 4], index, kind) for index in range(count)]
-            accepted = sum(not tool(tasks.generated(task_id)[0].texts[-1]) for task_id in ids)
-            yield Figure(f"{kind}: share of mended files that the tool accepts", accepted / count, at_least=1)
+            accepted = sum(not tool(TASKS.builtin(task_id).goal.texts[-1]) for task_id in ids)
+            yield Figure(f"{kind}: share of fixed files that the tool accepts", accepted / count, at_least=1)
             single = [
-                tasks.generated(TaskId("config", "test", "easy", index, kind))[0] for index in range(count)
+                TASKS.builtin(TaskId("config", "test", "easy", index, kind)).goal for index in range(count)
             ]
-            missed = Counter(goal.flaws[0].name for goal in single if not tool(goal.texts[0]))
+            missed = Counter(goal.bugs[0].name for goal in single if not tool(goal.texts[0]))
             share = 1 - missed.total() / count
             yield Figure(
-                f"{kind}: share of single faults that the tool sees too", share, f"not: {dict(missed)}"
+                f"{kind}: share of single bugs that the tool sees too", share, f"not: {dict(missed)}"
             )
 
 
 def _compare(folder: Path) -> None:
     outcomes: Counter[tuple[str, str]] = Counter()
-    with installed_tools() as tools:
+    with open_installed_tools() as tools:
         for file in sorted(path for path in folder.rglob("*.y*ml") if path.is_file()):
             text = read_text(file)
-            if (kind := detect(text)) and kind.name in tools:
+            if (kind := detect_kind(text)) and kind.name in tools:
                 document = KINDS[kind.name].read(text)
                 ours = (
                     [document.problem.message]
                     if document.problem
-                    else [f.message for f in kind.findings(document)]
+                    else [f.message for f in kind.find_errors(document)]
                 )
                 theirs = tools[kind.name](text)
                 outcome = "agree" if bool(ours) == bool(theirs) else "only ours" if ours else "only theirs"

@@ -1,4 +1,4 @@
-"""The environment's data files, each read once."""
+"""Load the environment's data files, each only once."""
 
 import json
 from functools import cache
@@ -7,10 +7,10 @@ from typing import Any
 
 import yaml
 
-DATA = Path(__file__).parent / "data"
+ROOT = Path(__file__).parent
 
 
 @cache
 def load(name: str) -> Any:
-    content = (DATA / name).read_bytes()
+    content = (ROOT / name).read_bytes()
     return json.loads(content) if name.endswith(".json") else yaml.load(content, yaml.CSafeLoader)

@@ -1,10 +1,22 @@
-"""What an agent sends to `config`, and what it sees."""
+"""The reset arguments, action and observation of `config`."""
 
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
+from truegym.core.errors import BadInput
 from truegym.core.messages import GymAction, GymObservation
+from truegym.core.tasks.arguments import FamilyArguments
+
+
+class ConfigArguments(FamilyArguments):
+    # The older name of `family`. Beside a user's task, it is only the default for a task that states no kind.
+    kind: Literal["compose", "kubernetes", "workflow", "training"] | None = None
+
+    def resolve_kind(self) -> Self:
+        if self.kind and self.family not in (None, self.kind):
+            raise BadInput(f"reset: kind is {self.kind}, but family is {self.family!r:.60}; give only one")
+        return self.model_copy(update={"family": self.kind}) if self.kind and self.task is None else self
 
 
 class ConfigAction(GymAction):
@@ -34,21 +46,19 @@ metadata.labels["app.kubernetes.io/name"]. In a file of several documents, start
 
 
 class ConfigObservation(GymObservation):
-    """The file as it stands, and what the validator says of it."""
+    """The current file, and the errors that the checks find in it."""
 
     task_description: str = Field(default="", description="What the file is for, and what it must do")
     current_config: str = Field(default="", description="The file's text")
     kind: str = Field(default="", description="compose, kubernetes, workflow or training")
     syntax_valid: bool = Field(default=True, description="Whether the text parses as YAML")
     validation_errors: list[str] = Field(default_factory=list, description="At most 20, with path and line")
-    schema_score: float = Field(default=0.0, description="1 when the schema has no complaint")
-    logic_score: float = Field(default=0.0, description="1 when the rules and the author's intent are met")
+    schema_score: float = Field(default=0.0, description="1 when the schema finds no error")
+    logic_score: float = Field(default=0.0, description="1 when the other checks pass and intent is kept")
     overall_score: float = Field(default=0.0, description="0.6 schema_score + 0.4 logic_score")
     previous_score: float = Field(default=0.0, description="overall_score before this step")
-    delta: float = Field(default=0.0, description="overall_score less previous_score")
-    penalties: list[str] = Field(
-        default_factory=list, description="What this step was penalised or noted for"
-    )
+    delta: float = Field(default=0.0, description="overall_score minus previous_score")
+    penalties: list[str] = Field(default_factory=list, description="This step's penalties and notes")
 
     def describe(self) -> str:
         errors = "\n".join(f"- {error}" for error in self.validation_errors)

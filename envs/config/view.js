@@ -17,19 +17,19 @@ const YAML = grammar({
 const MAX_COMPARISONS = 1e6;
 
 /** How many lines two lists share at their start, and then at their end. */
-function sharedEnds(before, after) {
-  const most = Math.min(before.length, after.length);
+function countSharedEnds(before, after) {
+  const limit = Math.min(before.length, after.length);
   let head = 0;
   let tail = 0;
-  while (head < most && before[head] === after[head]) head++;
-  while (head + tail < most && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  while (head < limit && before[head] === after[head]) head++;
+  while (head + tail < limit && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   return [head, tail];
 }
 
 /** The `replace_text` of the fewest whole lines that turns `file` into `edited`. */
 export function replacement(file, edited) {
   const [before, after] = [file, edited].map((text) => text.split(/(?<=\n)/));
-  let [head, tail] = sharedEnds(before, after);
+  let [head, tail] = countSharedEnds(before, after);
   for (;;) {
     const [old, value] = [before, after].map((lines) => lines.slice(head, lines.length - tail).join(""));
     const occursOnce = old && file.indexOf(old) === file.lastIndexOf(old);
@@ -42,7 +42,7 @@ export function replacement(file, edited) {
 /** The lines removed and added, by longest common subsequence, as [kind, line number, text]. */
 export function changes(original, current) {
   const whole = [original, current].map((text) => text.split(/\r?\n/));
-  const [head, tail] = sharedEnds(...whole);
+  const [head, tail] = countSharedEnds(...whole);
   const [before, after] = whole.map((lines) => lines.slice(head, lines.length - tail));
   const rows = before.length * after.length > MAX_COMPARISONS ? 0 : before.length;
   const common = Array.from({ length: rows }, () => new Uint32Array(after.length + 1));
@@ -67,7 +67,7 @@ function summarise({ operation, path, value, old }) {
   return kind ? `${kind === "ins" ? "+" : "−"} ${text.trim()}` : "no change";
 }
 
-function located(error) {
+function parseError(error) {
   const [, path, line, message] = error.match(/^(.*?) \(line (\d+)\): ([^]*)/) ?? [];
   return line ? { path, line: Number(line), message } : { message: error };
 }
@@ -101,13 +101,13 @@ export default function view({ act }) {
 
   const [task, title, tally, report, diff] = [h("div"), h("span"), h("span"), h("div.stack"), h("div.stack")];
 
-  function errorButton(error) {
+  function makeErrorButton(error) {
     const goThere = () => {
       if (error.path && error.path !== "the file") path.value = error.path;
       if (error.line) code.goTo(error.line);
     };
     const place = error.line && h("code", `line ${error.line} · ${error.path}`);
-    return button([place, h("span", error.message)], goThere, ".fault");
+    return button([place, h("span", error.message)], goThere, ".finding");
   }
 
   return {
@@ -123,8 +123,8 @@ export default function view({ act }) {
     summarise,
     focus: code.focus,
     show({ observation }) {
-      const errors = observation.validation_errors.map(located);
-      // A refused edit stays in the editor, to be put right.
+      const errors = observation.validation_errors.map(parseError);
+      // A refused edit stays in the editor, so that it can be corrected.
       const keepsDraft = observation.error && observation.current_config === file;
       file = observation.current_config;
       original ??= file;
@@ -139,8 +139,8 @@ export default function view({ act }) {
       fill(task, prose(observation.task_description));
       fill(
         report,
-        h("div.meters", meter("Schema", observation.schema_score), meter("Rules and intent", observation.logic_score)),
-        errors.length > 0 && h("div.faults", errors.map(errorButton)),
+        h("div.meters", meter("Schema", observation.schema_score), meter("Checks and intent", observation.logic_score)),
+        errors.length > 0 && h("div.findings", errors.map(makeErrorButton)),
         observation.penalties.length > 0 && h("div.row", observation.penalties.map((name) => h("span.badge.bad", name))),
       );
       const row = ([kind, number, text]) => h(kind, h("small", `${number} ${kind === "ins" ? "+" : "−"}`), h("span", text));

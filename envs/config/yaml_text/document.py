@@ -1,4 +1,4 @@
-"""One pass over libyaml's events gives a file's values and where each of them is written."""
+"""Parse a file's values, and the position of each, in one pass over libyaml's events."""
 
 import re
 from bisect import bisect_left
@@ -11,12 +11,12 @@ import yaml
 from yaml.cyaml import CParser  # type: ignore[attr-defined]
 
 from truegym.envs.config.yaml_text.dialects import CORE, KUBECTL, MAY_BE_TYPED, Dialect
-from truegym.envs.config.yaml_text.paths import ABSENT, MAX_DEPTH, Path, get, identical
+from truegym.envs.config.yaml_text.paths import ABSENT, MAX_DEPTH, Path, get, is_identical
 
 MAX_BYTES = 1024 * 1024
 MAX_ALIASED = 1_000_000
-"""What aliases may add to a file, in characters; a value counts as 20 at least."""
-_VALUE_WEIGHT = 20
+"""How many characters aliases may add to a file. Each value counts as at least `_MIN_VALUE_LENGTH`."""
+_MIN_VALUE_LENGTH = 20
 _TOO_DEEP = f"the file is nested more than {MAX_DEPTH} levels deep"
 _TYPED_TAGS: dict[str, tuple[type, ...]] = {
     "tag:yaml.org,2002:int": (int,),
@@ -29,12 +29,12 @@ Node = Any
 """A `Branch`, or libyaml's own event for a scalar or an alias: wrapping those would double a step's time."""
 
 
-class PastLimit(Exception):
-    """The text is too large, too deep, or expands too far."""
+class LimitExceeded(Exception):
+    """The text is too large, is nested too deeply, or has aliases that expand too far."""
 
 
 class Branch:
-    """A mapping, whose children are its keys and values in turn, or a list."""
+    """A list or a mapping. A mapping's children alternate between keys and values."""
 
     __slots__ = ("children", "closing", "is_mapping", "opening", "start_mark")
 
@@ -45,30 +45,37 @@ class Branch:
         self.children: list[Node] = []
         self.closing: Any = None
 
-    def positions(self, key: str | int) -> list[int]:
-        """Where among the children the value for `key` is: nowhere, once, or more if the key repeats."""
-        children = self.children
-        if self.is_mapping:
-            return [
-                at + 1 for at in range(0, len(children), 2) if getattr(children[at], "value", None) == key
-            ]
-        return [key] if isinstance(key, int) and key < len(children) else []
+    @property
+    def keys(self) -> list[str]:
+        """A mapping's keys as they are written, including repeated ones."""
+        return [key.value for key in self.children[::2]]
 
-    def trail(self, path: Path) -> list[tuple["Branch", int]]:
-        """Each parent along `path` with the child's position in it, as far as the path is written out."""
+    def find_positions(self, key: str | int) -> list[int]:
+        """The positions of `key`'s value among the children. There are several if the key is repeated."""
+        nodes = self.children
+        if self.is_mapping:
+            return [at + 1 for at in range(0, len(nodes), 2) if getattr(nodes[at], "value", None) == key]
+        return [key] if isinstance(key, int) and key < len(nodes) else []
+
+    def trace(self, path: Path) -> list[tuple["Branch", int]]:
+        """List each parent along `path` with its child's position. Stops at an alias or a missing key."""
         steps = []
         node: Node = self
         for key in path:
-            if not isinstance(node, Branch) or not (positions := node.positions(key)):
+            if not isinstance(node, Branch) or not (positions := node.find_positions(key)):
                 break
             steps.append((node, positions[-1]))
             node = node.children[positions[-1]]
         return steps
 
     def find(self, path: Path) -> Node | None:
-        """The node written at `path`; None if it is absent or arrives through an alias."""
-        steps = self.trail(path)
+        """The node written at `path`, or None if it is absent or comes from an alias."""
+        steps = self.trace(path)
         return steps[-1][0].children[steps[-1][1]] if steps and len(steps) == len(path) else None
+
+
+# The branches that are still open during a parse, each with the values read so far.
+_Stack = list[tuple[Branch, list[Any]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +85,7 @@ class SyntaxProblem:
 
 
 class Patch(NamedTuple):
-    """A scalar on one line, written over another. Its span is in the text that was last parsed."""
+    """A one-line scalar that replaces another. `start` and `end` index the text that was last parsed."""
 
     start: int
     end: int
@@ -88,70 +95,71 @@ class Patch(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """A text and, if it parses, its values. Nothing here is changed once it is made."""
+    """A text and, if it parses, its values. Neither may be modified, because documents share them."""
 
     text: str
     dialect: Dialect
+    # One value for each of the file's YAML documents that is not empty.
     data: list[Any]
-    """One value for each document of the file that is not empty."""
-    # The nodes of the text that was last parsed. Patches leave its structure and its line numbers true.
+    # The nodes of the text that was last parsed. Their structure and line numbers hold after a patch.
     outline: Branch
     duplicates: tuple[Path, ...] = ()
     problem: SyntaxProblem | None = None
+    # How many characters the aliases add.
     aliased: int = 0
+    # The path of each alias's anchor, keyed by the alias's position in the text.
+    anchors: Mapping[int, Path] = field(default_factory=dict)
     parsed_text: str = ""
     patches: Mapping[Path, Patch] = field(default_factory=dict)
-    # Where each alias's anchor is, by the alias's position in the text.
-    anchors: Mapping[int, Path] = field(default_factory=dict)
 
     @cached_property
     def root(self) -> Branch:
-        """The nodes, with their exact places in `text`."""
+        """The nodes with their exact positions in `text`. After a patch, this parses the text again."""
         return self.reread(self.text).outline if self.patches else self.outline
 
-    def trail(self, path: Path) -> list[tuple[Branch, int]]:
-        return self.root.trail(path)
+    def trace(self, path: Path) -> list[tuple[Branch, int]]:
+        return self.root.trace(path)
 
-    def node(self, path: Path) -> Node | None:
+    def find_node(self, path: Path) -> Node | None:
         return self.root.find(path)
 
-    def line(self, path: Path) -> int:
-        steps = self.outline.trail(path)
+    def find_line(self, path: Path) -> int:
+        steps = self.outline.trace(path)
         if not steps:
             return 1
         parent, position = steps[-1]
         return int(parent.children[position - parent.is_mapping].start_mark.line) + 1
 
-    def source(self, path: Path) -> Path:
-        """Where a value that arrives through aliases or merge keys is written. Any other is at `path`."""
-        source = self._written(path) if self.aliased else path
-        return source if source is path or identical(get(self.data, source), get(self.data, path)) else path
+    def find_source(self, path: Path) -> Path:
+        """Where the value at `path` is written, which is elsewhere if it comes from an alias or a merge."""
+        source = self._follow_aliases(path) if self.aliased else path
+        is_same = source is path or is_identical(get(self.data, source), get(self.data, path))
+        return source if is_same else path
 
-    def _written(self, path: Path) -> Path:
+    def _follow_aliases(self, path: Path) -> Path:
         for _ in range(MAX_DEPTH):
-            steps = self.outline.trail(path)
+            steps = self.outline.trace(path)
             node, rest = steps[-1][0].children[steps[-1][1]] if steps else None, path[len(steps) :]
-            if isinstance(node, Branch) and rest and (merges := node.positions("<<")):
+            if isinstance(node, Branch) and rest and (merges := node.find_positions("<<")):
                 merged = node.children[merges[-1]]
                 aliases = merged.children if isinstance(merged, Branch) else [merged]
-                homes = (self._anchor(alias) for alias in aliases)
+                homes = (self._find_anchor(alias) for alias in aliases)
                 home = next((at for at in homes if at and get(self.data, (*at, rest[0])) is not ABSENT), None)
             else:
-                # A whole section in the wrong place is the alias's mistake, not the anchor's.
-                home = (
-                    self._anchor(node) if rest or not isinstance(get(self.data, path), dict | list) else None
-                )
+                # If a whole section is in the wrong place, the error belongs to the alias, not the anchor.
+                is_section = not rest and isinstance(get(self.data, path), dict | list)
+                home = None if is_section else self._find_anchor(node)
             if home is None:
                 break
             path = (*home, *rest)
         return path
 
-    def _anchor(self, node: Node) -> Path | None:
+    def _find_anchor(self, node: Node) -> Path | None:
         is_alias = isinstance(node, yaml.AliasEvent)
         return self.anchors[node.start_mark.index] if is_alias else None
 
-    def path_on(self, line: int) -> Path:
-        """The outermost entry that starts on that line, or else the innermost that runs over it."""
+    def find_path_at(self, line: int) -> Path:
+        """The outermost entry that starts on that line, or else the innermost one that spans it."""
         path: Path = ()
         node: Node = self.outline
         while isinstance(node, Branch):
@@ -165,41 +173,41 @@ class Document:
             node = node.children[2 * at + 1 if node.is_mapping else at]
         return path
 
-    def spelling(self, path: Path) -> str | None:
-        """A scalar's characters, whatever they were read as: `3.10` where the value is 3.1."""
+    def get_spelling(self, path: Path) -> str | None:
+        """A scalar's characters as they are written, such as `3.10` where the value is 3.1."""
         patch = self.patches.get(path)
         return patch.spelling if patch else getattr(self.outline.find(path), "value", None)
 
-    def patched(self, path: Path, patch: Patch, data: list[Any]) -> "Document":
-        """The commonest edit, without parsing again, which would be most of its step's time."""
+    def apply_patch(self, path: Path, patch: Patch, data: list[Any]) -> "Document":
+        """Make the most common edit without parsing again, which would take most of the step's time."""
         parsed, patches = self.parsed_text or self.text, {**self.patches, path: patch}
         pieces: list[str] = []
         done = 0
         for start, end, written, _ in sorted(patches.values()):
             pieces += parsed[done:start], written
             done = end
-        text = _within_limit("".join(pieces) + parsed[done:])
-        return Document(text, self.dialect, data, self.outline, self.duplicates, None, 0, parsed, patches)
+        text = _check_size("".join(pieces) + parsed[done:])
+        return Document(text, self.dialect, data, self.outline, self.duplicates, None, 0, {}, parsed, patches)
 
     def reread(self, text: str) -> "Document":
         return parse(text, self.dialect)
 
 
-def _within_limit(text: str) -> str:
+def _check_size(text: str) -> str:
     if len(text) > MAX_BYTES or (not text.isascii() and len(text.encode(errors="replace")) > MAX_BYTES):
-        raise PastLimit("the file is larger than 1 MB")
+        raise LimitExceeded("the file is larger than 1 MB")
     return text
 
 
 def parse(text: str, dialect: Dialect) -> Document:
-    """Never raises for bad YAML, which is a document with a `problem`; only for `PastLimit`."""
+    """Parse a text. Invalid YAML gives a document with a `problem`, and only `LimitExceeded` is raised."""
     try:
-        return _read(_within_limit(text), dialect)
+        return _read(_check_size(text), dialect)
     except yaml.MarkedYAMLError as error:
-        # libyaml reads ahead, and so may meet a limit of its own first.
+        # libyaml reads ahead, so it may hit its own nesting limit before we hit ours.
         if re.search("maximum nesting", f"{error.problem} {error.context}"):
-            raise PastLimit(_TOO_DEEP) from None
-        problem = _described(error)
+            raise LimitExceeded(_TOO_DEEP) from None
+        problem = _describe_error(error)
     except (yaml.YAMLError, UnicodeEncodeError):
         unprintable = yaml.reader.Reader.NON_PRINTABLE.search(text)
         line = text.count("\n", 0, unprintable.start() if unprintable else 0) + 1
@@ -207,7 +215,11 @@ def parse(text: str, dialect: Dialect) -> Document:
     return Document(text, dialect, [], Branch(yaml.StreamStartEvent(), False), problem=problem)
 
 
-def _described(error: yaml.MarkedYAMLError) -> SyntaxProblem:
+def _make_error(problem: str, node: Node) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
+
+
+def _describe_error(error: yaml.MarkedYAMLError) -> SyntaxProblem:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     message = str(error.problem)
     if error.context and error.context_mark:
@@ -216,14 +228,14 @@ def _described(error: yaml.MarkedYAMLError) -> SyntaxProblem:
 
 
 def _read(text: str, dialect: Dialect) -> Document:
-    # The hot loop of every step, hence its locals. It does not recurse, so no nesting can overflow a stack.
+    # This is a step's hot loop, so it uses locals. It doesn't recurse, so nesting can't overflow the stack.
     scalar, alias = yaml.ScalarEvent, yaml.AliasEvent
     mapping_start, list_start = yaml.MappingStartEvent, yaml.SequenceStartEvent
     mapping_end, list_end = yaml.MappingEndEvent, yaml.SequenceEndEvent
     branch = root = Branch(yaml.StreamStartEvent(), False)
     children = branch.children
     values: list[Any] = []
-    stack: list[tuple[Branch, list[Any]]] = []
+    stack: _Stack = []
     anchors = _Anchors()
     duplicates: list[Path] = []
     events: Iterator[Node] = iter(CParser(text).get_event, None)
@@ -232,49 +244,46 @@ def _read(text: str, dialect: Dialect) -> Document:
         if kind is scalar:
             value = event.value
             if event.tag is not None:
-                value = _tagged(event)
+                value = _read_tagged(event)
             elif not event.style and value[:1] in MAY_BE_TYPED:
                 value = dialect(value)
             if event.anchor is not None:
-                anchors.values[event.anchor] = value, _path([*stack, (branch, values)])
+                anchors.values[event.anchor] = value, _get_current_path([*stack, (branch, values)])
             if stack or value is not None:
                 children.append(event)
                 values.append(value)
         elif kind is mapping_start or kind is list_start:
             stack.append((branch, values))
             if len(stack) > MAX_DEPTH:
-                raise PastLimit(_TOO_DEEP)
+                raise LimitExceeded(_TOO_DEEP)
             branch = Branch(event, kind is mapping_start)
             children.append(branch)
             children, values = branch.children, []
         elif kind is mapping_end or kind is list_end:
             branch.closing = event
-            value = _mapping(branch, values, stack, duplicates) if kind is mapping_end else values
+            value = _build_mapping(branch, values, stack, duplicates) if kind is mapping_end else values
             if branch.opening.anchor is not None:
-                anchors.values[branch.opening.anchor] = value, _path(stack)
+                anchors.values[branch.opening.anchor] = value, _get_current_path(stack)
             branch, values = stack.pop()
             children = branch.children
             values.append(value)
         elif kind is alias:
             children.append(event)
             values.append(anchors.expand(event, len(stack)))
-    return Document(
-        text, dialect, values, root, tuple(duplicates), None, anchors.aliased, anchors=anchors.places
-    )
+    return Document(text, dialect, values, root, tuple(duplicates), None, anchors.aliased, anchors.places)
 
 
-def _tagged(scalar: Any) -> Any:
-    """A tag of some tool's own leaves its scalar as text."""
+def _read_tagged(scalar: Any) -> Any:
+    """Read a scalar that has a tag. With a tag that is not YAML's own, it stays text."""
     if scalar.tag not in _TYPED_TAGS:
         return CORE(scalar.value) if scalar.tag == "!reset" else scalar.value
     value = KUBECTL(scalar.value)
     if type(value) not in _TYPED_TAGS[scalar.tag]:
-        problem = f"the value does not fit its tag !!{scalar.tag.rpartition(':')[2]}"
-        raise yaml.MarkedYAMLError(problem=problem, problem_mark=scalar.start_mark)
+        raise _make_error(f"the value does not fit its tag !!{scalar.tag.rpartition(':')[2]}", scalar)
     return value
 
 
-def _path(stack: list[tuple[Branch, list[Any]]]) -> Path:
+def _get_current_path(stack: _Stack) -> Path:
     """The path of the value that is being read."""
     return tuple(
         getattr(parent.children[len(done) - 1], "value", "")
@@ -284,18 +293,18 @@ def _path(stack: list[tuple[Branch, list[Any]]]) -> Path:
     )
 
 
-def _mapping(
-    branch: Branch, values: list[Any], stack: list[tuple[Branch, list[Any]]], duplicates: list[Path]
+def _build_mapping(
+    branch: Branch, values: list[Any], stack: _Stack, duplicates: list[Path]
 ) -> dict[str, Any]:
-    """Keys are kept as they are spelt, so `on` and `8080` are text."""
+    """Keys are kept as they are written, so `on` and `8080` are text."""
     try:
         keys = [key.value for key in branch.children[::2]]
     except AttributeError:
         message = "a key must be plain text (a value that starts with { or [ may need quotes)"
-        raise yaml.MarkedYAMLError(problem=message, problem_mark=branch.start_mark) from None
+        raise _make_error(message, branch) from None
     mapping = dict(zip(keys, values[1::2], strict=True))
     if len(mapping) < len(keys):
-        path = _path(stack)
+        path = _get_current_path(stack)
         seen: set[str] = set()
         for key in keys:
             if key in seen:
@@ -305,16 +314,14 @@ def _mapping(
         merged = mapping.pop("<<")
         for source in merged if isinstance(merged, list) else [merged]:
             if not isinstance(source, dict):
-                raise yaml.MarkedYAMLError(
-                    problem="<< can only merge mappings", problem_mark=branch.start_mark
-                )
+                raise _make_error("<< can only merge mappings", branch)
             for key, value in source.items():
                 mapping.setdefault(key, value)
     return mapping
 
 
 class _Anchors:
-    """The anchors met so far, and an account of how much their aliases add."""
+    """The anchors read so far, and a count of the characters that their aliases add."""
 
     def __init__(self) -> None:
         self.values: dict[str, tuple[Any, Path]] = {}
@@ -323,16 +330,15 @@ class _Anchors:
 
     def expand(self, alias: Any, depth: int) -> Any:
         if alias.anchor not in self.values:
-            problem = f"the alias *{alias.anchor[:60]} has no anchor before it"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=alias.start_mark)
+            raise _make_error(f"the alias *{alias.anchor[:60]} has no anchor before it", alias)
         anchored, self.places[alias.start_mark.index] = self.values[alias.anchor]
         level = [anchored]
         while level:
-            self.aliased += sum(max(_VALUE_WEIGHT, len(v) if isinstance(v, str) else 0) for v in level)
+            self.aliased += sum(max(_MIN_VALUE_LENGTH, len(v) if isinstance(v, str) else 0) for v in level)
             if self.aliased > MAX_ALIASED:
-                raise PastLimit("the file's aliases expand to more than 1 MB")
+                raise LimitExceeded("the file's aliases expand to more than 1 MB")
             if depth > MAX_DEPTH:
-                raise PastLimit(f"the file's aliases nest it more than {MAX_DEPTH} levels deep")
+                raise LimitExceeded(f"the file's aliases nest it more than {MAX_DEPTH} levels deep")
             depth += 1
             level = [
                 child

@@ -1,4 +1,4 @@
-"""Edits as splices into the text, so comments, order, quoting, anchors and line ends stay as they are."""
+"""Edit values by splicing the text, so that comments, order, quoting, anchors and line ends are kept."""
 
 import re
 from itertools import islice
@@ -8,51 +8,51 @@ from truegym.core.errors import Refusal
 from truegym.core.text import clip
 from truegym.envs.config.yaml_text import spans, writing
 from truegym.envs.config.yaml_text.document import Branch, Document, Patch
-from truegym.envs.config.yaml_text.paths import ABSENT, Path, differences, get, identical, show
+from truegym.envs.config.yaml_text.paths import ABSENT, Path, diff, get, is_identical, show
 
-_MOST_SEPARATE_EDITS = 6
-_SMALL_FILE = 64 * 1024
+_MAX_SEPARATE_EDITS = 6
+_MAX_LENGTH_TO_SPLIT_EDIT = 64 * 1024
 
 
 def set_value(document: Document, path: Path, value: Any) -> Document:
     """Set the value, creating missing parents. A key that was written twice is left written once."""
     if path in document.duplicates:
-        document = _without_repeats(document, path)
+        document = _remove_duplicates(document, path)
     old = get(document.data, path)
-    if identical(old, value) and document.spelling(path) in (None, old, writing.flow(value)):
+    if is_identical(old, value) and document.get_spelling(path) in (None, old, writing.to_flow(value)):
         return document
     is_alike = writing.is_block(old) and type(old) is type(value)
-    if is_alike and (mended := _part_by_part(document, path, value)):
-        return mended
-    if patch := _patch(document, path, value):
-        return document.patched(path, patch, with_value(document.data, path, value))
-    document = _untagged(document, path)
-    # A `|` block would swallow a comment that is indented below it; quotes don't.
-    for form in (value, writing.without_blocks(value)):
-        edited = document.reread(_text_with(document, path, form))
-        if not edited.problem and identical(get(edited.data, path), value):
+    if is_alike and (edited_in_parts := _set_parts(document, path, value)):
+        return edited_in_parts
+    if patch := _make_patch(document, path, value):
+        return document.apply_patch(path, patch, copy_with(document.data, path, value))
+    document = _remove_tag(document, path)
+    # A `|` block would swallow a comment that is indented below it, so the second try uses quotes.
+    for form in (value, writing.forbid_blocks(value)):
+        edited = document.reread(_write_value(document, path, form))
+        if not edited.problem and is_identical(get(edited.data, path), value):
             return edited
-    raise _unwritable(document, path, edited)
+    raise _explain_failure(document, path, edited)
 
 
 def delete(document: Document, path: Path) -> Document:
-    """Remove what is at `path`, which must exist; of a key written twice, the second."""
-    trail = document.trail(path)
+    """Remove the entry at `path`, which must exist. If a key is written twice, remove the second."""
+    trail = document.trace(path)
     if len(trail) < len(path):
         parent = get(document.data, path[:-1])
-        if not isinstance(document.node(path[:-1]), Branch):
-            return set_value(document, path[:-1], with_value(parent, path[-1:], ABSENT))
+        if not isinstance(document.find_node(path[:-1]), Branch):
+            return set_value(document, path[:-1], copy_with(parent, path[-1:], ABSENT))
         raise Refusal(f"{show(path, document.data)} is merged in by <<: delete it at its anchor")
     if len(path) == 1:
         raise Refusal("delete removes a key or a list item; to remove a whole document use replace_text")
     parent, position = trail[-1]
     if len(parent.children) == 1 + parent.is_mapping and not spans.is_flow(parent):
-        text = _replaced(document.text, *trail[-2], {} if parent.is_mapping else [])
+        text = _replace(document.text, *trail[-2], {} if parent.is_mapping else [])
     else:
-        text = _removed(document.text, parent, position)
+        text = _remove(document.text, parent, position)
     edited = document.reread(text)
     if edited.problem:
-        raise _unwritable(document, path, edited)
+        raise _explain_failure(document, path, edited)
     return edited
 
 
@@ -60,8 +60,8 @@ def replace_text(document: Document, old: str, new: str) -> Document:
     text = document.text
     if not old and text:
         raise Refusal("replace_text needs `old`, the text to replace")
-    # A model writes \n whatever the file's line ends are.
-    line_end = spans.newline(text)
+    # Models write \n, whichever line ends the file uses.
+    line_end = spans.detect_newline(text)
     if line_end != "\n" and not old.endswith("\r"):
         new = re.sub(r"\r\n|\n", line_end, new)
         if old not in text or old.startswith("\n"):
@@ -74,61 +74,55 @@ def replace_text(document: Document, old: str, new: str) -> Document:
     return document.reread((text[:first] + new + text[first + len(old) :]).lstrip("\ufeff"))
 
 
-def _patch(document: Document, path: Path, value: Any) -> Patch | None:
-    """A scalar over a scalar, where nothing else in the file can read differently for it."""
-    trail = document.outline.trail(path)
+def _make_patch(document: Document, path: Path, value: Any) -> Patch | None:
+    """Return a patch if a scalar replaces a scalar, and that can't change how anything else is parsed."""
+    trail = document.outline.trace(path)
     if document.aliased or len(trail) < max(2, len(path)) or isinstance(value, dict | list) or "<<" in path:
         return None
     parent, position = trail[-1]
     node, text = parent.children[position], document.parsed_text or document.text
-    if (
-        isinstance(node, Branch)
-        or node.tag
-        or node.anchor
-        or node.style in ("|", ">")
-        or writing.literal(value)
-    ):
+    if isinstance(node, Branch) or node.tag or node.anchor or spans.is_text_block(node):
         return None
     start, end = node.start_mark.index, node.end_mark.index
     stands_alone = start < end and text[start - 1] in " [" and text[end : end + 1] in " \r\n,]}"
-    if not stands_alone or node.start_mark.line != node.end_mark.line:
+    if not stands_alone or node.start_mark.line != node.end_mark.line or writing.to_literal(value):
         return None
-    written = writing.scalar(value, node.style, spans.is_flow(parent))
+    written = writing.to_scalar(value, node.style, spans.is_flow(parent))
     return Patch(start, end, written, value if isinstance(value, str) else written)
 
 
-def _untagged(document: Document, path: Path) -> Document:
-    """A tag says how to read the old value, so it goes with it. Compose's !override is about the key."""
-    node = document.node(path)
+def _remove_tag(document: Document, path: Path) -> Document:
+    """Remove the tag that says how to read the old value. Compose's !override is about the key, and stays."""
+    node = document.find_node(path)
     if node is None or getattr(getattr(node, "opening", node), "tag", None) in (None, "!override"):
         return document
     text = document.text
-    start, end = node.start_mark.index, spans.start(text, node)
+    start, end = node.start_mark.index, spans.find_start(text, node)
     edited = document.reread(text[:start] + re.sub(r"!\S*[ \t]*", "", text[start:end]) + text[end:])
     return document if edited.problem else edited
 
 
-def _unwritable(document: Document, path: Path, edited: Document) -> Refusal:
+def _explain_failure(document: Document, path: Path, edited: Document) -> Refusal:
     why = edited.problem.message if edited.problem else "it would not read back as that value"
     return Refusal(f"{show(path, document.data)} cannot be changed this way ({why}); use replace_text")
 
 
-def _without_repeats(document: Document, path: Path) -> Document:
+def _remove_duplicates(document: Document, path: Path) -> Document:
     text = document.text
-    if len(trail := document.trail(path)) == len(path):
+    if len(trail := document.trace(path)) == len(path):
         parent = trail[-1][0]
-        for position in reversed(parent.positions(path[-1])[1:]):
-            text = _removed(text, parent, position)
+        for position in reversed(parent.find_positions(path[-1])[1:]):
+            text = _remove(text, parent, position)
     edited = document.reread(text)
     return document if edited.problem else edited
 
 
-def _part_by_part(document: Document, path: Path, value: Any) -> Document | None:
+def _set_parts(document: Document, path: Path, value: Any) -> Document | None:
     """Change only what differs inside a mapping or list, which keeps the comments within it."""
-    if not isinstance(document.outline.find(path), Branch):
+    if not isinstance(document.outline.find(path), Branch) or len(document.text) > _MAX_LENGTH_TO_SPLIT_EDIT:
         return None
-    changed = list(islice(differences(get(document.data, path), value), _MOST_SEPARATE_EDITS + 1))
-    if changed == [()] or len(changed) > _MOST_SEPARATE_EDITS or len(document.text) > _SMALL_FILE:
+    changed = list(islice(diff(get(document.data, path), value), _MAX_SEPARATE_EDITS + 1))
+    if changed == [()] or len(changed) > _MAX_SEPARATE_EDITS:
         return None
     try:
         for inner in sorted(changed, key=lambda inner: get(value, inner) is ABSENT):
@@ -138,28 +132,28 @@ def _part_by_part(document: Document, path: Path, value: Any) -> Document | None
     except Refusal:
         return None
     repeated = any(place[: len(path)] == path for place in document.duplicates)
-    return document if identical(get(document.data, path), value) and not repeated else None
+    return document if is_identical(get(document.data, path), value) and not repeated else None
 
 
-def _text_with(document: Document, path: Path, value: Any) -> str:
-    text, trail = document.text, document.trail(path)
+def _write_value(document: Document, path: Path, value: Any) -> str:
+    text, trail = document.text, document.trace(path)
     if not trail:
-        whole = with_value(document.data, path, value, document, ())[-1]
-        line_end = spans.newline(text)
+        whole = copy_with(document.data, path, value, document, ())[-1]
+        line_end = spans.detect_newline(text)
         lead = line_end if text and not text.endswith(("\n", "\r")) else ""
-        lines = ["---"] * bool(document.data) + writing.block(whole)
+        lines = ["---"] * bool(document.data) + writing.to_block(whole)
         return text + lead + line_end.join(lines) + line_end
     parent, position = trail[-1]
     reached, rest = path[: len(trail)], path[len(trail) :]
-    # Past an alias or a merge key this writes a changed copy, and leaves the anchor's other users alone.
-    changed = with_value(get(document.data, reached), rest, value, document, reached)
+    # Below an alias or a merge key this writes a changed copy, so other uses of the anchor are unaffected.
+    changed = copy_with(get(document.data, reached), rest, value, document, reached)
     node = parent.children[position]
     if rest and isinstance(node, Branch) and node.children:
-        return _appended(text, node, {rest[0]: changed[rest[0]]} if node.is_mapping else changed[-1:])
-    return _replaced(text, parent, position, changed)
+        return _append(text, node, {rest[0]: changed[rest[0]]} if node.is_mapping else changed[-1:])
+    return _replace(text, parent, position, changed)
 
 
-def with_value(old: Any, path: Path, value: Any, document: Document | None = None, at: Path = ()) -> Any:
+def copy_with(old: Any, path: Path, value: Any, document: Document | None = None, at: Path = ()) -> Any:
     """A copy of `old` with `value` at `path`."""
     if not path:
         return value
@@ -169,7 +163,7 @@ def with_value(old: Any, path: Path, value: Any, document: Document | None = Non
     if not isinstance(old, dict | list):
         where = show(at, document.data if document else [])
         raise Refusal(f"{where} is a single value, with nothing inside it: set {where} itself")
-    inner = with_value(get(old, (key,)), path[1:], value, document, (*at, key))
+    inner = copy_with(get(old, (key,)), path[1:], value, document, (*at, key))
     if isinstance(old, dict):
         return {k: v for k, v in old.items() if k != key} if inner is ABSENT else old | {key: inner}
     if not isinstance(key, int) or key > len(old):
@@ -178,23 +172,24 @@ def with_value(old: Any, path: Path, value: Any, document: Document | None = Non
     return [*old[:key], *([] if inner is ABSENT else [inner]), *old[key + 1 :]]
 
 
-def _lines(text: str, lines: list[str], width: int) -> str:
-    line_end = spans.newline(text)
-    return "".join(line_end + line for line in writing.indented(lines, width))
+def _join_lines(text: str, lines: list[str], width: int) -> str:
+    line_end = spans.detect_newline(text)
+    return "".join(line_end + line for line in writing.indent(lines, width))
 
 
-def _replaced(text: str, parent: Branch, position: int, value: Any) -> str:
+def _replace(text: str, parent: Branch, position: int, value: Any) -> str:
     node = parent.children[position]
-    start, end = spans.start(text, node), spans.end(text, node)
+    start, end = spans.find_start(text, node), spans.find_end(text, node)
     in_flow = spans.is_flow(parent)
     style = getattr(node, "style", None)
     stays_inline = in_flow or (spans.is_flow(node) and (node.children or not writing.is_block(value)))
     if parent.closing is None and not stays_inline:  # a whole document
-        first, *rest = writing.block(value)
-        return text[:start] + first + _lines(text, rest, 0) + text[end:]
-    if not stays_inline and (writing.is_block(value) or writing.literal(value)):
-        return _replaced_by_lines(text, parent, position, value)
-    written = writing.flow(value) if isinstance(value, dict | list) else writing.scalar(value, style, in_flow)
+        first, *rest = writing.to_block(value)
+        return text[:start] + first + _join_lines(text, rest, 0) + text[end:]
+    if not stays_inline and (writing.is_block(value) or writing.to_literal(value)):
+        return _replace_with_block(text, parent, position, value)
+    is_scalar = not isinstance(value, dict | list)
+    written = writing.to_scalar(value, style, in_flow) if is_scalar else writing.to_flow(value)
     if spans.is_block(node) and parent.is_mapping and start == node.start_mark.index:
         colon = text.index(":", parent.children[position - 1].end_mark.index) + 1
         return f"{text[:colon]} {written}{text[colon:start].rstrip()}{text[end:]}"
@@ -202,47 +197,47 @@ def _replaced(text: str, parent: Branch, position: int, value: Any) -> str:
     return text[:start] + gap + written + text[end:]
 
 
-def _replaced_by_lines(text: str, parent: Branch, position: int, value: Any) -> str:
+def _replace_with_block(text: str, parent: Branch, position: int, value: Any) -> str:
     node = parent.children[position]
-    start, end = spans.start(text, node), spans.end(text, node)
-    width = spans.indentation(text, parent) + 2
-    lines = writing.block(value)
+    start, end = spans.find_start(text, node), spans.find_end(text, node)
+    width = spans.find_indent(text, parent) + 2
+    lines = writing.to_block(value)
     has_properties = start != node.start_mark.index
-    line_end = spans.line_end(text, end)
+    line_end = spans.find_line_end(text, end)
     comment = text[end:line_end].rstrip()
     if writing.is_block(value) and (parent.is_mapping or has_properties):
         if spans.is_block(node) and (isinstance(value, list) or node.is_mapping):
-            width = spans.indentation(text, node)
+            width = spans.find_indent(text, node)
         head = text[:start].rstrip()
-        return head + comment + _lines(text, lines, width) + text[line_end:]
+        return head + comment + _join_lines(text, lines, width) + text[line_end:]
     if parent.is_mapping and not has_properties:
         start = text.index(":", parent.children[position - 1].end_mark.index) + 1
     elif not has_properties:
-        start = spans.entry_start(text, parent, position) + 1
-    after = text[line_end:] or spans.newline(text)
-    return f"{text[:start].rstrip()} {lines[0]}{comment}{_lines(text, lines[1:], width)}{after}"
+        start = spans.find_entry_start(text, parent, position) + 1
+    after = text[line_end:] or spans.detect_newline(text)
+    return f"{text[:start].rstrip()} {lines[0]}{comment}{_join_lines(text, lines[1:], width)}{after}"
 
 
-def _appended(text: str, parent: Branch, entry: dict[str | int, Any] | list[Any]) -> str:
-    end = spans.end(text, parent.children[-1])
+def _append(text: str, parent: Branch, entry: dict[str | int, Any] | list[Any]) -> str:
+    end = spans.find_end(text, parent.children[-1])
     if spans.is_flow(parent):
-        return f"{text[:end]}, {writing.flow(entry)[1:-1]}{text[end:]}"
-    end = spans.line_end(text, end)
-    added = _lines(text, writing.block(entry), spans.indentation(text, parent))
-    return text[:end] + added + (text[end:] or spans.newline(text))
+        return f"{text[:end]}, {writing.to_flow(entry)[1:-1]}{text[end:]}"
+    end = spans.find_line_end(text, end)
+    added = _join_lines(text, writing.to_block(entry), spans.find_indent(text, parent))
+    return text[:end] + added + (text[end:] or spans.detect_newline(text))
 
 
-def _removed(text: str, parent: Branch, position: int) -> str:
-    start = spans.entry_start(text, parent, position)
-    end = spans.end(text, parent.children[position])
+def _remove(text: str, parent: Branch, position: int) -> str:
+    start = spans.find_entry_start(text, parent, position)
+    end = spans.find_end(text, parent.children[position])
     if spans.is_flow(parent):
-        after = spans.next_token(text, end)
+        after = spans.find_next_token(text, end)
         if text[after] == ",":
             return text[:start] + text[end:after].lstrip(" ") + text[after + 1 :].lstrip(" ")
         before = text[:start].rstrip(" ")
         return (before.removesuffix(",") if before.endswith(",") else text[:start]) + text[end:]
-    if spans.starts_line(text, start):
-        first, last = spans.entry_lines(text, parent, position)
+    if spans.is_first_on_line(text, start):
+        first, last = spans.find_entry_lines(text, parent, position)
         return text[:first] + text[last:]
-    # The first key of a list item: the next one moves up beside the dash.
-    return text[:start] + text[spans.next_line(text, end) :].lstrip(" ")
+    # This is the first key of a list item, so the next key moves up beside the dash.
+    return text[:start] + text[spans.find_next_line(text, end) :].lstrip(" ")

@@ -1,4 +1,4 @@
-"""Places in a file. Inside the package a path always starts with the number of its document."""
+"""Paths into a file's values. Inside this package, a path always starts with the number of its document."""
 
 import json
 import re
@@ -18,7 +18,7 @@ class _Absent(Enum):
 
 
 ABSENT: Final = _Absent.ABSENT
-"""What `get` finds where there is nothing. `None` is a value."""
+"""What `get` returns for a path that does not exist. `None` can't be used, because it is a YAML value."""
 
 _STEP = re.compile(r"""\.?\[(?:("(?:[^"\\]|\\.)*")|'([^']*)'|(\d+))\]|(?:^|\.)([^.\[\]]+)""")
 _BARE_KEY = re.compile(r"[^.\[\]\s]+")
@@ -26,7 +26,7 @@ _INDEX = re.compile(r"[0-9]{1,18}")
 
 
 def parse_path(written: str, documents: list[Any]) -> Path:
-    """The path that `written` means in these documents: a number is an index unless it meets a mapping."""
+    """Parse an action's path. A number is a list index, unless the value that it indexes is a mapping."""
     path: list[str | int] = [0] if len(documents) <= 1 else []
     value = get(documents, tuple(path))
     position = 0
@@ -38,7 +38,7 @@ def parse_path(written: str, documents: list[Any]) -> Path:
                 'spec.containers.0.image, and a key with dots as ["app.kubernetes.io/name"]'
             )
         position = step.end()
-        key = _key_of(step, value)
+        key = _parse_key(step, value)
         if isinstance(value, list) and isinstance(key, str):
             if not path:
                 raise Refusal(
@@ -55,7 +55,7 @@ def parse_path(written: str, documents: list[Any]) -> Path:
     return tuple(path)
 
 
-def _key_of(step: re.Match[str], parent: Any) -> str | int:
+def _parse_key(step: re.Match[str], parent: Any) -> str | int:
     double, single, index, bare = step.groups()
     if double is not None:
         try:
@@ -69,7 +69,7 @@ def _key_of(step: re.Match[str], parent: Any) -> str | int:
 
 
 def show(path: Path, documents: list[Any]) -> str:
-    """The path as an action would write it."""
+    """Format a path as an action would write it."""
     steps = path[1:] if len(documents) <= 1 else path
     written = "".join(
         f".{key}"
@@ -91,13 +91,52 @@ def get(value: Any, path: Path) -> Any:
     return value
 
 
-def within(path: Path, ancestor: Path) -> bool:
+# Checks also run on files that fail their schema, so they read values through these four functions.
+def as_dict(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def find_dicts(parent: dict[str, Any], key: str, path: Path) -> list[tuple[Path, dict[str, Any]]]:
+    """The mappings in the list or mapping under `key`, each with its path."""
+    value = parent.get(key)
+    if not value:
+        return []
+    children = value.items() if isinstance(value, dict) else enumerate(as_list(value))
+    return [((*path, key, at), child) for at, child in children if isinstance(child, dict)]
+
+
+def find_names(parent: dict[str, Any], key: str, path: Path) -> list[tuple[Path, str]]:
+    """The names under `key`, each with its path. They may be one string, a list, or a mapping's keys."""
+    value = parent.get(key)
+    if isinstance(value, str):
+        return [((*path, key), value)]
+    if isinstance(value, dict):
+        return [((*path, key, name), name) for name in value]
+    return [((*path, key, at), name) for at, name in enumerate(as_list(value)) if isinstance(name, str)]
+
+
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float)
+
+
+def to_text(value: Any) -> Any:
+    """Convert a scalar to text as a tool would. Any other value is returned unchanged."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, int | float) else value
+
+
+def is_within(path: Path, ancestor: Path) -> bool:
     """Whether `path` is `ancestor` or lies under it."""
     return path[: len(ancestor)] == ancestor
 
 
 def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
-    """Everything under `value`, parents first, in the order of the file."""
+    """Yield everything under `value` with its path, parents first, in the order of the file."""
     if isinstance(value, dict | list):
         for key, child in value.items() if isinstance(value, dict) else enumerate(value):
             place = (*path, key)
@@ -106,32 +145,32 @@ def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
                 yield from walk(child, place)
 
 
-def identical(left: Any, right: Any) -> bool:
-    """Equality under which `true` is not 1."""
+def is_identical(left: Any, right: Any) -> bool:
+    """Like `==`, except that `true` does not equal 1."""
     if left is right:
         return True
     if left != right:
         return False
-    # Equal reprs settle it without a walk in Python. Unequal ones may only be 1 and 1.0, or another order.
+    # Comparing reprs avoids a slow walk. Unequal reprs prove nothing: 1 is 1.0, and key order is ignored.
     if isinstance(left, str) or repr(left) == repr(right):
         return True
     if isinstance(left, dict):
-        return all(map(identical, left.values(), map(right.get, left)))
+        return all(map(is_identical, left.values(), map(right.get, left)))
     if isinstance(left, list):
-        return all(map(identical, left, right))
+        return all(map(is_identical, left, right))
     return isinstance(left, bool) == isinstance(right, bool)
 
 
-def differences(old: Any, new: Any, path: Path = ()) -> Iterator[Path]:
-    """The deepest places at which two values differ. Lists of unequal length differ as a whole."""
-    if identical(old, new):
+def diff(old: Any, new: Any, path: Path = ()) -> Iterator[Path]:
+    """Yield the deepest paths at which two values differ. Lists of unequal length differ as a whole."""
+    if is_identical(old, new):
         return
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
             if (was := old.get(key, ABSENT)) is not (now := new.get(key, ABSENT)):
-                yield from differences(was, now, (*path, key))
+                yield from diff(was, now, (*path, key))
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for index, pair in enumerate(zip(old, new, strict=True)):
-            yield from differences(*pair, (*path, index))
+            yield from diff(*pair, (*path, index))
     else:
         yield path

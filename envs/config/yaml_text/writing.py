@@ -1,4 +1,4 @@
-"""Values as YAML text that every dialect reads back the same."""
+"""Write values as YAML text that every dialect reads back the same."""
 
 import json
 import re
@@ -18,16 +18,16 @@ class _Inline(str):
     """Text to be written in quotes even if it has several lines."""
 
 
-def without_blocks(value: Any) -> Any:
+def forbid_blocks(value: Any) -> Any:
     """An equal value in which no text is written as a `|` block."""
     if isinstance(value, dict):
-        return {key: without_blocks(item) for key, item in value.items()}
+        return {key: forbid_blocks(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [without_blocks(item) for item in value]
+        return [forbid_blocks(item) for item in value]
     return _Inline(value) if isinstance(value, str) else value
 
 
-def scalar(value: Any, style: str | None = None, in_flow: bool = False) -> str:
+def to_scalar(value: Any, style: str | None = None, in_flow: bool = False) -> str:
     """`style` is the quote mark to keep, if the value can be written in it."""
     if isinstance(value, float):
         # PyYAML reads an exponent as a number only after a dot.
@@ -38,23 +38,22 @@ def scalar(value: Any, style: str | None = None, in_flow: bool = False) -> str:
         if style == "'":
             return "'" + value.replace("'", "''") + "'"
         unsafe = _NOT_PLAIN.search(value) or (in_flow and _NOT_PLAIN_IN_FLOW.search(value))
-        if (
-            not unsafe
-            and not _LONG_NUMBER.fullmatch(value)
-            and isinstance(KUBECTL(value), str)
-            and isinstance(PYYAML(value), str)
-        ):
+        if not unsafe and _is_read_as_text(value):
             return value
     quoted = json.dumps(value, ensure_ascii=False)
     return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
 
 
-def flow(value: Any) -> str:
+def _is_read_as_text(raw: str) -> bool:
+    return not _LONG_NUMBER.fullmatch(raw) and isinstance(KUBECTL(raw), str) and isinstance(PYYAML(raw), str)
+
+
+def to_flow(value: Any) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{to_flow(key)}: {to_flow(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(flow, value)) + "]"
-    return scalar(value, in_flow=True)
+        return "[" + ", ".join(map(to_flow, value)) + "]"
+    return to_scalar(value, in_flow=True)
 
 
 def is_block(value: Any) -> bool:
@@ -62,24 +61,24 @@ def is_block(value: Any) -> bool:
     return isinstance(value, dict | list) and bool(value)
 
 
-def block(value: Any) -> list[str]:
+def to_block(value: Any) -> list[str]:
     """The lines of a value, without indentation."""
     if not is_block(value):
-        return literal(value) or [flow(value) if isinstance(value, dict | list) else scalar(value)]
+        return to_literal(value) or [to_flow(value) if isinstance(value, dict | list) else to_scalar(value)]
     lines: list[str] = []
     for key, item in value.items() if isinstance(value, dict) else ((None, item) for item in value):
-        first, *rest = block(item)
+        first, *rest = to_block(item)
         if key is None:
-            lines += [f"- {first}", *indented(rest, 2)]
+            lines += [f"- {first}", *indent(rest, 2)]
         elif is_block(item):
-            lines += [f"{scalar(key)}:", *indented([first, *rest], 2)]
+            lines += [f"{to_scalar(key)}:", *indent([first, *rest], 2)]
         else:
-            lines += [f"{scalar(key)}:" if item is None else f"{scalar(key)}: {first}", *indented(rest, 2)]
+            lines += [f"{to_scalar(key)}:" + ("" if item is None else f" {first}"), *indent(rest, 2)]
     return lines
 
 
-def literal(value: Any) -> list[str]:
-    """Text of several lines as a `|` block, if it fits one."""
+def to_literal(value: Any) -> list[str]:
+    """Write text of several lines as a `|` block. Returns no lines if a block can't hold it exactly."""
     if type(value) is not str or "\n" not in value or value[0].isspace():
         return []
     body = value.removesuffix("\n")
@@ -88,5 +87,5 @@ def literal(value: Any) -> list[str]:
     return ["|" if value.endswith("\n") else "|-", *body.split("\n")]
 
 
-def indented(lines: list[str], width: int) -> list[str]:
+def indent(lines: list[str], width: int) -> list[str]:
     return [" " * width + line if line else line for line in lines]

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from truegym.core.errors import Refusal
 from truegym.envs.config.yaml_text import editing, writing
 from truegym.envs.config.yaml_text.dialects import CORE, KUBECTL, PYYAML
-from truegym.envs.config.yaml_text.document import PastLimit, parse
-from truegym.envs.config.yaml_text.paths import ABSENT, get, identical, parse_path, show, walk
+from truegym.envs.config.yaml_text.document import LimitExceeded, parse
+from truegym.envs.config.yaml_text.paths import ABSENT, get, is_identical, parse_path, show, walk
 
 AWKWARD = """\
 # né 日本 😀
@@ -39,7 +39,7 @@ def edited(text, path, value=ABSENT):
     document = parse(text, CORE)
     place = parse_path(path, document.data)
     done = editing.delete(document, place) if value is ABSENT else editing.set_value(document, place, value)
-    assert identical(done.data, parse(done.text, CORE).data)
+    assert is_identical(done.data, parse(done.text, CORE).data)
     return done.text
 
 
@@ -168,7 +168,7 @@ def test_replace_text_needs_a_unique_match_and_follows_the_files_line_ends():
 )
 def test_a_scalar_is_read_as_each_tool_reads_it(scalar, pyyaml, compose, kubectl):
     read = [parse(f"on: {scalar}", dialect).data[0]["on"] for dialect in (PYYAML, CORE, KUBECTL)]
-    assert identical(read, [pyyaml, compose, kubectl])
+    assert is_identical(read, [pyyaml, compose, kubectl])
 
 
 @pytest.mark.parametrize(
@@ -185,12 +185,12 @@ def test_a_scalar_is_read_as_each_tool_reads_it(scalar, pyyaml, compose, kubectl
     ids=["size", "depth", "alias bomb", "depth by aliases"],
 )
 def test_a_text_past_a_limit_is_not_read(text, cause):
-    with pytest.raises(PastLimit, match=cause):
+    with pytest.raises(LimitExceeded, match=cause):
         parse(text, CORE)
 
 
 def test_text_that_looks_like_a_number_is_quoted_also_where_no_block_may_be_written():
-    assert writing.block(writing.without_blocks({"lr": "1.5e-3", "hours": "1:30"})) == [
+    assert writing.to_block(writing.forbid_blocks({"lr": "1.5e-3", "hours": "1:30"})) == [
         'lr: "1.5e-3"',
         'hours: "1:30"',
     ]

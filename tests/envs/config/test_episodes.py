@@ -62,7 +62,7 @@ def env():
 
 
 @pytest.mark.parametrize("file", sorted(CASES.glob("*.broken.yaml")), ids=lambda file: file.name)
-def test_the_reference_mends_each_reported_bug_as_its_reporters_did(env, file):
+def test_the_reference_fixes_each_reported_bug_as_its_reporters_did(env, file):
     fixed = file.with_name(file.name.replace("broken", "fixed")).read_text()
     start = env.reset(task={"config": file.read_text()})
     if file.name.startswith(("base60", "restart")):
@@ -141,19 +141,19 @@ def test_a_reference_goes_to_its_evident_target_not_to_any_that_exists():
     assert after(STACK, edit("services.web.depends_on.0", "database")).score == pytest.approx(0.5 / 3)
 
 
-def test_deleting_a_section_under_a_faulty_key_is_damage():
+def test_deleting_a_section_under_a_wrong_key_is_damage():
     seen = after(STACK, edit("services.web.ports.0", "8080:80"), delete("services.web.enviroment"))
     assert seen.score == 0
     assert "services.web.enviroment (line 2): is gone, and what it held is lost" in seen.validation_errors
 
 
 def test_damage_takes_progress_back_until_it_is_undone():
-    mend = [swap("enviroment", "environment"), edit("services.web.ports.0", "8080:80")]
-    damaged = after(STACK, *mend, edit("services.cache.image", "redis:6"))
+    fixes = [swap("enviroment", "environment"), edit("services.web.ports.0", "8080:80")]
+    damaged = after(STACK, *fixes, edit("services.cache.image", "redis:6"))
     assert damaged.score == pytest.approx(0.5 / 3)
     assert "services.cache.image (line 11): differs from the original" in damaged.validation_errors[-1]
     assert "redis:7" not in str(damaged.model_dump())
-    undone = [edit("services.cache.image", "redis:6"), *mend, edit("services.cache.image", "redis:7")]
+    undone = [edit("services.cache.image", "redis:6"), *fixes, edit("services.cache.image", "redis:7")]
     assert after(STACK, *undone, edit("services.web.depends_on.0", "database")).score == 1
 
 
@@ -178,7 +178,7 @@ def test_with_no_evident_intent_any_valid_value_counts_and_deleting_only_what_is
     assert observation.score == (1 if counts else 0)
 
 
-def test_a_file_that_does_not_parse_is_mended_as_text_and_then_shows_what_it_hid(env):
+def test_a_file_that_does_not_parse_is_fixed_as_text_and_then_shows_what_it_hid(env):
     start = env.reset(task={"config": STACK.replace("    ports:", "   ports:")})
     assert not start.syntax_valid and "(line 6)" in start.validation_errors[0]
     assert "only replace_text" in env.step(edit("services.web.image", "x")).error
@@ -191,13 +191,13 @@ def test_a_file_that_does_not_parse_is_mended_as_text_and_then_shows_what_it_hid
 @pytest.mark.parametrize(
     "new", ["", "#   ports: [80]\n", "ports: [80]\n"], ids=["deleted", "commented", "outdented"]
 )
-def test_a_syntax_error_is_not_mended_by_getting_rid_of_its_line(new):
+def test_a_syntax_error_is_not_fixed_by_getting_rid_of_its_line(new):
     text = "services:\n  web:\n    image: nginx\n   ports: [80]\n"
     assert after(text, swap("   ports: [80]\n", new)).score == 0
     assert after(text, swap("   ports: [80]\n", new), delete("ports")).score == 0
 
 
-def test_errors_that_a_file_already_had_do_not_count_when_faults_are_injected(env):
+def test_errors_that_a_file_already_had_do_not_count_when_bugs_are_injected(env):
     for seed in range(10):
         start = env.reset(task={"config": STACK, "faults": 2}, seed=seed)
         assert "databse" not in str(start.validation_errors)
@@ -210,13 +210,13 @@ def test_an_error_in_a_fragment_is_reported_on_the_fragments_line():
     assert [error.partition(":")[0] for error in after(text).validation_errors] == ["x-base.restart (line 3)"]
 
 
-def test_an_error_inside_an_anchor_is_reported_once_and_mended_once():
+def test_an_error_inside_an_anchor_is_reported_once_and_fixed_once():
     text = "services:\n  a: &base\n    image: nginx\n    restart: alwys\n  b:\n    <<: *base\n  c: *base\n"
     assert [error.partition(":")[0] for error in after(text).validation_errors] == [
         "services.a.restart (line 4)"
     ]
-    mended = after(text, edit("services.a.restart", "always"))
-    assert (mended.score, mended.current_config) == (1, text.replace("alwys", "always"))
+    fixed = after(text, edit("services.a.restart", "always"))
+    assert (fixed.score, fixed.current_config) == (1, text.replace("alwys", "always"))
 
 
 @pytest.mark.parametrize("name", ["easy_docker", "medium_k8s", "hard_ml_config"])
@@ -318,7 +318,7 @@ def test_at_most_twenty_errors_are_shown():
 
 
 @pytest.mark.parametrize(("faults", "steps"), [(1, 15), (10, 30), (70, 200)])
-def test_a_users_file_gets_three_steps_a_fault_within_bounds(faults, steps):
+def test_a_users_file_gets_three_steps_per_bug_within_bounds(faults, steps):
     text = "services:\n" + "".join(f"  s{n}: {{image: a, restart: sometimes}}\n" for n in range(faults))
     assert after(text).max_steps == steps
 

@@ -6,11 +6,12 @@ from random import Random
 import pytest
 import yaml
 
-from truegym.envs.config.faults.injection import FAMILIES, Injection
-from truegym.envs.config.faults.slips import Survey
-from truegym.envs.config.goal import Goal, assess
-from truegym.envs.config.rules.kinds import KINDS
+from truegym.envs.config.grading.assessment import assess
+from truegym.envs.config.grading.goal import Goal
+from truegym.envs.config.kinds.mutate import FileIndex
+from truegym.envs.config.kinds.registry import KINDS
 from truegym.envs.config.spec import SPEC
+from truegym.envs.config.tasks.injection import Injection
 from truegym.envs.spec import play
 
 REPAIRS = yaml.safe_load((Path(__file__).parent / "data/repairs.yaml").read_text())
@@ -23,7 +24,7 @@ def filled(kind, part):
 
 
 @pytest.mark.parametrize(("kind", "name"), CASES, ids=[" ".join(case) for case in CASES])
-def test_a_mistake_in_a_users_file_is_mended_by_each_right_text_and_by_no_wrong_one(kind, name):
+def test_a_mistake_in_a_users_file_is_fixed_by_each_right_text_and_by_no_wrong_one(kind, name):
     case, env = REPAIRS[kind]["cases"][name], SPEC.make()
     broken = filled(kind, case["broken"])
     assert env.reset(task={"config": broken, "kind": kind}).validation_errors
@@ -68,7 +69,7 @@ NIGHTLY = (
 
 
 @pytest.mark.parametrize(
-    ("kind", "text", "family", "old", "new", "solves"),
+    ("kind", "text", "bug", "old", "new", "solves"),
     [
         ("compose", STACK, "circular-dependency", "image: b", "image: b\n    depends_on: []", True),
         ("compose", STACK, "circular-dependency", "[db]", "[]", False),
@@ -80,10 +81,10 @@ NIGHTLY = (
     ],
     ids=lambda value: "" if value in (STACK, NIGHTLY) else None,
 )
-def test_an_injected_fault_is_mended_by_whatever_means_the_same(kind, text, family, old, new, solves):
+def test_an_injected_bug_is_fixed_by_whatever_means_the_same(kind, text, bug, old, new, solves):
     kind = KINDS[kind]
     original = kind.read(text)
-    injection = Injection(Survey(kind, original, Random(0)), original, [], False, [])
-    assert injection.add(family, FAMILIES[kind][family])
-    goal = Goal(kind, "", original.data, tuple(injection.flaws), (), tuple(injection.allowances))
+    injection = Injection(FileIndex(kind, original, Random(0)), [], can_hide=False)
+    assert injection.add(bug, kind.injectors[bug])
+    goal = Goal(kind, "", original.data, tuple(injection.bugs), (), tuple(injection.allowances))
     assert assess(goal, original.reread(text.replace(old, new))).solved is solves

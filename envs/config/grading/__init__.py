@@ -1,0 +1,1 @@
+"""What a task asks for, and how close a file is to it."""

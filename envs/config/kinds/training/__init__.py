@@ -1,0 +1,1 @@
+"""Training settings for Transformers, TRL and similar tools."""

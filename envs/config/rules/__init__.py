@@ -1,1 +1,0 @@
-"""What is wrong with a file: the real schemas, and the rules that schemas cannot express."""

@@ -1,0 +1,1 @@
+"""Where tasks come from: the built-in generator, and users' own files."""

@@ -1,0 +1,1 @@
+"""Generated tasks, and the three named ones."""
