@@ -55,20 +55,20 @@ def _config_resets():
 
 
 def _rust_resets():
-    from truegym.envs.rust.family import FORMS, families
+    from truegym.envs.rust.tasks.builtin.family import FORMS, load_families
 
     yield from _by_index(1)
-    for family, form in itertools.product(families().values(), FORMS):
-        yield {"task_id": f"rust/{family.split}/{family.difficulty}/1/{family.name}-{form}"}
+    for family, form in itertools.product(load_families().values(), FORMS):
+        yield {"task_id": f"rust/{family.splits[0]}/{family.difficulties[0]}/1/{family.name}-{form}"}
     yield {"start_index": 0}
 
 
 def _skills_resets():
     """After one chain of each place, as many more as it takes to show every pattern."""
-    from truegym.envs.skills.catalog import patterns
-    from truegym.envs.skills.tasks import choose_patterns
+    from truegym.envs.skills.tasks.builtin.catalog import load_catalog
+    from truegym.envs.skills.tasks.builtin.chains import choose_patterns
 
-    unseen = set(patterns())
+    unseen = set(load_catalog().patterns)
     for index, (split, difficulty) in itertools.product(range(SPLIT_SIZES["test"]), PLACES):
         if index < SPLIT_SIZES[split]:
             task_id = TaskId("skills", split, difficulty, index)
@@ -80,7 +80,7 @@ def _skills_resets():
 
 
 def _algebra_resets():
-    from truegym.envs.algebra.families import FAMILIES
+    from truegym.envs.algebra.tasks.builtin.families import FAMILIES
 
     for family in FAMILIES:
         yield from _by_index(2, family=family)
@@ -90,7 +90,7 @@ def _algebra_resets():
 
 
 def _gui_resets():
-    from truegym.envs.gui.families.catalog import FAMILIES
+    from truegym.envs.gui.tasks.builtin.catalog import FAMILIES
 
     yield from _by_index(1)
     for family, split in itertools.product(FAMILIES, SPLIT_SIZES):

@@ -12,17 +12,18 @@ from typing import Any
 import truegym
 from truegym.core.errors import BadInput, Refusal
 from truegym.envs import registry
-from truegym.envs.algebra.parser import parse
-from truegym.envs.algebra.table import Table
-from truegym.envs.gui.commands import parse_command
+from truegym.envs.algebra.engine.parser import parse
+from truegym.envs.algebra.engine.table import Table
+from truegym.envs.gui.input.commands import parse_command
 from truegym.envs.gui.screen import Point, Size
-from truegym.envs.rust import suite, tokens
-from truegym.envs.rust.assertions import Mode
-from truegym.envs.rust.literals import printed
-from truegym.envs.rust.submission import assemble
+from truegym.envs.rust.syntax import tokens
+from truegym.envs.rust.tasks.own.suite import build_suite
+from truegym.envs.rust.tasks.own.assertions import Mode
+from truegym.envs.rust.syntax.literals import parse_debug
+from truegym.envs.rust.grading.submission import assemble
 from truegym.envs.skills import templates
 from truegym.envs.skills.library import load_library
-from truegym.envs.skills.tables.reading import read_table
+from truegym.envs.skills.tasks.own.tables.reading import read_table
 from truegym.envs.spec import AnyEnvironment, play
 
 # Between the parts of an input that has several, such as a file and an edit to it.
@@ -59,7 +60,7 @@ def _config_start(kind: str) -> Any:
     return _env("config").snapshot()
 
 
-def _sent(env: AnyEnvironment) -> None:
+def _serialize(env: AnyEnvironment) -> None:
     """What was accepted must also survive being sent."""
     env.state.model_dump_json()
     env.observation.render().encode()
@@ -72,7 +73,7 @@ def config_edit(data: bytes) -> None:
     env.step({"operation": "replace_text", "old": old, "value": text})
     place = "old" if operation == "replace_text" else "path"
     error = env.step({"operation": operation, place: path, "value": _json(value)}).error
-    _sent(env)
+    _serialize(env)
     if error:
         raise Refusal(error)
 
@@ -94,16 +95,16 @@ def template(data: bytes) -> None:
     text, written = _texts(data, 2)
     params = _json(written)
     templates.fill(
-        text, params if isinstance(params, dict) else dict.fromkeys(templates.parameters(text), written)
+        text, params if isinstance(params, dict) else dict.fromkeys(templates.list_parameters(text), written)
     )
 
 
 def assertions(data: bytes) -> None:
     tests, header, code = _texts(data, 3)
-    printed(code)
+    parse_debug(code)
     assemble(code, header, frozenset())
     try:
-        suite.build(tests, header, Mode.SPLIT, {})
+        build_suite(tests, header, Mode.SPLIT, {})
     except tokens.Unbalanced as error:
         raise BadInput(str(error)) from None
 
@@ -126,24 +127,24 @@ def snapshot(data: bytes) -> None:
     text = _text(data)
     env = _env("config" if '"config"' in text else "algebra")
     env.reset(snapshot=text)
-    _sent(env)
+    _serialize(env)
 
 
-def _played(name: str) -> Callable[[Path], None]:
+def _load_and_reset(name: str) -> Callable[[Path], None]:
     def read(path: Path) -> None:
         for task in truegym.load_tasks(name, path):
             _env(name).reset(task=task)
-            _sent(_env(name))
+            _serialize(_env(name))
 
     return read
 
 
 # Tasks are started too, but where that would run code or open a page.
 _FILE_READERS: dict[str, Callable[[Path], object]] = {
-    "config.yaml": _played("config"),
-    "config.json": _played("config"),
-    "algebra.txt": _played("algebra"),
-    "algebra.json": _played("algebra"),
+    "config.yaml": _load_and_reset("config"),
+    "config.json": _load_and_reset("config"),
+    "algebra.txt": _load_and_reset("algebra"),
+    "algebra.json": _load_and_reset("algebra"),
     "rust.json": lambda path: truegym.load_tasks("rust", path),
     "gui.json": lambda path: truegym.load_tasks("gui", path),
     "library.json": load_library,

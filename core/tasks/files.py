@@ -88,11 +88,3 @@ def _read_values(file: Path, text: str) -> Iterator[tuple[int, Any]]:
         except (RecursionError, ValueError):
             raise BadInput(f"{file}, line {line}: nested too deeply, or a number is too long") from None
         yield line, value
-
-
-files_under = find_files
-
-
-def read_json_tasks(path: Path) -> list[tuple[Path, TaskObject]]:
-    files = find_files(path, JSON_SUFFIXES)
-    return [(file, strip_version(task)) for file in files for _, task in read_json_objects(file)]

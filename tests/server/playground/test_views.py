@@ -13,7 +13,7 @@ from tests.server.playground import hands
 from tests.server.playground.visitor import MARKUP, PHONE
 from tests.support import available, running_server
 from truegym.envs import registry
-from truegym.envs.algebra.families import FAMILIES
+from truegym.envs.algebra.tasks.builtin.families import FAMILIES
 
 NAMES = registry.built_in()
 DEMONSTRATIONS = {"config": "hard", "rust": "easy", "skills": "easy", "algebra": "normal", "gui": "normal"}
