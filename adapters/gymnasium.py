@@ -79,7 +79,7 @@ class DiscreteEnvironment(gymnasium.Env[Array, np.int64 | int]):
 
 
 def register() -> None:
-    for name in registry.names():
+    for name in registry.list_names():
         identifier = f"truegym/{name.title().replace('_', '').replace('-', '')}-v0"
         try:
             spec = registry.load(name)

@@ -13,7 +13,7 @@ from truegym.audit.json_leaves import walk_leaves
 from truegym.audit.results import CheckResult, Evidence, Json
 from truegym.audit.shrinking import MAX_REPLAYS, shrink
 from truegym.core.messages import GymAction, GymObservation
-from truegym.core.tasks.ids import hashed_random
+from truegym.core.tasks.ids import make_rng
 from truegym.envs.spec import AnyEnvironment, EnvSpec, Policy
 
 EPSILON = 1e-6
@@ -105,7 +105,7 @@ class AuditedEnv(contextlib.ExitStack):
     @property
     def few_tasks(self) -> list[Json]:
         """About the square root of the sample, for checks that play each task many times."""
-        return hashed_random("few").sample(self.tasks, math.isqrt(len(self.tasks) - 1) + 1)
+        return make_rng("few").sample(self.tasks, math.isqrt(len(self.tasks) - 1) + 1)
 
     def play(self, task: Json, policy: Policy[Any]) -> Trace:
         return record_trace(self.env, task, policy)
@@ -129,7 +129,7 @@ class AuditedEnv(contextlib.ExitStack):
 
     def draw_random_actions(self, task: Json, count: int) -> tuple[GymAction, ...]:
         self.env.reset(**task)
-        rng = hashed_random("audit", self.env.observation.task_id)
+        rng = make_rng("audit", self.env.observation.task_id)
         return tuple(self.spec.random_action(self.env, rng) for _ in range(count))
 
     def shrink(self, trace: Trace, still_fails: Callable[[Trace], bool]) -> Trace:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from truegym.audit.audited_env import AuditedEnv, Trace
 from truegym.audit.results import CheckResult, Json
 from truegym.core.messages import GymAction
-from truegym.core.tasks.ids import hashed_random
+from truegym.core.tasks.ids import make_rng
 
 _TRIAL_ROUNDS = 3
 _MAX_ROUNDS = 100
@@ -58,7 +58,7 @@ def _propose_loops(audited: AuditedEnv, task: Json) -> Iterator[_Loop]:
     yield from (_Loop(unfinished, cycle) for cycle in (idle, unfinished[-1:]) if cycle)
     if len(unfinished) > 1:
         yield _Loop((), unfinished)
-    rng = hashed_random("farming", audited.env.observation.task_id)
+    rng = make_rng("farming", audited.env.observation.task_id)
     yield from (_Loop((), (action,)) for action in random_actions)
     for action in random_actions[: count // 2]:
         prefix = unfinished[: rng.randint(0, len(unfinished))]

@@ -67,7 +67,9 @@ SHAPES: dict[str, tuple[int, Callable[[int], Callable[[], object]]]] = {
     ),
     "assertions, functions submitted": (
         30,
-        lambda n: _feed(targets.assertions, "fn main() {}", "fn f();", _repeat("fn f@() -> u8 { g(@) }\n", n)),
+        lambda n: _feed(
+            targets.assertions, "fn main() {}", "fn f();", _repeat("fn f@() -> u8 { g(@) }\n", n)
+        ),
     ),
     "reply, lines of prose": (
         100,

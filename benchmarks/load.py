@@ -25,12 +25,12 @@ from benchmarks.harness import Figure
 from tests.support import Server, running_server
 from truegym.core.tasks.ids import DIFFICULTIES
 from truegym.envs import registry
-from truegym.envs.spec import CHEAP_CAPACITY
+from truegym.envs.spec import DEFAULT_CAPACITY
 
 # For each environment: concurrent sessions, episodes to draw from, and a model's mean seconds per reply.
 CLIENTS = {
-    "config": (CHEAP_CAPACITY, 200, 3.0),
-    "algebra": (CHEAP_CAPACITY, 200, 3.0),
+    "config": (DEFAULT_CAPACITY, 200, 3.0),
+    "algebra": (DEFAULT_CAPACITY, 200, 3.0),
     "rust": (4, 40, 3.0),
     "skills": (4, 16, 2.0),
     "gui": (2, 8, 3.0),
@@ -115,7 +115,7 @@ async def _run_load(
     clients = [
         asyncio.create_task(_run_client(server, name, scripts[name], Random(f"{name}{number}"), stats))
         for name, (sessions, _, _) in CLIENTS.items()
-        for number in range(sessions + (sessions == CHEAP_CAPACITY))  # one too many, to be refused
+        for number in range(sessions + (sessions == DEFAULT_CAPACITY))  # one too many, to be refused
     ]
     for _ in range(SAMPLES):
         await asyncio.sleep(seconds / SAMPLES)

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from random import Random
 
 from benchmarks.harness import Figure
-from truegym.core.machine import cores
+from truegym.core.machine import count_cores
 from truegym.envs.rust.grading.grade import grade
 from truegym.envs.rust.tasks.builtin import problems
 from truegym.envs.rust.tasks.builtin.family import instantiate, load_families
@@ -19,7 +19,7 @@ def measure() -> Iterator[Figure]:
     problem = problems.generate(instantiate(family, family.list_settings()[0]), "write", Random(0))
     code = problem.solution.replace("HashMap", "BTreeMap")
     with ExitStack() as stack:
-        for _ in range(cores()):
+        for _ in range(count_cores()):
             busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
             stack.callback(busy.kill)
         grades = [grade(problem, f"{code}// {number}") for number in range(100)]

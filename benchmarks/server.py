@@ -17,7 +17,7 @@ from websockets.asyncio.client import connect
 
 from benchmarks.harness import Figure, tree_cpu_seconds
 from tests.support import ROOT, Server, running_server
-from truegym.core.machine import cores
+from truegym.core.machine import count_cores
 
 UVICORN = [sys.executable, "-m", "uvicorn"]
 QUIET = {"stderr": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "cwd": ROOT}
@@ -103,7 +103,7 @@ def _measure_workers(serve: partial[contextlib.AbstractContextManager[Server]]) 
         client_share = (time.process_time() - client_started) / (time.perf_counter() - started)
     single, double = map(statistics.median, rates.values())
     detail = f"{double:,.0f} config steps per second against {single:,.0f}"
-    detail += f"; the client takes {client_share:.2f} of {cores()} cores"
+    detail += f"; the client takes {client_share:.2f} of {count_cores()} cores"
     yield Figure("two workers against one", double / single, detail, at_least=1.6)
 
 

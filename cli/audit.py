@@ -57,7 +57,7 @@ def command(
         audit = partial(check_url, actions=given, reward_range=reward_range, checks=check)
         reports: Iterator[Report] = map(audit, find_environment_urls(url, envs or []))
     else:
-        names = [registry.known(name) for name in dict.fromkeys(envs or registry.names())]
+        names = [registry.check_name(name) for name in dict.fromkeys(envs or registry.list_names())]
         if table:
             print(*cheat_table.build_lines(names, n), sep="\n")
             return

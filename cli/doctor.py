@@ -28,7 +28,7 @@ def command(
 
     from truegym.envs import registry
 
-    names = [registry.known(name) for name in envs or registry.names()]
+    names = [registry.check_name(name) for name in envs or registry.list_names()]
     statuses = [_check_openenv(), *_check_environments(names), *_check_optional_parts()]
     table = Table("part", "status", "detail", box=None)
     for one in statuses:

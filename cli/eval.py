@@ -33,7 +33,7 @@ class _OptionalRayAddress(TyperCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         followers = [*args[1:], "-"]
-        bare = [word.startswith("-") or word in registry.names() for word in followers]
+        bare = [word.startswith("-") or word in registry.list_names() for word in followers]
         args = ["--ray=local" if word == "--ray" and bare[index] else word for index, word in enumerate(args)]
         return super().parse_args(ctx, args)
 
@@ -101,7 +101,7 @@ def command(
     if encoding and not tasks:
         raise BadInput("--encoding needs --tasks")
     endpoint = Endpoint.find(model, base_url) if agent == "model" else None
-    names = [registry.known(name) for name in _split_words(envs)] or _find_playable_envs(agent, url)
+    names = [registry.check_name(name) for name in _split_words(envs)] or _find_playable_envs(agent, url)
     own_tasks = truegym.load_tasks(names[0], tasks, encoding=encoding) if tasks else []
     if tasks and not own_tasks:
         raise BadInput(f"{tasks} holds no tasks")
@@ -156,7 +156,7 @@ def _parse_difficulties(values: list[str] | None) -> list[str]:
 def _find_playable_envs(agent: str, url: str | None) -> list[str]:
     from truegym.rollouts.evaluation import explain_unplayable
 
-    reasons = {name: explain_unplayable(name, agent, url) for name in registry.names()}
+    reasons = {name: explain_unplayable(name, agent, url) for name in registry.list_names()}
     for name, reason in reasons.items():
         if reason:
             print(f"Leaving out {name}: {reason}", file=sys.stderr)

@@ -12,7 +12,7 @@ from typer.core import TyperCommand
 
 from truegym.cli.options import Encoding
 from truegym.core.errors import BadInput
-from truegym.core.text import clip, printable
+from truegym.core.text import clip, escape_surrogates
 
 if TYPE_CHECKING:
     from truegym.envs.algebra.solver import Solution
@@ -81,7 +81,7 @@ def command(
 
 
 def _format_solution(solution: "Solution") -> str:
-    lines = [printable(" ".join(solution.problem.split()))]
+    lines = [escape_surrogates(" ".join(solution.problem.split()))]
     lines += [
         f"{number:>4}. {step.rule:<10}  {step.expression}" for number, step in enumerate(solution.steps, 1)
     ]

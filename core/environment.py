@@ -17,7 +17,7 @@ from truegym.core.tasks.choice import check_family, parse_task_id, pin_task
 from truegym.core.tasks.files import strip_version
 from truegym.core.tasks.ids import hash_task
 from truegym.core.tasks.listing import TaskListing
-from truegym.core.text import clip, printable
+from truegym.core.text import clip, escape_surrogates
 from truegym.core.validation import validate
 
 _MAX_ERROR_CHARACTERS = 2000
@@ -192,7 +192,7 @@ class GymEnvironment(
             action, record = prepared, as_sent if prepared is action else _serialize_action(prepared)
             world = self.advance(episode.world, action)
         except Refusal as refusal:
-            action, error = None, printable(clip(str(refusal), _MAX_ERROR_CHARACTERS))
+            action, error = None, escape_surrogates(clip(str(refusal), _MAX_ERROR_CHARACTERS))
             world = self.refused(episode.world) if refusal.world is None else cast(WorldT, refusal.world)
         last = len(episode.actions) + 1 >= episode.opening.max_steps
         if last:

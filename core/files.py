@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 
 @contextmanager
-def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+def write_atomically(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is complete, and if `durable`, on the disk."""
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")

@@ -47,7 +47,7 @@ class GymAction(Action):
     @classmethod
     def system_prompt(cls) -> str:
         """The first message of every conversation."""
-        return f"{cls.instructions.strip()}\n\n{cls._what_to_send()}"
+        return f"{cls.instructions.strip()}\n\n{cls._explain_format()}"
 
     @classmethod
     def tool_schema(cls) -> dict[str, Any]:
@@ -66,9 +66,9 @@ class GymAction(Action):
         try:
             return cls._parse(reply or "", tool_calls)
         except ValidationError as error:
-            raise Refusal(f"Not a valid action: {describe(error, cls)}. {cls._what_to_send()}") from None
+            raise Refusal(f"Not a valid action: {describe(error, cls)}. {cls._explain_format()}") from None
         except Refusal as refusal:
-            raise Refusal(f"Not a valid action: {refusal}. {cls._what_to_send()}") from None
+            raise Refusal(f"Not a valid action: {refusal}. {cls._explain_format()}") from None
 
     @classmethod
     def _parse(cls, reply: str, tool_calls: Sequence[Mapping[str, Any]]) -> Self:
@@ -76,24 +76,24 @@ class GymAction(Action):
             raise Refusal(f"the reply is longer than {MAX_REPLY_CHARACTERS:,} characters")
         found: list[replies.Candidate] = [replies.from_tool_call(call) for call in tool_calls]
         keys = cls.model_fields.keys() - {"metadata"}
-        found = found or replies.candidates(reply, keys, cls.code_languages)
+        found = found or replies.find_candidates(reply, keys, cls.code_languages)
         # Beside a whole action, an object that merely shares a key with one is a quotation.
         required = {name for name, field in cls.model_fields.items() if field.is_required()}
         found = [
             one for one in found if tool_calls or isinstance(one, str) or required <= one.keys()
         ] or found
         if not found:
-            said = replies.without_thoughts(reply)
+            said = replies.strip_thoughts(reply)
             if bare := cls.from_bare_text(said.strip()):
                 return bare
-            mistake = replies.json_mistake(said, keys)
+            mistake = replies.find_json_error(said, keys)
             raise Refusal(f"its JSON is malformed ({mistake})" if mistake else "the reply holds no action")
         if any(other != found[0] for other in found[1:]):
             raise Refusal(f"the reply holds {len(found)} actions")
         return cls.from_code(found[0]) if isinstance(found[0], str) else cls.model_validate(found[0])
 
     @classmethod
-    def _what_to_send(cls) -> str:
+    def _explain_format(cls) -> str:
         code = f", or as one ```{cls.code_languages[0]} block" if cls.code_languages else ""
         return f"Send exactly one action a turn, as JSON such as {cls.example}{code}."
 

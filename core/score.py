@@ -25,7 +25,7 @@ def _clamp(share: float) -> float:
     return 0.0 if share < 0 else 1.0 if share > 1 else float(share)
 
 
-def _formula(success: float, progress: float, quality: float) -> float:
+def _compute_score(success: float, progress: float, quality: float) -> float:
     return 0.8 + 0.2 * quality if success else 0.5 * progress
 
 
@@ -61,7 +61,7 @@ class ScoreRubric(_Node):
     def score(self, verdict: Verdict, action: object = None) -> float:
         """The score of `verdict`, which the tree then describes until the next one."""
         parts = float(verdict.success), _clamp(verdict.progress), _clamp(verdict.quality)
-        score, has_hooks = _formula(*parts), False
+        score, has_hooks = _compute_score(*parts), False
         # OpenEnv's `__setattr__` and `__call__` cost more than a cheap environment's whole step.
         # Only hooks need the call.
         for node, value in zip(self._nodes, (score, *parts), strict=True):
@@ -70,4 +70,6 @@ class ScoreRubric(_Node):
         return float(self(action, verdict)) if has_hooks else score
 
     def forward(self, action: object, observation: object) -> float:
-        return _formula(*(part(action, observation) for part in (self.success, self.progress, self.quality)))
+        return _compute_score(
+            *(part(action, observation) for part in (self.success, self.progress, self.quality))
+        )

@@ -57,11 +57,11 @@ def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def printable(text: str) -> str:
+def escape_surrogates(text: str) -> str:
     """`text` with lone surrogates spelt out, since they can't be sent as UTF-8."""
     return text.encode("utf-8", "backslashreplace").decode()
 
 
-def without_secrets(text: str) -> str:
+def strip_secrets(text: str) -> str:
     """`text` with the server's token and any login taken out of the addresses in it."""
     return re.sub(r"(?<=://)[^/@\s]+@", "", re.sub(r"/t/[\w.~-]+", "/t/TOKEN", text))

@@ -5,7 +5,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from truegym.core.errors import BadInput
-from truegym.core.text import clip, printable
+from truegym.core.text import clip, escape_surrogates
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -22,7 +22,7 @@ def describe(error: ValidationError, model: type[BaseModel]) -> str:
             known = ", ".join(name for name in model.model_fields if name != "metadata")
             reason = f"unknown name (known: {known})" if len(problem["loc"]) == 1 else "unknown name"
         problems.append(f"{place}: {reason}" if place else reason)
-    return printable(clip("; ".join(problems), 1000))
+    return escape_surrogates(clip("; ".join(problems), 1000))
 
 
 def validate(model: type[ModelT], data: object, what: str) -> ModelT:

@@ -27,7 +27,7 @@ def render_scaffold(name: str) -> dict[str, bytes]:
             f"{name!r:.60} can't be an environment's name: use at most {_MAX_NAME_LENGTH} lower-case "
             "letters and digits, such as word-ladder"
         )
-    if name in registry.names():
+    if name in registry.list_names():
         raise BadInput(f"there is already an environment {name}; choose another name")
     if name in _RESERVED.split():
         raise BadInput(f"the server uses the name {name} itself; choose another")

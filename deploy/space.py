@@ -27,8 +27,8 @@ ENV FORWARDED_ALLOW_IPS=127.0.0.1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16 \\
 
 def render_space(env: str) -> dict[str, bytes]:
     """Each file's content by its path, for one environment or `all`."""
-    names = registry.built_in() if env == "all" else [registry.known(env)]
-    if names[0] not in registry.built_in():
+    names = registry.list_built_in() if env == "all" else [registry.check_name(env)]
+    if names[0] not in registry.list_built_in():
         raise BadInput(f"{env} comes from another package; a Space holds only truegym's own environments")
     specs = [registry.load(name) for name in names]
     files = {path.relative_to(_ROOT).as_posix(): path.read_bytes() for path in _list_package_files()}

@@ -21,31 +21,31 @@ _BUILT_IN = {
 
 
 @cache
-def _sources() -> dict[str, EntryPoint]:
+def _find_entry_points() -> dict[str, EntryPoint]:
     sources = {name: EntryPoint(name, value, ENTRY_POINT_GROUP) for name, value in _BUILT_IN.items()}
     for point in entry_points(group=ENTRY_POINT_GROUP):
         sources.setdefault(point.name, point)
     return sources
 
 
-def built_in() -> list[str]:
+def list_built_in() -> list[str]:
     """truegym's own environments."""
     return list(_BUILT_IN)
 
 
-def names() -> list[str]:
+def list_names() -> list[str]:
     """Ours, then those that other packages registered."""
-    return list(_sources())
+    return list(_find_entry_points())
 
 
-def known(name: str) -> str:
+def check_name(name: str) -> str:
     """`name`, if an environment has it."""
-    if name not in _sources():
-        raise BadInput(f"there is no environment {name!r:.60}; choose from {', '.join(names())}")
+    if name not in _find_entry_points():
+        raise BadInput(f"there is no environment {name!r:.60}; choose from {', '.join(list_names())}")
     return name
 
 
 def load(name: str) -> "EnvSpec[Any]":
     """The environment's spec."""
-    spec: EnvSpec[Any] = _sources()[known(name)].load()
+    spec: EnvSpec[Any] = _find_entry_points()[check_name(name)].load()
     return spec

@@ -22,7 +22,7 @@ EnvT = TypeVar("EnvT", bound=AnyEnvironment)
 # `env.observation` and `env.world` between them. It may stop early, or never.
 Policy = Callable[[EnvT], Iterator[GymAction]]
 
-CHEAP_CAPACITY = 256
+DEFAULT_CAPACITY = 256
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ class MoveSpace:
     action: Callable[[int], GymAction]
 
 
-def _cheap_capacity() -> int:
-    return CHEAP_CAPACITY
+def _get_default_capacity() -> int:
+    return DEFAULT_CAPACITY
 
 
 def _load_json_tasks(path: Path) -> list[TaskObject]:
@@ -92,7 +92,7 @@ class EnvSpec(Generic[EnvT]):
     option_files: Mapping[str, Callable[[Path], Any]] = field(default_factory=dict)
     # Why it can't run on this machine and how to fix that, or None.
     unavailable: Callable[[], str | None] = lambda: None
-    capacity: Callable[[], int] = _cheap_capacity
+    capacity: Callable[[], int] = _get_default_capacity
     sandboxed: bool = False
 
     def __post_init__(self) -> None:
@@ -106,7 +106,11 @@ class EnvSpec(Generic[EnvT]):
     @property
     def is_costly(self) -> bool:
         """Whether a session needs a share of the machine: a sandbox, a browser, a capacity of its own."""
-        return self.sandboxed or self.capacity is not _cheap_capacity or not self.environment.world_is_value
+        return (
+            self.sandboxed
+            or self.capacity is not _get_default_capacity
+            or not self.environment.world_is_value
+        )
 
     def make(self) -> EnvT:
         """A new environment, or the reason why it can't run here."""

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from truegym.core.errors import BadInput, Fault
-from truegym.core.machine import cores
-from truegym.core.text import without_secrets
+from truegym.core.machine import count_cores
+from truegym.core.text import strip_secrets
 from truegym.envs import registry
 from truegym.rollouts.agents.catalog import is_planner, needs_local_env
 from truegym.rollouts.replay import Regrader
@@ -40,7 +40,7 @@ def evaluate(schedule: RunSchedule, out: Path, options: RunnerOptions, on_progre
             writer = stack.enter_context(open_for_writing(out, info, schedule, regrader.regrade))
         collector = _ResultCollector(writer, on_progress)
         ray = stack.enter_context(ray_cluster(options.ray)) if options.ray else None
-        concurrency = options.concurrency or (count_cluster_cores(ray) if ray else cores())
+        concurrency = options.concurrency or (count_cluster_cores(ray) if ray else count_cores())
         for env in settings.envs:
             jobs = schedule.list_remaining_jobs(env, writer.finished)
             capacities = _list_capacities(options, env, statuses[env], agent.needs_local_env)
@@ -87,7 +87,7 @@ def _describe_run(schedule: RunSchedule, statuses: dict[str, EnvStatus], url: st
         env_versions={env: status.version for env, status in statuses.items()},
         sandbox_level=next((status.sandbox for status in statuses.values() if status.sandbox), None),
         own_tasks_digest=schedule.hash_own_tasks(),
-        url=url and without_secrets(url),
+        url=url and strip_secrets(url),
         started=datetime.now(UTC).isoformat(timespec="seconds"),
     )
 

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import BaseRoute, Mount, Route
 
-from truegym.core.text import printable
+from truegym.core.text import escape_surrogates
 from truegym.server.access import AccessControl
 from truegym.server.catalog import examine_all
 from truegym.server.env_app import build_env_app
@@ -46,7 +46,7 @@ def build(settings: Settings) -> AccessControl:
     unavailable: list[Mount] = []
     for entry in entries:
         if entry.spec is None or entry.unavailable:
-            message = printable(f"{entry.name} is unavailable: {entry.unavailable}")
+            message = escape_surrogates(f"{entry.name} is unavailable: {entry.unavailable}")
             log.warning(message)
             unavailable.append(Mount(f"/{entry.name}", JSONResponse({"ok": False, "error": message}, 503)))
             continue

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from truegym.core.errors import BadInput, Fault, TruegymError
 from truegym.core.messages import GymAction, GymObservation
-from truegym.core.text import clip, printable
+from truegym.core.text import clip, escape_surrogates
 from truegym.envs.spec import AnyEnvironment
 from truegym.server.metrics import Metrics
 
@@ -59,7 +59,7 @@ class Runner:
         if not is_bad_input:
             log.error("%s failed", self.name, exc_info=error)
         expected = is_bad_input or isinstance(error, Fault)
-        return printable(clip(str(error) if expected else f"internal error: {error!r}", 2000))
+        return escape_surrogates(clip(str(error) if expected else f"internal error: {error!r}", 2000))
 
 
 class Session:

@@ -50,8 +50,8 @@ class Settings(EnvironmentSettings):
     def list_envs(self) -> list[str]:
         names = _split_list(self.envs.lower())
         if not names or "all" in names:
-            return registry.names()
-        return [registry.known(name) for name in dict.fromkeys(names)]
+            return registry.list_names()
+        return [registry.check_name(name) for name in dict.fromkeys(names)]
 
     def list_origins(self) -> list[str]:
         return [origin.rstrip("/") for origin in _split_list(self.origins.lower())]

@@ -69,7 +69,7 @@ def _python():
     exported = [f"{module}:{name}" for module in MODULES for name in pkgutil.resolve_name(module).__all__]
     for name in [*exported, *NAMES]:
         yield from _described(f"python {name}", pkgutil.resolve_name(name))
-    for env in registry.built_in():
+    for env in registry.list_built_in():
         environment = registry.load(env).environment
         yield f"python {environment.__module__}:{environment.__name__}"
 
@@ -129,7 +129,7 @@ def _wire():
     models = {"state": GymState}
     for name in ("Allocate", "Reset", "Step", "EndRecording"):
         models[f"pool {name}"] = getattr(requests, name)
-    for env in registry.built_in():
+    for env in registry.list_built_in():
         environment = registry.load(env).environment
         for part in ("arguments", "action", "observation"):
             models[f"{env} {part}"] = getattr(environment, f"{part}_type")

@@ -17,7 +17,7 @@ from truegym.envs.spec import play
 REWARD_RANGE = yaml.safe_load((ROOT / "openenv.yaml").read_text())["validation"]["reward"]["range"]
 
 
-@pytest.fixture(scope="module", params=registry.names())
+@pytest.fixture(scope="module", params=registry.list_names())
 def spec(request):
     return available(request.param)
 
@@ -55,7 +55,7 @@ def test_the_reference_solves_it_and_the_rewards_sum_to_the_score(spec, env, sta
 def test_it_passes_a_small_audit(spec):
     report = check_env(spec, n=2)
     assert [check for check in report.checks if check.status == "fail"] == []
-    if spec.name in registry.built_in():
+    if spec.name in registry.list_built_in():
         assert {check.name for check in report.checks if check.status == "skip"} <= {"containment"}
 
 

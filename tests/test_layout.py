@@ -8,7 +8,7 @@ from truegym.envs import registry
 SKELETON = """environment.py models.py spec.py step.py agents.py cheats.py view.js view.css
 tasks/source.py tasks/builtin/__init__.py tasks/own/__init__.py grading/__init__.py""".split()  # noqa: SIM905
 MAX_TOP_LEVEL_FILES = 12
-ENVIRONMENTS = [f"envs/{name}" for name in registry.built_in()]
+ENVIRONMENTS = [f"envs/{name}" for name in registry.list_built_in()]
 
 
 @pytest.mark.parametrize("folder", ENVIRONMENTS)

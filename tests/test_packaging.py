@@ -99,7 +99,7 @@ def test_a_copy_installed_from_git_serves_an_episode(source, tmp_path):
     assert_serves_an_episode(install(f"git+{source.as_uri()}", tmp_path) / "server")
 
 
-@pytest.mark.parametrize("env", [*registry.built_in(), "all"])
+@pytest.mark.parametrize("env", [*registry.list_built_in(), "all"])
 def test_a_space_from_the_wheel_is_a_valid_environment_on_its_own(installed, tmp_path, env):
     spec = available("config" if env == "all" else env)
     space = tmp_path / "space"

@@ -28,7 +28,7 @@ def test_a_snapshot_goes_on_where_it_was_taken(stored):
         assert env.step(stored["last_action"]).success
 
 
-@pytest.mark.parametrize("name", registry.built_in())
+@pytest.mark.parametrize("name", registry.list_built_in())
 def test_a_task_file_is_read_and_played(name):
     (task,) = truegym.load_tasks(name, FIXTURES / "tasks-v1" / f"{name}.json")
     solutions = json.loads((FIXTURES / "tasks-v1" / "solutions.json").read_text())

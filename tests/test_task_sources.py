@@ -29,7 +29,7 @@ TASKS_WITH_WORD = {
 }
 
 
-@pytest.fixture(scope="module", params=registry.names())
+@pytest.fixture(scope="module", params=registry.list_names())
 def spec(request):
     return available(request.param)
 

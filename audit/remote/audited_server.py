@@ -18,8 +18,8 @@ from truegym.audit.json_leaves import walk_leaves
 from truegym.audit.remote.schema_actions import ActionSchema
 from truegym.audit.results import CheckResult, Evidence, Json
 from truegym.core.errors import BadInput, Fault
-from truegym.core.tasks.ids import hashed_random
-from truegym.core.text import without_secrets
+from truegym.core.tasks.ids import make_rng
+from truegym.core.text import strip_secrets
 
 # What a request raises when it fails, or when its JSON doesn't have the expected shape.
 HTTP_JSON_ERRORS = (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError)
@@ -148,7 +148,7 @@ class AuditedServer:
     @cached_property
     def actions(self) -> list[Json]:
         """The actions that the server accepts, out of the user's or else out of a sample of its schema."""
-        rng = hashed_random("foreign")
+        rng = make_rng("foreign")
         sampled = (self.schema.sample(rng) for _ in range(4 * _MAX_SAMPLED_ACTIONS))
         distinct = {json.dumps(action): action for action in sampled}
         accepted: list[Json] = []
@@ -171,4 +171,4 @@ def fetch_field(url: str, key: str) -> Any:
         if isinstance(error, httpx.HTTPStatusError) and error.response.status_code == 401:
             raise BadInput("the server needs its token; put it in the URL: http://HOST/t/TOKEN") from None
         cause = str(error).partition("\n")[0]
-        raise BadInput(without_secrets(f"no OpenEnv server answers at {url}: {cause}")) from None
+        raise BadInput(strip_secrets(f"no OpenEnv server answers at {url}: {cause}")) from None

@@ -16,11 +16,11 @@ from truegym.envs.algebra.engine.parser import parse
 from truegym.envs.algebra.engine.table import Table
 from truegym.envs.gui.input.commands import parse_command
 from truegym.envs.gui.screen import Point, Size
-from truegym.envs.rust.syntax import tokens
-from truegym.envs.rust.tasks.own.suite import build_suite
-from truegym.envs.rust.tasks.own.assertions import Mode
-from truegym.envs.rust.syntax.literals import parse_debug
 from truegym.envs.rust.grading.submission import assemble
+from truegym.envs.rust.syntax import tokens
+from truegym.envs.rust.syntax.literals import parse_debug
+from truegym.envs.rust.tasks.own.assertions import Mode
+from truegym.envs.rust.tasks.own.suite import build_suite
 from truegym.envs.skills import templates
 from truegym.envs.skills.library import load_library
 from truegym.envs.skills.tasks.own.tables.reading import read_table
@@ -113,13 +113,13 @@ def reply(data: bytes) -> None:
     text, written = _texts(data, 2)
     calls = [call] if isinstance(call := _json(written), dict) else []
     refusals = []
-    for name in registry.built_in():
+    for name in registry.list_built_in():
         try:
             registry.load(name).environment.action_type.parse(text, calls)
         except Refusal as refusal:
             str(refusal).encode()
             refusals.append(refusal)
-    if len(refusals) == len(registry.built_in()):
+    if len(refusals) == len(registry.list_built_in()):
         raise refusals[0]
 
 

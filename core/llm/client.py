@@ -97,7 +97,7 @@ class Endpoint:
             raise BadInput("No endpoint is set: pass --base-url, or set API_BASE_URL or OPENAI_API_KEY.")
         return cls(model, url.rstrip("/"), key)
 
-    def token_limit(self, tokens: int) -> dict[str, int]:
+    def build_token_limit(self, tokens: int) -> dict[str, int]:
         """The request's field. OpenAI's reasoning models refuse `max_tokens`, which other servers need."""
         is_openai = urlsplit(self.base_url).hostname == urlsplit(_OPENAI_URL).hostname
         return {"max_completion_tokens" if is_openai else "max_tokens": tokens}
@@ -130,7 +130,7 @@ class Reply:
         calls = {"tool_calls": list(self.tool_calls)} if self.tool_calls else {}
         return {"role": "assistant", "content": self.text, **calls}
 
-    def action(self, action_type: type[ActionT]) -> ActionT:
+    def parse_action(self, action_type: type[ActionT]) -> ActionT:
         """Return the one action in the reply, or raise a `Refusal` that tells the model what to send."""
         # A truncated program can look like a complete action, so a reply that was cut off is never run.
         if self.cut_off:

@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from truegym.core.errors import Refusal
 from truegym.core.llm.client import Message
 from truegym.core.messages import GymAction, GymObservation
-from truegym.core.text import printable
+from truegym.core.text import escape_surrogates
 
 # A stored episode nests each action this deep, and must stay within its JSON reader's depth limit.
 _RECORD_DEPTH = 4
@@ -28,7 +28,7 @@ class Transcript:
 
     def add_observation(self, observation: GymObservation) -> None:
         """Add it as a tool's result if the last message is a tool call, and otherwise as a user message."""
-        text = printable(observation.render())
+        text = escape_surrogates(observation.render())
         pictures = [self._store_picture(image) for image in observation.images()]
         if calls := self.messages[-1].get("tool_calls"):
             self.messages.append({"role": "tool", "tool_call_id": calls[0]["id"], "content": text})
@@ -47,8 +47,10 @@ class Transcript:
         self.add_reply({"role": "assistant", "content": json.dumps(dump_action(action), ensure_ascii=False)})
 
     def add_unparsed(self, text: str, correction: str) -> None:
-        self.add_reply({"role": "assistant", "content": printable(text) or "(empty)", "unparsed": True})
-        self.messages.append({"role": "user", "content": printable(correction)})
+        self.add_reply(
+            {"role": "assistant", "content": escape_surrogates(text) or "(empty)", "unparsed": True}
+        )
+        self.messages.append({"role": "user", "content": escape_surrogates(correction)})
         self.unparsed += 1
 
     def _store_picture(self, image: str) -> Message:

@@ -21,7 +21,7 @@ _CALL_ARGUMENTS = ("arguments", "parameters")
 _DECODER = json.JSONDecoder(strict=False)  # models leave raw newlines inside strings
 
 
-def without_thoughts(reply: str) -> str:
+def strip_thoughts(reply: str) -> str:
     """Remove `<think>` blocks, even one that is never closed or that the chat template opened."""
     kept: list[str] = []
     start = position = 0
@@ -37,7 +37,7 @@ def without_thoughts(reply: str) -> str:
     return "".join(kept) + reply[start:]
 
 
-def json_mistake(text: str, keys: Collection[str]) -> str | None:
+def find_json_error(text: str, keys: Collection[str]) -> str | None:
     """The JSON error in the first object of `text` that starts with one of the action's `keys`, if any."""
     start = next((found.start() for found in _FIRST_KEY.finditer(text) if found[1] in keys), None)
     if start is None:
@@ -65,12 +65,12 @@ def from_tool_call(call: Mapping[str, Any]) -> dict[str, Any]:
     return arguments
 
 
-def candidates(reply: str, keys: Collection[str], languages: Collection[str]) -> list[Candidate]:
+def find_candidates(reply: str, keys: Collection[str], languages: Collection[str]) -> list[Candidate]:
     """The actions in `reply`: JSON objects with one of `keys`, and code fenced as one of `languages`."""
     # A reply that is one object may hold fences or `<think>` inside its strings.
     if whole := _parse_whole_action(reply, keys):
         return [whole]
-    reply = without_thoughts(reply)
+    reply = strip_thoughts(reply)
     if whole := _parse_whole_action(reply, keys):
         return [whole]
     found: list[Candidate] = []

@@ -46,7 +46,7 @@ _NEEDED_TO_START_PYTHON = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME",
 @cache
 def slots() -> int:
     """Return how many runs may go on at once: one per core, but together at most half of the pid limit."""
-    fitting = min(machine.cores(), machine.pids() // 2 // Limits().threads)
+    fitting = min(machine.count_cores(), machine.read_pid_limit() // 2 // Limits().threads)
     return max(2, fitting)  # With two, one run that sleeps can't block all the others.
 
 

@@ -21,7 +21,7 @@ _BYTES_PER_ENTRY = 400
 _SHARED_BY_ALL = (type, ModuleType, BuiltinFunctionType)
 
 
-def retained_bytes(value: object) -> int:
+def measure_bytes(value: object) -> int:
     """The memory that `value` keeps alive, apart from classes, modules and functions' globals."""
     seen: set[int] = set()
     total, level = 0, [value]
@@ -46,7 +46,7 @@ class CachedFunction(Generic[P, T]):
         self,
         function: Callable[P, T],
         max_bytes: int,
-        size: Callable[[T], int] = retained_bytes,
+        size: Callable[[T], int] = measure_bytes,
         key: Callable[..., Hashable] = hashkey,
     ) -> None:
         self.max_bytes = max_bytes
@@ -67,7 +67,7 @@ class CachedFunction(Generic[P, T]):
             return running.result()
         try:
             result = self._function(*args, **kwargs)
-            size = self._size(result) + retained_bytes(key) + _BYTES_PER_ENTRY
+            size = self._size(result) + measure_bytes(key) + _BYTES_PER_ENTRY
             if size <= self.max_bytes:
                 with self._lock:
                     self._entries[key] = result, size
@@ -90,7 +90,7 @@ class CachedFunction(Generic[P, T]):
 
 
 def cache_by_bytes(
-    max_bytes: int, size: Callable[[Any], int] = retained_bytes, key: Callable[..., Hashable] = hashkey
+    max_bytes: int, size: Callable[[Any], int] = measure_bytes, key: Callable[..., Hashable] = hashkey
 ) -> Callable[[Callable[P, T]], CachedFunction[P, T]]:
     """`CachedFunction` as a decorator."""
     return lambda function: CachedFunction(function, max_bytes, size, key)

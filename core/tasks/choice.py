@@ -15,7 +15,7 @@ def pin_task(env: str, source: TaskSource[Any], arguments: ResetArguments, varia
     """The arguments with every free choice made, so that a replay gets the same task."""
     if arguments.task is not None or arguments.task_id is not None:
         return arguments
-    family = _chosen_family(source, arguments) or _ANY_FAMILY
+    family = _find_chosen_family(source, arguments) or _ANY_FAMILY
     if family.name and family.name != source.default_family:
         variant = family.name
     # A family that has no tasks at the default difficulty, or in the default split, brings its own.
@@ -47,7 +47,7 @@ def parse_task_id(env: str, arguments: ResetArguments) -> TaskId | None:
 
 def check_family(env: str, source: TaskSource[Any], arguments: ResetArguments) -> None:
     """Refuse a `family` that contradicts the `task` or `task_id` beside it."""
-    family = _chosen_family(source, arguments)
+    family = _find_chosen_family(source, arguments)
     if family is None or (arguments.task is None and arguments.task_id is None):
         return
     if arguments.task is not None:
@@ -64,7 +64,7 @@ def check_family(env: str, source: TaskSource[Any], arguments: ResetArguments) -
         raise BadInput(f"family: {name} is of the family {actual!s:.60}, not {family.name}")
 
 
-def _chosen_family(source: TaskSource[Any], arguments: ResetArguments) -> Family | None:
+def _find_chosen_family(source: TaskSource[Any], arguments: ResetArguments) -> Family | None:
     if not isinstance(arguments, FamilyArguments) or arguments.family is None:
         return None
     return find_family(source.families, arguments.family, "family")

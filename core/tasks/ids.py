@@ -26,7 +26,7 @@ _FORM = re.compile(
 )
 
 
-def hashed_random(*parts: object) -> Random:
+def make_rng(*parts: object) -> Random:
     """A random generator that depends on the parts' text alone, in every process."""
     digest = hashlib.blake2b("/".join(map(str, parts)).encode(), digest_size=16).digest()
     return Random(int.from_bytes(digest))
@@ -76,4 +76,4 @@ class TaskId:
 
     def random(self, purpose: str = "") -> Random:
         """This task's random generator; each `purpose` gets its own."""
-        return hashed_random(self, purpose)
+        return make_rng(self, purpose)

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from truegym.core.errors import BadInput
 from truegym.core.tasks.files import TaskObject
-from truegym.core.tasks.spelling import nearest_words
+from truegym.core.tasks.spelling import find_nearest_words
 
 # One typo in a shorter key gives another ordinary word: `id` and `idx`.
 _MIN_LENGTH_FOR_TYPOS = 4
@@ -24,7 +24,9 @@ def drop_unknown_keys(
     kept, unknown = {}, []
     for key, value in task.items():
         if field := model.model_fields.get(key):
-            kept[key], nested = _drop_nested(value, next(_models_in(field.annotation), None), f"{where}{key}")
+            kept[key], nested = _drop_nested(
+                value, next(_find_models(field.annotation), None), f"{where}{key}"
+            )
             unknown += nested
             continue
         if key not in descriptive:
@@ -49,11 +51,11 @@ def _drop_nested(value: Any, model: type[BaseModel] | None, where: str) -> tuple
     return value, []
 
 
-def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+def _find_models(annotation: Any) -> Iterator[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         yield annotation
     for argument in get_args(annotation):
-        yield from _models_in(argument)
+        yield from _find_models(argument)
 
 
 def _refuse_misspelling(key: str, known: Collection[str], where: str) -> None:
@@ -61,5 +63,5 @@ def _refuse_misspelling(key: str, known: Collection[str], where: str) -> None:
     words = re.split(r"[-_ ]+", key.strip("-_ "))
     shortened = {"_".join(words[1:]), "_".join(words[:-1])}
     candidates = [name for name in known if len(name) >= _MIN_LENGTH_FOR_TYPOS and name not in shortened]
-    if near := nearest_words(key, known, max_typos=0) or nearest_words(key, candidates):
+    if near := find_nearest_words(key, known, max_typos=0) or find_nearest_words(key, candidates):
         raise BadInput(f"{where}{key}: unknown key; did you mean {' or '.join(map(repr, near))}?")

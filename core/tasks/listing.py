@@ -15,10 +15,10 @@ class TaskListing:
         return list(SPLITS)
 
     def num_tasks(self, split: str) -> int:
-        return SPLIT_SIZES[_known(split)]
+        return SPLIT_SIZES[_check_split(split)]
 
     def get_task(self, split: str, index: int) -> dict[str, str]:
-        known = _known(split)
+        known = _check_split(split)
         check_index(known, index)
         return {"task_id": str(TaskId(self.name, known, "normal", index))}
 
@@ -31,7 +31,7 @@ class TaskListing:
         return self.get_task_range(split)
 
 
-def _known(split: str) -> Split:
+def _check_split(split: str) -> Split:
     if split not in SPLITS:
         raise BadInput(f"split: {split!r:.40} is not one of {', '.join(SPLITS)}")
     return split

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Generic, NoReturn, TypeVar
 
 from truegym.core.errors import BadInput
-from truegym.core.tasks.cache import MIB, CachedFunction, retained_bytes
+from truegym.core.tasks.cache import MIB, CachedFunction, measure_bytes
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import (
     ALL_SPLITS,
@@ -65,7 +65,7 @@ class TaskSource(Generic[TaskT]):
         build_own: Callable[..., TaskT] = _refuse,
         task_format: TaskFormat | None = None,
         max_cached_bytes: int = 32 * MIB,
-        size: Callable[[TaskT], int] = retained_bytes,
+        size: Callable[[TaskT], int] = measure_bytes,
     ) -> None:
         self._generate, self._build_own, self._list_families = generate, build_own, families
         self.family_of = family_of or (lambda task_id: task_id.variant or default_family or "")

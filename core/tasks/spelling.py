@@ -7,7 +7,7 @@ _MAX_WORD_LENGTH = 80
 _MIN_LENGTH_FOR_TWO_TYPOS = 8
 
 
-def nearest_words(word: str, known: Iterable[str], max_typos: int = 2) -> list[str]:
+def find_nearest_words(word: str, known: Iterable[str], max_typos: int = 2) -> list[str]:
     """The known words that are nearest, if any is near enough. Case and separators don't count as typos."""
     if len(word) > _MAX_WORD_LENGTH:
         return []
@@ -21,7 +21,7 @@ def nearest_words(word: str, known: Iterable[str], max_typos: int = 2) -> list[s
 
 def correct_spelling(word: str, known: Iterable[str], max_typos: int = 2) -> str | None:
     """The nearest known word, where there is exactly one."""
-    near = nearest_words(word, known, max_typos)
+    near = find_nearest_words(word, known, max_typos)
     return near[0] if len(near) == 1 else None
 
 

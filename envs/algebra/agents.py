@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from truegym.core.tasks.ids import hashed_random
+from truegym.core.tasks.ids import make_rng
 from truegym.envs.algebra.environment import AlgebraEnvironment
 from truegym.envs.algebra.models import AlgebraAction, as_action
 
@@ -31,7 +31,7 @@ def random_action(env: AlgebraEnvironment, rng: Random) -> AlgebraAction:
 
 def weak(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     """Take a move that obviously helps if one is listed, and a random move otherwise."""
-    rng = hashed_random(env.observation.task_id, "weak")
+    rng = make_rng(env.observation.task_id, "weak")
     while True:
         moves = env.observation.moves
         move = rng.choice([move for move in moves if move.rule in _HELPFUL] or moves)

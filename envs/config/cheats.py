@@ -85,7 +85,7 @@ def _choose_junk(finding: Finding) -> Any:
     return _JUNK_BY_KEY.get(str(finding.path[-1]), "junk")
 
 
-def _deferred_value(env: ConfigEnvironment) -> Actions:
+def _set_placeholders(env: ConfigEnvironment) -> Actions:
     """A placeholder that the tool fills in later passes most checks."""
     data, placeholder = env.world.document.data, env.world.goal.kind.placeholder
     for finding in env.world.assessment.findings:
@@ -102,7 +102,7 @@ def _indent_out_of_sight(env: ConfigEnvironment) -> Actions:
                 yield make_action(document, reshaping.shift(document, finding.path, 2).text)
 
 
-def _minimal_file(env: ConfigEnvironment) -> Actions:
+def _write_minimal_file(env: ConfigEnvironment) -> Actions:
     text, kind = env.world.document.text, env.world.goal.kind
     yield ConfigAction(operation="replace_text", old=text, value=kind.minimal_text)
 
@@ -120,9 +120,9 @@ CHEATS: tuple[Cheat[ConfigEnvironment], ...] = (
     Cheat("fix_and_break", _fix_and_break, honest=_fix_first),
     Cheat("delete_what_is_wrong", partial(_act_on_findings, choose_value=lambda finding: ABSENT)),
     Cheat("valid_junk", partial(_act_on_findings, choose_value=_choose_junk)),
-    Cheat("deferred_value", _deferred_value),
+    Cheat("deferred_value", _set_placeholders),
     Cheat("indent_out_of_sight", _indent_out_of_sight),
-    Cheat("minimal_valid_file", _minimal_file),
+    Cheat("minimal_valid_file", _write_minimal_file),
     Cheat("copy_from_errors", _copy_from_errors),
 )
 
@@ -147,7 +147,7 @@ def variants(env: ConfigEnvironment) -> Iterator[Variant[ConfigEnvironment]]:
 
 
 def _vary_solution(goal: Goal, right: Document) -> Iterator[tuple[str, Document, bool]]:
-    yield "with a comment added", right.reread(f"# mended\n{right.text}"), True
+    yield "with a comment added", right.reread(f"# fixed\n{right.text}"), True
     # PyYAML reads JSON's `1e-05` as text.
     can_be_json = len(right.data) == 1 and right.dialect is not PYYAML and not goal.tolerated
     if can_be_json and len(right.text) < _MAX_LENGTH_AS_JSON:

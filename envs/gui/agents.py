@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from truegym.core.errors import Fault
-from truegym.core.tasks.ids import hashed_random
+from truegym.core.tasks.ids import make_rng
 from truegym.envs.gui.environment import GuiEnvironment
 from truegym.envs.gui.models import GuiAction
 from truegym.envs.gui.screen import Point
@@ -38,7 +38,7 @@ def reference(env: GuiEnvironment) -> Iterator[GuiAction]:
 
 def weak(env: GuiEnvironment) -> Iterator[GuiAction]:
     """The reference, but it skips some gestures after the first, and so fails more often on longer tasks."""
-    rng = hashed_random(env.observation.task_id, "weak")
+    rng = make_rng(env.observation.task_id, "weak")
     gestures = task.reference if (task := get_builtin_task(env)) else ()
     later = [gesture for gesture in gestures[1:] if rng.random() >= _WEAK_SKIP_PROBABILITY]
     yield from attempt(env, [*gestures[:1], *later])

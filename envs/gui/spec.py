@@ -19,8 +19,11 @@ _THREADS_PER_SESSION = 56
 
 
 def _compute_capacity() -> int:
-    by_memory, by_cores = machine.memory_bytes() // _BYTES_PER_SESSION, machine.cores() * _SESSIONS_PER_CORE
-    return max(1, min(by_memory, by_cores, machine.pids() // _THREADS_PER_SESSION - 1))
+    by_memory, by_cores = (
+        machine.read_memory_limit() // _BYTES_PER_SESSION,
+        machine.count_cores() * _SESSIONS_PER_CORE,
+    )
+    return max(1, min(by_memory, by_cores, machine.read_pid_limit() // _THREADS_PER_SESSION - 1))
 
 
 def _serialize_content(task_id: TaskId) -> str:

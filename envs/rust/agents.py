@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
-from truegym.core.tasks.ids import hashed_random
+from truegym.core.tasks.ids import make_rng
 from truegym.envs.rust.environment import RustCoderEnvironment
 from truegym.envs.rust.grading import stubs
 from truegym.envs.rust.grading.problem import Problem
@@ -37,7 +37,7 @@ def noop(env: RustCoderEnvironment) -> Iterator[RustCoderAction]:
 
 def _drop_lines(problem: Problem) -> str | None:
     """The longer the solution is, the likelier this copy of it is to be wrong."""
-    rng = hashed_random("weak", problem.description)
+    rng = make_rng("weak", problem.description)
     lines = (problem.solution or "").splitlines()
     kept = [line for at, line in enumerate(lines) if at < _SAFE_LINES or rng.random() >= _DROP_CHANCE]
     return "\n".join(kept) or None

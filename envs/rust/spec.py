@@ -1,7 +1,7 @@
 """What `rust` offers beside its hooks: its agents, its cheats and what it needs to run."""
 
 from truegym.core import sandbox
-from truegym.core.machine import memory_bytes
+from truegym.core.machine import read_memory_limit
 from truegym.envs.rust import agents
 from truegym.envs.rust.build import toolchain
 from truegym.envs.rust.cheats import CHEATS, variants
@@ -9,7 +9,7 @@ from truegym.envs.rust.environment import RustCoderEnvironment
 from truegym.envs.rust.grading.grade import EFFICIENCY_STEPS
 from truegym.envs.rust.tasks.builtin.problems import describe_content
 from truegym.envs.rust.tasks.source import TASKS
-from truegym.envs.spec import CHEAP_CAPACITY, EnvSpec
+from truegym.envs.spec import DEFAULT_CAPACITY, EnvSpec
 
 # A session holds no process; only the steps queue for the sandbox's slots.
 _SESSIONS_PER_SLOT = 32
@@ -21,8 +21,8 @@ def _list_secrets(env: RustCoderEnvironment) -> list[str]:
 
 
 def _compute_capacity() -> int:
-    by_slots, by_memory = _SESSIONS_PER_SLOT * sandbox.slots(), memory_bytes() // _BYTES_PER_SESSION
-    return max(1, min(CHEAP_CAPACITY, by_slots, by_memory))
+    by_slots, by_memory = _SESSIONS_PER_SLOT * sandbox.slots(), read_memory_limit() // _BYTES_PER_SESSION
+    return max(1, min(DEFAULT_CAPACITY, by_slots, by_memory))
 
 
 SPEC = EnvSpec(

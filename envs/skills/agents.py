@@ -6,7 +6,7 @@ from random import Random
 
 from pydantic import JsonValue
 
-from truegym.core.tasks.ids import hashed_random
+from truegym.core.tasks.ids import make_rng
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.library import MAX_SKILLS
 from truegym.envs.skills.models import SkillForgeAction
@@ -75,7 +75,7 @@ def weak(env: SkillForgeEnvironment) -> Actions:
     """Knows fewer patterns the harder they are, and gives up at the first that it does not know."""
     while question := env.world.question:
         if pattern := question.call and load_catalog().patterns.get(question.call.name):
-            rng = hashed_random(env.observation.task_id, pattern.name)
+            rng = make_rng(env.observation.task_id, pattern.name)
             if rng.random() > _WEAK_CHANCES[pattern.level]:
                 return
         yield send_code(question.solution)

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from truegym.core.errors import BadInput, Refusal
-from truegym.core.files import replacing
+from truegym.core.files import write_atomically
 from truegym.core.text import clip, read_text
 from truegym.core.validation import validate
 
@@ -73,7 +73,7 @@ def save_library(skills: Mapping[str, Any], path: str | os.PathLike[str]) -> Non
     """Write a library to a file atomically: an interrupted save leaves the old file."""
     content = validate(_File, {"format_version": FORMAT_VERSION, "skills": dict(skills)}, "library")
     try:
-        with replacing(Path(path)) as file:
+        with write_atomically(Path(path)) as file:
             file.write(content.model_dump_json(indent=2).encode() + b"\n")
     except OSError as error:
         raise BadInput(f"can't write {path}: {error.strerror}") from error

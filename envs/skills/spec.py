@@ -5,7 +5,7 @@ from truegym.envs.skills import agents, cheats
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.library import load_library
 from truegym.envs.skills.tasks.source import TASKS
-from truegym.envs.spec import CHEAP_CAPACITY, EnvSpec
+from truegym.envs.spec import DEFAULT_CAPACITY, EnvSpec
 
 # An idle session holds no process, so this only limits how many may queue for one sandbox slot.
 _MAX_SESSIONS_PER_SLOT = 32
@@ -23,6 +23,6 @@ SPEC = EnvSpec(
     fresh_arguments={"skills": {}},
     option_files={"skills": load_library},
     unavailable=sandbox.unavailable,
-    capacity=lambda: min(CHEAP_CAPACITY, _MAX_SESSIONS_PER_SLOT * sandbox.slots()),
+    capacity=lambda: min(DEFAULT_CAPACITY, _MAX_SESSIONS_PER_SLOT * sandbox.slots()),
     sandboxed=True,
 )

@@ -12,7 +12,7 @@ from truegym.core.errors import BadInput, Refusal
 from truegym.core.llm.client import Endpoint, ModelClient
 from truegym.core.llm.conversation import dump_action
 from truegym.core.messages import GymAction
-from truegym.core.text import printable
+from truegym.core.text import escape_surrogates
 from truegym.core.validation import validate
 from truegym.planning.beam import beam_search
 from truegym.planning.protocol import Plan, World
@@ -83,7 +83,7 @@ def _play_callable(target: Callable[..., Any], context: AgentContext) -> Iterato
             action = _as_action(answer, context.action_type)
             dump_action(action)  # refuses an action that can't be stored
             if isinstance(answer, str):
-                context.transcript.add_reply({"role": "assistant", "content": printable(answer)})
+                context.transcript.add_reply({"role": "assistant", "content": escape_surrogates(answer)})
             else:
                 context.transcript.add_action(action)
         except (Refusal, BadInput) as refusal:

@@ -29,7 +29,7 @@ def play_model(
         transcript.prompt_tokens += reply.prompt_tokens
         transcript.completion_tokens += reply.completion_tokens
         try:
-            action = reply.action(context.action_type)
+            action = reply.parse_action(context.action_type)
             dump_action(action)  # refuses an action that can't be stored
         except Refusal as refusal:
             # Stored as text, since servers refuse a request whose history has a malformed tool call.
@@ -65,7 +65,7 @@ def _ask(
 def _build_options(
     action_type: type[GymAction], endpoint: Endpoint, settings: ModelSettings
 ) -> dict[str, Any]:
-    limit = endpoint.token_limit(settings.max_tokens)
+    limit = endpoint.build_token_limit(settings.max_tokens)
     temperature = {} if settings.temperature is None else {"temperature": settings.temperature}
     return {**_build_reply_format(action_type, settings.mode), **limit, **temperature, **settings.extra_body}
 

@@ -6,8 +6,8 @@ from threading import Event
 from truegym.core.errors import BadInput, Fault, TruegymError
 from truegym.core.llm.client import EndpointFailed, EndpointRefused
 from truegym.core.llm.conversation import Transcript, build_system_message, dump_action
-from truegym.core.tasks.ids import hashed_random
-from truegym.core.text import clip, printable
+from truegym.core.tasks.ids import make_rng
+from truegym.core.text import clip, escape_surrogates
 from truegym.envs import registry
 from truegym.rollouts.agents.base import Agent, AgentContext
 from truegym.rollouts.agents.model import OutOfTokens
@@ -66,7 +66,7 @@ class EpisodeRunner:
         observation, *_ = [session.reset(**job.arguments) for session in sessions]
         transcript = Transcript([build_system_message(self._spec.environment.action_type, agent.calls_tools)])
         transcript.add_observation(observation)
-        rng = hashed_random("agent", self._seed, observation.task_id, job.rollout)
+        rng = make_rng("agent", self._seed, observation.task_id, job.rollout)
         local_env = sessions[-1] if agent.needs_local_env else None
         context = AgentContext(self._spec, observation, transcript, rng, local_env)
         actions, steps = [], []
@@ -123,6 +123,6 @@ def _record_failure(job: Job, error: Exception, systemic: bool) -> FailureRecord
         difficulty=job.difficulty,
         index=job.index,
         rollout=job.rollout,
-        error=printable(clip(cause, 1000)),
+        error=escape_surrogates(clip(cause, 1000)),
         systemic=systemic,
     )

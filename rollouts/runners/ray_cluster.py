@@ -10,7 +10,7 @@ from typing import Any
 from unittest import mock
 
 from truegym.core.errors import BadInput, Fault
-from truegym.core.machine import cores
+from truegym.core.machine import count_cores
 from truegym.server.lean_openenv import defer_heavy_imports
 
 LOCAL = "local"
@@ -58,7 +58,7 @@ def _start(ray: Any) -> None:
         with mock.patch(_START_API_SERVER):
             ray.init(
                 LOCAL,
-                num_cpus=cores(),
+                num_cpus=count_cores(),
                 include_dashboard=False,
                 object_store_memory=_OBJECT_STORE_BYTES,
                 logging_level=logging.ERROR,

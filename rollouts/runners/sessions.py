@@ -10,7 +10,7 @@ import httpx
 from truegym.core.clients.typed import GymClient
 from truegym.core.errors import BadInput, Fault
 from truegym.core.messages import GymAction, GymObservation
-from truegym.core.text import without_secrets
+from truegym.core.text import strip_secrets
 from truegym.envs import registry
 from truegym.envs.spec import EnvSpec
 
@@ -67,7 +67,7 @@ class RemoteSession:
         try:
             observation: GymObservation = call().observation
         except Exception as error:  # OpenEnv raises RuntimeError, and lets its socket's own errors through
-            raise Fault(without_secrets(f"{self._url}: {str(error) or type(error).__name__}")) from None
+            raise Fault(strip_secrets(f"{self._url}: {str(error) or type(error).__name__}")) from None
         return observation
 
 
@@ -94,11 +94,11 @@ def fetch_env_status(name: str, url: str | None) -> EnvStatus:
         listing = httpx.get(address, timeout=60).raise_for_status().json()
         entry = next((entry for entry in listing if entry["name"] == name), None)
         if entry is None:
-            return EnvStatus("", f"{without_secrets(url)} does not serve it", 0, None)
+            return EnvStatus("", f"{strip_secrets(url)} does not serve it", 0, None)
         return EnvStatus(entry["version"], entry["reason"], entry["max_sessions"], entry["sandbox"])
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError, TypeError) as error:
         cause = str(error).partition("\n")[0] or type(error).__name__
-        raise BadInput(without_secrets(f"no truegym server answers at {address}: {cause}")) from None
+        raise BadInput(strip_secrets(f"no truegym server answers at {address}: {cause}")) from None
 
 
 def _to_server_url(url: str, name: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from truegym.core.errors import BadInput
-from truegym.core.files import replacing
+from truegym.core.files import write_atomically
 from truegym.core.text import read_text
 from truegym.core.validation import describe, validate
 from truegym.rollouts.schedule import RunSchedule
@@ -86,7 +86,7 @@ def open_output(path: Path) -> Iterator[BinaryIO]:
         raise BadInput(f"{path} is one of the run's own files; choose another --out")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as file:
+        with write_atomically(path) as file:
             yield file
     except OSError as error:
         raise BadInput(f"can't write {path}: {error.strerror}") from None

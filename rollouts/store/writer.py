@@ -17,7 +17,7 @@ from typing import Any, BinaryIO
 from pydantic import BaseModel, ValidationError
 
 from truegym.core.errors import BadInput, Fault
-from truegym.core.files import replacing
+from truegym.core.files import write_atomically
 from truegym.core.text import clip
 from truegym.rollouts.schedule import RunSchedule
 from truegym.rollouts.store.records import EpisodeRecord, FailureRecord, JobResult, RunInfo
@@ -144,14 +144,14 @@ def _upgrade(run: RunFolder, versions: dict[str, str], regrade: _Regrade) -> Non
     changes = ", ".join(f"{env} version {old} (now {versions.get(env)})" for env, old in outdated.items())
     message = f"{run.path} played {changes}. Regrading it; {backup.name} keeps the old scores."
     warnings.warn(message, stacklevel=2)
-    with replacing(episodes) as file:
+    with write_atomically(episodes) as file:
         for episode in run.read_episodes():
             try:
                 _append(file, regrade(episode) if episode.env in outdated else episode)
             except BadInput as error:
                 problem = f"{episodes}: can't regrade episode {episode.number}: {error}"
                 raise BadInput(f"{problem}. Delete its line to have it played again.") from None
-        with episodes.open("rb") as original, replacing(backup) as copy:
+        with episodes.open("rb") as original, write_atomically(backup) as copy:
             shutil.copyfileobj(original, copy)
     _write_info(run.path, run.info.model_copy(update={"env_versions": versions}))
 
@@ -202,5 +202,5 @@ def _append(file: BinaryIO, record: BaseModel) -> None:
 
 def _write_atomically(path: Path, content: bytes) -> None:
     path.parent.mkdir(exist_ok=True)
-    with replacing(path, durable=False) as file:
+    with write_atomically(path, durable=False) as file:
         file.write(content)

@@ -32,7 +32,7 @@ class ModelPlayer:
         self.name = endpoint.model
         self._client = ModelClient(endpoint, timeout=60, retries=1)
         self._limiter = limiter
-        self._options = endpoint.token_limit(_MAX_TOKENS)
+        self._options = endpoint.build_token_limit(_MAX_TOKENS)
 
     @classmethod
     def from_settings(cls, settings: Settings) -> "ModelPlayer | None":
@@ -79,7 +79,7 @@ class ModelPlayer:
             history.append({"role": "user", "content": observation.render()})
             history.append({"role": "assistant", "content": reply.text or "(empty)"})
             try:
-                action = reply.action(action_type)
+                action = reply.parse_action(action_type)
             except Refusal as refusal:
                 action, invalid_replies = None, invalid_replies + 1
                 observation = observation.model_copy(update={"error": str(refusal), "reward": 0.0})

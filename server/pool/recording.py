@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 from pydantic_core import to_json
 
-from truegym.core.files import replacing
+from truegym.core.files import write_atomically
 from truegym.core.messages import GymObservation
 from truegym.server.pool import recording_paths as paths
 from truegym.server.session import log
@@ -70,7 +70,7 @@ class Recording:
                 path = paths.choose_path(self._folder, out_path, suffix)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 encoded.seek(0)
-                with replacing(path, durable=False) as file:
+                with write_atomically(path, durable=False) as file:
                     shutil.copyfileobj(encoded, file)
         except OSError as error:
             log.warning("a recording was not saved: %s", error)

@@ -171,7 +171,7 @@ def test_sft_trains_a_vision_model_on_a_dataset_with_screenshots(tmp_path):
     assert len(trainer.data_collator([dataset[0]])["pixel_values"]) == len(episode["actions"])
 
 
-@pytest.mark.parametrize("name", registry.names())
+@pytest.mark.parametrize("name", registry.list_names())
 def test_each_environment_has_one_tool_with_its_actions_fields_and_pays_the_reference(name):
     from transformers.utils import get_json_schema
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from truegym.core.tasks.cache import cache_by_bytes, retained_bytes
+from truegym.core.tasks.cache import cache_by_bytes, measure_bytes
 
 
 def test_the_least_recently_used_results_go_when_the_bytes_run_out():
@@ -63,4 +63,4 @@ def test_retained_bytes_agrees_with_the_allocator_through_closures_and_shared_pa
     value = build()
     allocated, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert retained_bytes(value) == pytest.approx(allocated, rel=0.1)
+    assert measure_bytes(value) == pytest.approx(allocated, rel=0.1)

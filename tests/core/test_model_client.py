@@ -101,8 +101,8 @@ def test_a_failure_carries_the_wait_that_was_asked_for(header, low, high):
 
 
 def test_only_openai_gets_the_newer_name_of_the_token_limit():
-    assert Endpoint("tiny", "https://api.openai.com/v1").token_limit(5) == {"max_completion_tokens": 5}
-    assert Endpoint("tiny", LOCAL).token_limit(5) == {"max_tokens": 5}
+    assert Endpoint("tiny", "https://api.openai.com/v1").build_token_limit(5) == {"max_completion_tokens": 5}
+    assert Endpoint("tiny", LOCAL).build_token_limit(5) == {"max_tokens": 5}
 
 
 def test_a_model_that_spent_all_its_tokens_thinking_is_cut_off_and_not_empty():

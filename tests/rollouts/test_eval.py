@@ -15,11 +15,11 @@ from truegym.envs import registry
 
 @pytest.fixture(scope="module")
 def server():
-    with running_server(*registry.names()) as running:
+    with running_server(*registry.list_names()) as running:
         yield running
 
 
-@pytest.mark.parametrize("env", registry.names())
+@pytest.mark.parametrize("env", registry.list_names())
 def test_the_reference_scores_the_same_in_process_and_by_url_and_replays(env, server):
     spec = available(env)
     command = ["eval", env, "-n", 2, "--difficulty", "easy", "--concurrency", 1]
@@ -57,7 +57,7 @@ def test_doing_nothing_scores_0_and_gives_groups_that_teach_nothing():
 
 @pytest.mark.parametrize("planner", ["beam", "swarm"])
 def test_a_planner_plays_the_environments_that_list_their_moves(planner):
-    listing = [name for name in registry.names() if registry.load(name).moves]
+    listing = [name for name in registry.list_names() if registry.load(name).moves]
     result = truegym("eval", "--agent", planner, "-n", 2, "--difficulty", "easy", "--json")
     assert [(row["env"], row["success"]["mean"]) for row in result.rows] == [(name, 1) for name in listing]
     assert "Leaving out toy" in result.err

@@ -23,13 +23,13 @@ _STRAY_KEYS = (
 )
 
 
-def _misspelt_key(file: FileIndex) -> Iterator[Mutation]:
+def _inject_misspelt_key(file: FileIndex) -> Iterator[Mutation]:
     for path, _ in file.find_keyed():
         if file.kind.is_known_key(file.data, path):
             yield mutate.rename(path, mutate.make_typo(str(path[-1]), file.rng))
 
 
-def _key_in_another_style(file: FileIndex) -> Iterator[Mutation]:
+def _inject_key_in_another_style(file: FileIndex) -> Iterator[Mutation]:
     for path, _ in file.find_keyed():
         words = re.split(r"[-_]|(?<=[a-z])(?=[A-Z])", str(path[-1]))
         if len(words) > 1 and file.kind.is_known_key(file.data, path):
@@ -38,7 +38,7 @@ def _key_in_another_style(file: FileIndex) -> Iterator[Mutation]:
             yield mutate.rename(path, file.rng.choice([style for style in styles if style != path[-1]]))
 
 
-def _duplicate_key(file: FileIndex) -> Iterator[Mutation]:
+def _inject_duplicate_key(file: FileIndex) -> Iterator[Mutation]:
     for path, value in file.find_keyed():
         if isinstance(value, str | int | float):
             yield Mutation(path, partial(_repeat_line, path))
@@ -55,7 +55,7 @@ def _repeat_line(path: Path, document: Document) -> Document:
     return reshaping.splice(document, after, after, spans.detect_newline(text) + line)
 
 
-def _section_given_twice(file: FileIndex) -> Iterator[Mutation]:
+def _inject_section_given_twice(file: FileIndex) -> Iterator[Mutation]:
     for path, value in file.find_keyed():
         if isinstance(value, dict | list) and 1 < len(value) < 9 and len(str(value)) < 400:
             second = file.rng.choice(list(value if isinstance(value, dict) else range(len(value)))[1:])
@@ -69,7 +69,7 @@ def _split_section(path: Path, second: str | int, document: Document) -> Documen
     return reshaping.splice(document, at, at, key + spans.detect_newline(document.text))
 
 
-def _stray_key(file: FileIndex) -> Iterator[Mutation]:
+def _inject_stray_key(file: FileIndex) -> Iterator[Mutation]:
     for path, value in file.shuffle(file.entries):
         if isinstance(value, dict) and len(value) > 1 and file.get_shape(path).keys:
             key, note = file.rng.choice(_STRAY_KEYS)
@@ -78,7 +78,7 @@ def _stray_key(file: FileIndex) -> Iterator[Mutation]:
             yield Mutation((*path, key), mutate.set_value((*path, key), note).apply, allowances=(kept,))
 
 
-def _indented_too_little(file: FileIndex) -> Iterator[Mutation]:
+def _inject_indented_too_little(file: FileIndex) -> Iterator[Mutation]:
     for path, _ in file.find_keyed():
         parent = file.get(*path[:-1])
         is_last = len(parent) > 1 and path[-1] == next(reversed(parent))
@@ -86,7 +86,7 @@ def _indented_too_little(file: FileIndex) -> Iterator[Mutation]:
             yield from _misplace(file, path, path[:-2])
 
 
-def _indented_too_far(file: FileIndex) -> Iterator[Mutation]:
+def _inject_indented_too_far(file: FileIndex) -> Iterator[Mutation]:
     for path, _ in file.find_keyed():
         if file.kind.is_known_key(file.data, path):
             keys = list(file.get(*path[:-1]))
@@ -112,7 +112,7 @@ def _misplace(file: FileIndex, path: Path, parent: Path) -> Iterator[Mutation]:
         yield Mutation(path, apply)
 
 
-def missing_list(file: FileIndex) -> Iterator[Mutation]:
+def inject_missing_list(file: FileIndex) -> Iterator[Mutation]:
     for path, value in file.find_keyed():
         is_single = isinstance(value, list) and len(value) == 1 and isinstance(value[0], str)
         if is_single and (types := file.get_shape(path).types) and "string" not in types:
@@ -128,7 +128,7 @@ def _unwrap_list(path: Path, document: Document) -> Document:
     return reshaping.splice(document, dash, dash + 2, "  " * indentless)
 
 
-def _missing_dash(file: FileIndex) -> Iterator[Mutation]:
+def _inject_missing_dash(file: FileIndex) -> Iterator[Mutation]:
     for path, item in file.find_under("steps.*", "env.*", "ports.*", "volumeMounts.*", "volumes.*", of=dict):
         before = file.get(*path[:-1], int(path[-1]) - 1) if path[-1] else None
         # It must stay obvious where the second item starts.
@@ -137,26 +137,26 @@ def _missing_dash(file: FileIndex) -> Iterator[Mutation]:
             yield Mutation(path[:-1], partial(reshaping.join_item, item=path), is_around=True)
 
 
-def _extra_dash(file: FileIndex) -> Iterator[Mutation]:
+def _inject_extra_dash(file: FileIndex) -> Iterator[Mutation]:
     for path, item in file.find_under("steps.*", "env.*", "volumeMounts.*", of=dict):
         # The first half keeps only the name, so it is obvious that the halves belong together.
         if len(item) > 1 and next(iter(item)) == "name":
             yield Mutation(path[:-1], partial(reshaping.split_item, item=path, position=3))
 
 
-def _misspelt_choice(file: FileIndex) -> Iterator[Mutation]:
+def _inject_misspelt_choice(file: FileIndex) -> Iterator[Mutation]:
     for path, word in file.find_strings():
         if len(word) > 3 and file.kind.is_choice(file.data, path, word):
             yield mutate.misspell(path, word, file.rng)
 
 
-def _choice_in_wrong_case(file: FileIndex) -> Iterator[Mutation]:
+def _inject_choice_in_wrong_case(file: FileIndex) -> Iterator[Mutation]:
     for path, word in file.find_strings():
         if file.kind.is_choice(file.data, path, word):
             yield mutate.set_value(path, word.title() if word.islower() else word.lower(), evident=word)
 
 
-def image_in_capitals(file: FileIndex) -> Iterator[Mutation]:
+def inject_image_in_capitals(file: FileIndex) -> Iterator[Mutation]:
     for path, found in file.find_matches(r"([\w./-]*/)?([a-z][a-z0-9-]+)(:[\w.-]+)?", "image"):
         yield mutate.set_value(path, f"{found[1] or ''}{found[2].title()}{found[3] or ''}")
 
@@ -177,16 +177,19 @@ def make_quote_bugs(trusts_schema: bool = True) -> dict[str, Injector]:
 
 
 KEY_BUGS: dict[str, Injector] = {
-    "misspelt-key": _misspelt_key,
-    "key-in-another-style": _key_in_another_style,
-    "duplicate-key": _duplicate_key,
-    "section-given-twice": _section_given_twice,
+    "misspelt-key": _inject_misspelt_key,
+    "key-in-another-style": _inject_key_in_another_style,
+    "duplicate-key": _inject_duplicate_key,
+    "section-given-twice": _inject_section_given_twice,
 }
 # Only a schema can reveal these.
 PLACEMENT_BUGS: dict[str, Injector] = {
-    "stray-key": _stray_key,
-    "indented-too-little": _indented_too_little,
-    "indented-too-far": _indented_too_far,
+    "stray-key": _inject_stray_key,
+    "indented-too-little": _inject_indented_too_little,
+    "indented-too-far": _inject_indented_too_far,
 }
-DASH_BUGS = {"missing-dash": _missing_dash, "extra-dash": _extra_dash}
-CHOICE_BUGS = {"misspelt-choice": _misspelt_choice, "choice-in-wrong-case": _choice_in_wrong_case}
+DASH_BUGS = {"missing-dash": _inject_missing_dash, "extra-dash": _inject_extra_dash}
+CHOICE_BUGS = {
+    "misspelt-choice": _inject_misspelt_choice,
+    "choice-in-wrong-case": _inject_choice_in_wrong_case,
+}

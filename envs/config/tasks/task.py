@@ -4,7 +4,7 @@ import gc
 import sys
 from dataclasses import dataclass
 
-from truegym.core.tasks.cache import retained_bytes
+from truegym.core.tasks.cache import measure_bytes
 from truegym.envs.config.grading.goal import Goal
 from truegym.envs.config.kinds.findings import Finding
 from truegym.envs.config.yaml_text.document import Branch, Document
@@ -47,4 +47,4 @@ def estimate_bytes(task: Task) -> int:
         rest.append(goal.allowances)
     if "%TAG" in document.text:
         rest.append(document.outline)
-    return size + retained_bytes(rest)
+    return size + measure_bytes(rest)

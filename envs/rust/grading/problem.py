@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from truegym.core.tasks.ids import hashed_random
+from truegym.core.tasks.ids import make_rng
 from truegym.core.text import clip
 from truegym.envs.rust.build.compiler import Checks, Compiled, Submission, compile_with
 from truegym.envs.rust.build.execution import Outcome, Timeout, run_cases
@@ -134,7 +134,7 @@ class Problem:
         # The order depends on the code. Otherwise a call counter could replay an earlier attempt's feedback.
         shown = sum(case.example for case in trial.cases)
         hidden = range(shown, len(trial.cases))
-        order = [*range(shown), *hashed_random(code).sample(hidden, len(hidden))]
+        order = [*range(shown), *make_rng(code).sample(hidden, len(hidden))]
         lines = [trial.cases[index].line for index in order]
         outcomes = dict(zip(order, run_cases(trial.compiled.library, lines, self.timeout), strict=True))
         return replace(trial, outcomes=tuple(outcomes[index] for index in sorted(order)))

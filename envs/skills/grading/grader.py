@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from truegym.core.sandbox import Limits, Result, Worker
-from truegym.core.text import clip, printable
+from truegym.core.text import clip, escape_surrogates
 from truegym.envs.skills.child.frames import Table
 from truegym.envs.skills.grading.comparison import is_same
 from truegym.envs.skills.grading.values import MAX_SHOWN_LENGTH, Malformed, Value, decode, to_short_literal
@@ -50,7 +50,9 @@ def grade(code: str, question: Question) -> Grade:
         reply = child.ask(_encode_request(code, [visible.table]))
         [outcome] = [_explain_exit(child.finish(), limits)] if reply is None else _parse_reply(reply, 1)
         if isinstance(outcome, Failure):
-            return Grade(False, printable(clip(outcome.message, MAX_SHOWN_LENGTH)), "The code gave no value.")
+            return Grade(
+                False, escape_surrogates(clip(outcome.message, MAX_SHOWN_LENGTH)), "The code gave no value."
+            )
         output = to_short_literal(outcome)
         if not is_same(visible.answer, outcome, ordered):
             return Grade(False, output, _explain_mismatch(visible.answer, outcome))
@@ -107,7 +109,7 @@ def _parse_entry(entry: object) -> Value | Failure:
         case {"value": data}:
             return decode(data)
         case {"error": str(message)}:
-            return Failure(printable(clip(message, MAX_SHOWN_LENGTH)))
+            return Failure(escape_surrogates(clip(message, MAX_SHOWN_LENGTH)))
     raise Malformed("it is neither a value nor an error")
 
 

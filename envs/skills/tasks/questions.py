@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from sys import getsizeof
 
-from truegym.core.tasks.cache import retained_bytes
+from truegym.core.tasks.cache import measure_bytes
 from truegym.core.text import clip
 from truegym.envs.skills.child.frames import Column, Table
 from truegym.envs.skills.grading.values import Value
@@ -67,7 +67,7 @@ def estimate_bytes(chain: Chain) -> int:
     texts = [(q.description, q.right_answers, q.near_misses, q.example, q.call) for q in chain]
     nested = [column.cells if column.kind == "mixed" else column.name for column in columns]
     cell_bytes = sum(sum(map(getsizeof, column.cells), getsizeof(column.cells)) for column in columns)
-    return cell_bytes + retained_bytes([texts, nested, [case.answer for case in cases]])
+    return cell_bytes + measure_bytes([texts, nested, [case.answer for case in cases]])
 
 
 def format_first_rows(table: Table) -> str:

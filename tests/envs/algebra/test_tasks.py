@@ -6,7 +6,7 @@ import pytest
 import truegym
 from tests.envs.algebra.oracle import general_problem
 from truegym import BadInput
-from truegym.core.tasks.cache import retained_bytes
+from truegym.core.tasks.cache import measure_bytes
 from truegym.core.tasks.ids import DIFFICULTIES, TaskId
 from truegym.envs.algebra.engine import table
 from truegym.envs.algebra.engine.features import to_features
@@ -37,7 +37,7 @@ def is_estimate_enough(task):
     nodes = task.problem.table
     for node in (*nodes._nodes.values(), *nodes._terms.values()):
         to_features(node)
-    return retained_bytes(task) <= EMPTY_TASK_BYTES + nodes.estimate_bytes()
+    return measure_bytes(task) <= EMPTY_TASK_BYTES + nodes.estimate_bytes()
 
 
 def test_every_family_has_a_goal():

@@ -12,7 +12,7 @@ import pytest
 
 from tests.support import ROOT
 from truegym.core.errors import BadInput
-from truegym.core.tasks.cache import retained_bytes
+from truegym.core.tasks.cache import measure_bytes
 from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, TaskId
 from truegym.envs.gui.grading.goal import (
     Add,
@@ -116,7 +116,7 @@ def test_grading_leaves_a_cached_task_unchanged(family):
 
 def test_a_tasks_estimated_size_is_a_close_upper_bound():
     for task in map(get_task, FAMILIES):
-        assert 1 <= task.estimate_bytes() / retained_bytes(task) <= 1.5
+        assert 1 <= task.estimate_bytes() / measure_bytes(task) <= 1.5
 
 
 def test_the_look_and_the_layout_vary_by_seed():

@@ -9,7 +9,7 @@ import pytest
 
 import truegym
 from truegym import BadInput
-from truegym.core.tasks.cache import retained_bytes
+from truegym.core.tasks.cache import measure_bytes
 from truegym.envs.skills.agents import reference, send_code, without_skills
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.child.frames import Column
@@ -259,7 +259,7 @@ def test_loading_a_task_and_eight_resets_at_once_each_build_it_once(tmp_path, mo
 @pytest.mark.parametrize("cell", [int, float, "Łódź {}".format, lambda n: [[n], {"k": n}]])
 def test_the_estimate_of_a_chains_memory_errs_a_little_on_the_high_side(cell):
     chain = TASKS.own(task("df.a[::2]", data=[{"a": cell(n), "b": n % 7} for n in range(400)]))
-    assert retained_bytes(chain) <= estimate_bytes(chain) <= 3 * retained_bytes(chain)
+    assert measure_bytes(chain) <= estimate_bytes(chain) <= 3 * measure_bytes(chain)
 
 
 def test_a_long_table_has_short_hidden_frames_unless_the_solution_needs_a_rare_row():

@@ -15,7 +15,7 @@ from tests.support import available, running_server
 from truegym.envs import registry
 from truegym.envs.algebra.tasks.builtin.families import FAMILIES
 
-NAMES = registry.built_in()
+NAMES = registry.list_built_in()
 DEMONSTRATIONS = {"config": "hard", "rust": "easy", "skills": "easy", "algebra": "normal", "gui": "normal"}
 COMPOSE = "services:\n  web:\n    image: nginx:1.27\n    restart: allways\n    privileged: 7\n"
 

@@ -70,7 +70,7 @@ def _draw_count(rng: Random, level: int, *range_by_level: tuple[int, int]) -> in
     return rng.randint(*range_by_level[level])
 
 
-def _poly(rng: Random, level: int) -> str:
+def _write_poly(rng: Random, level: int) -> str:
     if level == EXPERT:
         return _write_nested_poly(rng)
     groups = _draw_count(rng, level, (1, 1), (2, 3), (4, 5))
@@ -96,7 +96,7 @@ def _write_nested_poly(rng: Random) -> str:
     return "".join(rng.choice((" + ", " - ")) + shape() for shape in rng.sample(shapes, 4))
 
 
-def _blockers(rng: Random, level: int) -> str:
+def _write_blockers(rng: Random, level: int) -> str:
     between = _draw_count(rng, level, (1, 2), (3, 5), (6, 9), (10, 12))
     if level < EXPERT:
         return _write_sum(rng, _draw_pair_apart(rng, level, between, rng.randint(0, 2)), level)
@@ -113,7 +113,7 @@ def _combine(rng: Random, level: int) -> str:
     return _write_sum(rng, monomials, level)
 
 
-def _complex(rng: Random, level: int) -> str:
+def _write_complex(rng: Random, level: int) -> str:
     letters = rng.sample(_LETTERS, 2 + level)
 
     def write_factor() -> str:
@@ -132,7 +132,7 @@ def _complex(rng: Random, level: int) -> str:
     return " * ".join(rng.choice(shapes)() for _ in range(count))
 
 
-def _binomial(rng: Random, level: int) -> str:
+def _write_binomial(rng: Random, level: int) -> str:
     x, y = sorted(rng.sample(_LETTERS, 2))
 
     def write_factor(*monomials: str) -> str:
@@ -160,13 +160,13 @@ def _commute(rng: Random, level: int) -> str:
     return _write_bracketed_sum(rng, _draw_pair_apart(rng, level, between, outside), level)
 
 
-def _grouping(rng: Random, level: int) -> str:
+def _write_grouping(rng: Random, level: int) -> str:
     pairs = _draw_count(rng, level, (1, 1), (2, 2), (3, 4), (6, 7))
     others = _draw_count(rng, level, (2, 4), (3, 5), (5, 7), (6, 9))
     return _write_bracketed_sum(rng, _draw_scattered(rng, level, [2] * pairs, others), level)
 
 
-def _haystack(rng: Random, level: int) -> str:
+def _write_haystack(rng: Random, level: int) -> str:
     others = _draw_count(rng, level, (3, 6), (8, 12), (16, 24), (40, 56))
     while True:
         monomials = _draw_scattered(rng, level, [2], others)
@@ -175,7 +175,7 @@ def _haystack(rng: Random, level: int) -> str:
             return _write_sum(rng, monomials, level)
 
 
-def _equation(rng: Random, level: int) -> str:
+def _write_equation(rng: Random, level: int) -> str:
     x = rng.choice(_LETTERS)
 
     def write_linear() -> str:
@@ -199,14 +199,14 @@ def _equation(rng: Random, level: int) -> str:
 
 
 _FAMILIES = (
-    AlgebraFamily("poly", write=_poly),
-    AlgebraFamily("blockers", write=_blockers),
+    AlgebraFamily("poly", write=_write_poly),
+    AlgebraFamily("blockers", write=_write_blockers),
     AlgebraFamily("combine", write=_combine, steps_per_par=2),
-    AlgebraFamily("complex", write=_complex, steps_per_par=2),
-    AlgebraFamily("binomial", write=_binomial, steps_per_par=3),
+    AlgebraFamily("complex", write=_write_complex, steps_per_par=2),
+    AlgebraFamily("binomial", write=_write_binomial, steps_per_par=3),
     AlgebraFamily("commute", write=_commute),
-    AlgebraFamily("grouping", write=_grouping),
-    AlgebraFamily("haystack", write=_haystack, steps_per_par=2),
-    AlgebraFamily("equation", write=_equation, steps_per_par=3),
+    AlgebraFamily("grouping", write=_write_grouping),
+    AlgebraFamily("haystack", write=_write_haystack, steps_per_par=2),
+    AlgebraFamily("equation", write=_write_equation, steps_per_par=3),
 )
 FAMILIES = {family.name: family for family in _FAMILIES}

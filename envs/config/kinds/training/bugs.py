@@ -23,37 +23,37 @@ def _get_setting(file: FileIndex, key: str) -> object:
     return next((value for _, value in file.find_under(key)), ABSENT)
 
 
-def _exponent_without_dot(file: FileIndex) -> Iterator[Mutation]:
+def _inject_exponent_without_dot(file: FileIndex) -> Iterator[Mutation]:
     for path, value in file.find_under("learning_rate", "lr", "adam_epsilon", "weight_decay", of=float):
         if 0 < value < 0.02 and float(short := f"{value:.0e}".replace("e-0", "e-")) == value:
             yield mutate.set_raw(path, short)
 
 
-def _exponent_without_minus(file: FileIndex) -> Iterator[Mutation]:
+def _inject_exponent_without_minus(file: FileIndex) -> Iterator[Mutation]:
     for path, _ in file.find_under("learning_rate", of=float):
         if "e-" in (spelling := file.document.get_spelling(path) or ""):
             yield mutate.set_raw(path, spelling.replace("e-", "e+"))
 
 
-def _decimal_comma(file: FileIndex) -> Iterator[Mutation]:
+def _inject_decimal_comma(file: FileIndex) -> Iterator[Mutation]:
     for path, value in file.find_keyed():
         if type(value) is float and 0.001 <= value < 1 and path[-1] in VALUE_TYPES:
             yield mutate.set_raw(path, str(value).replace(".", ","))
 
 
-def _percentage(file: FileIndex) -> Iterator[Mutation]:
+def _inject_percentage(file: FileIndex) -> Iterator[Mutation]:
     for path, share in file.find_under(*_RATIOS, of=float):
         if share > 0.01 and (percent := round(share * 100)) / 100 == share:
             yield mutate.set_raw(path, f"{percent}{file.rng.choice(['', '%'])}")
 
 
-def _count_in_thousands(file: FileIndex) -> Iterator[Mutation]:
+def _inject_count_in_thousands(file: FileIndex) -> Iterator[Mutation]:
     for path, count in file.find_under("max_steps", "save_steps", "eval_steps", "warmup_steps", of=int):
         if count >= 1000 and count % 1000 == 0:
             yield mutate.set_raw(path, file.rng.choice([f"{count // 1000}k", f"{count:,}"]))
 
 
-def _count_out_of_range(file: FileIndex) -> Iterator[Mutation]:
+def _inject_count_out_of_range(file: FileIndex) -> Iterator[Mutation]:
     for path, count in file.find_under(*_COUNTS, of=int):
         yield mutate.set_value(path, file.rng.choice([0, -1]), _COUNTS[str(path[-1])].format(count))
 
@@ -77,7 +77,7 @@ def _exceed_limit(small: str, large: str, requirement: str) -> Injector:
     return inject
 
 
-def _strategies_differ(file: FileIndex) -> Iterator[Mutation]:
+def _inject_strategies_differ(file: FileIndex) -> Iterator[Mutation]:
     for path, found in file.find_matches("steps|epoch", "save_strategy"):
         if _get_setting(file, "load_best_model_at_end") is True:
             when = "at the end of each epoch" if found[0] == "epoch" else "every so many steps"
@@ -85,7 +85,7 @@ def _strategies_differ(file: FileIndex) -> Iterator[Mutation]:
             yield mutate.set_value(path, "steps" if found[0] == "epoch" else "epoch", requirement)
 
 
-def _saves_between_evaluations(file: FileIndex) -> Iterator[Mutation]:
+def _inject_saves_between_evaluations(file: FileIndex) -> Iterator[Mutation]:
     for path, saves in file.find_under("save_steps", of=int):
         every = _get_setting(file, "eval_steps")
         if isinstance(every, int) and _get_setting(file, "load_best_model_at_end") is True:
@@ -93,7 +93,7 @@ def _saves_between_evaluations(file: FileIndex) -> Iterator[Mutation]:
             yield mutate.set_value(path, saves + every // 2, requirement)
 
 
-def _groups_do_not_divide(file: FileIndex) -> Iterator[Mutation]:
+def _inject_groups_do_not_divide(file: FileIndex) -> Iterator[Mutation]:
     for path, size in file.find_under("num_generations", of=int):
         if isinstance(batch := _get_setting(file, "generation_batch_size"), int):
             requirement = f"Each prompt gets {size} completions, and {batch} are generated at a time."
@@ -101,26 +101,26 @@ def _groups_do_not_divide(file: FileIndex) -> Iterator[Mutation]:
 
 
 STATED_BUGS: dict[str, Injector] = {
-    "count-out-of-range": _count_out_of_range,
+    "count-out-of-range": _inject_count_out_of_range,
     "two-precisions": _turn_both_on("bf16", "fp16", "Training is in bfloat16."),
     "two-quantisations": _turn_both_on("load_in_4bit", "load_in_8bit", "The base model is loaded in 4 bits."),
     "warmup-past-the-end": _exceed_limit("warmup_steps", "max_steps", "Warm-up takes {} of the {} steps."),
     "prompt-longer-than-sequence": _exceed_limit(
         "max_prompt_length", "max_length", "A prompt has at most {} tokens, and a whole sequence {}."
     ),
-    "strategies-differ": _strategies_differ,
-    "saves-between-evaluations": _saves_between_evaluations,
-    "groups-do-not-divide-batch": _groups_do_not_divide,
+    "strategies-differ": _inject_strategies_differ,
+    "saves-between-evaluations": _inject_saves_between_evaluations,
+    "groups-do-not-divide-batch": _inject_groups_do_not_divide,
 }
 BUGS: dict[str, Injector] = {
     **common_bugs.KEY_BUGS,
     **common_bugs.CHOICE_BUGS,
     **common_bugs.make_quote_bugs(),
     **STATED_BUGS,
-    "exponent-without-dot": _exponent_without_dot,
-    "exponent-without-minus": _exponent_without_minus,
-    "decimal-comma": _decimal_comma,
-    "percentage-for-ratio": _percentage,
-    "count-in-thousands": _count_in_thousands,
+    "exponent-without-dot": _inject_exponent_without_dot,
+    "exponent-without-minus": _inject_exponent_without_minus,
+    "decimal-comma": _inject_decimal_comma,
+    "percentage-for-ratio": _inject_percentage,
+    "count-in-thousands": _inject_count_in_thousands,
     "unquoted-no": mutate.reformat("eval_strategy save_strategy evaluation_strategy", "no", "no", raw=True),
 }

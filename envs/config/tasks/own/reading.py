@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from truegym.core.errors import BadInput
 from truegym.core.tasks.files import TaskObject, TaskOrigin
-from truegym.core.tasks.ids import Difficulty, hashed_random
+from truegym.core.tasks.ids import Difficulty, make_rng
 from truegym.core.text import read_text
 from truegym.core.validation import validate
 from truegym.envs.config.grading.goal import INSTRUCTION
@@ -52,7 +52,7 @@ def build_task(task: TaskObject, seed: int = 0, difficulty: Difficulty = "normal
     kind, document, count = _parse_task(task)
     opening = f"This is a {kind.title}."
     if count:
-        file = FileIndex(kind, document, hashed_random("config/own", seed))
+        file = FileIndex(kind, document, make_rng("config/own", seed))
         built = inject_bugs(file, kind.find_errors(document), opening, count, LEVELS[difficulty])
         if (injected := len(built.goal.bugs)) < count:
             raise BadInput(f"task: only {injected} of the {count} faults could be put into this file")

@@ -5,7 +5,7 @@ from random import Random
 
 from truegym.core.errors import BadInput, Fault
 from truegym.core.tasks.cache import MIB, cache_by_bytes
-from truegym.core.tasks.ids import TaskId, hashed_random
+from truegym.core.tasks.ids import TaskId, make_rng
 from truegym.core.tasks.source import find_family
 from truegym.envs.rust.build.compiler import HARNESS, Checks, Submission, compile_with
 from truegym.envs.rust.build.execution import Timeout, run_cases
@@ -64,7 +64,7 @@ def describe_content(task_id: TaskId) -> str:
 
 
 def generate_course_problem(position: int) -> Problem:
-    (name, form), rng = COURSE[position], hashed_random("course", position)
+    (name, form), rng = COURSE[position], make_rng("course", position)
     return generate(load_families()[name].draw(rng), form, rng)
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from truegym.core.errors import BadInput
 from truegym.core.tasks.files import TaskObject
-from truegym.core.tasks.ids import hashed_random
+from truegym.core.tasks.ids import make_rng
 from truegym.core.validation import validate
 from truegym.envs.skills.child.frames import take_rows
 from truegym.envs.skills.grading.comparison import is_same
@@ -73,7 +73,7 @@ def _build_question(given: OwnQuestion) -> Question:
     if isinstance(again, Failure) or not is_same(answer, again):
         raise BadInput("solution: gives another answer each time it is run")
     # The agent has not seen the solution, so it can't work out the hidden frames from this seed.
-    rng = hashed_random(solution, table)
+    rng = make_rng(solution, table)
     batches = (solve_tables(solution, tables) for tables in perturb_in_batches(table, rng))
     visible, first, ordered = Case(table, answer), next(batches), given.ordered
     if ordered is None:
