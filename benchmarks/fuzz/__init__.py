@@ -17,7 +17,7 @@ from benchmarks.harness import Figure
 def fuzz(target: str, seconds: float, folder: Path) -> Figure:
     folder.mkdir(parents=True, exist_ok=True)
     for earlier in folder.glob("finding-*"):
-        # Its input is tried again, so it comes back unless it was mended.
+        # Its input is tried again, so it comes back unless it was fixed.
         earlier.unlink() if earlier.suffix else earlier.replace(folder / "corpus" / earlier.name)
     command = [sys.executable, "-m", "benchmarks.fuzz.worker", target, str(seconds), str(folder)]
     with (folder / "worker.log").open("w") as log:

@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=["truegym"]):
 
 MEMORY_BYTES = 2 * 2**30
 # Of CPU time, so that a busy machine makes no finding. Instrumented code is several times slower.
-SECONDS_AN_INPUT = 5
+SECONDS_PER_INPUT = 5
 
 
 class Hang(BaseException):
@@ -28,7 +28,7 @@ class Hang(BaseException):
 
 
 def _interrupt(*_: object) -> None:
-    raise Hang(f"over {SECONDS_AN_INPUT} s of CPU")
+    raise Hang(f"over {SECONDS_PER_INPUT} s of CPU")
 
 
 def _mutate(data: bytes, most: int, seed: int) -> bytes:
@@ -63,7 +63,7 @@ def main(target: str, seconds: float, folder: Path) -> None:
         nonlocal tried, accepted
         tried += 1
         try:
-            signal.setitimer(signal.ITIMER_PROF, SECONDS_AN_INPUT)
+            signal.setitimer(signal.ITIMER_PROF, SECONDS_PER_INPUT)
             accepted += survives(target, data)
             signal.setitimer(signal.ITIMER_PROF, 0)
         except (Exception, Hang) as error:

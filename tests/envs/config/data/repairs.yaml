@@ -82,7 +82,7 @@ compose:
       broken: "    networks: [front]"
       right: ["    networks: [front]\nnetworks:\n  front:\n    driver: bridge"]
       wrong: [""]
-    a syntax error and another, mended at once:
+    a syntax error and another, fixed at once:
       broken: "   restart: always\n    ports: ['80-80;']\n    mem_limit: 1Gi"
       open: true
       right: ["    restart: always\n    ports: ['80:80']\n    mem_limit: 1g"]
