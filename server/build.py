@@ -18,8 +18,9 @@ from truegym.server.catalog import examine_all
 from truegym.server.env_app import build_env_app
 from truegym.server.host import Host
 from truegym.server.metrics import Metrics
+from truegym.server.playground.model_player import ModelPlayer
 from truegym.server.playground.page import Page
-from truegym.server.playground.routes import build_playground_routes
+from truegym.server.playground.routes import Playground
 from truegym.server.pool.leases import LeasePool
 from truegym.server.pool.relay import Relay
 from truegym.server.session import log
@@ -63,8 +64,9 @@ def build(settings: Settings) -> AccessControl:
     routes: list[BaseRoute] = [Route("/envs", list_envs), Route("/metrics", metrics.serve)]
     page = Page({name: one.host.spec for name, one in served.items()})
     routes += page.build_routes()
-    routes += build_playground_routes([one.host for one in served.values()], settings)
+    model = ModelPlayer.from_settings(settings)
     for name, one in served.items():
+        routes += Playground(one.host, model).build_routes()
         routes += [Route(f"/{name}/{route}", one.app) for route in _TASK_ROUTES]
         routes.append(Mount(f"/{name}", one.app))
     routes += unavailable

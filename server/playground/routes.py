@@ -1,6 +1,6 @@
 """The routes that the page needs beyond OpenEnv's protocol. All of them need the token."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from pydantic_core import from_json
@@ -17,15 +17,9 @@ from truegym.server.playground.episodes import read_reset_arguments
 from truegym.server.playground.model_player import ModelPlayer
 from truegym.server.playground.page import find_view_file
 from truegym.server.session import to_http_status
-from truegym.server.settings import Settings
 
 
-def build_playground_routes(hosts: Iterable[Host], settings: Settings) -> list[BaseRoute]:
-    model = ModelPlayer.from_settings(settings)
-    return [route for host in hosts for route in _EnvRoutes(host, model).build_routes()]
-
-
-class _EnvRoutes:
+class Playground:
     def __init__(self, host: Host, model: ModelPlayer | None) -> None:
         self._host = host
         self._model = model
