@@ -16,7 +16,7 @@ from typing import NoReturn
 from truegym.core.sandbox import kernel, landlock, seccomp
 from truegym.core.sandbox.layers import Layers
 from truegym.core.sandbox.limits import Limits
-from truegym.core.sandbox.seccomp import HANDOVER_FD, OPEN_FILES
+from truegym.core.sandbox.seccomp import HANDOVER_FD, MAX_OPEN_FILES
 
 Handler = Callable[[bytes], bytes]
 FRAME_HEADER_BYTES = 8
@@ -101,7 +101,7 @@ def _set_rlimits(limits: Limits, data_bytes: int, *, program: bool) -> None:
     wanted = {
         resource.RLIMIT_CPU: math.ceil(limits.cpu_seconds) + 1,
         resource.RLIMIT_FSIZE: limits.scratch_bytes + 1,
-        resource.RLIMIT_NOFILE: OPEN_FILES,
+        resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
         resource.RLIMIT_CORE: 0,
     }
     if kernel.LINUX:

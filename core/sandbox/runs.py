@@ -4,7 +4,7 @@ import logging
 import os
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -140,11 +140,9 @@ class Worker:
     def call(self, request: bytes, limits: Limits = _DEFAULT_LIMITS) -> Result:
         return call_in(self._pools[_check_level()], request, limits)
 
-    @contextmanager
-    def fork(self, limits: Limits = _DEFAULT_LIMITS) -> Iterator[Fork]:
+    def fork(self, limits: Limits = _DEFAULT_LIMITS) -> AbstractContextManager[Fork]:
         """Start a child for several requests. It holds a slot, so start no other run inside the block."""
-        with fork_in(self._pools[_check_level()], limits) as child:
-            yield child
+        return fork_in(self._pools[_check_level()], limits)
 
     def close(self) -> None:
         for pool in self._pools.values():

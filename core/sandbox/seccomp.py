@@ -11,10 +11,10 @@ from functools import cache
 
 from truegym.core.sandbox import kernel
 
-OPEN_FILES = 256
+MAX_OPEN_FILES = 256
 # The only descriptor that may send other descriptors. It is above the limit on open files, so once the child
 # has handed over its listener and closed this one, no new file can get its number.
-HANDOVER_FD = OPEN_FILES + 1
+HANDOVER_FD = MAX_OPEN_FILES + 1
 LARGE_ALLOCATION = 16 << 20
 
 MAP_SHARED, MAP_ANONYMOUS, MAP_NORESERVE, PROT_WRITE = 0x1, 0x20, 0x4000, 0x2
