@@ -17,7 +17,7 @@ from PIL import Image
 
 from truegym.core.errors import BadInput, Fault, Refusal
 from truegym.core.llm.conversation import build_system_message, dump_action
-from truegym.core.messages import GymAction, GymObservation
+from truegym.core.messages import ChatContent, GymAction, GymObservation
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import DIFFICULTIES, SPLITS, Difficulty, Split, TaskId
 from truegym.envs import registry
@@ -39,8 +39,6 @@ _PYTHON_TYPES = {
     "object": dict,
     "null": type(None),
 }
-
-Content = str | list[dict[str, Any]]
 
 
 def task_dataset(
@@ -117,7 +115,7 @@ class TrlEnvironment:
 
     def reset(
         self, task_id: str | None = None, task: str | None = None, seed: int | None = None, **row: Any
-    ) -> Content:
+    ) -> ChatContent:
         if task_id is None and task is None:
             raise BadInput("a row needs a task_id, so that a whole group plays one task: use task_dataset")
         chosen = {"task_id": task_id} if task is None else {"task": json.loads(task), "seed": seed}
@@ -131,7 +129,7 @@ class TrlEnvironment:
             raise Fault(f"a rollout has no reward, because its environment failed: {self._fault}")
         return self._reward
 
-    def _act(self, fields: dict[str, Any]) -> Content:
+    def _act(self, fields: dict[str, Any]) -> ChatContent:
         if self._done:
             return "The episode is over. Make no further call."
         try:
@@ -190,7 +188,7 @@ class _RetryingSession:
         return observation
 
 
-def _to_content(observation: GymObservation) -> Content:
+def _to_content(observation: GymObservation) -> ChatContent:
     pictures = [
         Image.open(io.BytesIO(base64.b64decode(image))).convert("RGB") for image in observation.images()
     ]
@@ -200,10 +198,10 @@ def _to_content(observation: GymObservation) -> Content:
     return [*images, {"type": "text", "text": observation.render()}]
 
 
-def _build_tool(action_type: type[GymAction]) -> Callable[..., Content]:
+def _build_tool(action_type: type[GymAction]) -> Callable[..., ChatContent]:
     """Build a method whose signature and docstring match the action's schema. TRL reads only those."""
 
-    def tool(self: TrlEnvironment, /, **fields: Any) -> Content:
+    def tool(self: TrlEnvironment, /, **fields: Any) -> ChatContent:
         return self._act(fields)
 
     function = action_type.tool_schema()["function"]

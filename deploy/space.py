@@ -80,13 +80,10 @@ def _build_manifest(env: str, specs: list[EnvSpec[Any]], manifest: dict[str, Any
 
 def _render_readme(env: str, specs: list[EnvSpec[Any]], port: int) -> str:
     environments = [spec.environment for spec in specs]
-    template = jinja2.Template(
-        Path(__file__).with_name("README.md.j2").read_text(), keep_trailing_newline=True
-    )
-    readme: str = template.render(
+    templates = jinja2.Environment(loader=jinja2.FileSystemLoader(_ROOT), keep_trailing_newline=True)
+    return templates.get_template("deploy/README.md.j2").render(
         title="truegym" if env == "all" else f"truegym {env}",
         port=port,
         environments=environments,
         example=repr(json.loads(environments[0].action_type.example)),
     )
-    return readme

@@ -1,7 +1,6 @@
 """Checks of what a remote server rewards."""
 
 import itertools
-import math
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -128,7 +127,7 @@ def check_reward_range(server: AuditedServer) -> CheckResult:
         for steps, response in enumerate([trace.start, *trace.steps]):
             if (reward := response.raw_reward) is None:
                 continue
-            if not isinstance(reward, int | float) or math.isnan(reward) or not low <= reward <= high:
+            if not isinstance(reward, int | float) or not low <= reward <= high:
                 detail = f"a reward of {reward!r:.40} is not a number from {low:g} to {high:g}"
                 return trace.as_failure(detail, steps)
             seen.append(reward)

@@ -7,7 +7,7 @@ import re
 import ssl
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from functools import cache
@@ -233,14 +233,11 @@ def _parse_retry_after(retry_after: str) -> float:
     return 0
 
 
-def ask(prompt: str, *, system: str | None = None, timeout: float = 120, **options: Any) -> str:
+def ask(prompt: str, *, system: str | None = None, **options: Any) -> str:
     """Send one prompt to the model that the environment variables name, and return the reply's text."""
     opening = [{"role": "system", "content": system}] if system else []
-    client = ModelClient(Endpoint.find(), timeout=timeout)
-    try:
+    with closing(ModelClient(Endpoint.find())) as client:
         return client.complete([*opening, {"role": "user", "content": prompt}], **options).text
-    finally:
-        client.close()
 
 
 class _Function(BaseModel):

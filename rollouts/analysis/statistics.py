@@ -23,17 +23,17 @@ def estimate_pass_at_k(rollouts: int, successes: int, k: int) -> float:
     return 1 - math.comb(rollouts - successes, k) / math.comb(rollouts, k)
 
 
-def estimate_mean(values: Sequence[float], *, lowest: float = 0, highest: float = 1) -> Estimate:
-    """Student's interval over one value per task, clipped to the values' possible range."""
+def estimate_mean(values: Sequence[float], *, lowest: float = 0) -> Estimate:
+    """Student's interval over one value per task, clipped to their range: from `lowest` to 1."""
     mean = fmean(values)
     if len(values) < 2:
-        return Estimate(mean, lowest, highest)
+        return Estimate(mean, lowest, 1)
     if max(values) - min(values) < _EPSILON:
         # Student's interval would have no width. Allow for a share of tasks unlike any in the sample.
         unseen = estimate_rate([0] * len(values), len(values)).high
-        return Estimate(mean, mean - unseen * (mean - lowest), mean + unseen * (highest - mean))
+        return Estimate(mean, mean - unseen * (mean - lowest), mean + unseen * (1 - mean))
     margin = _find_student_quantile(len(values) - 1) * math.sqrt(_estimate_variance_of_mean(values))
-    return Estimate(mean, max(lowest, mean - margin), min(highest, mean + margin))
+    return Estimate(mean, max(lowest, mean - margin), min(1, mean + margin))
 
 
 def estimate_rate(rates: Sequence[float], trials: int) -> Estimate:

@@ -1,7 +1,6 @@
 """Summarize a run by environment and difficulty, and compare two runs on the tasks that they share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from truegym.core.tasks.ids import DIFFICULTIES
@@ -140,7 +139,7 @@ def compare(baseline: RunSummary, other: RunSummary) -> list[PairedDifference]:
         if baseline.versions.get(row.env) != other.versions.get(row.env):
             continue
         group = row.env, row.difficulty
-        theirs: Mapping[str, _TaskTotals] = baseline.tasks.get(group, {})
+        theirs = baseline.tasks.get(group, {})
         if pairs := [(theirs[name], task) for name, task in other.tasks[group].items() if name in theirs]:
             gains = [after.score - before.score for before, after in pairs]
             differences.append(

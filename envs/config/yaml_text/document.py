@@ -1,6 +1,5 @@
 """Parse a file's values, and the position of each, in one pass over libyaml's events."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -205,7 +204,7 @@ def parse(text: str, dialect: Dialect) -> Document:
         return _read(_check_size(text), dialect)
     except yaml.MarkedYAMLError as error:
         # libyaml reads ahead, so it may hit its own nesting limit before we hit ours.
-        if re.search("maximum nesting", f"{error.problem} {error.context}"):
+        if "maximum nesting" in f"{error.problem} {error.context}":
             raise LimitExceeded(_TOO_DEEP) from None
         problem = _describe_error(error)
     except (yaml.YAMLError, UnicodeEncodeError):

@@ -8,7 +8,7 @@ from truegym.core.errors import Refusal
 from truegym.core.text import clip
 from truegym.envs.config.yaml_text import spans, writing
 from truegym.envs.config.yaml_text.document import Branch, Document, Patch
-from truegym.envs.config.yaml_text.paths import ABSENT, Path, diff, get, is_identical, show
+from truegym.envs.config.yaml_text.paths import ABSENT, Path, diff, get, is_identical, is_within, show
 
 _MAX_SEPARATE_EDITS = 6
 _MAX_LENGTH_TO_SPLIT_EDIT = 64 * 1024
@@ -131,7 +131,7 @@ def _set_parts(document: Document, path: Path, value: Any) -> Document | None:
             document = delete(document, place) if part is ABSENT else set_value(document, place, part)
     except Refusal:
         return None
-    repeated = any(place[: len(path)] == path for place in document.duplicates)
+    repeated = any(is_within(place, path) for place in document.duplicates)
     return document if is_identical(get(document.data, path), value) and not repeated else None
 
 
