@@ -16,11 +16,13 @@ def split_blocks(text: str, max_indent: int | None = None) -> Iterator[Block]:
     """Prose and fenced code in turn, starting and ending with prose, which may be empty.
 
     With `max_indent`, a fence counts only after at most that many spaces, and never after a tab.
+    Without it, a fence with text after it, such as ```text inside a string, doesn't close the block.
     """
     indent = r"[ \t]*+" if max_indent is None else f" {{0,{max_indent}}}"
+    line_end = r"[`~]*+[^\S\n]*+$" if max_indent is None else ""
     # The bound on a fence's length keeps the search linear.
     opening = r"(?P<fence>`{3,9}+|~{3,9}+)[ \t]*+(?P<language>[\w+#-]*+)[^`\n]*+\n"
-    pattern = rf"^{indent}{opening}(?P<code>.*?)(?:^{indent}(?P=fence)|(?P=fence)\s*+\Z|\Z)"
+    pattern = rf"^{indent}{opening}(?P<code>.*?)(?:^{indent}(?P=fence){line_end}|(?P=fence)\s*+\Z|\Z)"
     text, position = text.replace("\r\n", "\n"), 0
     for found in re.finditer(pattern, text, re.MULTILINE | re.DOTALL):
         yield Block(None, text[position : found.start()])
