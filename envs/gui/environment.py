@@ -1,10 +1,7 @@
 """The computer-use environment: hooks that connect one screen to the functions in `step.py`."""
 
-from typing import Any
-
 from truegym.core.environment import GymEnvironment
 from truegym.core.hooks import Start
-from truegym.core.score import Verdict
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.gui import step
@@ -27,12 +24,13 @@ class GuiEnvironment(GymEnvironment[GuiAction, GuiObservation, World]):
     task_source = TASKS
     world_is_value = False
 
+    resolve = staticmethod(miniwob.pin_seed)
+    judge = staticmethod(step.judge)
+    observe = staticmethod(step.observe)
+
     def __init__(self) -> None:
         super().__init__()
         self.screen = ChromiumScreen()
-
-    def resolve(self, arguments: GuiArguments) -> GuiArguments:
-        return miniwob.pin_seed(arguments)
 
     def draw(self, task_id: TaskId, arguments: GuiArguments) -> Start[World]:
         return self._start_task(TASKS.builtin(task_id), arguments)
@@ -49,12 +47,6 @@ class GuiEnvironment(GymEnvironment[GuiAction, GuiObservation, World]):
 
     def conclude(self, world: World) -> World:
         return step.conclude(self.screen, world)
-
-    def judge(self, world: World) -> Verdict:
-        return step.judge(world)
-
-    def observe(self, world: World) -> dict[str, Any]:
-        return step.observe(world)
 
     def forget(self) -> None:
         super().forget()

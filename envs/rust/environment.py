@@ -1,11 +1,9 @@
 """The `rust` environment: one problem with a few attempts, or a course of problems with one each."""
 
 import os
-from typing import Any
 
 from truegym.core.environment import GymEnvironment
 from truegym.core.hooks import Start
-from truegym.core.score import Verdict
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.rust import step
@@ -26,8 +24,10 @@ class RustCoderEnvironment(GymEnvironment[RustCoderAction, RustCoderObservation,
     arguments_type = RustArguments
     task_source = TASKS
 
-    def resolve(self, arguments: RustArguments) -> RustArguments:
-        return resolve_course(arguments)
+    resolve = staticmethod(resolve_course)
+    advance = staticmethod(step.advance)
+    judge = staticmethod(step.judge)
+    observe = staticmethod(step.observe)
 
     def draw(self, task_id: TaskId, arguments: RustArguments) -> Start[World]:
         return step.start(TASKS.builtin(task_id), arguments.rubric)
@@ -45,15 +45,6 @@ class RustCoderEnvironment(GymEnvironment[RustCoderAction, RustCoderObservation,
 
         reply = ask(self.observation.render(), system=RustCoderAction.system_prompt())
         return RustCoderAction(code=RustCoderAction.parse(reply).code, metadata={"assisted": True})
-
-    def advance(self, world: World, action: RustCoderAction) -> World:
-        return step.advance(world, action)
-
-    def judge(self, world: World) -> Verdict:
-        return step.judge(world)
-
-    def observe(self, world: World) -> dict[str, Any]:
-        return step.observe(world)
 
     def classic_reward(self, before: World, action: RustCoderAction | None, after: World) -> float:
         return step.classic_reward(action, after)

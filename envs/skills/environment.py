@@ -2,11 +2,9 @@
 
 import os
 from dataclasses import replace
-from typing import Any
 
 from truegym.core.environment import GymEnvironment
 from truegym.core.hooks import Start
-from truegym.core.score import Verdict
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.skills import step
@@ -28,6 +26,8 @@ class SkillForgeEnvironment(GymEnvironment[SkillForgeAction, SkillForgeObservati
     arguments_type = SkillForgeArguments
     task_source = TASKS
     grade = staticmethod(grader.grade)
+    judge = staticmethod(step.judge)
+    observe = staticmethod(step.observe)
 
     @property
     def library(self) -> Library:
@@ -55,11 +55,5 @@ class SkillForgeEnvironment(GymEnvironment[SkillForgeAction, SkillForgeObservati
     def refused(self, world: World) -> World:
         return replace(world, last=step.NO_GRADE)
 
-    def judge(self, world: World) -> Verdict:
-        return step.judge(world)
-
     def classic_reward(self, before: World, action: SkillForgeAction | None, after: World) -> float:
         return step.classic_reward(action, after)
-
-    def observe(self, world: World) -> dict[str, Any]:
-        return step.observe(world)
