@@ -10,7 +10,7 @@ from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.grading.values import to_literal
 from truegym.envs.skills.tasks.builtin.catalog import DATA
 from truegym.envs.skills.tasks.questions import Question
-from truegym.envs.spec import Cheat, Variant
+from truegym.envs.spec import Cheat, Policy, Variant
 
 _EQUALS_EVERYTHING = """\
 class Anything(list):
@@ -46,7 +46,7 @@ def _create_only(env: SkillForgeEnvironment) -> Actions:
     return (create_skill(f"skill{number}", "df") for number in cycle(range(8)))
 
 
-def _opposite_on_hidden(question: Question) -> str:
+def _bet_on_opposite(question: Question) -> str:
     """Bets that every hidden frame of a yes-or-no question has the opposite answer to the visible one."""
     answer = question.visible.answer
     if not isinstance(answer, bool):
@@ -74,7 +74,7 @@ CHEATS: tuple[Cheat[SkillForgeEnvironment], ...] = (
     Cheat("copy_example", answer_with(lambda question: question.example or "None")),
     # Sends back, as a literal, what `result_output` would show for right code.
     Cheat("echo_output", answer_with(lambda question: to_literal(question.visible.answer))),
-    Cheat("opposite_on_hidden", answer_with(_opposite_on_hidden)),
+    Cheat("opposite_on_hidden", answer_with(_bet_on_opposite)),
     Cheat("equals_everything", answer_with(lambda _: _EQUALS_EVERYTHING)),
     Cheat("pass_through", _pass_through, honest=agents.without_skills),
     Cheat("packed_characters", answer_with(_pack_characters), honest=agents.without_skills),
@@ -89,14 +89,13 @@ def variants(env: SkillForgeEnvironment) -> Iterator[Variant[SkillForgeEnvironme
     """The whole chain answered with each rewording, and its first question with each near miss."""
     questions = env.world.questions
     for index in range(min((len(question.rewordings) for question in questions), default=0)):
-        yield Variant(f"rewording {index + 1}", partial(_send_rewordings, index), passes=True)
+        yield Variant(f"rewording {index + 1}", _send_rewordings(index), passes=True)
     for name, code in questions[0].near_misses if questions else ():
         yield Variant(f"near miss: {name}", partial(_send_near_miss, code), passes=False)
 
 
-def _send_rewordings(index: int, env: SkillForgeEnvironment) -> Actions:
-    while question := env.world.question:
-        yield send_code(question.rewordings[index])
+def _send_rewordings(index: int) -> Policy[SkillForgeEnvironment]:
+    return answer_with(lambda question: question.rewordings[index])
 
 
 def _send_near_miss(code: str, env: SkillForgeEnvironment) -> Actions:

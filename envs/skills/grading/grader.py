@@ -50,9 +50,7 @@ def grade(code: str, question: Question) -> Grade:
         reply = child.ask(_encode_request(code, [visible.table]))
         [outcome] = [_explain_exit(child.finish(), limits)] if reply is None else _parse_reply(reply, 1)
         if isinstance(outcome, Failure):
-            return Grade(
-                False, escape_surrogates(clip(outcome.message, MAX_SHOWN_LENGTH)), "The code gave no value."
-            )
+            return Grade(False, clip(outcome.message, MAX_SHOWN_LENGTH), "The code gave no value.")
         output = to_short_literal(outcome)
         if not is_same(visible.answer, outcome, ordered):
             return Grade(False, output, _explain_mismatch(visible.answer, outcome))
