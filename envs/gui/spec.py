@@ -13,16 +13,14 @@ from truegym.envs.spec import EnvSpec
 # Twice what a session takes at 1080p.
 _BYTES_PER_SESSION = 300 * 2**20
 # A browser is idle while its agent thinks.
-_SESSIONS_PER_CORE = 16
+_MAX_SESSIONS_PER_CORE = 16
 # A container's limit on processes also counts threads. One session's share is left for the server.
 _THREADS_PER_SESSION = 56
 
 
 def _compute_capacity() -> int:
-    by_memory, by_cores = (
-        machine.read_memory_limit() // _BYTES_PER_SESSION,
-        machine.count_cores() * _SESSIONS_PER_CORE,
-    )
+    by_memory = machine.read_memory_limit() // _BYTES_PER_SESSION
+    by_cores = machine.count_cores() * _MAX_SESSIONS_PER_CORE
     return max(1, min(by_memory, by_cores, machine.read_pid_limit() // _THREADS_PER_SESSION - 1))
 
 

@@ -12,7 +12,7 @@ from truegym.envs.rust.tasks.source import TASKS
 from truegym.envs.spec import DEFAULT_CAPACITY, EnvSpec
 
 # A session holds no process; only the steps queue for the sandbox's slots.
-_SESSIONS_PER_SLOT = 32
+_MAX_SESSIONS_PER_SLOT = 32
 _BYTES_PER_SESSION = 16 << 20
 
 
@@ -21,7 +21,7 @@ def _list_secrets(env: RustCoderEnvironment) -> list[str]:
 
 
 def _compute_capacity() -> int:
-    by_slots, by_memory = _SESSIONS_PER_SLOT * sandbox.slots(), read_memory_limit() // _BYTES_PER_SESSION
+    by_slots, by_memory = _MAX_SESSIONS_PER_SLOT * sandbox.slots(), read_memory_limit() // _BYTES_PER_SESSION
     return max(1, min(DEFAULT_CAPACITY, by_slots, by_memory))
 
 

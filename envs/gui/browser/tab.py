@@ -34,7 +34,7 @@ class Tab:
         self._loading: set[str] = set()
         self._requests: set[str] = set()
         self._activity = 0
-        self._time_ms = START_TIME_MS if site.folder else int(time.time() * 1000)
+        time_ms = START_TIME_MS if site.folder else int(time.time() * 1000)
         self._context = devtools.call("Target.createBrowserContext")["browserContextId"]
         context = {"browserContextId": self._context}
         self._target = devtools.call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
@@ -42,7 +42,7 @@ class Tab:
         self.session: str = attached["sessionId"]
         self._register_handlers()
         permission = {"permissions": ["clipboardSanitizedWrite"], **context}
-        script = f"({_PAGE_SCRIPT})({self._time_ms})"
+        script = f"({_PAGE_SCRIPT})({time_ms})"
         calls = [
             # This goes to the browser and not to the page, so that it covers workers too.
             devtools.request("Fetch.enable"),
