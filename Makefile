@@ -13,7 +13,7 @@ test: .venv/installed-dev programs test-programs
 	$(BIN)/python -m pytest $(ARGS)
 
 test-quick: .venv/installed-dev
-	$(BIN)/python -m pytest -m "not (browser or compiler or slow)" $(ARGS)
+	$(BIN)/python -m pytest -m "not (browser or compiler or slow)" -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -52,6 +52,7 @@ def test_the_reference_solves_it_and_the_rewards_sum_to_the_score(spec, env, sta
     assert all(REWARD_RANGE[0] <= observation.reward <= REWARD_RANGE[1] for observation in seen)
 
 
+@pytest.mark.slow
 def test_it_passes_a_small_audit(spec):
     report = check_env(spec, n=2)
     assert [check for check in report.checks if check.status == "fail"] == []

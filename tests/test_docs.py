@@ -26,6 +26,7 @@ def server():
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=name)
+@pytest.mark.slow
 def test_the_examples_on_a_page_run_in_order(page, request, tmp_path):
     code = "\n".join(EXAMPLE.findall(page.read_text()))
     for env in registry.list_names():

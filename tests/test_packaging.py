@@ -18,6 +18,8 @@ from tests.support import ROOT, available, need_program, running_server
 from truegym.envs import registry
 from truegym.envs.spec import play
 
+pytestmark = pytest.mark.slow
+
 OPENENV = Path(sys.executable).with_name("openenv")
 TASK = {"config": "services:\n  api:\n    image: example/api:3\n    enviroment:\n      MODE: live\n"}
 FIX = {"operation": "replace_text", "old": "enviroment", "value": "environment"}

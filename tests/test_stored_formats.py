@@ -18,10 +18,11 @@ def allow_the_stored_page(monkeypatch):
     monkeypatch.setenv("TRUEGYM_GUI_SITES", str(FIXTURES / "tasks-v1"))
 
 
-@pytest.mark.parametrize("stored", SNAPSHOTS, ids=lambda stored: stored["task_id"])
-def test_a_snapshot_goes_on_where_it_was_taken(stored):
-    spec = available(stored["env"])
-    with spec.make() as env:
+@pytest.mark.parametrize(
+    ("name", "stored"), [pytest.param(stored["env"], stored, id=stored["task_id"]) for stored in SNAPSHOTS]
+)
+def test_a_snapshot_goes_on_where_it_was_taken(name, stored):
+    with available(name).make() as env:
         seen = env.reset(snapshot=stored["snapshot"])
         assert (seen.task_id, seen.step_count, seen.done) == (stored["task_id"], stored["step_count"], False)
         assert seen.score == pytest.approx(stored["score"])

@@ -72,6 +72,7 @@ def test_family_chooses_a_family_and_the_id_plays_the_same_task_again(spec, env,
     assert len(tasks) == 2
 
 
+@pytest.mark.slow
 def test_every_family_has_tasks_where_it_says(spec, source):
     for family in source.families.values():
         for split in family.splits:

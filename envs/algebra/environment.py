@@ -20,7 +20,6 @@ class AlgebraEnvironment(GymEnvironment[AlgebraAction, AlgebraObservation, World
     arguments_type = AlgebraArguments
     task_source = TASKS
 
-    # A step takes only microseconds, so these hooks are the functions themselves, with no call in between.
     resolve = staticmethod(expand_shorthands)
     advance = staticmethod(step.advance)
     refused = staticmethod(step.count_refusal)

@@ -1,10 +1,7 @@
 """The `config` environment: repair a broken YAML file."""
 
-from typing import Any
-
 from truegym.core.environment import GymEnvironment
 from truegym.core.hooks import Start
-from truegym.core.score import Verdict
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.config import step
@@ -23,8 +20,12 @@ class ConfigEnvironment(GymEnvironment[ConfigAction, ConfigObservation, World]):
     arguments_type = ConfigArguments
     task_source = TASKS
 
-    def resolve(self, arguments: ConfigArguments) -> ConfigArguments:
-        return arguments.resolve_kind()
+    resolve = staticmethod(ConfigArguments.resolve_kind)
+    advance = staticmethod(step.advance)
+    refused = staticmethod(step.refuse)
+    judge = staticmethod(step.judge)
+    observe = staticmethod(step.observe)
+    is_cheap = staticmethod(step.is_cheap)
 
     def draw(self, task_id: TaskId, arguments: ConfigArguments) -> Start[World]:
         return step.start(TASKS.builtin(task_id))
@@ -35,20 +36,5 @@ class ConfigEnvironment(GymEnvironment[ConfigAction, ConfigObservation, World]):
     def own(self, task: TaskObject, arguments: ConfigArguments) -> Start[World]:
         return step.start(get_own_task(task, arguments))
 
-    def advance(self, world: World, action: ConfigAction) -> World:
-        return step.advance(world, action)
-
-    def refused(self, world: World) -> World:
-        return step.refuse(world)
-
-    def judge(self, world: World) -> Verdict:
-        return step.judge(world)
-
-    def observe(self, world: World) -> dict[str, Any]:
-        return step.observe(world)
-
     def classic_reward(self, before: World, action: ConfigAction | None, after: World) -> float:
         return step.classic_reward(after)
-
-    def is_cheap(self, world: World, action: ConfigAction) -> bool:
-        return step.is_cheap(world, action)

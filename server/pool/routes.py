@@ -20,7 +20,7 @@ def build_pool_routes(pool: LeasePool, relay: Relay) -> list[Route]:
     handle = partial(_handle_post, pool, relay)
     return [
         *(Route(f"/{route}", partial(handle, route), methods=["POST"]) for route in ROUTES),
-        Route("/healthz", _respond(200, {"ok": True}), methods=["GET"]),
+        Route("/healthz", _serve_health),
         Route("/status", partial(_serve_status, pool)),
         Route("/recordings/{name:path}", partial(_serve_recording, pool)),
     ]
@@ -35,6 +35,10 @@ async def _handle_post(pool: LeasePool, relay: Relay, route: str, request: Reque
     if name := reply.get("url"):
         reply = {**reply, "url": _build_recording_url(request, name)}
     return _respond(status, reply)
+
+
+async def _serve_health(request: Request) -> Response:
+    return _respond(200, {"ok": True})
 
 
 async def _serve_status(pool: LeasePool, request: Request) -> Response:

@@ -19,6 +19,8 @@ from truegym.adapters.trl import environment_factory, task_dataset
 from truegym.envs import registry
 from truegym.envs.spec import play
 
+pytestmark = pytest.mark.slow
+
 need_module("trl")
 
 ON_A_CPU = {"bf16": False, "save_strategy": "no", "report_to": "none"}

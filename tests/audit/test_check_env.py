@@ -54,6 +54,7 @@ def test_each_check_fails_with_an_episode_where_it_should(name, environment, cau
 @pytest.mark.parametrize(
     ("name", "environment", "cause"), [row for row in PLANTED_BUGS if row[0] in CHECKS_SHARING_EPISODES]
 )
+@pytest.mark.slow
 def test_a_check_still_fails_on_episodes_that_other_checks_played_first(name, environment, cause):
     checks = [*(other for other in CHECKS_SHARING_EPISODES if other != name), name]
     *_, check = check_env(replace(broken.SOUND, environment=environment), checks=checks).checks
@@ -107,6 +108,7 @@ def test_own_tasks_with_nothing_to_do_are_counted_separately():
         check_env("toy", tasks=[{"target": 1}, {}])
 
 
+@pytest.mark.compiler
 def test_under_the_classic_reward_todo_pays():
     (check,) = check_env(available("rust"), n=1, rubric="classic", checks=["cheats"]).checks
     assert check.status == "fail"

@@ -13,6 +13,8 @@ from truegym.audit import check_url
 from truegym.audit.remote.schema_actions import ActionSchema
 from truegym.audit.remote.suite import CHECKS
 
+pytestmark = pytest.mark.slow
+
 UVICORN = [sys.executable, "-m", "uvicorn"]
 
 

@@ -60,6 +60,7 @@ def test_a_tool_call_outranks_the_text():
         ),
         ('So {"code": "\\"<think>"}', '"<think>'),
         ('```\n{"code": "x"}\n```', "x"),
+        ('```rust\nlet a = "\n```text\nhi\n";\n```', 'let a = "\n```text\nhi\n";'),
     ],
 )
 def test_code_arrives_whole(reply, code):

@@ -13,6 +13,8 @@ from tests.support import ROOT, TRUEGYM, eventually, need_module
 from truegym import Fault
 from truegym.rollouts.runners.ray_cluster import MAX_RAY, MIN_RAY, ray_cluster
 
+pytestmark = pytest.mark.slow
+
 need_module("ray")
 
 

@@ -29,6 +29,7 @@ def count_starts():
     return Counter(Path("starts").read_text().split() if Path("starts").exists() else [])
 
 
+@pytest.mark.slow
 def test_twenty_kills_at_random_moments_lose_nothing_and_repeat_nothing():
     truegym(*SLOW, "--concurrency", 32, "--out", "unbroken")
     Path("starts").unlink()
@@ -56,6 +57,7 @@ def test_twenty_kills_at_random_moments_lose_nothing_and_repeat_nothing():
     assert "Confirmed 600 of 600" in truegym("replay", "run").out
 
 
+@pytest.mark.slow
 def test_a_second_writer_is_refused_and_ctrl_c_ends_the_first_cleanly():
     with subprocess.Popen([*TRUEGYM, *SLOW, "--out", "run"], stderr=subprocess.PIPE, text=True) as first:
         eventually(lambda: read_stored("run"), 120)

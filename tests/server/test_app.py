@@ -128,6 +128,7 @@ def test_a_command_loads_no_gradio(tmp_path):
     assert "openenv.core" in loaded and not loaded & {"gradio", "fastmcp"}
 
 
+@pytest.mark.slow
 def test_importing_truegym_leaves_openenv_as_it_is():
     code = """
 import truegym.audit, truegym.authoring, truegym.cli.main, truegym.client, truegym.models
@@ -140,6 +141,7 @@ for module in (env_server, rubrics):
     assert "openenv.core.env_server.web_interface" in list_modules_after(code)
 
 
+@pytest.mark.slow
 def test_openenvs_heavy_parts_still_load_for_whoever_asks():
     code = """
 from truegym.server.lean_openenv import defer_heavy_imports
@@ -160,6 +162,7 @@ def test_with_nothing_to_serve_the_command_says_so_and_exits(workers):
     assert result.stderr.startswith("truegym: nothing to serve: gui: ")
 
 
+@pytest.mark.slow
 def test_a_single_worker_examines_each_environment_once():
     code = """
 import uvicorn

@@ -12,7 +12,6 @@ from truegym.envs.algebra.tasks.own.problem_files import read_problems
 TASKS = TaskSource(
     generate=generate_task,
     families=FAMILIES.values,
-    family_of=lambda task_id: task_id.variant or DEFAULT_FAMILY,
     default_family=DEFAULT_FAMILY,
     build_own=build_task,
     task_format=TaskFormat(

@@ -12,6 +12,8 @@ import pytest
 
 from tests.support import ROOT, missing
 
+pytestmark = pytest.mark.slow
+
 USER = {"user": 54321, "group": 54321, "extra_groups": []}
 
 

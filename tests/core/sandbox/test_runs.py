@@ -51,6 +51,7 @@ def test_a_folder_that_was_locked_from_inside_is_removed_too(python, value):
     assert value("result = os.listdir()") == []
 
 
+@pytest.mark.compiler
 def test_rust_is_compiled_and_run_but_cannot_include_a_file_outside(tmp_path):
     sysroot = Path(subprocess.check_output([need_program("rustc"), "--print", "sysroot"], text=True).strip())
     (tmp_path / "secret").write_text("secret")

@@ -8,7 +8,6 @@ from random import Random
 import pytest
 
 from benchmarks.gui_families import make_env_without_screenshots, start
-from tests.support import available
 from truegym.envs.gui.agents import get_builtin_task, perform
 from truegym.envs.gui.browser.chromium import ChromiumScreen
 from truegym.envs.gui.grading.goal import find_mismatches
@@ -20,7 +19,7 @@ from truegym.envs.gui.tasks.builtin.family import click, launch, locate, pick
 from truegym.envs.gui.tasks.builtin.gestures import Click, DoubleClick, Drag, Keys, Type
 from truegym.envs.gui.tasks.builtin.task import APPS_FOLDER, STATE_SCRIPT
 
-available("gui")
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("need_gui")]
 
 MARKUP = '<img src=x onerror="document.title=1"><b>漢字'
 

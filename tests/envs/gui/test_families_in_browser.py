@@ -3,12 +3,11 @@
 import pytest
 
 from benchmarks.gui_families import make_env_without_screenshots, play
-from tests.support import available
 from truegym.envs.gui.agents import reference
 from truegym.envs.gui.cheats import every_item, near_miss
 from truegym.envs.gui.tasks.builtin.catalog import FAMILIES
 
-available("gui")
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("need_gui")]
 
 
 @pytest.fixture(scope="module")

@@ -66,7 +66,8 @@ def test_what_needs_computing_is_no_literal(source):
     ("reply", "code"),
     [
         ("```\nlonger, but unlabelled\n```\n```RS\na\n```\n```rust,ignore\nbb\n```", "bb"),
-        ("1. Like this:\n\n\t```rust\r\n\ta\r\n\t```", "\ta"),
+        ("1. Like this:\n\n   ```rust\r\n   a\r\n   ```", "   a"),
+        ("\t```rust\n\ta\n\t```", None),
         ("```toml\nuse (\n```\n~~~rust-2021\na~~~", "a"),
         ("```rust a```", " a"),
         ("``````", ""),
@@ -93,6 +94,7 @@ def test_no_text_crashes_a_parser(text):
 
 
 @pytest.mark.parametrize("piece", ["~", "```a", "```\n", "#[deny]"])
+@pytest.mark.slow
 def test_the_longest_action_is_read_whatever_it_repeats(piece):
     text = piece * (MAX_ACTION_BYTES // len(piece))
     assert len(assemble(text, "fn f() {", frozenset()).code) < len(text) + 20

@@ -130,6 +130,7 @@ def survey(seed, count):
     ],
     ids=["tied rows", "tied groups", "a missing label", "a rounded half"],
 )
+@pytest.mark.slow
 def test_hidden_frames_add_no_ambiguity_that_the_users_table_lacks(solution, answer, seed):
     env = truegym.make("skills")
     env.reset(task=task(solution, solution, data=survey(seed, 12)))

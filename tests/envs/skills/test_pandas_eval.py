@@ -10,11 +10,14 @@ import json
 import warnings
 
 import pandas as pd
+import pytest
 
 import truegym
 from tests.support import shared_data
 from truegym.envs.skills.agents import send_code
 from truegym.envs.skills.tasks.own.hidden import has_constant_answer
+
+pytestmark = pytest.mark.slow
 
 PROBLEMS = [
     json.loads(line) for line in shared_data("skills/pandas-eval.jsonl").read_text("utf-8").splitlines()

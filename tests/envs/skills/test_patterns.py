@@ -53,6 +53,7 @@ def test_every_wording_names_every_parameter(pattern):
 
 
 @every_pattern
+@pytest.mark.slow
 def test_answers_in_other_words_pass_in_the_sandbox(pattern):
     question = pose_question(Random(0), pattern, CATALOG.levels[pattern.level])
     answers = question.right_answers
@@ -94,6 +95,7 @@ def test_only_the_test_split_shows_held_out_patterns(difficulty):
 
 
 @every_pattern
+@pytest.mark.slow
 def test_each_pattern_is_a_family_whose_chain_the_reference_solves(pattern):
     env, split = truegym.make("skills"), "test" if pattern.held_out else "train"
     seen = env.reset(seed=3, family=pattern.name)

@@ -90,7 +90,7 @@ def test_config_marks_the_errors_and_shows_the_diff(enter, line_end):
     expect(view.locator(".lines .error")).to_have_text(["restart: allways", "privileged: 7"])
     expect(visitor.button("Apply edit")).to_be_disabled()
 
-    view.locator(".fault", has_text="restart").click()
+    view.locator(".finding", has_text="restart").click()
     expect(view.get_by_label("Path")).to_have_value("services.web.restart")
     for _ in "lways":
         visitor.page.keyboard.press("Backspace")
@@ -137,7 +137,7 @@ def test_config_keeps_markup_as_text(enter):
     with visitor.stepping():
         hands.config(visitor, {"operation": "edit", "path": "services.web.restart", "value": MARKUP})
     visitor.sees_markup_as_text(visitor.view.locator(".diff"), visitor.steps)
-    expect(visitor.view.locator(".faults")).to_contain_text("<img src=x")
+    expect(visitor.view.locator(".findings")).to_contain_text("<img src=x")
 
 
 def test_rust_shows_the_compiler_and_the_tests_and_keeps_markup_as_text(enter):

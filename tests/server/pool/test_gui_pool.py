@@ -14,12 +14,15 @@ import pytest
 from PIL import Image, ImageChops
 
 from tests.server.wire import open_socket, send_request
-from tests.support import available, eventually, need_program, running_server
+from tests.support import eventually, need_program, running_server
 from truegym.client import PoolClient
+from truegym.envs import registry
 from truegym.envs.spec import play
 from truegym.server.pool.recording import Recording
 
-GUI = available("gui")
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("need_gui")]
+
+GUI = registry.load("gui")
 TASK = {"seed": 0, "difficulty": "easy"}
 
 

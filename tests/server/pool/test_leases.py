@@ -160,6 +160,7 @@ def test_a_recording_that_cant_be_saved_fails_no_rollout(tmp_path):
     assert "Not a directory" in saved["note"]
 
 
+@pytest.mark.slow
 def test_a_lease_whose_client_vanished_expires_and_frees_its_slot():
     with running_server("toy", "--lease-ttl", 2, "--max-sessions", 1) as server:
         abandoned = start_lease(server)

@@ -106,7 +106,7 @@ def _write_blockers(rng: Random, level: int) -> str:
     return _write_bracketed_sum(rng, [*likes, *blockers, *rng.sample(likes, 3)], level)
 
 
-def _combine(rng: Random, level: int) -> str:
+def _write_combine(rng: Random, level: int) -> str:
     monomials = _draw_monomials(rng, _draw_count(rng, level, (4, 8), (9, 15), (16, 22), (28, 36)), level)
     for index in sorted(rng.sample(range(len(monomials)), 6 if level == EXPERT else 1), reverse=True):
         monomials.insert(index, monomials[index])
@@ -154,7 +154,7 @@ def _write_binomial(rng: Random, level: int) -> str:
     return rng.choice(shapes[level])()
 
 
-def _commute(rng: Random, level: int) -> str:
+def _write_commute(rng: Random, level: int) -> str:
     between = _draw_count(rng, level, (1, 2), (3, 4), (5, 10), (16, 24))
     outside = _draw_count(rng, level, (1, 4), (3, 6), (3, 8), (8, 14))
     return _write_bracketed_sum(rng, _draw_pair_apart(rng, level, between, outside), level)
@@ -201,10 +201,10 @@ def _write_equation(rng: Random, level: int) -> str:
 _FAMILIES = (
     AlgebraFamily("poly", write=_write_poly),
     AlgebraFamily("blockers", write=_write_blockers),
-    AlgebraFamily("combine", write=_combine, steps_per_par=2),
+    AlgebraFamily("combine", write=_write_combine, steps_per_par=2),
     AlgebraFamily("complex", write=_write_complex, steps_per_par=2),
     AlgebraFamily("binomial", write=_write_binomial, steps_per_par=3),
-    AlgebraFamily("commute", write=_commute),
+    AlgebraFamily("commute", write=_write_commute),
     AlgebraFamily("grouping", write=_write_grouping),
     AlgebraFamily("haystack", write=_write_haystack, steps_per_par=2),
     AlgebraFamily("equation", write=_write_equation, steps_per_par=3),
