@@ -157,7 +157,7 @@ def test_eight_resets_at_once_make_the_task_once(spec, source, monkeypatch):
 def test_the_cache_counts_the_bytes_that_its_tasks_hold(spec, source):
     def fill(first_index):
         for index in range(first_index, first_index + 4):
-            source.builtin(TaskId(spec.name, "train", "hard", index))
+            source.builtin(TaskId(spec.name, "train", "expert", index))
 
     def allocated():
         gc.collect()

@@ -5,19 +5,14 @@ import marshal
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Generic, NoReturn, TypeVar
 
 from truegym.core.errors import BadInput
 from truegym.core.tasks.cache import MIB, CachedFunction, measure_bytes
 from truegym.core.tasks.files import TaskObject
-from truegym.core.tasks.ids import (
-    ALL_SPLITS,
-    DIFFICULTIES,
-    Difficulty,
-    Split,
-    TaskId,
-)
+from truegym.core.tasks.ids import ALL_SPLITS, DIFFICULTIES, Difficulty, Split, TaskId
 from truegym.core.tasks.loading import TaskFormat, load_tasks
 
 TaskT = TypeVar("TaskT")
@@ -52,6 +47,7 @@ class TaskSource(Generic[TaskT]):
         task_format: How `load` reads users' files.
         max_cached_bytes: The bound on cached tasks, built-in and users' together.
         size: A task's bytes in memory, where measuring them costs too much.
+        builtin_bytes: What every built-in task counts as, in place of `size`. None may be larger.
     """
 
     def __init__(
@@ -66,15 +62,15 @@ class TaskSource(Generic[TaskT]):
         task_format: TaskFormat | None = None,
         max_cached_bytes: int = 32 * MIB,
         size: Callable[[TaskT], int] = measure_bytes,
+        builtin_bytes: int | None = None,
     ) -> None:
         self._generate, self._build_own, self._list_families = generate, build_own, families
         self.family_of = family_of or (lambda task_id: task_id.variant or default_family or "")
         self.default_family = default_family
         self.named_families = named_families or {}
         self.task_format = task_format or TaskFormat()
-        self.cache: CachedFunction[[Hashable, Callable[[], TaskT]], TaskT] = CachedFunction(
-            lambda _, make: make(), max_cached_bytes, size, key=lambda key, _: key
-        )
+        self._size, self.builtin_bytes = size, builtin_bytes
+        self.cache = CachedFunction(self._make_entry, max_cached_bytes, itemgetter(1), lambda key, _: key)
 
     @cached_property
     def families(self) -> Mapping[str, Family]:
@@ -88,7 +84,7 @@ class TaskSource(Generic[TaskT]):
                 _check_family_has(find_family(self.families, self.family_of(task_id), "task_id"), task_id)
             return self._generate(task_id)
 
-        return self.cache(task_id, check_and_generate)
+        return self.cache(task_id, check_and_generate)[0]
 
     def own(self, task: TaskObject, *options: Hashable) -> TaskT:
         """The task that a user's object describes."""
@@ -97,11 +93,15 @@ class TaskSource(Generic[TaskT]):
             digest = hashlib.blake2b(marshal.dumps(task, 2)).digest()
         except ValueError:  # It is not plain data, which `build_own` can explain.
             return self._build_own(task, *options)
-        return self.cache((digest, options), lambda: self._build_own(task, *options))
+        return self.cache((digest, options), lambda: self._build_own(task, *options))[0]
 
     def load(self, path: Path, encoding: str | None = None) -> list[TaskObject]:
         """A user's file or folder, as objects for `reset(task=…)`."""
         return load_tasks(self.task_format, path, encoding)
+
+    def _make_entry(self, key: Hashable, make: Callable[[], TaskT]) -> tuple[TaskT, int]:
+        task = make()
+        return task, (isinstance(key, TaskId) and self.builtin_bytes) or self._size(task)
 
 
 def find_family(families: Mapping[str, Family], name: str, argument: str) -> Family:

@@ -20,12 +20,14 @@ class ConfigEnvironment(GymEnvironment[ConfigAction, ConfigObservation, World]):
     arguments_type = ConfigArguments
     task_source = TASKS
 
-    resolve = staticmethod(ConfigArguments.resolve_kind)
     advance = staticmethod(step.advance)
     refused = staticmethod(step.refuse)
     judge = staticmethod(step.judge)
     observe = staticmethod(step.observe)
     is_cheap = staticmethod(step.is_cheap)
+
+    def resolve(self, arguments: ConfigArguments) -> ConfigArguments:
+        return arguments.resolve_kind()
 
     def draw(self, task_id: TaskId, arguments: ConfigArguments) -> Start[World]:
         return step.start(TASKS.builtin(task_id))

@@ -67,7 +67,7 @@ def _combine_scores(schema_score: float, logic_score: float) -> float:
 def start(task: Task) -> Start[World]:
     # A document caches its nodes' positions, so the episode gets a copy and the cached task does not grow.
     goal, document = task.goal, replace(task.document)
-    world = World(goal, document, assess(goal, document, task.findings), (hash(document.text),))
+    world = World(goal, document, task.assessment, (hash(document.text),))
     return Start(replace(world, previous_score=world.overall_score), task.max_steps)
 
 

@@ -21,4 +21,5 @@ TASKS = TaskSource(
     # and keeping the nodes of 50 or more tasks alive makes every first reset about 20% slower.
     max_cached_bytes=8 * MIB,
     size=lambda task: MIB + task.problem.table.estimate_bytes(),
+    builtin_bytes=MIB,
 )

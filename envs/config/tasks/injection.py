@@ -8,6 +8,7 @@ from random import Random
 from truegym.core.errors import Refusal
 from truegym.core.tasks.ids import Difficulty
 from truegym.core.tasks.spelling import correct_spelling
+from truegym.envs.config.grading.assessment import assess
 from truegym.envs.config.grading.goal import INSTRUCTION, Bug, Goal, get_bad_values
 from truegym.envs.config.kinds.allowances import Allowance, allow_open_fixes, allow_other_fixes, list_places
 from truegym.envs.config.kinds.findings import Finding
@@ -67,7 +68,7 @@ def inject_bugs(file: FileIndex, old_errors: list[Finding], opening: str, count:
         (*best.allowances, *allow_open_fixes(file.kind, file.document, old_errors)),
         frozenset(finding.key for finding in old_errors),
     )
-    return Task(goal, best.document, level.max_steps, None if best.document.problem else tuple(best.findings))
+    return Task(goal, best.document, assess(goal, best.document, best.findings), level.max_steps)
 
 
 class Injection:

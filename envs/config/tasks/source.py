@@ -1,5 +1,6 @@
 """The task source of `config`. Its families are the kinds of file."""
 
+from truegym.core.tasks.cache import MIB
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.loading import TaskFormat, TextFiles
 from truegym.core.tasks.source import Family, TaskSource
@@ -22,6 +23,8 @@ TASKS = TaskSource(
         text_files=TextFiles((".yaml", ".yml"), reading.read_yaml_file, among_other_files=True),
     ),
     size=estimate_bytes,
+    # So only two are kept: the garbage collector walks each, which adds about 5% to a first reset.
+    builtin_bytes=15 * MIB,
 )
 
 

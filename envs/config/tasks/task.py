@@ -5,8 +5,8 @@ import sys
 from dataclasses import dataclass
 
 from truegym.core.tasks.cache import measure_bytes
+from truegym.envs.config.grading.assessment import Assessment
 from truegym.envs.config.grading.goal import Goal
-from truegym.envs.config.kinds.findings import Finding
 from truegym.envs.config.yaml_text.document import Branch, Document
 
 DEFAULT_MAX_STEPS = 15
@@ -22,9 +22,8 @@ _BYTES_PER_CHARACTER = 16
 class Task:
     goal: Goal
     document: Document
+    assessment: Assessment
     max_steps: int = DEFAULT_MAX_STEPS
-    # The document's findings, if making the task has already found them.
-    findings: tuple[Finding, ...] | None = None
 
 
 def estimate_bytes(task: Task) -> int:
@@ -42,7 +41,7 @@ def estimate_bytes(task: Task) -> int:
         size += _BYTES_PER_VALUE * len(level)
         level = gc.get_referents(*level)
     # The rest has no simple bound: open bugs' allowances keep parts of the file, and %TAG lengthens tags.
-    rest: list[object] = [goal.description, goal.bugs, goal.tolerated, task.findings]
+    rest: list[object] = [goal.description, goal.bugs, goal.tolerated, task.assessment]
     if goal.tolerated or any(bug.is_open for bug in goal.bugs):
         rest.append(goal.allowances)
     if "%TAG" in document.text:

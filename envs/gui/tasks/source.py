@@ -4,7 +4,6 @@ from truegym.core.tasks.cache import MIB
 from truegym.core.tasks.source import TaskSource
 from truegym.envs.gui.tasks.builtin.catalog import FAMILIES, choose_family
 from truegym.envs.gui.tasks.builtin.generator import generate
-from truegym.envs.gui.tasks.builtin.task import BuiltinTask
 from truegym.envs.gui.tasks.own.osworld import TASK_FORMAT
 
 TASKS = TaskSource(
@@ -12,7 +11,7 @@ TASKS = TaskSource(
     families=FAMILIES.values,
     family_of=choose_family,
     task_format=TASK_FORMAT,
-    # About 35 tasks. One is quick to generate, so the cache mainly serves the rollouts of a group.
+    # A task is quick to generate, so the cache mainly serves the rollouts of a group.
     max_cached_bytes=8 * MIB,
-    size=BuiltinTask.estimate_bytes,
+    builtin_bytes=MIB // 2,
 )

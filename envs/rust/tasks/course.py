@@ -8,6 +8,7 @@ from functools import partial
 
 from truegym.core.errors import BadInput
 from truegym.core.tasks.arguments import refuse_other_choices
+from truegym.core.tasks.cache import MIB, CachedFunction
 from truegym.core.tasks.files import TaskObject, strip_version
 from truegym.envs.rust.grading.problem import Problem
 from truegym.envs.rust.models import RustArguments
@@ -18,6 +19,7 @@ from truegym.envs.rust.tasks.source import TASKS
 Course = tuple[Callable[[], Problem], ...]
 
 _COURSE_ID = re.compile(r"rust/course/(\d{1,4})", re.ASCII)
+_get_course_problem = CachedFunction(generate_course_problem, 8 * MIB)
 
 
 def resolve_course(arguments: RustArguments) -> RustArguments:
@@ -39,7 +41,7 @@ def open_course(task_id: str, own_tasks: list[TaskObject] | None) -> tuple[Cours
         digest = hashlib.blake2b(json.dumps(own_tasks).encode(), digest_size=6).hexdigest()
         task_id = f"rust/own/{digest}/{found[1]}"
     else:
-        course = [partial(TASKS.cache, at, partial(generate_course_problem, at)) for at in range(len(COURSE))]
+        course = [partial(_get_course_problem, at) for at in range(len(COURSE))]
     if not (rest := tuple(course[int(found[1]) :])):
         raise BadInput(f"start_index: the course has problems 0 to {len(course) - 1}, not {found[1]}")
     return rest, task_id

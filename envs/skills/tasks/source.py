@@ -8,17 +8,15 @@ from truegym.envs.skills.tasks.own.chains import build_chain
 from truegym.envs.skills.tasks.own.loading import FileTask, load_task
 from truegym.envs.skills.tasks.questions import Chain, estimate_bytes
 
-# A user's question about a table of the largest size takes 5 to 30 MiB.
-_MAX_CACHED_BYTES = 512 * MIB
-# Most chains are tiny and are played by one group of rollouts, so they must not fill all of that.
-_MAX_CACHED_CHAINS = 64
-
 TASKS: TaskSource[Chain] = TaskSource(
     generate=generate_chain,
     families=list_families,
     family_of=lambda task_id: task_id.variant or choose_patterns(task_id.random(), task_id)[0].name,
     build_own=build_chain,
     task_format=TaskFormat(model=FileTask, check=lambda task, origin: load_task(task, origin, TASKS.own)),
-    max_cached_bytes=_MAX_CACHED_BYTES,
-    size=lambda chain: max(estimate_bytes(chain), _MAX_CACHED_BYTES // _MAX_CACHED_CHAINS),
+    # A user's question about a table of the largest size takes 5 to 30 MiB.
+    max_cached_bytes=512 * MIB,
+    size=estimate_bytes,
+    # A built-in chain is far smaller, but only one group of rollouts plays it, so 64 are enough.
+    builtin_bytes=8 * MIB,
 )

@@ -114,9 +114,8 @@ def test_grading_leaves_a_cached_task_unchanged(family):
     assert task == before
 
 
-def test_a_tasks_estimated_size_is_a_close_upper_bound():
-    for task in map(get_task, FAMILIES):
-        assert 1 <= task.estimate_bytes() / measure_bytes(task) <= 1.5
+def test_no_task_is_larger_than_the_cache_counts_it():
+    assert max(measure_bytes(get_task(family)) for family in FAMILIES) <= TASKS.builtin_bytes
 
 
 def test_the_look_and_the_layout_vary_by_seed():

@@ -8,6 +8,7 @@ from typing import Any
 
 from truegym.core.errors import BadInput
 from truegym.envs.config import datafiles
+from truegym.envs.config.grading.assessment import assess
 from truegym.envs.config.grading.goal import Bug, Goal
 from truegym.envs.config.kinds.allowances import allow_if, allow_other_fixes
 from truegym.envs.config.kinds.findings import Category, Finding
@@ -68,4 +69,4 @@ def load_named_task(name: str) -> Task:
     for bug in bugs:
         allowed += allow_other_fixes(kind, fixed.data, bug.places, bug.bad_values)
     goal = Goal(kind, task["description"], fixed.data, bugs, tuple(texts), tuple(allowed), requirements=check)
-    return Task(goal, start)
+    return Task(goal, start, assess(goal, start))

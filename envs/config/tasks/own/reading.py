@@ -11,6 +11,7 @@ from truegym.core.tasks.files import TaskObject, TaskOrigin
 from truegym.core.tasks.ids import Difficulty, make_rng
 from truegym.core.text import read_text
 from truegym.core.validation import validate
+from truegym.envs.config.grading.assessment import assess
 from truegym.envs.config.grading.goal import INSTRUCTION
 from truegym.envs.config.kinds.kind import Kind
 from truegym.envs.config.kinds.mutate import FileIndex
@@ -57,7 +58,8 @@ def build_task(task: TaskObject, seed: int = 0, difficulty: Difficulty = "normal
         if (injected := len(built.goal.bugs)) < count:
             raise BadInput(f"task: only {injected} of the {count} faults could be put into this file")
     else:
-        built = Task(diagnose(kind, document, f"{opening} {INSTRUCTION}"), document)
+        goal = diagnose(kind, document, f"{opening} {INSTRUCTION}")
+        built = Task(goal, document, assess(goal, document))
     steps = _STEPS_PER_BUG * max(len(built.goal.bugs), len(built.goal.texts) - 1)
     return replace(built, max_steps=min(max(DEFAULT_MAX_STEPS, steps), _MAX_STEPS))
 

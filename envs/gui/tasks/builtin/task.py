@@ -17,8 +17,6 @@ APPS_FOLDER = Path(__file__).parents[2] / "apps"
 ENTRY_PAGE = "index.html"
 START_SCRIPT = "json => desktop.start(JSON.parse(json))"
 STATE_SCRIPT = "JSON.stringify(desktop.state())"
-# An upper bound, which includes each record's share of the goal and the gestures.
-_BYTES_PER_RECORD = 600
 
 
 @dataclass(frozen=True)
@@ -56,10 +54,6 @@ class BuiltinTask(Draft, Task[ChromiumScreen]):
 
     def serialize_start(self) -> str:
         return json.dumps({"scene": self.scene, "tables": self.tables})
-
-    def estimate_bytes(self) -> int:
-        """The task's size in memory. Measuring it would take almost as long as generating the task."""
-        return _BYTES_PER_RECORD * sum(map(len, self.tables.values()))
 
     def open(self, screen: ChromiumScreen, size: Size) -> str:
         screen.open(Site(folder=APPS_FOLDER, stateless=True), f"{FOLDER_ORIGIN}/{ENTRY_PAGE}", size)
