@@ -97,7 +97,8 @@ def environment_factory(envs: str | Sequence[str], url: str | None = None, **opt
         with_tool = type(name, (TrlEnvironment,), {action_type.tool_name: _build_tool(action_type)})
         factories[name] = partial(with_tool, name, url, arguments)
     if unused:
-        raise BadInput(f"no environment here takes the reset argument {', '.join(sorted(unused))}")
+        given = ", ".join(f"{name}={options[name]!r:.60}" for name in sorted(unused))
+        raise BadInput(f"no environment here takes the reset argument {given}")
     return factories[envs] if isinstance(envs, str) else factories
 
 

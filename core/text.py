@@ -17,7 +17,7 @@ _ENCODINGS = (
 )
 # Valid UTF-8 and a BOM leave no doubt. Any other encoding is a guess, unless the file is plain ASCII.
 _CERTAIN = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
-_REMEDY = "name its encoding (--encoding, or encoding=) or save it as UTF-8"
+_REMEDY = "name its real encoding (--encoding, or encoding=) or save it as UTF-8"
 
 
 def decode(data: bytes, source: str, encoding: str | None = None) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from truegym.core.errors import BadInput
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import SPLIT_SIZES
+from truegym.core.tasks.source import check_family_has
 from truegym.core.validation import validate
 from truegym.envs import registry
 from truegym.rollouts.settings import RunSettings
@@ -68,9 +69,15 @@ class RunSchedule:
             if name in _RESERVED_ARGUMENTS:
                 raise BadInput(f"{name} can't be set by --option: the run's own flags choose it")
             if not any(name in arguments for arguments in self._common_arguments.values()):
-                raise BadInput(f"no environment of this run ({', '.join(settings.envs)}) takes {name!r}")
+                what = f"{name!r} as {settings.options[name]!r:.60}"
+                raise BadInput(f"no environment of this run ({', '.join(settings.envs)}) takes {what}")
         for env, arguments in self._common_arguments.items():
-            validate(registry.load(env).environment.arguments_type, arguments, f"options for {env}")
+            environment = registry.load(env).environment
+            validate(environment.arguments_type, arguments, f"options for {env}")
+            family = environment.task_source.families.get(str(arguments.get("family")))
+            for difficulty in settings.difficulties:
+                if family and not self.own_tasks:
+                    check_family_has(family, settings.split, difficulty)
 
     def hash_own_tasks(self) -> str | None:
         return hash_json(list(self.own_tasks)) if self.own_tasks else None
@@ -93,7 +100,10 @@ class RunSchedule:
 def select_arguments(env: str, options: dict[str, Any]) -> dict[str, Any]:
     """Reset arguments for independent episodes of `env`, with those of the `options` that it accepts."""
     spec = registry.load(env)
-    known = spec.environment.arguments_type.model_fields
+    known, families = set(spec.environment.arguments_type.model_fields), spec.environment.task_source.families
+    # In a mix of environments, a family is meant for those that have it.
+    if families and options.get("family") not in (None, *families):
+        known.discard("family")
     return {**spec.fresh_arguments, **{name: value for name, value in options.items() if name in known}}
 
 

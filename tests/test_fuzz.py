@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.fuzz.inputs import mutated, seeds
+from benchmarks.fuzz.inputs import mutate, seeds
 from benchmarks.fuzz.targets import TARGETS, survives
 
 
@@ -16,6 +16,6 @@ def test_every_seed_is_accepted(target):
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_mangled_input_is_accepted_or_refused(target):
-    random, known = Random(target), seeds(target)
-    outcomes = {survives(target, mutated(random.choice(known), random)) for _ in range(200)}
+    rng, known = Random(target), seeds(target)
+    outcomes = {survives(target, mutate(rng.choice(known), rng)) for _ in range(200)}
     assert outcomes == {True, False}

@@ -27,17 +27,15 @@ def seeds(target: str) -> list[bytes]:
     return [SEPARATOR.join(part.encode() for part in parts) for parts in inputs]
 
 
-def mutated(data: bytes, random: Random) -> bytes:
+def mutate(data: bytes, rng: Random) -> bytes:
     """`data` with one word or stretch made awkward, repeated, nested or dropped."""
     words = [word.span() for word in _WORD.finditer(data)]
-    if words and random.random() < 0.6:
-        start, end = random.choice(words)
+    if words and rng.random() < 0.6:
+        start, end = rng.choice(words)
     else:
-        start = random.randint(0, len(data))
-        end = start + random.choice((0, 1, 2, 4, 16))
-    old, times = data[start:end], random.choice((2, 5, 70, 1200))
-    opening, closing = random.choice(((b"(", b")"), (b"[", b"]"), (b"{", b"}"), (b'{"a":', b"}")))
-    new = random.choice(
-        (*random.choices(_AWKWARD, k=4), old * times, opening * times + old + closing * times, b"")
-    )
+        start = rng.randint(0, len(data))
+        end = start + rng.choice((0, 1, 2, 4, 16))
+    old, times = data[start:end], rng.choice((2, 5, 70, 1200))
+    opening, closing = rng.choice(((b"(", b")"), (b"[", b"]"), (b"{", b"}"), (b'{"a":', b"}")))
+    new = rng.choice((*rng.choices(_AWKWARD, k=4), old * times, opening * times + old + closing * times, b""))
     return (data[:start] + new + data[end:])[:MAX_BYTES]

@@ -15,7 +15,7 @@ from random import Random
 import atheris
 
 with atheris.instrument_imports(include=["truegym"]):
-    from benchmarks.fuzz.inputs import MAX_BYTES, mutated, seeds
+    from benchmarks.fuzz.inputs import MAX_BYTES, mutate, seeds
     from benchmarks.fuzz.targets import survives
 
 MEMORY_BYTES = 2 * 2**30
@@ -32,7 +32,7 @@ def _interrupt(*_: object) -> None:
 
 
 def _mutate(data: bytes, most: int, seed: int) -> bytes:
-    return mutated(data, Random(seed))[:most] if seed % 3 == 0 else atheris.Mutate(data, most)
+    return mutate(data, Random(seed))[:most] if seed % 3 == 0 else atheris.Mutate(data, most)
 
 
 def _record(error: BaseException, data: bytes, folder: Path) -> None:

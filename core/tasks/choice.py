@@ -1,6 +1,7 @@
 """Which task `reset`'s arguments choose, and which of them contradict each other."""
 
 import secrets
+import warnings
 from typing import Any
 
 from truegym.core.errors import BadInput
@@ -23,6 +24,8 @@ def pin_task(env: str, source: TaskSource[Any], arguments: ResetArguments, varia
         "normal" if "normal" in family.difficulties else family.difficulties[0]
     )
     split = arguments.split or ("train" if "train" in family.splits else family.splits[0])
+    if split != "train" and not arguments.split:
+        warnings.warn(f"the family {family.name} is held out: this is a {split} task", stacklevel=4)
     if (index := arguments.index) is not None:
         check_index(split, index)
     else:
@@ -61,7 +64,7 @@ def check_family(env: str, source: TaskSource[Any], arguments: ResetArguments) -
             f"family: it chooses among the built-in tasks, and {name} is of no family; leave one out"
         )
     if actual != family.name:
-        raise BadInput(f"family: {name} is of the family {actual!s:.60}, not {family.name}")
+        raise BadInput(f"reset: {name} is of the family {actual!s:.60}, not {family.name}")
 
 
 def _find_chosen_family(source: TaskSource[Any], arguments: ResetArguments) -> Family | None:

@@ -12,6 +12,7 @@ from truegym.core.tasks.spelling import find_nearest_words
 
 # One typo in a shorter key gives another ordinary word: `id` and `idx`.
 _MIN_LENGTH_FOR_TYPOS = 4
+_MIN_PREFIX_LENGTH = 5
 
 
 def drop_unknown_keys(
@@ -22,17 +23,19 @@ def drop_unknown_keys(
     A near spelling of a known key is refused. The `descriptive` keys are expected, and are not reported.
     """
     kept, unknown = {}, []
+    # A model that accepts extra keys gets the task whole, and the models inside it decide for themselves.
+    is_strict = model.model_config.get("extra") == "forbid"
     for key, value in task.items():
         if field := model.model_fields.get(key):
-            kept[key], nested = _drop_nested(
-                value, next(_find_models(field.annotation), None), f"{where}{key}"
-            )
+            inner = next(_find_models(field.annotation), None) if is_strict else None
+            kept[key], nested = _drop_nested(value, inner, f"{where}{key}")
             unknown += nested
             continue
         if key not in descriptive:
-            _refuse_misspelling(key, [*model.model_fields, "format_version"], where)
+            if near := _find_intended(key, model.model_fields, task):
+                raise BadInput(f"{where}{key}: unknown key; did you mean {' or '.join(map(repr, near))}?")
             unknown.append(key)
-        if model.model_config.get("extra") != "forbid":
+        if not is_strict:
             kept[key] = value
     return kept, unknown
 
@@ -58,10 +61,16 @@ def _find_models(annotation: Any) -> Iterator[type[BaseModel]]:
         yield from _find_models(argument)
 
 
-def _refuse_misspelling(key: str, known: Collection[str], where: str) -> None:
+def _find_intended(key: str, known: Collection[str], given: Collection[str]) -> list[str]:
+    """The known keys that `key` may stand for. One that is `given` as well needs a closer match."""
     # A known key with one more word, such as `problem_id`, is no typo of it.
     words = re.split(r"[-_ ]+", key.strip("-_ "))
     shortened = {"_".join(words[1:]), "_".join(words[:-1])}
     candidates = [name for name in known if len(name) >= _MIN_LENGTH_FOR_TYPOS and name not in shortened]
-    if near := find_nearest_words(key, known, max_typos=0) or find_nearest_words(key, candidates):
-        raise BadInput(f"{where}{key}: unknown key; did you mean {' or '.join(map(repr, near))}?")
+    missing = [name for name in candidates if name not in given]
+    return (
+        find_nearest_words(key, known, max_typos=0)
+        or find_nearest_words(key, [*candidates, "format_version"], max_typos=1)
+        or find_nearest_words(key, missing)
+        or [name for name in missing if len(key) >= _MIN_PREFIX_LENGTH and name.startswith(key)]
+    )

@@ -3,6 +3,7 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,7 +70,7 @@ def load_tasks(task_format: TaskFormat, path: Path, encoding: str | None = None)
         try:
             loaded += [_load_task(task_format, *row) for row in _read_rows(task_format, file, encoding)]
         except BadInput as error:
-            if not skips_bad_files:
+            if not skips_bad_files or _has_a_task(task_format, file, encoding):
                 raise
             errors.append(error)
     if not loaded:
@@ -94,6 +95,16 @@ def _read_rows(
         return read_json_objects(file, encoding)
     rows = task_format.text_files.read(file, encoding)
     return ((TaskOrigin(file, position, encoding), task) for position, task in rows)
+
+
+def _has_a_task(task_format: TaskFormat, file: Path, encoding: str | None) -> bool:
+    """Whether any row loads. If so, this is a task file with a mistake, and not an unrelated file."""
+    with suppress(BadInput):
+        for row in _read_rows(task_format, file, encoding):
+            with suppress(BadInput):
+                _load_task(task_format, *row)
+                return True
+    return False
 
 
 def _load_task(task_format: TaskFormat, origin: TaskOrigin, row: TaskObject) -> _Loaded:

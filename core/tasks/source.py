@@ -81,7 +81,8 @@ class TaskSource(Generic[TaskT]):
 
         def check_and_generate() -> TaskT:
             if task_id.variant:
-                _check_family_has(find_family(self.families, self.family_of(task_id), "task_id"), task_id)
+                family = find_family(self.families, self.family_of(task_id), "task_id")
+                check_family_has(family, task_id.split, task_id.difficulty)
             return self._generate(task_id)
 
         return self.cache(task_id, check_and_generate)[0]
@@ -112,10 +113,10 @@ def find_family(families: Mapping[str, Family], name: str, argument: str) -> Fam
     return families[name]
 
 
-def _check_family_has(family: Family, task_id: TaskId) -> None:
-    if task_id.difficulty not in family.difficulties:
+def check_family_has(family: Family, split: Split, difficulty: Difficulty) -> None:
+    if difficulty not in family.difficulties:
         has = " or ".join(family.difficulties)
-        raise BadInput(f"difficulty: the family {family.name} is {has}, not {task_id.difficulty}")
-    if task_id.split not in family.splits:
+        raise BadInput(f"difficulty: the family {family.name} is {has}, not {difficulty}")
+    if split not in family.splits:
         has = ", ".join(family.splits)
-        raise BadInput(f"split: the family {family.name} has tasks in {has}, not in {task_id.split}")
+        raise BadInput(f"split: the family {family.name} has tasks in {has}, not in {split}")

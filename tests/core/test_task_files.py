@@ -93,6 +93,14 @@ def test_a_near_spelling_of_a_known_key_is_refused_at_any_depth(tmp_path, row, c
         load_quizzes(tmp_path, row)
 
 
+@pytest.mark.parametrize("key", ["probl", "problemat"])
+def test_beside_the_known_key_only_a_close_spelling_is_refused(tmp_path, key):
+    with pytest.raises(BadInput, match="did you mean 'problem'"):
+        load_quizzes(tmp_path, {key: "p"})
+    with pytest.warns(UserWarning, match=key):
+        assert load_quizzes(tmp_path, {"problem": "p", key: "q"}) == [{"problem": "p"}]
+
+
 def test_the_commands_take_an_encoding_and_print_a_guess_as_a_warning(tmp_path):
     (tmp_path / "a.json").write_bytes('{"target": 4, "Łódź": 1}'.encode("cp1250"))
     tasks = ("toy", "--tasks", tmp_path / "a.json")

@@ -140,6 +140,8 @@ def test_an_option_reaches_reset():
         (["toy", "--difficulty", "easy,brutal"], "difficulties"),
         (["toy", "-n", 1001], "only 1,000 tasks"),
         (["toy", "--option", "colour=red"], "takes 'colour'"),
+        (["algebra", "--option", "family=compose"], "takes 'family' as 'compose'"),
+        (["skills", "--option", "family=wait"], "the family wait is hard, not normal"),
         (["toy", "--option", "rubric=kind"], "rubric"),
         (["toy", "--skills", "library.json"], "takes --skills"),
         (["--tasks", "tasks.jsonl"], "one environment"),
@@ -149,6 +151,12 @@ def test_an_option_reaches_reset():
 def test_a_wrong_command_names_its_cause_and_leaves_no_folder(arguments, cause):
     assert cause in truegym("eval", *arguments, status=2).err
     assert not list(Path().iterdir())
+
+
+def test_in_a_mix_a_family_goes_to_the_environment_that_has_it():
+    truegym("eval", "algebra", "config", "-n", 1, "--option", "family=binomial", "--out", "run")
+    played = [episode["task_id"] for episode in episodes("run")]
+    assert played == ["algebra/test/normal/0/binomial", "config/test/normal/0"]
 
 
 def test_a_server_that_is_not_there_is_named_without_its_token():

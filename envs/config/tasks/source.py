@@ -18,6 +18,7 @@ TASKS = TaskSource(
     build_own=reading.build_task,
     task_format=TaskFormat(
         model=reading.OwnTask,
+        convert=reading.rename_family,
         check=reading.check_task,
         family_key="kind",
         text_files=TextFiles((".yaml", ".yml"), reading.read_yaml_file, among_other_files=True),

@@ -83,3 +83,18 @@ def test_the_cache_counts_at_least_the_bytes_that_a_users_task_holds(task):
     finally:
         tracemalloc.stop()
     assert 0 < freed <= counted
+
+
+def test_in_a_file_family_stands_for_kind(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps({"config": STACK, "family": "workflow"}))
+    assert truegym.load_tasks("config", tmp_path) == [{"config": STACK, "kind": "workflow"}]
+
+
+def test_among_yaml_files_unrelated_json_is_left_out_but_a_task_file_with_a_bad_row_is_refused(tmp_path):
+    (tmp_path / "compose.yaml").write_text(STACK)
+    (tmp_path / "package.json").write_text('{"name": "web", "config": {"port": 80}}')
+    with pytest.warns(UserWarning, match=r"left out: .*package\.json"):
+        assert len(truegym.load_tasks("config", tmp_path)) == 1
+    (tmp_path / "tasks.json").write_text(json.dumps([{"config": STACK, "fault": 2}, {"config": STACK}]))
+    with pytest.raises(BadInput, match=r"tasks\.json, task 1: fault: unknown key"):
+        truegym.load_tasks("config", tmp_path)

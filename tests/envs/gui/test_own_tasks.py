@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import truegym
 from tests.envs.gui.gui_support import PAGES, SMALL, browser_environment, do, rule, send, task_on  # noqa: F401
 from truegym import BadInput, load_tasks
 from truegym.audit import check_env
@@ -126,3 +127,9 @@ def test_tasks_are_read_from_a_folder_and_a_wrong_file_is_named(tmp_path):
     (tmp_path / "b.json").write_text('{"instruction": "x"}')
     with pytest.raises(BadInput, match=r"b\.json, task 1: config"):
         load_tasks("gui", tmp_path)
+
+
+def test_an_unknown_key_in_the_evaluator_is_refused_at_load(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps(task_on("page.html", {"func": "infeasible", "negate": True})))
+    with pytest.raises(BadInput, match=r"a\.json, task 1: evaluator\.negate: unknown name"):
+        truegym.load_tasks("gui", tmp_path)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import warnings
 from random import Random
 
 import pandas as pd
@@ -138,3 +139,11 @@ def test_a_chain_is_the_same_under_another_hash_seed():
     env = {**os.environ, "PYTHONHASHSEED": "7"}
     printed = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True).stdout
     assert printed.strip() == repr(chains.generate_chain(TaskId("skills", "train", "hard", 0)))
+
+
+def test_a_held_out_family_warns_unless_its_split_is_named():
+    env = truegym.make("skills")
+    with pytest.warns(UserWarning, match="jump is held out: this is a test task"):
+        task_id = env.reset(family="jump", seed=1).task_id
+    with warnings.catch_warnings(action="error"):
+        assert env.reset(family="jump", seed=1, split="test").task_id == task_id

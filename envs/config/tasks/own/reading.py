@@ -42,6 +42,13 @@ def read_yaml_file(file: Path, encoding: str | None) -> list[tuple[str, TaskObje
     return [("", {"config": text, "kind": _parse_config(text, None, str(file))[0].name})]
 
 
+def rename_family(row: TaskObject) -> TaskObject:
+    """In a file, `family` may stand for `kind`, as it does in `reset`."""
+    if "kind" in row or row.get("family") not in list(KINDS):
+        return row
+    return {"kind" if key == "family" else key: value for key, value in row.items()}
+
+
 def check_task(task: TaskObject, origin: TaskOrigin) -> TaskObject:
     """Check a task from a JSON file. One without a position is a YAML file, and is already checked."""
     if origin.position:
