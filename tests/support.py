@@ -1,6 +1,7 @@
 """What tests of every part need: programs, public data, and a real server."""
 
 import contextlib
+import gc
 import importlib.util
 import os
 import shutil
@@ -8,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+import tracemalloc
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,6 +49,12 @@ def shared_data(relative):
     if not path.exists():
         pytest.skip(f"../shared/data/{relative} is absent", allow_module_level=True)
     return path
+
+
+def measure_allocated():
+    """The bytes that tracemalloc has seen allocated, and that are still in use."""
+    gc.collect()
+    return tracemalloc.get_traced_memory()[0]
 
 
 def free_port():

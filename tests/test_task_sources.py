@@ -1,6 +1,5 @@
 """What every registered environment gets from its task source."""
 
-import gc
 import gzip
 import json
 import time
@@ -12,7 +11,7 @@ from contextlib import ExitStack
 import pytest
 
 import truegym
-from tests.support import ROOT, available
+from tests.support import ROOT, available, measure_allocated
 from truegym import BadInput
 from truegym.core.tasks.ids import TaskId
 from truegym.envs import registry
@@ -159,18 +158,14 @@ def test_the_cache_counts_the_bytes_that_its_tasks_hold(spec, source):
         for index in range(first_index, first_index + 4):
             source.builtin(TaskId(spec.name, "train", "expert", index))
 
-    def allocated():
-        gc.collect()
-        return tracemalloc.get_traced_memory()[0]
-
     fill(100)  # What is loaded on first use is not the cache's.
     source.cache.clear()
     tracemalloc.start()
     try:
         fill(200)
-        counted, full = source.cache.used_bytes, allocated()
+        counted, full = source.cache.used_bytes, measure_allocated()
         source.cache.clear()
-        freed = full - allocated()
+        freed = full - measure_allocated()
     finally:
         tracemalloc.stop()
     assert 0 < freed <= counted <= source.cache.max_bytes

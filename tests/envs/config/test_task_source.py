@@ -1,6 +1,5 @@
 """How `kind` and `family` choose a task, and what the cache counts for a user's file."""
 
-import gc
 import json
 import tracemalloc
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import truegym
+from tests.support import measure_allocated
 from truegym import BadInput
 from truegym.envs.config.tasks.source import TASKS
 
@@ -68,10 +68,6 @@ def test_a_released_snapshot_whose_kind_contradicts_its_id_still_opens(env):
     ids=["injected bugs", "open bugs", "aliases", "comments", "not YAML"],
 )
 def test_the_cache_counts_at_least_the_bytes_that_a_users_task_holds(task):
-    def measure_allocated():
-        gc.collect()
-        return tracemalloc.get_traced_memory()[0]
-
     TASKS.own(task)  # What is loaded on first use is not the cache's.
     TASKS.cache.clear()
     tracemalloc.start()

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support import measure_allocated
 from truegym.core.tasks.cache import CachedFunction
 from truegym.envs.rust.build import compiler
 from truegym.envs.rust.grading import problem
@@ -33,11 +34,6 @@ def caches():
     for cache in (found := {TASKS.cache, *found}):
         cache.clear()
     return found
-
-
-def measure_allocated():
-    gc.collect()
-    return tracemalloc.get_traced_memory()[0]
 
 
 def test_the_caches_count_all_that_a_users_task_and_its_submissions_keep(env, caches):
