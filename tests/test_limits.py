@@ -92,7 +92,8 @@ def test_a_skills_name_has_64_characters_and_its_description_is_cut_at_300(skill
     [
         ("import os; os.fork()", "the limit on processes (1)"),
         ("while True: pass", "the CPU time limit (2"),
-        ("np.ones(2**25 + 2**20).sum()", "the memory limit (256 MiB)"),
+        # Memory is sampled, so the code must still hold it at the next sample.
+        ("held = np.ones(2**25 + 2**20)\nwhile True: pass", "the memory limit (256 MiB)"),
     ],
 )
 def test_skills_code_is_stopped_at_the_stated_limits(skills, code, said):
