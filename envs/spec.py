@@ -72,9 +72,14 @@ class EnvSpec(Generic[EnvT]):
     # A plausible action at any step, made from the observation alone.
     random_action: Callable[[EnvT, Random], GymAction]
     cheats: tuple[Cheat[EnvT], ...] = ()
-    # A fixed agent of limited skill, whose success falls as difficulty rises.
+    # A fixed agent of limited skill, whose success falls as difficulty rises. It may read only
+    # `env.observation`, where the audit blanks `task_id`, since that names the difficulty.
     weak: Policy[EnvT] | None = None
+    # A blind search that keeps whatever raises the score. It sees what `weak` sees.
+    guesser: Policy[EnvT] | None = None
     variants: Callable[[EnvT], Iterable[Variant[EnvT]]] | None = None
+    # The reference's solution after each mechanical change, without those known to mean the same.
+    mutants: Callable[[EnvT], Iterable[Variant[EnvT]]] | None = None
     # Texts that would give the solution away if an agent were shown them now, at any step.
     secrets: Callable[[EnvT], Iterable[str]] | None = None
     # A built-in task's content without its id, cheaply. No two splits may share one.
