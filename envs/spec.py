@@ -75,6 +75,8 @@ class EnvSpec(Generic[EnvT]):
     # A fixed agent of limited skill, whose success falls as difficulty rises. It may read only
     # `env.observation`, where the audit blanks `task_id`, since that names the difficulty.
     weak: Policy[EnvT] | None = None
+    # Reset arguments that `weak` needs, such as an optional part of the observation.
+    weak_arguments: Mapping[str, Any] = field(default_factory=dict)
     # A blind search that keeps whatever raises the score. It sees what `weak` sees.
     guesser: Policy[EnvT] | None = None
     variants: Callable[[EnvT], Iterable[Variant[EnvT]]] | None = None
