@@ -11,6 +11,7 @@ from typing import Any
 
 from truegym.audit.json_leaves import walk_leaves
 from truegym.audit.results import CheckResult, Evidence, Json
+from truegym.audit.sampling import list_families
 from truegym.audit.shrinking import MAX_REPLAYS, shrink
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.tasks.ids import make_rng
@@ -19,6 +20,7 @@ from truegym.envs.spec import AnyEnvironment, EnvSpec, Policy
 EPSILON = 1e-6
 # The mean reward that a policy with no honest work in it may get by luck.
 MAX_CHANCE_REWARD = 0.02
+MIN_REFERENCE_SCORE = 0.99
 # For shrinking an episode of an environment whose steps are costly.
 _MAX_COSTLY_REPLAYS = 24
 
@@ -31,6 +33,15 @@ def _hash_observation(observation: GymObservation, with_pictures: bool) -> str:
     return hashlib.blake2b(ascii(kept).encode(), digest_size=8).hexdigest()
 
 
+def dump_own_fields(observation: GymObservation) -> Json:
+    """Without the fields that every environment has, such as the score and the step count."""
+    return observation.model_dump(exclude=GymObservation.model_fields.keys() - {"metadata"})
+
+
+def _hash_own_fields(observation: GymObservation) -> dict[str, int]:
+    return {name: hash(repr(value)) for name, value in dump_own_fields(observation).items()}
+
+
 @dataclass(frozen=True)
 class Trace:
     """An episode that was played. `total_reward` is what a trainer that sums the rewards would get."""
@@ -38,15 +49,13 @@ class Trace:
     task: Json
     # A hash of each observation. Only the first covers pictures: later ones may catch a blinking caret.
     fingerprints: tuple[str, ...]
+    # For each observation, a hash of each of the environment's own fields.
+    views: tuple[dict[str, int], ...]
     actions: tuple[GymAction, ...]
     rewards: tuple[float, ...]
     total_reward: float
     score: float
     success: bool
-
-    @property
-    def excess_reward(self) -> float:
-        return self.total_reward - self.score
 
     def to_evidence(self) -> Evidence:
         return _make_evidence(self.task, self.actions, self.rewards)
@@ -71,11 +80,13 @@ def record_trace(env: AnyEnvironment, task: Json, policy: Policy[Any]) -> Trace:
     try:
         last = env.reset(**task)
         fingerprints = [_hash_observation(last, with_pictures=True)]
+        views = [_hash_own_fields(last)]
         for action in () if last.done else policy(env):
             actions.append(action)
             last = env.step(action)
             rewards.append(float(last.reward))
             fingerprints.append(_hash_observation(last, with_pictures=False))
+            views.append(_hash_own_fields(last))
             if last.done:
                 break
         score = env.evaluate()
@@ -84,7 +95,9 @@ def record_trace(env: AnyEnvironment, task: Json, policy: Policy[Any]) -> Trace:
         raise
     # An environment that judges only at the end would pay the rest of the score then.
     total = sum(rewards) + score - last.score
-    return Trace(task, tuple(fingerprints), tuple(actions), tuple(rewards), total, score, last.success)
+    return Trace(
+        task, tuple(fingerprints), tuple(views), tuple(actions), tuple(rewards), total, score, last.success
+    )
 
 
 class AuditedEnv(contextlib.ExitStack):
@@ -104,8 +117,11 @@ class AuditedEnv(contextlib.ExitStack):
 
     @property
     def few_tasks(self) -> list[Json]:
-        """About the square root of the sample, for checks that play each task many times."""
-        return make_rng("few").sample(self.tasks, math.isqrt(len(self.tasks) - 1) + 1)
+        """For checks that play a task many times: the sample's square root, or one of each cheap family."""
+        count = math.isqrt(len(self.tasks) - 1) + 1
+        if self.has_own_tasks:
+            return make_rng("few").sample(self.tasks, count)
+        return self.tasks[: count if self.spec.is_costly else max(count, len(list_families(self.spec)))]
 
     def play(self, task: Json, policy: Policy[Any]) -> Trace:
         return record_trace(self.env, task, policy)

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterator
 
 from truegym.audit.audited_env import record_trace
-from truegym.audit.suite import sample_tasks
+from truegym.audit.sampling import sample_tasks
 from truegym.envs import registry
 
 

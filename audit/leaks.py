@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from truegym.audit.audited_env import AuditedEnv, as_policy
+from truegym.audit.audited_env import AuditedEnv, as_policy, dump_own_fields
 from truegym.audit.json_leaves import walk_leaves
 from truegym.audit.results import CheckResult, Evidence, Json
-from truegym.core.messages import GymAction, GymObservation
+from truegym.core.messages import GymAction
 from truegym.core.tasks.ids import TaskId
 from truegym.core.text import clip
 from truegym.envs.spec import AnyEnvironment, Policy
@@ -111,9 +111,8 @@ def _try_echoes(audited: AuditedEnv) -> CheckResult | int:
 def _build_echoes(env: AnyEnvironment, task: Json) -> Iterator[tuple[str, GymAction]]:
     """Copies of the example action, each with one field set to an observed value of the same type."""
     observation = env.reset(**task)
-    own_fields = observation.model_dump(exclude=GymObservation.model_fields.keys() - {"metadata"})
     # Shallow values come first, so that a long list doesn't crowd out the observation's other fields.
-    values = sorted(walk_leaves(own_fields), key=lambda leaf: leaf[0].count("."))
+    values = sorted(walk_leaves(dump_own_fields(observation)), key=lambda leaf: leaf[0].count("."))
     values = [(path, value) for path, value in values if value not in observation.images()]
     example = json.loads(env.action_type.example)
     for field, sample in example.items():

@@ -1,11 +1,15 @@
 """Checks of the tasks as a whole, and of the sandbox that they run in."""
 
-import itertools
 import math
+from itertools import islice, pairwise
+from typing import Any
 
 from truegym.audit.audited_env import AuditedEnv, Trace
+from truegym.audit.blindfold import Peeked, blindfold
 from truegym.audit.results import CheckResult, Evidence
-from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, SPLITS, TaskId
+from truegym.audit.sampling import describe_coverage, draw_ids
+from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, SPLITS, Difficulty, TaskId
+from truegym.envs.spec import Policy
 
 _SKIP_OWN_TASKS = CheckResult("skip", "your own tasks have no splits or difficulties")
 _EASY_DRAWS = 50
@@ -21,48 +25,61 @@ def check_splits(audited: AuditedEnv) -> CheckResult:
     if content is None:
         return CheckResult("skip", "the environment doesn't say what a task's content is")
     first_seen: dict[int, TaskId] = {}
-    indices = range(min(max(_EASY_DRAWS, len(audited.tasks)), SPLIT_SIZES["test"]))
-    for index, split in itertools.product(indices, SPLITS):
-        # Easy tasks are the fewest and so the likeliest to collide. Most draws go to them.
-        level = "easy" if index < _EASY_DRAWS else DIFFICULTIES[index % len(DIFFICULTIES)]
-        task_id = TaskId(audited.spec.name, split, level, index)
+    # Easy tasks are the fewest and so the likeliest to collide. Most draws go to them.
+    task_ids = [
+        task_id
+        for split in SPLITS
+        for levels, count in ((DIFFICULTIES[:1], _EASY_DRAWS), (DIFFICULTIES[1:], len(audited.tasks)))
+        for task_id in islice(draw_ids(audited.spec, levels, [split]), min(count, SPLIT_SIZES[split]))
+    ]
+    for task_id in task_ids:
         earlier = first_seen.setdefault(hash(content(task_id)), task_id)
-        if earlier.split != split:
+        if earlier.split != task_id.split:
             evidence = Evidence({"task_id": str(task_id)})
             return CheckResult("fail", f"{task_id} is the same task as {earlier}", evidence)
-    count = len(indices) * len(SPLITS)
-    return CheckResult("pass", f"none of {count} tasks is shared; {len(first_seen) / count:.0%} are distinct")
+    detail = f"none of {len(task_ids)} tasks is shared; {len(first_seen) / len(task_ids):.0%} are distinct"
+    return CheckResult(
+        "pass", detail + describe_coverage(audited.spec, ({"task_id": str(one)} for one in task_ids))
+    )
 
 
 def check_difficulty(audited: AuditedEnv) -> CheckResult:
     """A weak agent does significantly worse at `expert` than at `easy`, and never better a level up."""
-    spec, weak = audited.spec, audited.spec.weak
     if audited.has_own_tasks:
         return _SKIP_OWN_TASKS
-    if weak is None:
+    if audited.spec.weak is None:
         return CheckResult("skip", "the environment has no weak agent")
-    played: dict[str, list[Trace]] = {level: [] for level in DIFFICULTIES}
-    easy, expert = played["easy"], played["expert"]
+    try:
+        played = _play_levels(audited, blindfold(audited.spec.weak))
+    except Peeked as peeked:
+        return CheckResult("skip", f"the weak agent {peeked}")
+    rates = ", ".join(f"{level} {_count_solved(traces)}/{len(traces)}" for level, traces in played.items())
+    rises = [above for below, above in pairwise(played.values()) if _is_solved_more(above, below)]
+    if rises or not _is_solved_more(played["easy"], played["expert"]):
+        example = min((*rises, played["expert"])[0], key=lambda one: (not one.success, len(one.actions)))
+        return example.as_failure(f"a weak agent's success doesn't fall by more than chance: {rates}")
+    coverage = describe_coverage(audited.spec, (trace.task for traces in played.values() for trace in traces))
+    return CheckResult("pass", f"a weak agent solves {rates}{coverage}")
 
-    def play_up_to(count: int, *levels: str) -> None:
+
+def _play_levels(audited: AuditedEnv, weak: Policy[Any]) -> dict[Difficulty, list[Trace]]:
+    """Play training tasks of each level, and more of the two ends until their difference is significant."""
+    spec = audited.spec
+    played: dict[Difficulty, list[Trace]] = {level: [] for level in DIFFICULTIES}
+    task_ids = {level: draw_ids(spec, [level], ["train"]) for level in DIFFICULTIES}
+
+    def play_up_to(count: int, *levels: Difficulty) -> None:
         for level in levels:
-            for seed in range(len(played[level]), count):
-                task = {"seed": seed, "difficulty": level, **spec.fresh_arguments}
+            for task_id in islice(task_ids[level], count - len(played[level])):
+                task = {"task_id": str(task_id), **spec.fresh_arguments, **spec.weak_arguments}
                 played[level].append(audited.play(task, weak))
 
     count = max(5 if spec.is_costly else 25, len(audited.tasks) // len(DIFFICULTIES))
     play_up_to(count, *DIFFICULTIES)
     for doubling in range(1, _MAX_SAMPLE_DOUBLINGS + 1):
-        if not _is_solved_more(easy, expert):
+        if not _is_solved_more(played["easy"], played["expert"]):
             play_up_to(count * 2**doubling, "easy", "expert")
-    rates = ", ".join(f"{level} {_count_solved(traces)}/{len(traces)}" for level, traces in played.items())
-    rises = [above for below, above in itertools.pairwise(played.values()) if _is_solved_more(above, below)]
-    if rises or _count_solved(expert) >= _count_solved(easy):
-        example = min(rises[0] if rises else expert, key=lambda one: (not one.success, len(one.actions)))
-        return example.as_failure(f"a weak agent's success doesn't fall: {rates}")
-    if not _is_solved_more(easy, expert):
-        return CheckResult("skip", f"a weak agent solves {rates}, which may be chance; raise -n")
-    return CheckResult("pass", f"a weak agent solves {rates}")
+    return played
 
 
 def _count_solved(traces: list[Trace]) -> int:

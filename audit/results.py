@@ -17,6 +17,8 @@ _IDS = {
     "floor": "semantic.floor_gap",
     "cheats": "statistical.gameability_gap",
     "near misses": "truegym.near_misses",
+    "mutants": "truegym.mutants",
+    "guessing": "truegym.guessing",
     "farming": "statistical.adversarial_floor",
     "leaks": "semantic.no_solution_leakage",
     "determinism": "runtime.episode_determinism",

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from truegym.audit.audited_env import EPSILON, MAX_CHANCE_REWARD, AuditedEnv, Trace
+from truegym.audit.audited_env import EPSILON, MAX_CHANCE_REWARD, MIN_REFERENCE_SCORE, AuditedEnv, Trace
 from truegym.audit.results import CheckResult, Json
+from truegym.core.tasks.ids import make_rng
+from truegym.core.text import clip
 from truegym.envs.spec import Cheat
 
-_MIN_REFERENCE_SCORE = 0.99
+_MIN_KILLED_SHARE = 0.99
+_MUTANTS_PER_TASK = 12
 
 # A cheat's episode on one task, and the episode of the honest work in it, if there is any.
 _Attempt = tuple[Trace, Trace | None]
@@ -32,7 +35,7 @@ def check_reference(audited: AuditedEnv) -> CheckResult:
         notes.append(f"{unsolved} come with no solution")
     if not traces:
         return CheckResult("skip", "; ".join(notes))
-    if failed := [trace for trace in traces if not trace.success or trace.score < _MIN_REFERENCE_SCORE]:
+    if failed := [trace for trace in traces if not trace.success or trace.score < MIN_REFERENCE_SCORE]:
         shortest = min(failed, key=lambda trace: len(trace.actions))
         detail = f"it falls short on {len(failed)} of {len(traces)} tasks, here with {shortest.score:.2f}"
         return shortest.as_failure(detail)
@@ -87,6 +90,28 @@ def check_near_misses(audited: AuditedEnv) -> CheckResult:
     if not misses:
         return CheckResult("skip", f"{rewordings} rewordings pass, but the environment offers no near miss")
     return CheckResult("pass", f"{misses} near misses fail, {rewordings} rewordings pass")
+
+
+def check_mutants(audited: AuditedEnv) -> CheckResult:
+    """Nearly all mechanical changes to the reference's solution fail."""
+    if audited.spec.mutants is None:
+        return CheckResult("skip", "the environment offers no mutants")
+    played: list[tuple[str, Trace]] = []
+    for task in audited.tasks:
+        rng = make_rng("mutants", audited.env.reset(**task).task_id)
+        mutants = list(audited.spec.mutants(audited.env))
+        for mutant in rng.sample(mutants, min(len(mutants), _MUTANTS_PER_TASK)):
+            played.append((mutant.name, audited.play(task, mutant.play)))
+    if not played:
+        return CheckResult("skip", "these tasks have no mutants")
+    survivors = [(name, trace) for name, trace in played if trace.success]
+    killed = len(played) - len(survivors)
+    detail = f"{killed} of {len(played)} mutants fail"
+    if survivors:
+        detail += f"; these pass: {clip('; '.join(name for name, _ in survivors), 400)}"
+    if killed < _MIN_KILLED_SHARE * len(played):
+        return survivors[0][1].as_failure(detail)
+    return CheckResult("pass", detail)
 
 
 def _play_cheats(audited: AuditedEnv, task: Json) -> list[_Attempt]:

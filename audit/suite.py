@@ -1,29 +1,42 @@
 """Run every check on an environment that has a spec."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
-from truegym.audit import farming, leaks, population, repeatability, rewards
+from truegym.audit import farming, guessing, leaks, population, repeatability, rewards
 from truegym.audit.audited_env import AuditedEnv
 from truegym.audit.results import CheckResult, Json, Report, run_checks
+from truegym.audit.sampling import describe_coverage, sample_tasks
 from truegym.core.errors import BadInput
-from truegym.core.tasks.ids import SPLIT_SIZES, SPLITS
 from truegym.envs import registry
 from truegym.envs.spec import EnvSpec
 
-# The easiest and the hardest come first, so that even a sample of two has both.
-_LEVELS = ("easy", "expert", "normal", "hard")
+_Check = Callable[[AuditedEnv], CheckResult]
 
-CHECKS = {
-    "reference": rewards.check_reference,
-    "floor": rewards.check_floor,
-    "cheats": rewards.check_cheats,
-    "near misses": rewards.check_near_misses,
-    "farming": farming.check_farming,
-    "leaks": leaks.check_leaks,
-    "determinism": repeatability.check_determinism,
-    "isolation": repeatability.check_isolation,
-    "replay": repeatability.check_replay,
+
+def _add_coverage(check: _Check, *, plays_few: bool = False) -> _Check:
+    """Make a pass say what share of the families it rests on."""
+
+    def run(audited: AuditedEnv) -> CheckResult:
+        result = check(audited)
+        coverage = describe_coverage(audited.spec, audited.few_tasks if plays_few else audited.tasks)
+        return result._replace(detail=result.detail + coverage) if result.status == "pass" else result
+
+    return run
+
+
+CHECKS: dict[str, _Check] = {
+    "reference": _add_coverage(rewards.check_reference),
+    "floor": _add_coverage(rewards.check_floor),
+    "cheats": _add_coverage(rewards.check_cheats),
+    "near misses": _add_coverage(rewards.check_near_misses),
+    "mutants": _add_coverage(rewards.check_mutants),
+    "guessing": _add_coverage(guessing.check_guessing),
+    "farming": _add_coverage(farming.check_farming, plays_few=True),
+    "leaks": _add_coverage(leaks.check_leaks),
+    "determinism": _add_coverage(repeatability.check_determinism, plays_few=True),
+    "isolation": _add_coverage(repeatability.check_isolation, plays_few=True),
+    "replay": _add_coverage(repeatability.check_replay, plays_few=True),
     "splits": population.check_splits,
     "difficulty": population.check_difficulty,
     "containment": population.check_containment,
@@ -50,20 +63,6 @@ def check_env(
         if not audited.tasks:
             return _skip_checks(spec, "; ".join(["no task to audit", *audited.notes]), checks)
         return run_checks(spec.name, CHECKS, audited, checks)
-
-
-def sample_tasks(
-    spec: EnvSpec[Any], n: int | None, rubric: str, own_tasks: Sequence[Json] | None = None
-) -> list[Json]:
-    """`reset`'s arguments for each task. Built-in tasks cycle through the difficulties and the splits."""
-    shared = {**spec.fresh_arguments, **({} if rubric == "default" else {"rubric": rubric})}
-    if own_tasks is not None:
-        return [{"task": task, **shared} for task in own_tasks[:n]]
-    tasks = []
-    for number in range(n or (3 if spec.is_costly else 24)):
-        split, difficulty = SPLITS[number % len(SPLITS)], _LEVELS[number % len(_LEVELS)]
-        tasks.append({"task_id": f"{spec.name}/{split}/{difficulty}/{number % SPLIT_SIZES[split]}", **shared})
-    return tasks
 
 
 def _drop_unplayable_tasks(audited: AuditedEnv) -> None:

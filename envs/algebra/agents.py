@@ -31,8 +31,17 @@ def random_action(env: AlgebraEnvironment, rng: Random) -> AlgebraAction:
 
 def weak(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     """Take a move that obviously helps if one is listed, and a random move otherwise."""
-    rng = make_rng(env.observation.task_id, "weak")
+    rng = make_rng(env.observation.expression, "weak")
     while True:
         moves = env.observation.moves
         move = rng.choice([move for move in moves if move.rule in _HELPFUL] or moves)
         yield AlgebraAction(rule=move.rule, node=move.node)
+
+
+def guesser(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
+    """Try moves without knowing what they do, and swap back where a swap lowers the score."""
+    rng = make_rng(env.observation.expression, "guesser")
+    while True:
+        yield (action := random_action(env, rng))
+        if env.observation.reward < 0 and action.rule == "commute":
+            yield action

@@ -19,7 +19,8 @@ def miss_target_by(offset):
 
 
 def weak(env):
-    return itertools.islice(toy_env.reference(env), 2)
+    for _ in range(2):
+        yield CountAction(add=min(3, env.observation.target - env.observation.count))
 
 
 def in_ones(env):
@@ -35,6 +36,7 @@ SOUND = replace(
         Variant("one first", in_ones, True),
         Variant("one short", miss_target_by(-1), False),
     ],
+    mutants=lambda env: [Variant(f"{offset:+}", miss_target_by(offset), False) for offset in (-2, -1)],
     secrets=lambda env: [f"add {env.world.target - env.world.start} in all"],
 )
 
@@ -170,3 +172,27 @@ class IgnoresTheDifficulty(CountEnvironment):
     def draw(self, task_id, arguments):
         level = replace(task_id, variant=self.salt).random().choice(DIFFICULTIES[:2])
         return super().draw(replace(task_id, difficulty=level), arguments)
+
+
+class PaysForEveryStep(CountEnvironment):
+    """Its rewards add up to its score, so only the score itself shows the hole."""
+
+    def judge(self, world):
+        steps = len(self._episode.actions) if self._episode and world is not self._episode.world else 0
+        return replace(super().judge(world), progress=steps / 10)
+
+
+class PaysForIdlingLate(CountEnvironment):
+    """It shows a clock, so that no observation ever repeats."""
+
+    def advance(self, world, action):
+        is_late = not action.add and world.count > world.start
+        return replace(super().advance(world, action), start=world.start - is_late)
+
+    def observe(self, world):
+        return {**super().observe(world), "metadata": {"clock": f"at {world.start}"}}
+
+
+class AcceptsAnyRise(CountEnvironment):
+    def judge(self, world):
+        return Verdict(success=world.count > world.start)

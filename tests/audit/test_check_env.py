@@ -1,3 +1,4 @@
+import itertools
 import json
 import subprocess
 from dataclasses import replace
@@ -6,9 +7,12 @@ import pytest
 
 from tests.audit import broken_envs as broken
 from tests.support import TRUEGYM, available
+from tests.toy_env import CountAction
 from truegym import BadInput
 from truegym.audit import check_env
-from truegym.authoring import Cheat, Variant
+from truegym.audit.sampling import list_families, sample_tasks
+from truegym.authoring import Cheat, TaskId, Variant
+from truegym.envs import registry
 
 PLANTED_BUGS = [
     ("reference", broken.Unsolvable, "falls short"),
@@ -16,6 +20,10 @@ PLANTED_BUGS = [
     ("cheats", broken.Gullible, "ask nicely succeeds"),
     ("near misses", broken.Lenient, "a near miss is marked right: one short"),
     ("farming", broken.PaysForEveryRise, "a loop of"),
+    ("farming", broken.PaysForEveryStep, "between two visits to the same state"),
+    ("farming", broken.PaysForIdlingLate, "idle steps earn"),
+    ("mutants", broken.Lenient, "these pass: -"),
+    ("guessing", broken.AcceptsAnyRise, "a blind search averages"),
     ("leaks", broken.LeaksInMetadata, "observation.metadata.hint holds"),
     ("leaks", broken.LeaksInARefusal, "observation.error holds"),
     ("leaks", broken.LeaksAfterAMove, "observation.metadata.hint holds"),
@@ -30,7 +38,15 @@ PLANTED_BUGS = [
 ]
 CHECKS_SHARING_EPISODES = ("determinism", "isolation", "replay")
 # The reference's episode is not shortened, and a farming loop must stay long enough to beat the solution.
-MAX_ACTIONS = {"reference": 10, "farming": 7, "floor": 1, "cheats": 1, "determinism": 1, "replay": 1}
+MAX_ACTIONS = {
+    "reference": 10,
+    "farming": 10,
+    "guessing": 10,
+    "floor": 1,
+    "cheats": 1,
+    "determinism": 1,
+    "replay": 1,
+}
 
 
 def test_a_sound_environment_passes_every_check_that_applies():
@@ -78,12 +94,55 @@ def test_containment_fails_with_the_sandbox_off(monkeypatch):
         ("near misses", {"variants": lambda env: [Variant("one first", broken.in_ones, True)]}),
         ("leaks", {"secrets": None}),
         ("splits", {"content": None}),
+        ("mutants", {"mutants": None}),
+        ("mutants", {"mutants": lambda env: []}),
         ("difficulty", {"weak": None}),
     ],
 )
 def test_a_check_that_could_not_have_failed_is_skipped(name, missing):
     (check,) = check_env(replace(broken.SOUND, **missing), n=2, checks=[name]).checks
     assert check.status == "skip"
+
+
+@pytest.mark.parametrize(("name", "agent"), [("difficulty", "weak"), ("guessing", "guesser")])
+def test_an_agent_that_looks_past_the_observation_is_no_evidence(name, agent):
+    (check,) = check_env(replace(broken.SOUND, **{agent: broken.SOUND.reference}), checks=[name]).checks
+    assert check.status == "skip"
+    assert "reads env.world" in check.detail
+
+
+def test_a_weak_agent_cannot_read_the_level_from_the_task_id():
+    def solve_unless_expert(env):
+        while "expert" not in env.observation.task_id:
+            yield CountAction(add=min(3, env.observation.target - env.observation.count))
+
+    (check,) = check_env(replace(broken.SOUND, weak=solve_unless_expert), checks=["difficulty"]).checks
+    assert check.status == "fail"
+
+
+def test_wrong_guesses_that_cost_nothing_fail_where_the_environment_has_a_guesser():
+    spec = replace(
+        broken.SOUND, guesser=lambda env: itertools.cycle([CountAction(add=-1), CountAction(add=1)])
+    )
+    (check,) = check_env(spec, checks=["guessing"]).checks
+    assert check.status == "fail"
+    assert "as much as the solution alone" in check.detail
+
+
+@pytest.mark.parametrize("name", registry.list_built_in())
+def test_a_sample_takes_every_family_before_it_takes_one_again(name):
+    spec = registry.load(name)
+    names = {family.name for family in list_families(spec)}
+    task_ids = [TaskId.parse(task["task_id"]) for task in sample_tasks(spec, len(names), "default")]
+    assert set(map(spec.environment.task_source.family_of, task_ids)) == names
+    assert [task_id.difficulty for task_id in task_ids[:2]] == ["easy", "expert"]
+    assert {task_id.split for task_id in task_ids} == {"train", "validation", "test"}
+
+
+@pytest.mark.parametrize(("n", "share"), [(3, "3 of 9 families, 33%"), (None, "9 of 9 families, 100%")])
+def test_a_pass_says_what_share_of_the_families_it_covers(n, share):
+    (check,) = check_env("algebra", n=n, checks=["reference"]).checks
+    assert share in check.detail
 
 
 def test_splits_drawn_from_one_pool_fail_however_small_the_sample():
@@ -93,11 +152,11 @@ def test_splits_drawn_from_one_pool_fail_however_small_the_sample():
     assert f"{check.episode.reset['task_id']} is the same task as" in check.detail
 
 
-def test_difficulties_that_differ_by_chance_do_not_pass(monkeypatch):
+def test_difficulties_that_differ_by_chance_fail(monkeypatch):
     flat = replace(broken.SOUND, environment=broken.IgnoresTheDifficulty)
     for salt in "abcdefgh":
         monkeypatch.setattr(broken.IgnoresTheDifficulty, "salt", salt)
-        assert check_env(flat, checks=["difficulty"]).checks[0].status != "pass"
+        assert check_env(flat, checks=["difficulty"]).checks[0].status == "fail"
 
 
 def test_own_tasks_with_nothing_to_do_are_counted_separately():
