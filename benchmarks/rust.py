@@ -1,4 +1,4 @@
-"""What a `rust` step costs beside the usual grader and an empty compile."""
+"""What a `rust` step costs beside a grader that compiles for each test, and an empty compile."""
 
 import itertools
 import subprocess
@@ -56,7 +56,7 @@ def _compile(folder: Path, source: str, *options: str) -> None:
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
 
-def _make_usual_grader(folder: Path, tests: int) -> Callable[[], None]:
+def _make_per_test_grader(folder: Path, tests: int) -> Callable[[], None]:
     """One compile to check, a compile and a run for each test, and one to time: no shim, no sandbox."""
 
     def step() -> None:
@@ -101,13 +101,13 @@ def _measure_costs(folder: Path) -> Iterator[Figure]:
     hard = _make_step(task_id="rust/train/hard/0/linked_stack")
     empties = _make_empty_compiles(folder)
     short = _make_own_step(4), _make_own_step(20), easy, hard, *empties.values()
-    usual = _make_usual_grader(folder, 4), _make_usual_grader(folder, 20)
-    jobs = *usual, *(partial(_run_batch, job) for job in short)
-    usual_four, usual_twenty, *batches = side_by_side(*jobs, calls=1, rounds=5, clock=tree_cpu_seconds)
+    per_test = _make_per_test_grader(folder, 4), _make_per_test_grader(folder, 20)
+    jobs = *per_test, *(partial(_run_batch, job) for job in short)
+    per_test_four, per_test_twenty, *batches = side_by_side(*jobs, calls=1, rounds=5, clock=tree_cpu_seconds)
     four, twenty, easy_step, hard_step, *rest = (seconds / BATCH for seconds in batches)
     empty = dict(zip(empties, rest, strict=True))
-    yield _to_ratio("usual grader / step, 4 tests", usual_four, four, at_least=5)
-    yield _to_ratio("usual grader / step, 20 tests", usual_twenty, twenty, at_least=20)
+    yield _to_ratio("a compile for each test / step, 4 tests", per_test_four, four, at_least=5)
+    yield _to_ratio("a compile for each test / step, 20 tests", per_test_twenty, twenty, at_least=20)
     for way, seconds in empty.items():
         target = {"at_most": 2} if way in ("plain rustc", TUNED) else {}
         yield _to_ratio(f"step, 4 tests / empty program, {way}", four, seconds, **target)

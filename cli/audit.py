@@ -1,4 +1,4 @@
-"""`truegym audit`: check that a reward can't be gamed."""
+"""`truegym audit`: look for ways to get the reward without doing the job."""
 
 import json
 import sys
