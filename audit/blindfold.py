@@ -1,5 +1,6 @@
 """Let a policy see what a model would see, and nothing else."""
 
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from truegym.core.messages import GymObservation
@@ -12,13 +13,13 @@ class Peeked(Exception):
 
 class _Blindfold:
     def __init__(self, env: AnyEnvironment) -> None:
-        self.action_type, self._observe = env.action_type, lambda: env.observation
+        self.action_type = env.action_type
+        self._observe: Callable[[], GymObservation] = lambda: env.observation
 
     @property
     def observation(self) -> GymObservation:
         # A task's id names its difficulty and its family.
-        seen: GymObservation = self._observe().model_copy(update={"task_id": ""})
-        return seen
+        return self._observe().model_copy(update={"task_id": ""})
 
     def __getattr__(self, name: str) -> NoReturn:
         raise Peeked(f"reads env.{name}, and may read only env.observation")

@@ -43,5 +43,5 @@ def guesser(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     rng = make_rng(env.observation.expression, "guesser")
     while True:
         yield (action := random_action(env, rng))
-        if env.observation.reward < 0 and action.rule == "commute":
+        if (env.observation.reward or 0) < 0 and action.rule == "commute":
             yield action
