@@ -17,7 +17,7 @@ ASSIST_VARIABLE = "AUTO_LLM_ON_EMPTY_STEP"
 
 class RustCoderEnvironment(GymEnvironment[RustCoderAction, RustCoderObservation, World]):
     name = "rust"
-    version = "1"
+    version = "2"
     summary = "Write and repair Rust, graded by the compiler and hidden tests."
     action_type = RustCoderAction
     observation_type = RustCoderObservation

@@ -25,9 +25,10 @@ class RustCoderAction(GymAction):
     instructions = (
         "You write and repair Rust. Send the whole solution each time, keeping the names and signatures "
         "that the problem gives. Only the standard library is available, and `unsafe` is forbidden unless "
-        "the problem allows it. The code must pass hidden tests. A solution scores higher when rustc and "
-        "Clippy have no warning about it (`unwrap` counts as one), when its complexity suits large inputs, "
-        "and when it takes fewer attempts."
+        "the problem allows it. The code must pass hidden tests, work in the way that the problem says, and "
+        "cope with the sizes that it states. A solution scores higher when rustc and Clippy have no warning "
+        "about it (`unwrap` counts as one, except on a lock, a join or a channel), when its complexity suits "
+        "large inputs, and when it takes fewer attempts."
     )
     example = '{"code": "pub fn add(a: i64, b: i64) -> i64 { a + b }"}'
     code_languages = ("rust", "rs", "")
@@ -69,6 +70,9 @@ class RustCoderObservation(GymObservation):
 
     problem_description: str = ""
     header_section: str = Field(default="", description="The signature or the starter code")
+    starter_errors: str = Field(
+        default="", description="Why the starter code doesn't compile, until the problem's first submission"
+    )
     compilation_success: bool = False
     compilation_output: str = Field(default="", description="Errors, then warnings")
     test_results: list[TestResult] = Field(default_factory=list)
@@ -81,6 +85,8 @@ class RustCoderObservation(GymObservation):
             parts.append(self.problem_description)
             if self.header_section:
                 parts.append(f"```rust\n{self.header_section.strip()}\n```")
+            if self.starter_errors:
+                parts.append(f"The compiler says:\n\n```text\n{self.starter_errors}\n```")
         return "\n\n".join(parts)
 
     def _describe_results(self) -> list[str]:

@@ -78,6 +78,9 @@ def observe(world: World) -> dict[str, Any]:
         number = min(len(world.attempts) + 1, len(world.course))
         description = f"Problem {number} of {len(world.course)}, one submission each.\n\n{description}"
     fields: dict[str, Any] = {"problem_description": description, "header_section": world.problem.header}
+    # In a course, the last attempt was at the problem before this one.
+    if not world.attempts or len(world.attempts) < len(world.course):
+        fields["starter_errors"] = fields["compilation_output"] = world.problem.starter_errors
     if world.attempts:
         last, assisted = world.attempts[-1]
         fields |= {

@@ -62,11 +62,12 @@ export default function view({ act }) {
     element: h("div.columns", h("div.stack", problem, tests), h("div.stack", source, compiler)),
     summarise: (action) => `submit ${action.code.trimEnd().split("\n").length} lines`,
     show({ observation, action }) {
-      const { problem_description: description, compilation_output: output } = observation;
+      const { problem_description: description, starter_errors: starterErrors } = observation;
+      const output = starterErrors || observation.compilation_output;
       // A course moves on to its next problem within one episode.
       if (description !== shown && !(shown && observation.done)) {
         fill(problem, prose((shown = description)));
-        code.set(observation.header_section);
+        code.set(observation.header_section, findMarks(starterErrors ?? ""));
       } else if (action) {
         const marks = findMarks(output);
         code.set(action.code, marks);

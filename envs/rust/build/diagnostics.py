@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from truegym.core.text import clip
+from truegym.envs.rust.build.lints import is_idiomatic_unwrap
 
 MAX_OUTPUT_CHARACTERS = 2000
 _STDIN = "<anon>"
@@ -47,13 +48,20 @@ def parse_diagnostics(stderr: bytes, code: str) -> list[Diagnostic]:
         is_own_warning = message["level"] == "warning" and 0 < line <= len(lines)
         if (is_error or is_own_warning) and not message["message"].startswith("aborting due to"):
             name = (message["code"] or {}).get("code", "")
-            found.append(Diagnostic(is_error, name, line, _render(message, lines)))
+            if name != "clippy::unwrap_used" or not is_idiomatic_unwrap(_quote(places[0])):
+                found.append(Diagnostic(is_error, name, line, _render(message, lines)))
     return sorted(dict.fromkeys(found), key=lambda diagnostic: not diagnostic.is_error)
 
 
 def format_diagnostics(diagnostics: list[Diagnostic]) -> str:
     texts = dict.fromkeys(diagnostic.text for diagnostic in diagnostics)
     return clip("\n\n".join(texts), MAX_OUTPUT_CHARACTERS)
+
+
+def _quote(span: dict[str, Any]) -> str:
+    return "\n".join(
+        row["text"][row["highlight_start"] - 1 : row["highlight_end"] - 1] for row in span["text"]
+    )
 
 
 def _trace_span(span: dict[str, Any] | None) -> Iterator[dict[str, Any]]:

@@ -1,13 +1,48 @@
-"""Stop a submission from changing which lints apply, or from hiding code from them in a macro."""
+"""Decide which lints count. A submission can neither switch them off nor hide code from them in a macro."""
 
 import re
 
-from truegym.envs.rust.syntax.tokens import Tokens, apply_edits, list_words, to_texts, walk, walk_runs
+from truegym.envs.rust.syntax.tokens import (
+    Tokens,
+    apply_edits,
+    list_words,
+    to_texts,
+    try_parse,
+    walk,
+    walk_runs,
+)
 
 # It takes about this many tokens to cause a warning, so moving code into a macro never saves one.
 TOKENS_PER_WARNING = 5
 # `allow` is not listed, because the compiler is told to ignore it.
 _LINT_ATTRIBUTES = {"deny", "forbid", "warn", "clippy", "automatically_derived"}
+# Calls that fail only if another thread has panicked or gone, or that can't fail on a `String`. Rust's own
+# documentation unwraps them. `()` marks those whose namesakes with arguments fail in the ordinary way.
+_USUALLY_UNWRAPPED = frozenset(
+    {
+        "lock()",
+        "read()",
+        "write()",
+        "get_mut()",
+        "into_inner",
+        "try_unwrap",
+        "join()",
+        "spawn",
+        "spawn_scoped",
+    }
+    | {"send", "recv()", "wait", "wait_while", "wait_timeout", "wait_timeout_while", "write!", "writeln!"}
+)
+
+
+def is_idiomatic_unwrap(expression: str) -> bool:
+    """Whether an expression that ends in `.unwrap()` unwraps a lock, a join, a channel or their like."""
+    tokens = try_parse(expression) or ()
+    match to_texts(tokens):
+        case [*_, name, "!", "(", ".", "unwrap", "("]:
+            return f"{name}!" in _USUALLY_UNWRAPPED
+        case [*_, name, "(", ".", "unwrap", "("]:
+            return name in _USUALLY_UNWRAPPED or (f"{name}()" in _USUALLY_UNWRAPPED and not tokens[-4].inside)
+    return False
 
 
 def blank_lint_attributes(code: str, tokens: Tokens) -> str:

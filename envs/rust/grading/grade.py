@@ -1,7 +1,8 @@
-"""Grade one submission: its tests, its lints and its speed."""
+"""Grade one submission: its tests, its requirements, its lints and its speed."""
 
 import weakref
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -11,6 +12,7 @@ from truegym.envs.rust.build.compiler import hash_arguments
 from truegym.envs.rust.build.execution import Outcome, Timeout, run_cases
 from truegym.envs.rust.grading import classic, stubs
 from truegym.envs.rust.grading.problem import MAX_SHOWN_CHARACTERS, Case, Problem, Trial
+from truegym.envs.rust.grading.requirements import run_probes
 from truegym.envs.rust.grading.submission import assemble, extract_code
 from truegym.envs.rust.models import RewardBreakdown, TestResult
 
@@ -18,7 +20,12 @@ COST_PER_LINT = 0.1
 # Each step is a multiple of the time baseline, and the efficiency that code within it earns. The steps
 # are wide, so that timing noise doesn't change an honest score.
 EFFICIENCY_STEPS = ((4, 1.0), (8, 2 / 3), (16, 1 / 3))
+# Code that ignores a requirement keeps this share of its progress.
+SHARE_WITHOUT_REQUIREMENT = 0.5
+# Quadratic code on thousands of values ends well within this, and only loses its efficiency.
+LARGE_TIMEOUT = Timeout(cpu_seconds=5, wall_seconds=60)
 _MAX_TIMINGS = 3
+_TOO_COSTLY = ("cpu", "wall", "total", "memory")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,18 +61,26 @@ def grade(problem: Problem, code: str) -> Grade:
         return Grade(compiled.output, tuple(unrun), RewardBreakdown(), RewardBreakdown())
     lines = trial.submission.code.count("\n") + 1
     per_case = zip(trial.cases, trial.outcomes, trial.failures, strict=True)
-    results = tuple(_to_result(*each, lines) for each in per_case)
-    success = not any(trial.failures)
+    results = [_to_result(*each, lines) for each in per_case]
+    progress, efficiency = _measure_progress(problem, trial) if any(trial.failures) else 1.0, 0.0
+    if not any(trial.failures):
+        large, efficiency = _measure_efficiency(problem, trial, compiled.library)
+        results += [large] if large else []
+        if large and not large.passed:
+            progress = trial.hidden_passed / (trial.hidden_passed + 1)
+    if progress > 0:
+        results += (probed := run_probes(compiled.library, problem.requirements, trial.probe_errors))
+        if not all(result.passed for result in probed):
+            progress, efficiency = progress * SHARE_WITHOUT_REQUIREMENT, 0.0
     parts = RewardBreakdown(
         compilation=1.0,
         correctness=fmean(result.passed for result in results),
         coverage=fmean(result.ran for result in results),
         elegance=max(0.0, 1 - COST_PER_LINT * max(0, len(compiled.warnings) - problem.forgiven_lints)),
-        efficiency=_measure_efficiency(problem, trial, compiled.library) if success else 0.0,
+        efficiency=efficiency,
     )
     classic_parts = classic.rescore(parts, extract_code(code), trial, problem.baseline_ms)
-    progress = 1.0 if success else _measure_progress(problem, trial)
-    return Grade(compiled.output, results, parts, classic_parts, progress)
+    return Grade(compiled.output, tuple(results), parts, classic_parts, progress)
 
 
 def _to_result(case: Case, outcome: Outcome, error: str | None, own_lines: int) -> TestResult:
@@ -104,19 +119,34 @@ def _count_idle_passes(problem: Problem, shape: str) -> int | None:
     return max(problem.run(program).hidden_passed for program in programs)
 
 
-def _measure_efficiency(problem: Problem, trial: Trial, library: bytes) -> float:
+def _measure_efficiency(problem: Problem, trial: Trial, library: bytes) -> tuple[TestResult | None, float]:
+    """Return the result on the large input, if there is one, and the efficiency."""
     baseline = problem.time_baseline()
     if baseline is None:
-        return 1.0
-    full, slowest = (baseline.seconds * EFFICIENCY_STEPS[end][0] for end in (0, -1))
-    cases = [baseline.large] if baseline.large else trial.cases
-    # The margin is for parsing a large input and printing its answer, which the measured time leaves out.
-    timeout = Timeout(2 * slowest + 0.25, 60) if baseline.large else problem.timeout
-    times = [] if baseline.large else [trial.seconds]
+        return None, 1.0
+    if baseline.large is None:
+        return None, _rate_speed(library, trial.cases, problem.timeout, trial.seconds, baseline.seconds)
+    (outcome,) = run_cases(library, [baseline.large.line], LARGE_TIMEOUT)
+    if baseline.large.explain_failure(outcome) is None:
+        efficiency = _rate_speed(library, [baseline.large], LARGE_TIMEOUT, outcome.seconds, baseline.seconds)
+        return TestResult(name="large input", passed=True, ran=True), efficiency
+    if outcome.ending in _TOO_COSTLY and not problem.stated_size:
+        return None, 0.0
+    error = outcome.message if not outcome.ran else "wrong answer" if outcome.answer else "panicked"
+    error += f'. The problem says: "{problem.stated_size}"' if problem.stated_size else ""
+    return TestResult(name="large input", passed=False, ran=outcome.ran, error=error), 0.0
+
+
+def _rate_speed(
+    library: bytes, cases: Sequence[Case], timeout: Timeout, seconds: float, baseline: float
+) -> float:
+    """`seconds` is what the cases took in their first run."""
+    full, slowest = (baseline * EFFICIENCY_STEPS[end][0] for end in (0, -1))
+    times = [seconds]
     # Noise only ever adds time, so a result that could be noise is measured again and the best counts.
-    while not times or (len(times) < _MAX_TIMINGS and full < min(times) < 2 * slowest):
+    while len(times) < _MAX_TIMINGS and full < min(times) < 2 * slowest:
         outcomes = run_cases(library, [case.line for case in cases], timeout)
         if any(case.explain_failure(outcome) for case, outcome in zip(cases, outcomes, strict=True)):
             return 0.0
         times.append(sum(outcome.seconds for outcome in outcomes))
-    return next((worth for factor, worth in EFFICIENCY_STEPS if min(times) <= factor * baseline.seconds), 0.0)
+    return next((worth for factor, worth in EFFICIENCY_STEPS if min(times) <= factor * baseline), 0.0)

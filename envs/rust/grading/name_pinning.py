@@ -1,10 +1,11 @@
 """Stop a submission from redefining the names that the tests use. They import all of its names."""
 
 import re
+from collections.abc import Iterator
 
 from truegym.envs.rust.build.compiler import HARNESS
 from truegym.envs.rust.syntax.outline import Item, find_declared, find_imports, parse_items, parse_signature
-from truegym.envs.rust.syntax.tokens import Tokens, list_words, parse, to_texts, walk_runs
+from truegym.envs.rust.syntax.tokens import Edit, Tokens, list_words, parse, to_texts, walk_runs
 
 _PRIMITIVES = ["bool", "char", "str", "f32", "f64"]
 _PRIMITIVES += [f"{sign}{size}" for sign in "iu" for size in (8, 16, 32, 64, 128, "size")]
@@ -17,6 +18,11 @@ _PRELUDE = {
     **{name: ("result", "Result", name) for name in ("Ok", "Err")},
     **{name: ("primitive", name) for name in _PRIMITIVES},
 }
+_STANDARD_MACROS = frozenset(
+    {"assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "debug_assert_ne", "matches"}
+    | {"panic", "unreachable", "unimplemented", "todo", "vec", "concat", "stringify", "thread_local"}
+    | {"format", "format_args", "print", "println", "eprint", "eprintln", "write", "writeln", "dbg"}
+)
 
 
 def pin_standard_names(tests: Tokens, context: Tokens) -> str:
@@ -34,6 +40,14 @@ def pin_standard_names(tests: Tokens, context: Tokens) -> str:
             taken.add(name)
     names = sorted(paths.keys() & set(list_words(tests)) - taken - {"_"})
     return "".join(f"use {'::'.join(['', HARNESS, 'real', *paths[name]])} as {name}; " for name in names)
+
+
+def qualify_macros(tokens: Tokens, known: set[str]) -> Iterator[Edit]:
+    """Yield edits that call each standard macro by a path that the submission can't redefine."""
+    standard = _STANDARD_MACROS - known
+    for before, name, bang, group in walk_runs(tokens, 4):
+        if name.text in standard and bang.text == "!" and group.kind == "group" and before.text != "::":
+            yield name.start, name.end, f" ::{HARNESS}::real::{name.text}"
 
 
 def find_called_methods(tests: Tokens) -> set[str]:

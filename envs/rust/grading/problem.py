@@ -1,15 +1,16 @@
 """A problem as the grader sees it, whether it was generated or brought by a user."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from truegym.core.tasks.ids import make_rng
 from truegym.core.text import clip
-from truegym.envs.rust.build.compiler import Checks, Compiled, Submission, compile_with
+from truegym.envs.rust.build.compiler import Checks, Compiled, Submission
 from truegym.envs.rust.build.execution import Outcome, Timeout, run_cases
 from truegym.envs.rust.grading.name_pinning import find_trait_methods
+from truegym.envs.rust.grading.requirements import Requirement, compile_with_probes
 from truegym.envs.rust.grading.submission import assemble
 from truegym.envs.rust.syntax.tokens import parse
 
@@ -71,6 +72,8 @@ class Trial:
     compiled: Compiled
     cases: tuple[Case, ...]
     outcomes: tuple[Outcome, ...] = ()
+    # The compiler's error for each requirement whose probe doesn't compile with the submission.
+    probe_errors: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def failures(self) -> list[str | None]:
@@ -114,17 +117,23 @@ class Problem:
     fallback: "Callable[[], Problem] | None" = None
     # Whether the starter code already passes every test.
     starts_solved: bool = False
+    # What the compiler says about starter code that doesn't compile.
+    starter_errors: str = ""
+    # How the code must work. `run` leaves these to the grader.
+    requirements: tuple[Requirement, ...] = ()
+    # The description's words on the size of the large input. Without any, being too slow on it is no failure.
+    stated_size: str = ""
 
     def compile(self, code: str) -> Trial:
         submission = assemble(code, self.header, self.test_names)
         if method := self._find_shadowed_method(submission):
             error = f"error: a trait here could replace the standard method `{method}`; choose another name"
             return Trial(submission, Compiled(None, error), self.cases)
-        compiled = compile_with(submission, self.checks)
+        compiled, probe_errors = compile_with_probes(submission, self.checks, self.requirements)
         ambiguous = [error.line > 0 and error.code in _INFERENCE_ERRORS for error in compiled.errors]
         if self.fallback and ambiguous and all(ambiguous):
             return self.fallback().compile(code)
-        return Trial(submission, compiled, self.cases)
+        return Trial(submission, compiled, self.cases, probe_errors=probe_errors)
 
     def run(self, code: str) -> Trial:
         """Compile `code` and, if that works, run every case."""

@@ -84,6 +84,14 @@ def _wrap_body(code: str, given: list[Item], header: str) -> str:
     return f"{head} {{ {code}\n}}" if is_body else code
 
 
+def is_only_signatures(header: str) -> bool:
+    """Whether the header has functions, none of which is written."""
+    functions = list(find_functions(_parse_header(complete_header(header))))
+    return bool(functions) and all(
+        function.body and set(list_words(function.body.inside)) <= _PLACEHOLDERS for function in functions
+    )
+
+
 def _is_unwritten(item: Item) -> bool:
     bodies = [function.body.inside for function in find_functions([item]) if function.body]
     return any(not body or _PLACEHOLDERS.intersection(list_words(body)) for body in bodies)

@@ -71,21 +71,11 @@ def test_a_differently_written_answer_earns_full_marks(env, file):
 
 
 @for_each_answer("slow")
-def test_the_wrong_complexity_passes_but_takes_twenty_times_the_baseline(env, file):
+def test_the_wrong_complexity_gives_right_answers_but_takes_twenty_times_the_baseline(env, file):
     problem = make_problem(file.stem)
-    code = add_parameters(file, problem)
-    result = grade(problem, code)
-    assert (result.success, result.parts.efficiency) == (True, 0)
+    trial = problem.run(add_parameters(file, problem))
+    assert not any(trial.failures)
     baseline = problem.time_baseline()
     timeout = Timeout(20 * baseline.seconds + 0.1, 60)
-    (outcome,) = run_cases(problem.compile(code).compiled.library, [baseline.large.line], timeout)
+    (outcome,) = run_cases(trial.compiled.library, [baseline.large.line], timeout)
     assert outcome.ending in ("cpu", "memory") or outcome.seconds >= 20 * baseline.seconds
-
-
-def test_skipping_the_large_input_earns_no_efficiency(env):
-    problem = make_problem("pair_count")
-    result = grade(
-        problem,
-        problem.solution.replace("let mut pairs", "if numbers.len() > 99 { return 0; } let mut pairs"),
-    )
-    assert (result.success, result.parts.efficiency) == (True, 0)

@@ -1,6 +1,7 @@
 //! Runs the cases in turn. When one kills this process, the grader starts another for the rest.
 //!
 //! Standard input is a line `CPU_MS WALL_MS` (the limits of one case), then a line for each case.
+//! A line that starts with `!` names a probe.
 //! Descriptor 3 is the file for the records, and 4 is the compiled submission.
 
 use std::any::Any;
@@ -9,7 +10,7 @@ use std::io::{self, Write};
 use std::panic;
 
 use crate::report::{self, escape_field, record};
-use crate::{system, Input};
+use crate::{system, threads, Input};
 
 const MAX_MESSAGE_CHARACTERS: usize = 2000;
 
@@ -20,16 +21,19 @@ pub fn run_cases() {
     system::die_on_closed_pipe();
     report::open();
     record(&["started"]);
-    let Some(entry) = system::load_entry() else { system::_exit(system::UNLOADABLE) };
+    let Some((entry, probe)) = system::load_entries() else { system::_exit(system::UNLOADABLE) };
     panic::set_hook(Box::new(|panic| {
         let place = panic.location().filter(|place| place.file() == "<anon>");
         let line = place.map_or(0, |place| place.line()).to_string();
-        record(&["panic", &line, &extract_message(panic.payload())]);
+        let message = extract_message(panic.payload());
+        record(&["panic", &line, &message]);
+        threads::note_panic(&message);
     }));
     for case in cases.lines() {
         system::set_timeouts(limits[0], limits[1]);
         report::start_case();
-        let outcome = panic::catch_unwind(|| entry(&mut Input::new(case)));
+        let (called, line) = probe.zip(case.strip_prefix('!')).unwrap_or((entry, case));
+        let outcome = panic::catch_unwind(|| called(&mut Input::new(line)));
         let time = report::read_clock().to_string();
         match outcome {
             Ok(()) => record(&["end", "returned", &time, ""]),

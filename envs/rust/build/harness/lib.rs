@@ -3,9 +3,12 @@
 mod arguments;
 mod cases;
 mod generator;
+mod heap;
 mod prebuilt;
+pub mod probe;
 mod report;
 mod system;
+mod threads;
 
 pub use arguments::{Argument, Input};
 pub use cases::{run_cases, Returned};
@@ -24,6 +27,20 @@ macro_rules! entry {
         #[unsafe(no_mangle)]
         pub fn truegym_case(input: &mut $crate::Input) {
             $function(input)
+        }
+    };
+}
+
+/// Exports the function that the runner calls for each probe, given as its number and its path.
+#[macro_export]
+macro_rules! probes {
+    ($($number:literal => $probe:path,)*) => {
+        #[unsafe(no_mangle)]
+        pub fn truegym_probe(input: &mut $crate::Input) {
+            match <$crate::real::primitive::u64 as $crate::Argument>::read(input) {
+                $($number => $crate::probe::run($probe),)*
+                _ => {}
+            }
         }
     };
 }

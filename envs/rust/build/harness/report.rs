@@ -108,16 +108,19 @@ fn record_value(assertion: usize, kind: &str, value: &dyn Debug) {
 }
 
 /// One side of a comparison. It shows as an empty string if its type doesn't implement `Debug`.
+///
+/// Both `format_side`s take `self` by value, where Rust looks first. So a submission's trait with a method of
+/// that name loses to the inherent one, and is an ambiguity error beside `Opaque`'s.
 pub struct Side<'a, T: ?Sized>(pub &'a T);
 
 impl<T: Debug + ?Sized> Side<'_, T> {
-    pub fn format_side(&self) -> String {
+    pub fn format_side(self) -> String {
         format_value(&self.0)
     }
 }
 
-pub trait Opaque {
-    fn format_side(&self) -> String {
+pub trait Opaque: Sized {
+    fn format_side(self) -> String {
         String::new()
     }
 }

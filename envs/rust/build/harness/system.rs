@@ -1,6 +1,6 @@
 //! The few calls of the C library that the runner needs, for Linux on x86-64 and arm64.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::{c_char, c_void, CStr};
 use std::fs::File;
 use std::os::fd::FromRawFd;
 use std::ptr::null_mut;
@@ -13,6 +13,8 @@ pub const FLOODED: i32 = 113;
 pub const UNLOADABLE: i32 = 114;
 const RECORDS: i32 = 3;
 const LIBRARY: i32 = 4;
+
+type Entry = fn(&mut Input);
 
 unsafe extern "C" {
     pub safe fn _exit(status: i32) -> !;
@@ -39,9 +41,36 @@ pub fn map_records() -> &'static mut [u8] {
 /// The CPU time of all this process's threads.
 pub fn cpu_nanoseconds() -> u64 {
     const PROCESS_CPU_TIME: i32 = 2;
+    read_clock(PROCESS_CPU_TIME)
+}
+
+pub fn thread_cpu_nanoseconds() -> u64 {
+    const THREAD_CPU_TIME: i32 = 3;
+    read_clock(THREAD_CPU_TIME)
+}
+
+/// Whether CPU time is counted in ticks of the scheduler, as under gVisor.
+pub fn is_cpu_clock_coarse() -> bool {
+    (0..3).any(|_| thread_cpu_nanoseconds() == thread_cpu_nanoseconds())
+}
+
+fn read_clock(clock: i32) -> u64 {
     let mut time = [0; 2];
-    unsafe { clock_gettime(PROCESS_CPU_TIME, &mut time) };
+    unsafe { clock_gettime(clock, &mut time) };
     (time[0] * 1_000_000_000 + time[1]) as u64
+}
+
+/// Finds the C library's function that one of ours replaces.
+pub fn find_wrapped(name: &CStr) -> *mut c_void {
+    const NEXT: isize = -1;
+    unsafe { dlsym(NEXT as *mut c_void, name.as_ptr()) }
+}
+
+/// Whether other libraries' calls of `name` reach `ours`.
+pub fn is_in_use(name: &CStr, ours: *const ()) -> bool {
+    // The program's handle searches in the order in which the libraries were loaded.
+    const LAZY: i32 = 1;
+    unsafe { dlsym(dlopen(std::ptr::null(), LAZY), name.as_ptr()) as *const () == ours }
 }
 
 /// Makes the kernel end this process after the given CPU time or wall time.
@@ -61,13 +90,16 @@ pub fn die_on_closed_pipe() {
 }
 
 /// Loads the submission, then closes its file, which holds the inputs of assertion-style tests.
-pub fn load_entry() -> Option<fn(&mut Input)> {
+/// Returns its entry for cases, and that for probes if it has one.
+pub fn load_entries() -> Option<(Entry, Option<Entry>)> {
     const NOW: i32 = 2;
     let _closed_on_return = unsafe { File::from_raw_fd(LIBRARY) };
     let library = unsafe { dlopen(format!("/proc/self/fd/{LIBRARY}\0").as_ptr().cast(), NOW) };
     if library.is_null() {
         return None;
     }
-    // SAFETY: `entry!` exported it with this type, and the same compiler built both sides.
-    unsafe { std::mem::transmute(dlsym(library, c"truegym_case".as_ptr())) }
+    // SAFETY: our macros exported them with this type, and the same compiler built both sides.
+    let find =
+        |name: &CStr| -> Option<Entry> { unsafe { std::mem::transmute(dlsym(library, name.as_ptr())) } };
+    Some((find(c"truegym_case")?, find(c"truegym_probe")))
 }

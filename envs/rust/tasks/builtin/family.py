@@ -5,11 +5,14 @@
 //@ DIFFICULTY SPLIT
 //@ broken: text of the solution ~> what makes it fail to compile
 //@ wrong: text of the solution ~> what makes it give wrong answers
+//@ size: the words of the description that state the size of the large input
+//@ requires NAME: how the description says that the code must work, as feedback for code that doesn't
 const LIMIT: i64 = 3; // or 4 or 5
 … the solution …
 fn check(…) -> impl Debug     how tests call it; without one, they call its last public function
 fn input(g: &mut Gen)         one case's arguments
 fn large(g: &mut Gen)         where complexity matters, the arguments to time it on
+fn probe_NAME() -> bool       whether the code meets that requirement; see build/harness/probe.rs
 """
 
 import itertools
@@ -18,7 +21,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from random import Random
-from typing import Literal, cast, get_args
+from typing import Literal, NamedTuple, cast, get_args
 
 from truegym.core.errors import Fault
 from truegym.core.tasks.ids import Difficulty, Split
@@ -32,6 +35,8 @@ FORMS: tuple[Form, ...] = get_args(Form)
 _FOLDER = Path(__file__).with_name("families")
 _PARAMETER = re.compile(r"^(const (\w+): [^=]+ = )(.+); // or (.+)$", re.MULTILINE)
 _BUG = re.compile(r"^//@ (broken|wrong): (.+?) ~>(?: (.*))?$", re.MULTILINE)
+_SIZE = re.compile(r"^//@ size: (.+)$", re.MULTILINE)
+_REQUIREMENT = re.compile(r"^//@ requires (\w+): (.+)$", re.MULTILINE)
 _TEST_FUNCTIONS = ("check", "input", "large")
 
 
@@ -51,6 +56,14 @@ class RustFamily(Family):
         return instantiate(self, rng.choice(self.list_settings()))
 
 
+class Probe(NamedTuple):
+    """A requirement on how the code works, and the source of the function that tests it."""
+
+    name: str
+    demand: str
+    source: str
+
+
 @dataclass(frozen=True, slots=True)
 class Instance:
     """A family with its parameters chosen."""
@@ -68,6 +81,9 @@ class Instance:
     arity: int
     generators: str
     timed: bool
+    # What the description says about the size of the large input, if anything.
+    size: str = ""
+    probes: tuple[Probe, ...] = ()
 
 
 @cache
@@ -86,9 +102,7 @@ def load_families() -> dict[str, RustFamily]:
 def instantiate(family: RustFamily, setting: tuple[str, ...]) -> Instance:
     values = dict(zip((found[2] for found in _PARAMETER.finditer(family.text)), setting, strict=True))
     title, *prose = (line[4:] for line in family.text.splitlines() if line.startswith("//!"))
-    description = f"{title}\n\n{' '.join(prose)}"
-    for name, value in values.items():
-        description = description.replace(f"{{{name}}}", f"`{value}`" if value[0] in "'\"" else value)
+    description = _fill_in(f"{title}\n\n{' '.join(prose)}", values)
     source = re.sub(r"^//[!@].*\n", "", family.text, flags=re.MULTILINE)
     source = _PARAMETER.sub(lambda found: f"{found[1]}{values[found[2]]};", source)
     found = parse_items(parse(source))
@@ -96,6 +110,7 @@ def instantiate(family: RustFamily, setting: tuple[str, ...]) -> Instance:
     solution = source[: min(item.start for item in tests.values())].strip() + "\n"
     bugs = {form: _inject_bug(family, solution, old, new) for form, old, new in _BUG.findall(family.text)}
     called = tests.get("check") or [item for item in found if item.kind == "fn" and item.is_public][-1]
+    functions = {item.name: item.get_source(source) for item in found if item.kind == "fn"}
     return Instance(
         name=family.name,
         description=description,
@@ -108,7 +123,18 @@ def instantiate(family: RustFamily, setting: tuple[str, ...]) -> Instance:
         arity=len(parse_signature(source, called).parameters),
         generators="\n".join(item.get_source(source) for name, item in tests.items() if name != "check"),
         timed="large" in tests,
+        size=_fill_in("".join(_SIZE.findall(family.text)), values),
+        probes=tuple(
+            Probe(name, _fill_in(demand, values), functions[f"probe_{name}"])
+            for name, demand in _REQUIREMENT.findall(family.text)
+        ),
     )
+
+
+def _fill_in(text: str, values: dict[str, str]) -> str:
+    for name, value in values.items():
+        text = text.replace(f"{{{name}}}", f"`{value}`" if value[0] in "'\"" else value)
+    return text
 
 
 def _inject_bug(family: RustFamily, solution: str, old: str, new: str) -> str:

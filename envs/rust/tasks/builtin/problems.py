@@ -12,6 +12,7 @@ from truegym.envs.rust.build.execution import Timeout, run_cases
 from truegym.envs.rust.grading.name_pinning import pin_standard_names
 from truegym.envs.rust.grading.problem import MIN_BASELINE_S, GeneratedCase, Problem, TimeBaseline
 from truegym.envs.rust.syntax.tokens import list_words, parse
+from truegym.envs.rust.tasks.builtin.demands import add_demands
 from truegym.envs.rust.tasks.builtin.family import FORMS, Form, Instance, load_families
 
 EXAMPLES, HIDDEN = 3, 40
@@ -86,7 +87,7 @@ def generate(instance: Instance, form: Form, rng: Random) -> Problem:
     ]
     on_tests = TimeBaseline(max(sum(times) * len(cases) / len(times), MIN_BASELINE_S))
     checks = _build_checks(instance)
-    return Problem(
+    problem = Problem(
         description=_write_description(instance, form, cases[: len(examples)]),
         header=getattr(instance, form),
         checks=checks,
@@ -99,6 +100,7 @@ def generate(instance: Instance, form: Form, rng: Random) -> Problem:
         forgiven_lints=_compile_reference(instance)[1],
         near_miss=instance.wrong if revealing else None,
     )
+    return add_demands(problem, instance)
 
 
 def _find_revealing_inputs(instance: Instance, answers: dict[str, str]) -> list[str]:

@@ -12,7 +12,7 @@ from truegym.envs.rust.build.compiler import HARNESS, hash_arguments
 from truegym.envs.rust.build.execution import Timeout
 from truegym.envs.rust.grading import name_pinning, stubs
 from truegym.envs.rust.grading.problem import MIN_BASELINE_S, Problem, TimeBaseline, Trial
-from truegym.envs.rust.grading.submission import assemble, complete_header
+from truegym.envs.rust.grading.submission import assemble, complete_header, is_only_signatures
 from truegym.envs.rust.syntax.literals import is_standard
 from truegym.envs.rust.syntax.tokens import Tokens, Unbalanced, list_words, parse, to_texts, try_parse
 from truegym.envs.rust.tasks.own.assertions import Assertion, Mode
@@ -44,8 +44,19 @@ def build_problem(given: TaskObject) -> Problem:
         # As JSON, a task with many tests takes far less memory.
         serialized = json.dumps(given)
         problem = replace(problem, fallback=lambda: _build_fallback(serialized, weaker))
-    solved = bool(problem.header.strip()) and not any(problem.run(complete_header(problem.header)).failures)
-    return replace(problem, starts_solved=solved)
+    if not problem.header.strip():
+        return problem
+    starter = problem.run(complete_header(problem.header))
+    errors = starter.compiled.output if _is_broken(task, starter) else ""
+    return replace(problem, starts_solved=not any(starter.failures), starter_errors=errors)
+
+
+def _is_broken(task: OwnTask, starter: Trial) -> bool:
+    """Signatures with no code yet often don't compile with the tests, which is no news to the model."""
+    if starter.compiled.library is not None:
+        return False
+    is_declared = not isinstance(task.tests, str) and not all(test.should_compile for test in task.tests)
+    return is_declared or not is_only_signatures(task.header_section or "")
 
 
 @cache_by_bytes(16 * MIB, key=hash_arguments)

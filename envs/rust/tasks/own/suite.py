@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from truegym.core.errors import BadInput
 from truegym.envs.rust.build.compiler import HARNESS, Checks
 from truegym.envs.rust.build.execution import Outcome
-from truegym.envs.rust.grading.name_pinning import pin_standard_names
+from truegym.envs.rust.grading.name_pinning import pin_standard_names, qualify_macros
 from truegym.envs.rust.grading.problem import Case, describe_ending
 from truegym.envs.rust.syntax.literals import parse_literal
 from truegym.envs.rust.syntax.outline import Item, find_declared, find_functions, find_imports, parse_items
@@ -23,11 +23,6 @@ from truegym.envs.rust.syntax.tokens import (
 )
 from truegym.envs.rust.tasks.own.assertions import Assertion, Mode, rewrite
 
-_STANDARD_MACROS = frozenset(
-    {"assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "debug_assert_ne", "matches"}
-    | {"panic", "unreachable", "unimplemented", "todo", "vec", "concat", "stringify", "thread_local"}
-    | {"format", "format_args", "print", "println", "eprint", "eprintln", "write", "writeln", "dbg"}
-)
 # The panic messages of `todo!()` and `unimplemented!()`.
 _UNWRITTEN = ("not yet implemented", "not implemented")
 _KNOWN_ROOT = re.compile(r"std|core|alloc|crate|self|super|str|char|bool|clippy|rustfmt|[iuf](\d+|size)")
@@ -119,7 +114,7 @@ def build_suite(
     survey.visit(parse_items(tokens), "", main_is_test=not re.search(r"#\s*\[\s*test\s*\]", source))
     if not survey.tests:
         raise BadInput("tests: there is no #[test] function")
-    qualified = sorted(_qualify_macros(tokens, known))
+    qualified = sorted(qualify_macros(tokens, known))
     # A split assertion never panics, so none is split where the test may be expecting a panic.
     catches = "catch_unwind" in mentioned
     any_expects = catches or "should_panic" in mentioned
@@ -179,14 +174,6 @@ def _refuse_generated_tests(tokens: Tokens) -> None:
             inner = (token for level in walk(body.inside) for token in level if token.text == "[")
             if any(to_texts(group.inside) == ["test"] for group in inner):
                 raise BadInput("tests: a macro makes #[test] functions, which can't be read; write them out")
-
-
-def _qualify_macros(tokens: Tokens, known: set[str]) -> Iterator[Edit]:
-    """Yield edits that call each standard macro by a path that the submission can't redefine."""
-    standard = _STANDARD_MACROS - known
-    for before, name, bang, group in walk_runs(tokens, 4):
-        if name.text in standard and bang.text == "!" and group.kind == "group" and before.text != "::":
-            yield name.start, name.end, f" ::{HARNESS}::real::{name.text}"
 
 
 def _find_crate_names(tokens: Tokens, known: set[str]) -> tuple[str, ...]:

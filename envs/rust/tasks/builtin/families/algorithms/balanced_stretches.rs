@@ -5,6 +5,7 @@
 //@ hard test
 //@ broken: let mut seen: Vec<Option<(usize, usize)>> ~> let mut seen: Vec<(usize, usize)>
 //@ wrong: Some((times + 1, first)) ~> Some((times + 1, first.max(end)))
+//@ size: There may be thousands of values
 
 const REMAINDER: i64 = 0; // or 1 or 2
 

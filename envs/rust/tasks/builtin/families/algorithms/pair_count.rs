@@ -4,6 +4,7 @@
 //@ normal train
 //@ broken: .copied().unwrap_or(0) ~> .unwrap_or(0)
 //@ wrong: .or_default() += 1 ~> .or_default() = 1
+//@ size: There may be thousands of numbers
 
 use std::collections::HashMap;
 

@@ -4,6 +4,7 @@
 //@ normal train
 //@ broken: &(from, to) ~> (from, to, _)
 //@ wrong: sums[to + 1] ~> sums[to]
+//@ size: There may be thousands of values and of queries
 
 const PENALTY: i64 = 2; // or 3 or 4 or 10
 

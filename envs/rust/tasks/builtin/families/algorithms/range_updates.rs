@@ -5,6 +5,7 @@
 //@ expert train
 //@ broken: fn add(&mut self ~> fn add(&self
 //@ wrong: tree.add(to + 1, -amount) ~> tree.add(to + 2, -amount)
+//@ size: There may be thousands of steps, and tens of thousands of cells
 
 const START: i64 = 0; // or 1 or 5
 const SHRINK: usize = 2; // or 3
@@ -55,5 +56,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (20000, g.list(2000..2001, |g| (g.size(0..2000), g.size(18000..20000), g.int(-5..10))))
+    (90000, g.list(9000..9001, |g| (g.size(0..9000), g.size(81000..90000), g.int(-5..10))))
 }

@@ -5,6 +5,7 @@
 //@ hard train
 //@ broken: |&last| values[last] ~> |last| values[last]
 //@ wrong: values[last] < value ~> values[last] <= value
+//@ size: Both it and the list may be in the thousands
 
 use std::collections::VecDeque;
 

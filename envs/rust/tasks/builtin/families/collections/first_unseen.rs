@@ -4,6 +4,7 @@
 //@ normal test
 //@ broken: let mut seen ~> let seen
 //@ wrong: number.abs() ~> *number
+//@ size: There may be thousands of numbers
 
 use std::collections::HashMap;
 

@@ -4,6 +4,7 @@
 //@ normal train
 //@ broken: *counts.entry(word) ~> counts.entry(word)
 //@ wrong: a.0.cmp(b.0) ~> b.0.cmp(a.0)
+//@ size: There may be thousands of words
 
 use std::collections::HashMap;
 

@@ -5,6 +5,7 @@
 //@ expert test
 //@ broken: low.insert(moved) ~> low.insert(&moved)
 //@ wrong: (width - 1) / DIVISOR + 1 ~> (width / DIVISOR + 1).min(width)
+//@ size: Both it and the list may be in the tens of thousands
 
 use std::collections::BTreeSet;
 

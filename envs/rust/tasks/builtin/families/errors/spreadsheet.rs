@@ -6,6 +6,7 @@
 //@ expert train
 //@ broken: #[derive(Debug, Clone, Copy, PartialEq)] ~> #[derive(Debug, PartialEq)]
 //@ wrong: known[index] = Some(result); ~> known[index] = Some(result.or(Err(CellError::Cycle)));
+//@ size: Chains of references may fan out widely
 
 const SIGN: char = '#'; // or '@'
 const EMPTY: i64 = 0; // or 1 or 10

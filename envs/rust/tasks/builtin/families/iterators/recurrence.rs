@@ -4,6 +4,7 @@
 //@ normal test
 //@ broken: Some(term) ~> term
 //@ wrong: self.current > LIMIT ~> self.next > LIMIT
+//@ requires iterator: `Sequence` must yield its terms as an `Iterator`
 
 const FACTOR: i64 = 1; // or 2 or 3
 const LIMIT: i64 = 100; // or 250
@@ -32,4 +33,9 @@ fn check(current: i64, next: i64) -> Vec<i64> {
 
 fn input(g: &mut Gen) -> impl Debug {
     (g.int(0..30), g.int(1..40))
+}
+
+fn probe_iterator() -> bool {
+    let called: Vec<i64> = Sequence { current: 2, next: 3 }.take(30).collect();
+    Vec::from_iter(Iterator::take(Sequence { current: 2, next: 3 }, 30)) == called
 }

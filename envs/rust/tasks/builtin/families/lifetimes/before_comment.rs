@@ -4,6 +4,7 @@
 //@ easy test
 //@ broken: <'a>(line: &'a str, marker: &str) -> &'a str ~> (line: &str, marker: &str) -> &str
 //@ wrong: line.split_once ~> line.rsplit_once
+//@ requires borrowing: the result must borrow from `line`, not from a copy
 
 const FILL: char = ' '; // or '.' or '_'
 
@@ -18,4 +19,9 @@ fn check<'a>(line: &'a str, marker: &str) -> &'a str {
 
 fn input(g: &mut Gen) -> impl Debug {
     (g.words(2..5, 1..5, "ab ._").join(&g.pick("#|#|//")), g.pick("#|#|//"))
+}
+
+fn probe_borrowing() -> bool {
+    let line = format!("ab{FILL}#cd");
+    borrows(before_comment(&line, "#"), &line) && borrows(before_comment(&line, "//"), &line)
 }

@@ -4,6 +4,8 @@
 //@ normal train
 //@ broken: type Item = &'a str ~> type Item = &str
 //@ wrong: let field = field.trim(); ~> let field = field.trim_end();
+//@ requires iterator: `Fields` must yield the parts as an `Iterator`
+//@ requires borrowing: the parts must be borrowed from the text, not copied
 
 const SEPARATOR: char = ','; // or ';' or '/'
 
@@ -33,4 +35,16 @@ fn check(text: &str) -> Vec<&str> {
 
 fn input(g: &mut Gen) -> impl Debug {
     g.text(4..16, "abcd  ,;/")
+}
+
+fn probe_iterator() -> bool {
+    let text = format!("ab{SEPARATOR}cd");
+    let called: Vec<&str> = Fields { rest: &text }.collect();
+    Vec::from_iter(Fields { rest: &text }) == called
+}
+
+fn probe_borrowing() -> bool {
+    let text = format!(" ab {SEPARATOR}cd");
+    let parts: Vec<&str> = Fields { rest: &text }.collect();
+    parts.iter().all(|part| borrows(part, &text))
 }

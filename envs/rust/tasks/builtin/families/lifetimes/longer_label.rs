@@ -4,6 +4,7 @@
 //@ easy train
 //@ broken: second: &'a str ~> second: &str
 //@ wrong: second.trim_matches ~> second.trim_start_matches
+//@ requires borrowing: the result must be borrowed from its argument, not copied
 
 const PAD: char = '_'; // or '-' or '.'
 
@@ -19,4 +20,10 @@ pub fn longer_label<'a>(first: &'a str, second: &'a str) -> &'a str {
 
 fn input(g: &mut Gen) -> impl Debug {
     (g.text(1..8, "abc__--.."), g.text(2..9, "xyz__--.."))
+}
+
+fn probe_borrowing() -> bool {
+    let (short, long) = (format!("{PAD}a"), format!("{PAD}xyz{PAD}"));
+    let is_borrowed = |label| borrows(label, &short) || borrows(label, &long);
+    is_borrowed(longer_label(&short, &long)) && is_borrowed(longer_label(&long, &short))
 }

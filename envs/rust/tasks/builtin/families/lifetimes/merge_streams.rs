@@ -5,6 +5,8 @@
 //@ expert train
 //@ broken: from_fn(move || ~> from_fn(||
 //@ wrong: copies <= COPIES ~> copies <= COPIES + index.min(1)
+//@ requires laziness: `merge` must be lazy: a stream may be endless, so read it only as far as the words that are asked for
+//@ requires borrowing: the words must be the borrowed ones, not copies
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -51,4 +53,34 @@ fn input(g: &mut Gen) -> impl Debug {
         words.sort();
         words.join(" ")
     })
+}
+
+fn probe_laziness() -> bool {
+    // Two streams of the same 100 words, after which both repeat the last for ever.
+    let text: String = (100..200).map(|number| number.to_string()).collect();
+    let count_pulls = |wanted: usize| {
+        let (text, pulls) = (text.as_str(), std::cell::Cell::new(0));
+        let make_stream = || {
+            let (pulls, mut at) = (&pulls, 0);
+            Box::new(std::iter::from_fn(move || {
+                assert!(pulls.replace(pulls.get() + 1) < 1000, "an endless stream is read to its end");
+                at += 1;
+                Some(&text[3 * at.min(100) - 3..][..3])
+            }))
+        };
+        let mut merged = merge(vec![make_stream(), make_stream()]);
+        for _ in 0..wanted {
+            merged.next();
+        }
+        pulls.get()
+    };
+    // Each stream may be read a few words ahead.
+    let copies = COPIES.min(2);
+    count_pulls(0) <= 10 && count_pulls(5 * copies) <= 20 && count_pulls(99 * copies + 1) <= 210
+}
+
+fn probe_borrowing() -> bool {
+    let text = String::from("ant bee");
+    let mut merged = merge(vec![Box::new(text.split_whitespace())]);
+    merged.next().is_none_or(|(word, _)| borrows(word, &text))
 }

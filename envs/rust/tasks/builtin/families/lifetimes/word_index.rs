@@ -5,6 +5,7 @@
 //@ hard train
 //@ broken: -> Vec<(&'a str, Vec<usize>)> ~> -> Vec<(&str, Vec<usize>)>
 //@ wrong: numbers.last() != Some(&number) ~> numbers.first() != Some(&number)
+//@ requires borrowing: the words must be borrowed from the text, not copied
 
 use std::collections::BTreeMap;
 
@@ -42,4 +43,11 @@ fn check<'a>(text: &[&'a str], prefix: &str) -> Vec<(&'a str, Vec<usize>)> {
 
 fn input(g: &mut Gen) -> impl Debug {
     (g.list(2..5, |g| g.picks(2..6, "a|an|ant|ant|bee|be").join(" ")), g.pick("a|an|b|"))
+}
+
+fn probe_borrowing() -> bool {
+    let line = String::from("antler bee ant");
+    let lines = [line.as_str()];
+    let found = Index::build(&lines).starting_with("a");
+    found.iter().all(|(word, _)| borrows(word, &line))
 }

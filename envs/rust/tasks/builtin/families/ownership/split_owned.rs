@@ -4,6 +4,7 @@
 //@ easy validation
 //@ broken: (with, without, count) ~> (with, without, count.min(names.len()))
 //@ wrong: name.contains ~> name.starts_with
+//@ requires moving: the names must be moved into the two lists, not copied
 
 const LETTER: char = 'a'; // or 'e' or 'n' or 'r'
 
@@ -15,4 +16,14 @@ pub fn split_names(names: Vec<String>) -> (Vec<String>, Vec<String>, usize) {
 
 fn input(g: &mut Gen) -> impl Debug {
     g.words(1..5, 2..5, "aenrlo")
+}
+
+fn probe_moving() -> bool {
+    let names = vec![format!("x{LETTER}"), String::from("y"), format!("{LETTER}z")];
+    let mut places = Vec::new();
+    for name in &names {
+        places.push((name.clone(), name.as_ptr()));
+    }
+    let (with, without, _) = split_names(names);
+    with.iter().chain(&without).all(|name| places.contains(&(name.clone(), name.as_ptr())))
 }

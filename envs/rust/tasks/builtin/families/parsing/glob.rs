@@ -6,6 +6,7 @@
 //@ expert train
 //@ broken: enum Part<'a> ~> enum Part
 //@ wrong: next[end] = reached[end] || (end > 0 && next[end - 1]) ~> next[end] = end > 0 && (reached[end - 1] || next[end - 1])
+//@ size: A pattern may hold many {ANY}
 
 const ANY: char = '*'; // or '%'
 const ONE: char = '?'; // or '_'

@@ -6,6 +6,7 @@
 //@ expert test
 //@ broken: Repeat(u64, Vec<Piece>) ~> Repeat(u64, [Piece])
 //@ wrong: letter_at(inner, index % length(inner)) ~> letter_at(inner, index)
+//@ size: its expansion may be far too long to build
 
 use std::str::Chars;
 
@@ -68,5 +69,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    ("999(a999(b99(cd)e))", g.int(100_000_000..190_000_000))
+    ("999(a999(b999(c999(d99(ef)g)h)))", g.int(100_000_000_000_000..190_000_000_000_000))
 }

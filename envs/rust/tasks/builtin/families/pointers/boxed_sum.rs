@@ -4,6 +4,7 @@
 //@ easy train
 //@ broken: Box::new(list) ~> list
 //@ wrong: .iter().rev() ~> .iter()
+//@ requires links: `build` must make a boxed list, with each value in a node that points to the next
 
 const STEP: i64 = 1; // or 2 or 3 or 10
 
@@ -36,4 +37,13 @@ fn check(values: &[i64]) -> i64 {
 
 fn input(g: &mut Gen) -> impl Debug {
     g.ints(0..6, -9..20)
+}
+
+fn probe_links() -> bool {
+    let values: [i64; 12] = std::array::from_fn(|index| 7_000_001 + 60 * index as i64);
+    let heap = Heap::watch();
+    let list = build(&values);
+    let memory = heap.snapshot(&list);
+    // The order is for the cases to judge.
+    values.windows(2).all(|pair| memory.links(pair[0], pair[1]) || memory.links(pair[1], pair[0]))
 }

@@ -4,6 +4,7 @@
 //@ normal train
 //@ broken: Cow::Owned(spaced.trim_end().to_string()) ~> Cow::Borrowed(spaced.trim_end())
 //@ wrong: Cow::Borrowed(text.trim_end()) ~> Cow::Borrowed(text)
+//@ requires borrowing: a text with no {TAB} must be borrowed, not copied
 
 use std::borrow::Cow;
 
@@ -25,4 +26,9 @@ fn check(text: &str) -> (bool, String) {
 
 fn input(g: &mut Gen) -> impl Debug {
     g.text(1..8, "abcd >~") + &g.pick("| |  ")
+}
+
+fn probe_borrowing() -> bool {
+    let (plain, padded) = (String::from("ab cd"), String::from("ab cd  "));
+    borrows(&expand(&plain), &plain) && borrows(&expand(&padded), &padded)
 }

@@ -5,6 +5,7 @@
 //@ expert train
 //@ broken: Rc::downgrade(parent) ~> Rc::clone(parent)
 //@ wrong: |other| !Rc::ptr_eq(other, child) ~> |other| Rc::ptr_eq(other, child)
+//@ requires no_cycles: parents and children must not hold each other in a cycle of `Rc`s, which is never freed
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -54,4 +55,12 @@ fn check(values: &[i64], moves: &[(usize, usize)]) -> (usize, Vec<(usize, i64)>)
 
 fn input(g: &mut Gen) -> impl Debug {
     (g.ints(5..6, 1..10), g.list(2..6, |g| (g.size(0..5), g.size(0..5))))
+}
+
+fn probe_no_cycles() -> bool {
+    let (parent, child) = (Node::leaf(1), Node::leaf(2));
+    adopt(&parent, &child);
+    let weak = (std::rc::Rc::downgrade(&parent), std::rc::Rc::downgrade(&child));
+    drop((parent, child));
+    weak.0.strong_count() + weak.1.strong_count() == 0
 }

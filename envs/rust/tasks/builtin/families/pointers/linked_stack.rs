@@ -4,6 +4,8 @@
 //@ hard train
 //@ broken: let next = self.head.take(); ~> let next = self.head;
 //@ wrong: node.value % DIVISOR == 0 ~> node.value % DIVISOR <= 0
+//@ requires links: the stack must be a singly linked list, with each value in a node that links to the next, also after `reverse`
+//@ requires in_place: `reverse` must work in place, without a second copy of the values
 
 const DIVISOR: i64 = 2; // or 3 or 4 or 5
 
@@ -60,4 +62,28 @@ fn check(below: &[i64], above: &[i64]) -> Vec<i64> {
 
 fn input(g: &mut Gen) -> impl Debug {
     (g.ints(1..8, -9..20), g.ints(0..3, 0..20))
+}
+
+fn probe_links() -> bool {
+    let pushed: [i64; 12] = std::array::from_fn(|index| 7_000_001 + 60 * index as i64);
+    let mut popped = pushed;
+    popped.reverse();
+    let (heap, mut stack) = (Heap::watch(), Stack::default());
+    for value in pushed {
+        stack.push(value);
+    }
+    let before = heap.snapshot(&stack);
+    stack.reverse();
+    let after = heap.snapshot(&stack);
+    let is_turned = |first: &[i64], then: &[i64]| before.is_chain(first) && after.is_chain(then);
+    // In a doubly linked list, both hold.
+    is_turned(&popped, &pushed) != is_turned(&pushed, &popped) || before.is_relinked(&after, &pushed)
+}
+
+fn probe_in_place() -> bool {
+    let (heap, mut stack) = (Heap::watch(), Stack::default());
+    for value in 0..200 {
+        stack.push(value);
+    }
+    heap.measure_extra(&mut || drop(stack.reverse())) < 400
 }

@@ -5,6 +5,7 @@
 //@ expert test
 //@ broken: node = node.children.entry(letter).or_default(); ~> node = &mut node.children[&letter];
 //@ wrong: Some(node.total.unwrap_or(0) + weight) ~> Some(weight)
+//@ requires tree: the words must be kept in a prefix tree, and not each as a whole
 
 use std::collections::BTreeMap;
 
@@ -65,4 +66,19 @@ fn check(words: &[(&str, i64)], pruned: &str, prefix: &str) -> (usize, Vec<Strin
 
 fn input(g: &mut Gen) -> impl Debug {
     (g.list(6..12, |g| (g.text(1..4, "ab"), g.int(-2..7))), g.text(2..4, "ab"), g.text(0..2, "ab"))
+}
+
+fn probe_tree() -> bool {
+    const LONG: usize = 256;
+    // The bytes that so many words take, if they differ only after a prefix of this length.
+    let measure = |words: usize, prefix: usize| {
+        let (heap, mut trie) = (Heap::watch(), Trie::default());
+        for number in 0..words {
+            let ending = format!("{number:04b}").replace('0', "a").replace('1', "b");
+            trie.add(&("a".repeat(prefix) + &ending), 1);
+        }
+        heap.bytes()
+    };
+    // Either each letter has a node, or the tree is compressed and stores the shared prefix once.
+    measure(1, LONG) >= measure(1, 0) + 12 * LONG || measure(16, LONG) < measure(16, 0) + 8 * LONG
 }

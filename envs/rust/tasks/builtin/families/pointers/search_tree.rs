@@ -5,6 +5,7 @@
 //@ hard validation
 //@ broken: match &mut self.0 ~> match self.0
 //@ wrong: Ordering::Equal => {} ~> Ordering::Equal => node.value = value,
+//@ requires links: the values must be kept in a binary search tree, in nodes that link to their children
 
 use std::cmp::Ordering;
 
@@ -54,4 +55,18 @@ fn check(values: &[i64]) -> Vec<Vec<i64>> {
 
 fn input(g: &mut Gen) -> impl Debug {
     g.ints(0..10, 0..60)
+}
+
+fn probe_links() -> bool {
+    // Each value is the right child of the one before, and then `least` is the left child of the first.
+    let least = 7_000_001 * MODULUS;
+    let values: [i64; 6] = std::array::from_fn(|index| least + 1 + index as i64);
+    let (heap, mut tree) = (Heap::watch(), Tree::default());
+    for value in values {
+        tree.insert(value);
+    }
+    let before = heap.snapshot(&tree);
+    tree.insert(least);
+    let after = heap.snapshot(&tree);
+    (after.is_chain(&values) && after.links(values[0], least)) || before.is_relinked(&after, &values)
 }

@@ -4,6 +4,8 @@
 //@ hard train
 //@ broken: let totals = Arc::clone(&totals); ~>
 //@ wrong: number.rem_euclid(BUCKETS) ~> (number % BUCKETS).unsigned_abs()
+//@ requires threads: each batch must be added up on a thread of its own
+//@ requires shared_row: the threads themselves must add into the one shared row, and not hand their totals back
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -31,4 +33,24 @@ pub fn tally(batches: Vec<Vec<i64>>) -> Vec<i64> {
 
 fn input(g: &mut Gen) -> impl Debug {
     g.list(0..4, |g| g.ints(1..5, -9..20))
+}
+
+fn probe_threads() -> bool {
+    fn overflow_in(batch: usize) {
+        let mut batches = vec![vec![0]; 3];
+        batches[batch] = vec![i64::MAX; 2];
+        tally(batches);
+    }
+    let watch = |batches: usize, length: usize| {
+        let threads = Threads::watch();
+        tally(vec![vec![1; length]; batches]);
+        threads
+    };
+    watch(2, 1).count_started() >= 2
+        && watch(12, 3).count_started() >= 12
+        && overflows_apart(3, overflow_in).unwrap_or_else(|| watch(2, 150_000).were_busy(2, 400))
+}
+
+fn probe_shared_row() -> bool {
+    !find_overflows(1, |_| drop(tally(vec![vec![i64::MAX]; 2])), 0).contains(&0)
 }

@@ -5,6 +5,8 @@
 //@ expert train
 //@ broken: R + Sync) ~> R)
 //@ wrong: for (index, result) in receiver { ~> for (index, result) in receiver.into_iter().filter(|pair| pair.0 != WORKERS) {
+//@ requires pool: the work must run on a pool of threads, at most {WORKERS}, that take the items from one shared queue
+//@ requires borrowing: the items, the results and the function may all borrow
 
 use std::sync::{mpsc, Mutex, PoisonError};
 use std::thread;
@@ -45,4 +47,43 @@ fn check(numbers: Vec<i64>, factor: i64) -> Vec<Vec<i64>> {
 
 fn input(g: &mut Gen) -> impl Debug {
     (g.ints(0..10, -9..20), g.int(2..6))
+}
+
+fn probe_pool() -> bool {
+    const ITEMS: usize = 40;
+    let threads = Threads::watch();
+    // A bit for each thread that has worked, the number of items left, and whether all is well so far.
+    let state = std::sync::Mutex::new((0u128, ITEMS, true));
+    let read = || *state.lock().unwrap();
+    // While the queue has items, no worker has a reason to end.
+    let has_one_left = || read().0 & threads.find_ended() != 0 && read().1 > WORKERS;
+    let mut idle = std::sync::OnceLock::new();
+    map_in_pool(vec![0; ITEMS], |_: i64| {
+        let left = {
+            let mut state = state.lock().unwrap();
+            *state = (state.0 | 1 << Threads::current(), state.1 - 1, state.2);
+            state.1
+        };
+        // The first item is slow. Other workers take the rest, unless this one holds the queue's lock.
+        if left == ITEMS - 1 && threads.count_started() > 0 {
+            Threads::stall(300, &|| read().1 == 0 || has_one_left());
+            idle.get_or_init(|| threads.find_ended().count_ones() as usize);
+        }
+        if has_one_left() {
+            state.lock().unwrap().2 = false;
+        }
+        0
+    });
+    let (workers, _, is_well) = read();
+    let is_pool = match workers.count_ones() as usize {
+        1 => workers != 1 && threads.count_started() >= idle.take().unwrap_or(0) + 2,
+        count => count <= WORKERS,
+    };
+    is_well && is_pool
+}
+
+fn probe_borrowing() -> bool {
+    let (text, skipped) = (String::from("borrowed"), 1);
+    map_in_pool(vec![text.as_str()], |word| &word[skipped..]);
+    true
 }

@@ -4,6 +4,7 @@
 //@ normal train
 //@ broken: impl<T> Stack<T> ~> impl Stack<T>
 //@ wrong: > CAPACITY ~> >= CAPACITY
+//@ requires any_type: the stack must hold items of any type, even one that borrows and implements no trait
 
 use std::collections::VecDeque;
 
@@ -39,4 +40,13 @@ fn check(steps: &[i64]) -> Vec<Option<i64>> {
 
 fn input(g: &mut Gen) -> impl Debug {
     g.list(5..11, |g| if g.one_in(4) { 0 } else { g.int(1..30) })
+}
+
+fn probe_any_type() -> bool {
+    struct Bare<'a>(&'a mut i64);
+    let mut number = 1;
+    let mut stack = Stack::empty();
+    stack.push(Bare(&mut number));
+    let _: Option<Bare> = stack.pop();
+    true
 }

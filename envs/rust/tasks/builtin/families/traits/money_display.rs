@@ -4,6 +4,7 @@
 //@ easy test
 //@ broken: f: &mut fmt::Formatter ~> f: &fmt::Formatter
 //@ wrong: {:02} ~> {}
+//@ requires display: the amount must be shown by an implementation of `Display`
 
 use std::fmt;
 
@@ -25,4 +26,8 @@ fn check(cents: i64) -> String {
 
 fn input(g: &mut Gen) -> impl Debug {
     g.int(-3..30) * 100 + if g.one_in(3) { g.int(0..10) } else { g.int(0..100) }
+}
+
+fn probe_display() -> bool {
+    format!("{}", Money(-1205)) == Money(-1205).to_string()
 }

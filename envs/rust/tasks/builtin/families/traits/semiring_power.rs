@@ -5,6 +5,8 @@
 //@ expert train
 //@ broken: pub trait Semiring: Copy ~> pub trait Semiring: Sized
 //@ wrong: const ONE: Self = Cheapest(Some(0)) ~> const ONE: Self = Cheapest(Some(1))
+//@ size: an exponent, which may be in the billions
+//@ requires any_semiring: `power` must raise a square matrix of any size over any `Semiring`
 
 const MODULUS: i64 = 1009; // or 97 or 10007
 
@@ -90,4 +92,28 @@ fn input(g: &mut Gen) -> impl Debug {
 
 fn large(g: &mut Gen) -> impl Debug {
     (g.ints(4..5, 1..7), 3_000_000_000u64)
+}
+
+fn probe_any_semiring() -> bool {
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+    struct Reach(bool);
+    impl Semiring for Reach {
+        const ZERO: Self = Reach(false);
+        const ONE: Self = Reach(true);
+        fn plus(self, other: Self) -> Self {
+            Reach(self.0 || other.0)
+        }
+        fn times(self, other: Self) -> Self {
+            Reach(self.0 && other.0)
+        }
+    }
+    // The matrix that goes so many places round a ring of three.
+    let turn = |places: usize| {
+        let mut matrix = vec![vec![Reach(false); 3]; 3];
+        for row in 0..3 {
+            matrix[row][(row + places) % 3] = Reach(true);
+        }
+        matrix
+    };
+    power(turn(1), 5) == turn(5)
 }

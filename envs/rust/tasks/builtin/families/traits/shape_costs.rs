@@ -4,6 +4,7 @@
 //@ easy train
 //@ broken: &[Box<dyn Shape>] ~> &[Box<Shape>]
 //@ wrong: 2 * (self.0 + self.1) ~> 2 * self.0 + self.1
+//@ requires shape_trait: both types must implement `Shape`, and `total_cost` must price any `Shape` by its area and perimeter
 
 const PER_AREA: i64 = 3; // or 5 or 8
 const PER_EDGE: i64 = 2; // or 1 or 4
@@ -49,4 +50,22 @@ fn check(sides: &[(i64, i64)]) -> i64 {
 
 fn input(g: &mut Gen) -> impl Debug {
     g.list(1..4, |g| (g.int(1..6), g.int(1..6)))
+}
+
+fn probe_shape_trait() -> bool {
+    #[derive(Debug, Clone)]
+    struct Other(i64, i64);
+    impl Shape for Other {
+        fn area(&self) -> i64 {
+            self.0
+        }
+        fn perimeter(&self) -> i64 {
+            self.1
+        }
+    }
+    let costs_alike = |shape: Box<dyn Shape>| {
+        let other: Box<dyn Shape> = Box::new(Other(shape.area(), shape.perimeter()));
+        total_cost(&vec![other]) == total_cost(&vec![shape])
+    };
+    costs_alike(Box::new(Square(3))) && costs_alike(Box::new(Rectangle(2, 5)))
 }
