@@ -7,7 +7,7 @@
     Worker("package.module:function").call(b"request")       # a fork of a preloaded Python
 
 All of it may be called from any thread. Whatever the code does is reported in a `Result`. A failure of
-the sandbox itself raises `Fault`.
+the sandbox or the machine is retried, and then raises `Fault`.
 """
 
 from truegym.core.sandbox.layers import Level, level

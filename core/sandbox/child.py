@@ -94,6 +94,8 @@ def _detach(job: Job, *, worker: bool) -> None:
     if worker:  # For a program, execve resets the supervisor's signal handler.
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        # As a KeyboardInterrupt, a signal from outside would look like an error of the code.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _set_rlimits(limits: Limits, data_bytes: int, *, program: bool) -> None:

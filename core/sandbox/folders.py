@@ -1,8 +1,10 @@
 """Measure, lock and remove scratch folders, whatever untrusted code has put in them."""
 
+import errno
 import fcntl
 import itertools
 import os
+import sys
 import time
 from contextlib import suppress
 
@@ -33,9 +35,18 @@ def count_used_bytes(folder: str, quota: int) -> int:
                         return total
         except (FileNotFoundError, NotADirectoryError):
             continue
-        except OSError:  # The run made it unreadable, or nested it deeper than a path can reach.
-            return quota + 1
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.ENAMETOOLONG):
+                raise
+            return quota + 1  # The run made it unreadable, or nested it deeper than a path can reach.
     return total
+
+
+def count_free_bytes(folder: str) -> int:
+    """Count what still fits in the folder's file system. One that has no bound reports a total of zero."""
+    status = os.statvfs(folder)
+    by_blocks = status.f_bavail * status.f_frsize if status.f_blocks else sys.maxsize
+    return min(by_blocks, status.f_favail * _MIN_ENTRY_BYTES if status.f_files else sys.maxsize)
 
 
 def empty(folder: str) -> None:

@@ -122,13 +122,18 @@ def _remove_if_abandoned(root: str) -> None:
 
 
 def _reap_child(supervisors: set[int], flags: int) -> bool:
-    """Reap one child, and return whether there was one. If it was a supervisor, kill any run it left."""
+    """Reap one child, and return whether there was one. If it was a supervisor, kill any run it left.
+
+    A child that was stopped is continued instead, because a stopped supervisor enforces nothing.
+    """
     try:
-        pid, _ = os.waitpid(-1, flags)
+        pid, status = os.waitpid(-1, flags | os.WUNTRACED)
     except ChildProcessError:
         supervisors.clear()
         return False
-    if pid in supervisors:
+    if os.WIFSTOPPED(status):
+        os.kill(pid, signal.SIGCONT)
+    elif pid in supervisors:
         supervisors.remove(pid)
         for other in procfs.list_pids():
             with suppress(OSError):

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import signal
 import sys
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +17,8 @@ _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
 _PR_SET_NO_NEW_PRIVS = 38
 _CAPABILITY_VERSION_3 = 0x20080522
+_CLONE_VM = 0x100
+_PROBE_STACK_BYTES = 1 << 16
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -62,6 +65,17 @@ def die_with_parent() -> None:
 def adopt_orphans() -> None:
     if LINUX:
         _prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def can_start_process() -> bool:
+    """Start a process that ends at once. It shares our memory, which is much quicker than a fork."""
+    stack = ctypes.create_string_buffer(_PROBE_STACK_BYTES)
+    top = ctypes.c_void_p((ctypes.addressof(stack) + _PROBE_STACK_BYTES) & ~0xF)
+    pid: int = _libc.clone(_libc.getpid, top, _CLONE_VM | signal.SIGCHLD, None)
+    if pid > 0 and os.WIFSTOPPED(os.waitpid(pid, os.WUNTRACED)[1]):
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+    return pid > 0
 
 
 def _prctl(option: int, value: int) -> None:

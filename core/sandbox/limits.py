@@ -40,6 +40,15 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class Evidence:
+    """What the supervisor saw that helps to tell the code's failure from the machine's."""
+
+    stalled_seconds: float = 0.0  # The part of the wall time in which the machine kept it from computing.
+    unexplained: bool = False  # It died of a signal that its code may have caused, or someone else sent.
+    sent_signals: frozenset[int] | None = None  # Those that its processes sent each other, if that is known.
+
+
+@dataclass(frozen=True)
 class Result:
     """How a run ended. What it wrote before hitting a limit is kept."""
 
@@ -49,6 +58,7 @@ class Result:
     cpu_seconds: float
     wall_seconds: float  # Without the wait for a slot.
     limit: Limit | None
+    evidence: Evidence = Evidence()
 
     @property
     def ok(self) -> bool:

@@ -2,6 +2,8 @@
 
 import atexit
 import os
+import select
+import signal
 import socket
 import subprocess
 import sys
@@ -17,6 +19,7 @@ from truegym.core.errors import Fault
 from truegym.core.sandbox import channel, toolchain
 from truegym.core.sandbox.layers import VARIABLE, Level
 from truegym.core.sandbox.limits import Limits
+from truegym.core.sandbox.retries import Disturbed
 from truegym.core.sandbox.scratch_root import SCRATCH_ROOT
 
 _START_TIMEOUT_S = 300
@@ -92,7 +95,10 @@ class SupervisorPool:
                     if supervisor in self._in_use and supervisor.fileno() >= 0:
                         self._idle.append(supervisor)
                     else:
-                        supervisor.close()
+                        # What broke it, such as a cleaner of /tmp, may have broken the idle ones too.
+                        for broken in (supervisor, *self._idle):
+                            broken.close()
+                        self._idle = []
                     self._in_use.discard(supervisor)
 
     def close(self) -> None:
@@ -121,25 +127,26 @@ class SupervisorPool:
             return self._start_supervisor()
 
     def _start_supervisor(self) -> socket.socket:
-        control = self._ensure_helper()
+        helper, control = self._ensure_helper()
         supervisor, theirs = channel.create_pair()
         try:
             with theirs:
                 channel.send(control, "supervisor", [theirs.fileno()])
+            _wait_for_reply(supervisor, helper)
             problem = channel.receive(supervisor)[0].get("crash")
         except OSError as error:
             problem = str(error)
         if problem:
             supervisor.close()
-            raise Fault(f"The sandbox could not start a process; are there pids and memory left? ({problem})")
+            raise Disturbed(f"The sandbox can't start a process; are pids, memory and disk left? ({problem})")
         return supervisor
 
-    def _ensure_helper(self) -> socket.socket:
+    def _ensure_helper(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
         root = SCRATCH_ROOT.ensure()
         if self._helper is None or self._helper[0].poll() is not None or root != self._root:
             self._stop(interrupt=False)
             self._helper, self._root = self._start_helper(root), root
-        return self._helper[1]
+        return self._helper
 
     def _start_helper(self, root: str) -> tuple[subprocess.Popen[bytes], socket.socket]:
         options = self._options
@@ -158,9 +165,9 @@ class SupervisorPool:
                 )
         except OSError as error:
             control.close()
-            raise Fault(f"The sandbox can't start {sys.executable}: {error}") from error
+            raise Disturbed(f"The sandbox can't start {sys.executable}: {error}") from error
         try:
-            self._configure_helper(control, root)
+            self._configure_helper(process, control, root)
         except BaseException:
             process.kill()
             process.wait()
@@ -168,15 +175,16 @@ class SupervisorPool:
             raise
         return process, control
 
-    def _configure_helper(self, control: socket.socket, root: str) -> None:
+    def _configure_helper(self, helper: subprocess.Popen[bytes], control: socket.socket, root: str) -> None:
         options = self._options
         path = [os.path.abspath(entry) for entry in sys.path]
         try:
             control.settimeout(_START_TIMEOUT_S)
             channel.send(control, {**vars(options), "env": None, "root": root, "path": path})
+            _wait_for_reply(control, helper)
             reply, _ = channel.receive(control)
         except OSError as error:
-            raise Fault(f"The sandbox's helper process did not start: {error}") from error
+            raise Disturbed(f"The sandbox's helper process did not start: {error}") from error
         if "failure" in reply:
             raise Fault(f"The sandbox's helper process did not start: {reply['failure']}")
         missing = " and ".join(reply["missing"])
@@ -198,6 +206,7 @@ class SupervisorPool:
             (process, control), self._helper = self._helper, None
             with control, suppress(OSError):
                 channel.send(control, "quit")
+            process.send_signal(signal.SIGCONT)
             if not busy:
                 process.wait()
 
@@ -208,6 +217,17 @@ class SupervisorPool:
         if self._helper:
             self._helper[0].returncode = 0
         self._lock, self._helper, self._idle, self._in_use = threading.Lock(), None, [], set()
+
+
+def _wait_for_reply(end: socket.socket, helper: subprocess.Popen[bytes]) -> None:
+    """Wait until `end` is readable. The helper is continued each second, in case someone has stopped it."""
+    poller = select.poll()
+    poller.register(end, select.POLLIN)
+    for _ in range(_START_TIMEOUT_S):
+        if poller.poll(1000):
+            return
+        helper.send_signal(signal.SIGCONT)
+    raise TimeoutError(f"no answer in {_START_TIMEOUT_S} s")
 
 
 _slots = threading.BoundedSemaphore(slots())

@@ -10,13 +10,25 @@ from truegym.core.sandbox import folders
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 _PRIVATE_KIB = re.compile(rb"\n(?:RssAnon|VmPTE|VmSwap):\s+(\d+)")
+_SWITCHES = re.compile(rb"voluntary_ctxt_switches:\s+(\d+)")
 
 
 @dataclass(frozen=True)
 class Process:
+    pid: int
     folder: str  # The folder in /proc that shows its memory and files.
     threads: int
     cpu_seconds: float  # Includes the CPU time of the children that it has waited for.
+
+
+@dataclass(frozen=True)
+class Thread:
+    state: str = ""  # R is running or ready to, S asleep, D blocked in the kernel, T and t stopped.
+    cpu_seconds: float = 0.0
+    queued_seconds: float = 0.0  # Its waits for a core. Each is added only when it ends.
+    turns: int = 0  # How many times it was put on a core.
+    sleeps: int = 0  # How many turns it ended by blocking.
+    preemptions: int = 0  # How many it lost or yielded while it could still run.
 
 
 def list_pids() -> list[int]:
@@ -48,7 +60,28 @@ def _read_process(pid: int) -> Process:
     fields = _read(f"{folder}/stat").rpartition(b")")[2].split()
     if fields[0] == b"Z":  # The main thread has exited and shows no usage, but others may still run.
         folder = f"{folder}/task/{os.listdir(f'{folder}/task')[-1]}"
-    return Process(folder, int(fields[17]), sum(map(int, fields[11:15])) / _TICKS_PER_SECOND)
+    return Process(pid, folder, int(fields[17]), sum(map(int, fields[11:15])) / _TICKS_PER_SECOND)
+
+
+def read_threads(processes: list[Process]) -> dict[int, Thread]:
+    """Read the threads of these processes, by id."""
+    found = {}
+    for process in processes:
+        with suppress(OSError):
+            for name in os.listdir(f"/proc/{process.pid}/task"):
+                with suppress(OSError, IndexError, ValueError):
+                    found[int(name)] = _read_thread(f"/proc/{process.pid}/task/{name}")
+    return found
+
+
+def _read_thread(folder: str) -> Thread:
+    fields = _read(f"{folder}/stat").rpartition(b")")[2].split()
+    state, switches = fields[0].decode(), map(int, _SWITCHES.findall(_read(f"{folder}/status")))
+    with suppress(FileNotFoundError):  # A kernel can be built without these statistics.
+        running_ns, queued_ns, turns = map(int, _read(f"{folder}/schedstat").split())
+        if turns:
+            return Thread(state, running_ns / 1e9, queued_ns / 1e9, turns, *switches)
+    return Thread(state, sum(map(int, fields[11:13])) / _TICKS_PER_SECOND)
 
 
 def read_private_bytes(folder: str) -> int:

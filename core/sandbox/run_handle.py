@@ -6,18 +6,20 @@ import socket
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from truegym.core.errors import Fault
-from truegym.core.sandbox import channel
-from truegym.core.sandbox.limits import Limits, Result
+from truegym.core.sandbox import channel, evidence
+from truegym.core.sandbox.limits import Evidence, Limits, Result
+from truegym.core.sandbox.retries import Disturbed
 
 _CHUNK_BYTES = 1 << 16
+_TICK_S = 0.25
 _SUPERVISOR_TIMEOUT_S = 60  # Added to the wall time limit, in case the supervisor hangs without dying.
 
 
-class SupervisorLost(Fault):
-    """The supervisor died or hung, so the run says nothing about the code in it."""
+class SupervisorLost(Disturbed):
+    """The supervisor died or hung."""
 
 
 class RunHandle:
@@ -31,6 +33,7 @@ class RunHandle:
         self._report: dict[str, Any] | None = None
         self._output_exceeded = False
         self._deadline = time.monotonic() + limits.wall_seconds + _SUPERVISOR_TIMEOUT_S
+        self._absence = evidence.AbsenceClock(_TICK_S)
         self._stdin: int | None = None
         self._outputs: dict[int, bytearray] = {}
         child_ends: list[int] = []
@@ -61,7 +64,9 @@ class RunHandle:
                 poller.register(fd, select.POLLIN)
             if self._unsent and self._stdin is not None:
                 poller.register(self._stdin, select.POLLOUT)
-            if not (ready := poller.poll(max(0.0, self._deadline - time.monotonic()) * 1000)):
+            ready = poller.poll(_TICK_S * 1000)
+            self._absence.tick()
+            if not ready and time.monotonic() > self._deadline + self._absence.seconds:
                 raise self._abandon("The sandbox's helper process stopped answering during a run")
             for fd, _ in ready:
                 if fd == self._stdin:
@@ -77,23 +82,42 @@ class RunHandle:
         self.pump_until(lambda: not self._unsent)
         self._close_input()
         self.pump_until(lambda: False)
-        assert self._report is not None
-        if "failure" in self._report:
-            raise Fault(f"The sandbox could not start a run: {self._report['failure']}")
-        report = {**self._report, "limit": "output" if self._output_exceeded else self._report["limit"]}
-        return Result(bytes(self.stdout), bytes(self.stderr), **report)
+        return self._build_result()
+
+    def check(self) -> None:
+        """Kill the run if it is still going, and raise `Disturbed` if the machine has interfered with it."""
+        if self._report is None:
+            if self._supervisor.fileno() < 0:  # It was lost, which has been raised already.
+                return
+            self._kill()
+        self._build_result()
 
     def close(self) -> None:
         """Kill the run if it is still going, and wait until it has ended."""
         try:
             if self._report is None and self._supervisor.fileno() >= 0:
-                self._stop(None)
                 with suppress(SupervisorLost):
-                    self._receive_report()
+                    self._kill()
         finally:
             if self._report is None:
                 self._supervisor.close()
             self._close_pipes()
+
+    def _build_result(self) -> Result:
+        """Raises `Disturbed` if the machine decided how the run ended."""
+        assert self._report is not None
+        if reason := self._report.get("disturbance"):
+            raise Disturbed(reason)
+        fields = dict(self._report)
+        seen, wall_seconds = Evidence(**fields.pop("evidence")), fields["wall_seconds"]
+        if self._output_exceeded:
+            fields["limit"], seen = "output", replace(seen, unexplained=False)
+        # While this process was kept waiting, the run may have been waiting for it to write or read.
+        stalled = min(max(seen.stalled_seconds, self._absence.seconds), wall_seconds)
+        if fields["limit"] == "wall" and evidence.is_starved(stalled, wall_seconds):
+            raise Disturbed(evidence.describe_starvation(stalled, wall_seconds))
+        seen = replace(seen, stalled_seconds=stalled)
+        return Result(bytes(self.stdout), bytes(self.stderr), **fields, evidence=seen)
 
     def _write_input(self, fd: int) -> None:
         try:
@@ -121,6 +145,10 @@ class RunHandle:
         del self._outputs[fd]
         os.close(fd)
         return False
+
+    def _kill(self) -> None:
+        self._stop(None)
+        self.pump_until(lambda: False)
 
     def _stop(self, limit: str | None) -> None:
         with suppress(OSError):

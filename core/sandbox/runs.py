@@ -3,7 +3,7 @@
 import logging
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from functools import cache
@@ -16,7 +16,8 @@ from truegym.core.sandbox.child import FRAME_HEADER_BYTES, LAST_FRAME
 from truegym.core.sandbox.layers import LEVELS, Level
 from truegym.core.sandbox.limits import Limits, Result
 from truegym.core.sandbox.pool import HelperOptions, SupervisorPool
-from truegym.core.sandbox.run_handle import RunHandle, SupervisorLost
+from truegym.core.sandbox.retries import Disturbed, retry
+from truegym.core.sandbox.run_handle import RunHandle
 from truegym.core.sandbox.scratch_root import SCRATCH_ROOT
 
 PathLike = str | os.PathLike[str]
@@ -34,7 +35,7 @@ class Scratch:
         try:
             self.path = Path(tempfile.mkdtemp(prefix="run-", dir=SCRATCH_ROOT.ensure()))
         except OSError as error:
-            raise Fault(f"The sandbox can't make a scratch folder: {error}") from error
+            raise Disturbed(f"The sandbox can't make a scratch folder: {error}") from error
 
     def close(self) -> None:
         folders.remove(str(self.path))
@@ -73,7 +74,7 @@ def run(
         "scratch": scratch and str(scratch.path),
     }
     pool = _program_pools[_check_level()]
-    return _retry_if_lost(lambda: _run(pool, job, stdin, limits, files))
+    return retry(lambda: _run(pool, job, stdin, limits, files))
 
 
 def _run(
@@ -93,12 +94,16 @@ class Fork:
         self._last_reply = b""
 
     def ask(self, request: bytes) -> bytes | None:
-        """Return the function's reply, or None if the child ended without one. `finish` then says why."""
+        """Return the function's reply, or None if the child ended without one. `finish` then says why.
+
+        Raises `Fault` if the machine ended it. To repeat the whole exchange then, wrap it in `retry`.
+        """
         self._handle.max_stdout_bytes += FRAME_HEADER_BYTES
         self._handle.write(len(request).to_bytes(FRAME_HEADER_BYTES, "little") + request)
         self._handle.pump_until(lambda: self._find_reply_end() is not None)
         if (end := self._find_reply_end()) is None:
             self._last_reply = b""
+            self._handle.check()
             return None
         self._last_reply = bytes(self._handle.stdout[self._bytes_read + FRAME_HEADER_BYTES : end])
         self._bytes_read = end
@@ -135,7 +140,7 @@ class Worker:
 
     def start(self) -> None:
         """Do the imports now rather than at the first call."""
-        self._pools[_check_level()].start()
+        retry(self._pools[_check_level()].start)
 
     def call(self, request: bytes, limits: Limits = _DEFAULT_LIMITS) -> Result:
         return call_in(self._pools[_check_level()], request, limits)
@@ -153,6 +158,7 @@ class Worker:
 def fork_in(pool: SupervisorPool, limits: Limits) -> Iterator[Fork]:
     with pool.acquire() as supervisor, closing(RunHandle(supervisor, {"scratch": None}, limits)) as handle:
         yield Fork(handle)
+        handle.check()
 
 
 def call_in(pool: SupervisorPool, request: bytes, limits: Limits) -> Result:
@@ -161,15 +167,7 @@ def call_in(pool: SupervisorPool, request: bytes, limits: Limits) -> Result:
             child.ask(request)
             return child.finish()
 
-    return _retry_if_lost(attempt)
-
-
-def _retry_if_lost(attempt: Callable[[], Result]) -> Result:
-    try:
-        return attempt()
-    except SupervisorLost as error:
-        _log.warning("%s; running it again", error)
-        return attempt()
+    return retry(attempt)
 
 
 def unavailable() -> str | None:
@@ -187,20 +185,22 @@ def _check_level() -> Level:
     return level
 
 
+def _try_to_escape(level: Level) -> Result:
+    script = 'echo started; (: <"$1") && echo reads; (: >"$1") && echo writes; kill -0 $PPID && echo signals'
+    with Scratch() as other:
+        secret = other.path / "secret"
+        secret.write_text("secret\n")
+        job = {"argv": ("/bin/sh", "-c", script, "sh", str(secret)), "scratch": None}
+        return _run(_program_pools[level], job, b"", Limits(processes=2))
+
+
 @cache
 def _run_self_test(level: Level) -> None:
     """Check that a run starts and, at the full level, that it is confined. Only success is cached."""
     if level != "full":
         extent = "confined only by the layers that this machine has" if level == "reduced" else "not confined"
         _log.warning("%s=%s: untrusted code is %s", layers.VARIABLE, level, extent)
-    with Scratch() as other:
-        secret = other.path / "secret"
-        secret.write_text("secret\n")
-        script = (
-            'echo started; (: <"$1") && echo reads; (: >"$1") && echo writes; kill -0 $PPID && echo signals'
-        )
-        job = {"argv": ("/bin/sh", "-c", script, "sh", str(secret)), "scratch": None}
-        result = _retry_if_lost(lambda: _run(_program_pools[level], job, b"", Limits(processes=2)))
+    result = retry(lambda: _try_to_escape(level))
     started, *escapes = result.stdout.decode().split() or [""]
     if not started or result.limit:
         detail = result.limit or result.stderr.decode(errors="replace").strip() or f"status {result.status}"

@@ -4,6 +4,7 @@ import ctypes
 import errno
 import fcntl
 import os
+import resource
 import struct
 from contextlib import suppress
 from dataclasses import dataclass
@@ -80,6 +81,7 @@ def _check_open(flags: int) -> Code:
 
 
 _SHARED_MEMORY = MAP_SHARED | MAP_ANONYMOUS
+_KEEP_CPU_LIMIT = _load_argument(1) + _branch_on((resource.RLIMIT_CPU,), _allow_if_null(2)) + _PASS
 _ARGUMENT_CHECKS: dict[str, Code] = {
     "open": _check_open(1),
     "openat": _check_open(2),
@@ -89,7 +91,9 @@ _ARGUMENT_CHECKS: dict[str, Code] = {
     "fcntl": _allow_if(1, (0, 1, 2, 3, 4, 1030), _fail(errno.EINVAL)),
     # PR_SET_NAME, PR_GET_NAME
     "prctl": _allow_if(0, (15, 16), _fail(errno.EINVAL)),
-    "prlimit64": _allow_if(0, (0,)),
+    # Lowering its limit on CPU time would get a run a SIGKILL that looks like one from outside.
+    "setrlimit": _load_argument(0) + _branch_on((resource.RLIMIT_CPU,), _REFUSE) + _PASS,
+    "prlimit64": _load_argument(0) + _branch_on((0,), _KEEP_CPU_LIMIT) + _REFUSE,
     # The children of a process that ignores SIGCHLD are reaped without their CPU time being counted.
     "rt_sigaction": _load_argument(0) + _branch_on((17,), _allow_if_null(1)) + _PASS,
     # Rust starts programs over a SOCK_SEQPACKET pair, which can do no more than a pipe. A pair of datagram

@@ -13,12 +13,24 @@ from contextlib import ExitStack, suppress
 from importlib.machinery import PathFinder
 from typing import Any
 
-from truegym.core.sandbox import channel, child, folders, kernel, landlock, procfs, seccomp, toolchain
+from truegym.core.sandbox import (
+    channel,
+    child,
+    evidence,
+    folders,
+    kernel,
+    landlock,
+    procfs,
+    seccomp,
+    toolchain,
+)
 from truegym.core.sandbox.child import Job, Setup
-from truegym.core.sandbox.enforcer import LimitEnforcer
-from truegym.core.sandbox.limits import Limits
+from truegym.core.sandbox.enforcer import MEASURE_INTERVAL_S, LimitEnforcer
+from truegym.core.sandbox.limits import Evidence, Limits
 
-_MEASURE_INTERVAL_S = 0.025
+_START_TIMEOUT_S = 30
+# Of a process that SIGKILL ended, and of a shell that ran it.
+_KILLED_STATUSES = (-signal.SIGKILL, 128 + signal.SIGKILL)
 
 
 class Supervisor:
@@ -66,10 +78,11 @@ class Supervisor:
             started = time.monotonic()
             cleanup.callback(folders.empty, self._scratch)
             handover, child_end = socket.socketpair()
-            cleanup.enter_context(handover)
+            cleanup.enter_context(handover).settimeout(_START_TIMEOUT_S)
             with child_end:
                 pid, inherited_bytes = self._fork(job, streams, child_end)
             enforcer = LimitEnforcer(pid, job.limits, job.scratch, inherited_bytes)
+            enforcer.sent_signals = set() if self._setup.filter else None
             statuses: dict[int, int] = {}
             try:
                 first, listeners, _, _ = socket.recv_fds(handover, 1, 1)
@@ -81,17 +94,10 @@ class Supervisor:
                     os.killpg(pid, signal.SIGKILL)
                 _reap(enforcer, statuses, wait_for=-pid)
             if failure := (first + handover.recv(4096)).lstrip(b"\0"):
-                return {"failure": failure.decode(errors="replace")}
-            if statuses[pid] == -signal.SIGXFSZ or enforcer.is_scratch_over_quota():
-                enforcer.stop("scratch")
-            if enforcer.reaped_cpu_seconds > job.limits.cpu_seconds:
-                enforcer.stop("cpu")
-            return {
-                "status": statuses[pid],
-                "cpu_seconds": enforcer.reaped_cpu_seconds,
-                "wall_seconds": time.monotonic() - started,
-                "limit": enforcer.limit,
-            }
+                return {
+                    "disturbance": f"The sandbox could not start a run: {failure.decode(errors='replace')}"
+                }
+            return _write_report(job, enforcer, statuses[pid], time.monotonic() - started)
 
     def _fork(self, job: Job, streams: list[int], handover: socket.socket) -> tuple[int, int]:
         """Fork the child. Return its pid, and how many bytes of memory it inherits from the supervisor."""
@@ -126,7 +132,7 @@ class Supervisor:
         for fd in (self._exits, self._caller.fileno(), *listeners):
             poller.register(fd, select.POLLIN)
         deadline = time.monotonic() + job.limits.wall_seconds
-        next_measure = time.monotonic() + _MEASURE_INTERVAL_S
+        next_measure = time.monotonic() + MEASURE_INTERVAL_S
         while pid not in statuses and not enforcer.stopped:
             for fd, events in poller.poll(max(0.0, next_measure - time.monotonic()) * 1000):
                 if fd == self._exits:
@@ -144,7 +150,38 @@ class Supervisor:
                 enforcer.measure()
                 if time.monotonic() > deadline:
                     enforcer.stop("wall")
-                next_measure = time.monotonic() + _MEASURE_INTERVAL_S
+                next_measure = time.monotonic() + MEASURE_INTERVAL_S
+
+
+def _write_report(job: Job, enforcer: LimitEnforcer, status: int, wall_seconds: float) -> dict[str, Any]:
+    """Return the fields of the run's `Result`, or the disturbance that makes them meaningless."""
+    quota, sent = job.limits.scratch_bytes, enforcer.sent_signals
+    enforcer.stalls.sample({}, sent)
+    used_bytes = folders.count_used_bytes(job.scratch, quota)
+    if used_bytes > quota:
+        enforcer.stop("scratch")
+    if enforcer.reaped_cpu_seconds > job.limits.cpu_seconds:
+        enforcer.stop("cpu")
+    # On a small machine, the kernel may kill a run for its size before a sample shows that.
+    if not enforcer.stopped and status in _KILLED_STATUSES and enforcer.has_outgrown_memory():
+        enforcer.stop("memory")
+    unexplained = status < 0 and not enforcer.stopped and -status not in (sent or ())
+    if unexplained and sent is not None and -status not in evidence.SELF_INFLICTED:
+        enforcer.give_up(f"it was killed from outside by {evidence.describe_signal(-status)}")
+    if status == -signal.SIGXFSZ:
+        enforcer.stop("scratch")
+    if not enforcer.limit and (reason := evidence.explain_unusable_scratch(job.scratch, used_bytes, quota)):
+        enforcer.give_up(reason)
+    if enforcer.disturbance:
+        return {"disturbance": f"A run in the sandbox was disturbed: {enforcer.disturbance}"}
+    seen = Evidence(enforcer.stalls.seconds, unexplained, None if sent is None else frozenset(sent))
+    return {
+        "status": status,
+        "cpu_seconds": enforcer.reaped_cpu_seconds,
+        "wall_seconds": wall_seconds,
+        "limit": enforcer.limit,
+        "evidence": vars(seen),
+    }
 
 
 def watch_child_exits() -> int:
@@ -163,3 +200,4 @@ def _reap(enforcer: LimitEnforcer, statuses: dict[int, int], wait_for: int | Non
             pid, status, usage = ended
             statuses[pid] = os.waitstatus_to_exitcode(status)
             enforcer.reaped_cpu_seconds += usage.ru_utime + usage.ru_stime
+            enforcer.peak_bytes = max(enforcer.peak_bytes, usage.ru_maxrss * (1024 if kernel.LINUX else 1))

@@ -39,11 +39,12 @@ def test_the_sandbox_holds_for_an_ordinary_user():
             shutil.copytree(ROOT / package, folder / "truegym" / package)
         (folder / "truegym" / "__init__.py").touch()
         shutil.copytree(Path(__file__).parent, folder / "tests" / "core" / "sandbox")
-        shutil.copy(ROOT / "tests" / "support.py", folder / "tests")
+        for shared in ("support.py", "machine_faults.py"):
+            shutil.copy(ROOT / "tests" / shared, folder / "tests")
         subprocess.run(["chown", "-R", f"{USER['user']}:{USER['group']}", folder], check=True)
         python = find_usable_python(packages) or missing("no Python of this version is open to other users")
-        # The compiler may be in root's home too, and the seccomp tests don't depend on the user.
-        selection = ["-k", "not rust_is_compiled and not test_seccomp"]
+        # The compiler may be in root's home too, and of the other two files only threads depend on the user.
+        selection = ["-k", "not rust_is_compiled and not test_seccomp and (not test_faults or thread)"]
         tests = subprocess.run(
             [python, "-m", "pytest", "-q", "--import-mode=importlib", f"--basetemp={folder}/tmp", *selection],
             env={
