@@ -1,13 +1,18 @@
 """Lint and compile a submission with its tests, in one sandboxed call of Clippy's driver."""
 
+import errno
 import hashlib
+import os
+import re
 import shlex
+import signal
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from truegym.core import sandbox
-from truegym.core.errors import Fault
+from truegym.core.sandbox import evidence, folders
+from truegym.core.sandbox.retries import Disturbed, confirm_by_repeating, retry
 from truegym.core.tasks.cache import MIB, cache_by_bytes
 from truegym.envs.rust.build import toolchain
 from truegym.envs.rust.build.diagnostics import Diagnostic, format_diagnostics, parse_diagnostics
@@ -27,6 +32,13 @@ LIMITS = sandbox.Limits(
 HARNESS = "__harness__"
 _MACRO_NOTICE = f"Clippy can't check a macro, so every {TOKENS_PER_WARNING} tokens of one count as a warning"
 _MACRO_WARNING = Diagnostic(is_error=False, code="clippy::unread", line=0, text=f"warning: {_MACRO_NOTICE}")
+# The shell reports a program that a signal killed as this plus the signal's number.
+_KILLED = 128
+# The kernel ends a crashed compiler with these. It runs none of the code, so it sets no timer, for example.
+_CRASHES = {signal.SIGSEGV, signal.SIGILL, signal.SIGTRAP}
+# SIGINT while a constant is evaluated. A message of the code's own has another error code, or a prefix.
+_INTERRUPTED = re.compile(rb'(?=.*"code":"E0080").*"(message|label)":"compilation was interrupted"')
+_OUT_OF_SPACE = [os.strerror(number).encode() for number in (errno.ENOSPC, errno.EDQUOT)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +87,18 @@ def hash_arguments(*arguments: object) -> bytes:
 
 @cache_by_bytes(128 * MIB, key=hash_arguments)
 def compile_with(submission: Submission, checks: Checks) -> Compiled:
+    """Raises `Fault` if the machine keeps the compiler from judging the code."""
+    return retry(lambda: _try_to_compile(submission, checks))
+
+
+def _try_to_compile(submission: Submission, checks: Checks) -> Compiled:
     alias = "h" + hashlib.blake2b(submission.code.encode(), digest_size=8).hexdigest()
     before, rest = _build_crate(submission, checks)
     source = before + rest.replace(HARNESS, alias)
     result, library = run_compiler(source, _list_options(checks, alias))
+    harness = toolchain.ensure_harness()
     found = [
-        replace(diagnostic, text=_strip_paths(diagnostic.text).replace(alias, "tests"))
+        replace(diagnostic, text=_strip_paths(diagnostic.text, harness).replace(alias, "tests"))
         for diagnostic in parse_diagnostics(result.stderr, submission.code)
     ]
     errors = [diagnostic for diagnostic in found if diagnostic.is_error]
@@ -88,8 +106,11 @@ def compile_with(submission: Submission, checks: Checks) -> Compiled:
         found += [_MACRO_WARNING] * submission.macro_warnings
         return Compiled(library, format_diagnostics(found), tuple(found))
     if result.limit:
+        if result.evidence.unexplained:
+            confirm_by_repeating()
         return Compiled(None, f"error: the compiler was stopped at {LIMITS.describe(result.limit)}")
     if not any(error.line for error in errors):
+        confirm_by_repeating()
         _check_compiler()
     if not errors:
         return Compiled(None, "error: the code is nested too deeply to compile")
@@ -123,11 +144,34 @@ def _list_options(checks: Checks, alias: str) -> list[str]:
 
 def run_compiler(source: str, options: list[str]) -> tuple[sandbox.Result, bytes | None]:
     """The source goes to standard input, so that there is no file for `include_str!` to read."""
-    command, env, readable = _prepare_command()
-    with sandbox.Scratch() as scratch:
+    return retry(lambda: _try_to_run(source, options))
+
+
+def _try_to_run(source: str, options: list[str]) -> tuple[sandbox.Result, bytes | None]:
+    with toolchain.use_harness() as harness, sandbox.Scratch() as scratch:
+        command, env, readable = _prepare_command(harness)
         command, stdin = [*command, *options], source.encode()
         result = sandbox.run(command, stdin=stdin, env=env, readable=readable, scratch=scratch, limits=LIMITS)
+        if not result.ok and not result.limit:
+            _check_failure(result, scratch.path)
         return result, (scratch.path / "solution.so").read_bytes() if result.ok else None
+
+
+def _check_failure(result: sandbox.Result, scratch: Path) -> None:
+    """Raise `Disturbed` if the compiler was killed from outside or ran out of disk."""
+    number = result.status - _KILLED if result.status > _KILLED else -result.status
+    sent = result.evidence.sent_signals
+    if number > 0 and number not in _CRASHES | ({signal.SIGABRT} if sent is None else sent):
+        raise Disturbed(f"the Rust compiler was killed from outside by {evidence.describe_signal(number)}")
+    # The compiler catches SIGINT, and exits without an error. The linker's errors are not JSON.
+    rows = result.stderr.splitlines()
+    is_silent = all(row.startswith(b"{") and b'"level":"error' not in row for row in rows)
+    if result.status == 1 and (is_silent or any(map(_INTERRUPTED.match, rows))):
+        raise Disturbed("the Rust compiler was interrupted from outside")
+    # Code can make the compiler print anything, but not in a message that points at none of its lines.
+    complains = any(text in row for row in rows if b'"line_start"' not in row for text in _OUT_OF_SPACE)
+    if complains and folders.count_free_bytes(str(scratch)) < LIMITS.scratch_bytes:
+        raise Disturbed(f"the Rust compiler has no space left in {scratch.parent}; free some, or set TMPDIR")
 
 
 def make_link_command() -> list[str]:
@@ -139,8 +183,8 @@ def make_link_command() -> list[str]:
 
 
 @cache
-def _prepare_command() -> tuple[list[str], dict[str, str], list[Path]]:
-    tools, harness = toolchain.find(), toolchain.ensure_harness()
+def _prepare_command(harness: Path) -> tuple[list[str], dict[str, str], list[Path]]:
+    tools = toolchain.find()
     compile_then_link = f'"$@" && exec {shlex.join(make_link_command())}'
     command = ["/bin/sh", "-c", compile_then_link, "sh", str(tools.clippy), "-"]
     command += ["--crate-name=solution", "--crate-type=cdylib", "--emit=obj", "-osolution.o"]
@@ -153,13 +197,12 @@ def _prepare_command() -> tuple[list[str], dict[str, str], list[Path]]:
     return command, variables, [*tools.readable, harness]
 
 
-def _strip_paths(text: str) -> str:
-    for folder in (toolchain.ensure_harness(), toolchain.find().sysroot):
+def _strip_paths(text: str, harness: Path) -> str:
+    for folder in (harness, toolchain.find().sysroot):
         text = text.replace(f"{folder}/", "")
     return text
 
 
-@cache
 def _check_compiler() -> None:
     """A failure that points at no line is blamed on the submission only if a valid program compiles."""
     checks = Checks(f"fn case(_: &mut ::{HARNESS}::Input) {{}}")
@@ -167,4 +210,4 @@ def _check_compiler() -> None:
     result, library = run_compiler(source, _list_options(checks, HARNESS))
     if library is None:
         stderr = result.stderr.decode(errors="replace")[-1500:]
-        raise Fault(f"the Rust compiler doesn't work in the sandbox (status {result.status}): {stderr}")
+        raise Disturbed(f"the Rust compiler doesn't work in the sandbox (status {result.status}): {stderr}")

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from typing import BinaryIO, NamedTuple
 
 from truegym.core import sandbox
-from truegym.core.errors import Fault
+from truegym.core.sandbox import evidence
 from truegym.core.sandbox.limits import MIB
+from truegym.core.sandbox.retries import Disturbed, confirm_by_repeating, retry
 from truegym.envs.rust.build import toolchain
 
 LIMITS = sandbox.Limits(memory_bytes=512 * MIB, threads=128, output_bytes=MIB, scratch_bytes=32 * MIB)
@@ -66,8 +67,19 @@ class Outcome:
         return self.reports[0].second if self.ending == "returned" and len(self.reports) == 1 else None
 
 
+class _Run(NamedTuple):
+    """What one runner did: the cases that ended, and the case that killed it, if one did."""
+
+    result: sandbox.Result
+    finished: list[Outcome]
+    fatal: Outcome | None
+
+
 def run_cases(library: bytes, cases: Sequence[str], timeout: Timeout) -> list[Outcome]:
-    """Return an outcome for each case. A case is one line of the runner's input."""
+    """Return an outcome for each case. A case is one line of the runner's input.
+
+    Raises `Fault` if the machine keeps a case from running to its end.
+    """
     outcomes: list[Outcome] = []
     total = Timeout(timeout.cpu_seconds * _TOTAL_CPU_FACTOR, timeout.wall_seconds * _TOTAL_WALL_FACTOR)
     cpu_left, wall_left = total
@@ -75,7 +87,8 @@ def run_cases(library: bytes, cases: Sequence[str], timeout: Timeout) -> list[Ou
         stopped = sum(outcome.ending in ("cpu", "wall", "memory") for outcome in outcomes)
         divisor = 1 if stopped < _MAX_FULL_TIMEOUTS else _TIMEOUT_DIVISOR
         allowed = Timeout(timeout.cpu_seconds / divisor, timeout.wall_seconds / divisor)
-        limits = replace(LIMITS, cpu_seconds=cpu_left, wall_seconds=wall_left)
+        # With only a moment left, an ordinary delay would look like starvation.
+        limits = replace(LIMITS, cpu_seconds=cpu_left, wall_seconds=max(wall_left, allowed.wall_seconds))
         result, finished, fatal = _run(library, cases[len(outcomes) :], allowed, limits)
         outcomes += finished
         if result.limit in ("cpu", "wall"):
@@ -84,33 +97,74 @@ def run_cases(library: bytes, cases: Sequence[str], timeout: Timeout) -> list[Ou
             return [fatal] * len(cases)
         if fatal and not (finished and fatal.ending in _SHARED_LIMITS):
             outcomes.append(fatal)
-        cpu_left, wall_left = cpu_left - result.cpu_seconds, wall_left - result.wall_seconds
+        cpu_left -= result.cpu_seconds
+        wall_left -= result.wall_seconds - result.evidence.stalled_seconds
     both = f"{total.cpu_seconds:g} s of CPU, {total.wall_seconds:g} s of wall time"
     unrun = Outcome("total", f"stopped at the time limit of all the tests together ({both})")
     return outcomes + [unrun] * (len(cases) - len(outcomes))
 
 
-def _run(
+def _run(library: bytes, cases: Sequence[str], timeout: Timeout, limits: sandbox.Limits) -> _Run:
+    """Run cases until one kills the runner. A case that was starved of CPU is retried with more wall time."""
+    wall_seconds = timeout.wall_seconds
+
+    def attempt() -> _Run:
+        nonlocal wall_seconds
+        result, rows = _start_runner(library, cases, timeout._replace(wall_seconds=wall_seconds), limits)
+        if not rows and result.limit not in ("cpu", "wall"):
+            # Unsafe code could have erased the records, but only if the runner starts without it.
+            confirm_by_repeating()
+            _check_runner(cases, timeout, limits)
+        finished, reports = _parse_outcomes(rows[1:], result)
+        if len(finished) >= len(cases):
+            return _Run(result, finished[: len(cases)], None)
+        stalled = result.evidence.stalled_seconds
+        if result.status == -signal.SIGALRM and evidence.is_starved(stalled, wall_seconds):
+            if finished:  # The stall may have been theirs, so this case is judged in a runner of its own.
+                return _Run(result, finished, None)
+            wall_seconds *= 2
+            raise Disturbed(evidence.describe_starvation(stalled, result.wall_seconds))
+        if _is_unexplained(result, finished, timeout):
+            confirm_by_repeating()
+        return _Run(result, finished, Outcome(*_explain_exit(result, timeout), tuple(reports)))
+
+    return retry(attempt)
+
+
+def _start_runner(
     library: bytes, cases: Sequence[str], timeout: Timeout, limits: sandbox.Limits
-) -> tuple[sandbox.Result, list[Outcome], Outcome | None]:
-    """Start one runner. Return its result, the cases that ended, and the case that killed it, if any."""
-    harness, libraries = toolchain.ensure_harness(), toolchain.find().libraries
-    runner, readable = str(harness / "runner"), [harness, libraries]
-    env = {"LD_LIBRARY_PATH": f"{harness}:{libraries}", "MALLOC_ARENA_MAX": "1"}
+) -> tuple[sandbox.Result, list[str]]:
+    """Return the runner's result and its records."""
     first_line = " ".join(str(max(1, round(seconds * 1000))) for seconds in timeout)
-    with _create_memory_file(b"") as records, _create_memory_file(library) as loadable:
+    stdin, libraries = "\n".join([first_line, *cases]).encode(), toolchain.find().libraries
+    with (
+        toolchain.use_harness() as harness,
+        _create_memory_file(b"") as records,
+        _create_memory_file(library) as loadable,
+    ):
         records.truncate(_MAX_RECORD_BYTES)
-        stdin = "\n".join([first_line, *cases]).encode()
+        runner, readable = str(harness / "runner"), [harness, libraries]
+        env = {"LD_LIBRARY_PATH": f"{harness}:{libraries}", "MALLOC_ARENA_MAX": "1"}
         files = [records.fileno(), loadable.fileno()]
         result = sandbox.run([runner], stdin=stdin, env=env, readable=readable, files=files, limits=limits)
-        rows = _read_records(records).split("\n")[:-1]
-    if not rows and result.limit not in ("cpu", "wall"):
+        return result, _read_records(records).split("\n")[:-1]
+
+
+def _check_runner(cases: Sequence[str], timeout: Timeout, limits: sandbox.Limits) -> None:
+    result, rows = _start_runner(b"", cases, timeout, limits)
+    if not rows:
         stderr = result.stderr.decode(errors="replace")[-1500:]
-        raise Fault(f"the Rust test runner doesn't start (status {result.status}, {result.limit}): {stderr}")
-    finished, reports = _parse_outcomes(rows[1:], result)
-    if len(finished) >= len(cases):
-        return result, finished[: len(cases)], None
-    return result, finished, Outcome(*_explain_exit(result, timeout), tuple(reports))
+        raise Disturbed(f"the Rust runner doesn't start (status {result.status}, {result.limit}): {stderr}")
+
+
+def _is_unexplained(result: sandbox.Result, finished: list[Outcome], timeout: Timeout) -> bool:
+    """Whether the machine could have ended the runner. A timer's signal is explained if the time was used."""
+    if result.status == -signal.SIGALRM:
+        return result.wall_seconds < timeout.wall_seconds
+    if result.status == -signal.SIGPROF:
+        # The kernel samples this timer's clock, so it can be ahead of the exact one.
+        return result.cpu_seconds - sum(outcome.seconds for outcome in finished) < timeout.cpu_seconds / 2
+    return result.evidence.unexplained or result.status == _UNLOADABLE
 
 
 def _create_memory_file(content: bytes) -> BinaryIO:

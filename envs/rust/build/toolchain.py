@@ -8,18 +8,22 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
-from threading import Condition
-
-from cachetools import cached
+from threading import Lock
 
 from truegym.core.errors import Fault
+from truegym.core.sandbox.retries import Disturbed, retry
 
 MIN_VERSION = (1, 85)  # The first with edition 2024.
 _HARNESS = Path(__file__).with_name("harness")
 _ADVICE = "install Rust with Clippy (`make`, or `rustup toolchain install stable`), or set TRUEGYM_RUSTC"
+_CHECKSUM = "checksum"
+
+_Stamp = frozenset[tuple[int, int, int]]
+_building = Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +64,7 @@ def find() -> Toolchain:
     faults = []
     for rustc in _find_candidates():
         try:
-            return _inspect(rustc)
+            return retry(partial(_inspect, rustc))
         except Fault as fault:
             faults.append(fault)
     raise Fault(f"{faults[0] if faults else 'rustc was not found'}; {_ADVICE}")
@@ -83,7 +87,7 @@ def _run(*command: str | Path) -> str:
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Fault(f"{command[0]} can't be run: {error}") from error
     if done.returncode:
-        raise Fault(f"{command[0]} failed: {done.stderr.strip()[-1500:]}")
+        raise Disturbed(f"{command[0]} failed (status {done.returncode}): {done.stderr.strip()[-1500:]}")
     return done.stdout
 
 
@@ -113,19 +117,76 @@ def _inspect(found: Path) -> Toolchain:
     return Toolchain(version, sysroot, rustc.resolve(), clippy.resolve(), libraries, linker, c_compiler)
 
 
-@cached({}, condition=Condition())
 def ensure_harness() -> Path:
-    """Return the folder with `libharness.so`, `runner` and the list of `lints`, building it if necessary."""
-    folder = _choose_harness_folder()
-    if not folder.is_dir():
-        with tempfile.TemporaryDirectory(dir=folder.parent) as building:
-            _build(find(), built := Path(building, "built"))
-            try:
-                built.rename(folder)
-            except OSError:
-                if not folder.is_dir():  # Otherwise another process built it first.
-                    raise
-    return folder
+    """Return the folder with `libharness.so`, `runner` and the list of `lints`.
+
+    It is built if it is missing or damaged, which a cleaner of caches can make it at any time.
+    """
+    return retry(_check_or_build)[0]
+
+
+@contextmanager
+def use_harness() -> Iterator[Path]:
+    """Yield the harness's folder, and raise `Disturbed` afterwards if its files have changed meanwhile."""
+    folder, stamp = retry(_check_or_build)
+    yield folder
+    if _read_stamp(folder) != stamp:
+        raise Disturbed(f"the Rust test harness in {folder} was deleted or changed while it was in use")
+
+
+def _check_or_build() -> tuple[Path, _Stamp]:
+    with _building:
+        folder = _choose_harness_folder()
+        if not _is_intact(folder, stamp := _read_stamp(folder)):
+            if _explain_unusable(folder):  # This also makes the parent again.
+                _choose_harness_folder.cache_clear()
+                folder = _choose_harness_folder()
+            _install(folder)
+            stamp = _read_stamp(folder)
+        return folder, stamp
+
+
+def _install(folder: Path) -> None:
+    """Build the harness aside and move it in, so that other processes never see a part of it."""
+    if _is_intact(folder, _read_stamp(folder)):
+        return
+    with tempfile.TemporaryDirectory(dir=folder.parent) as building:
+        _build(find(), built := Path(building, "built"))
+        (built / _CHECKSUM).write_bytes(_hash_files(built))
+        if not _is_intact(folder, _read_stamp(folder)):  # Otherwise another process built it first.
+            with suppress(FileNotFoundError):
+                folder.rename(Path(building, "damaged"))
+            built.rename(folder)
+
+
+def _read_stamp(folder: Path) -> _Stamp:
+    """Read what changes when any file in the folder does. That is much faster than reading the files."""
+    try:
+        with os.scandir(folder) as entries:
+            statuses = [entry.stat() for entry in entries]
+    except OSError:
+        return frozenset()
+    return frozenset((status.st_ino, status.st_size, status.st_ctime_ns) for status in statuses)
+
+
+def _is_intact(folder: Path, stamp: _Stamp) -> bool:
+    try:
+        return _matches_checksum(folder, stamp)
+    except OSError:
+        return False
+
+
+@lru_cache(maxsize=1)
+def _matches_checksum(folder: Path, _stamp: _Stamp) -> bool:
+    return (folder / _CHECKSUM).read_bytes() == _hash_files(folder) and os.access(folder / "runner", os.X_OK)
+
+
+def _hash_files(folder: Path) -> bytes:
+    digest = hashlib.blake2b()
+    for file in sorted(folder.iterdir()):
+        if file.name != _CHECKSUM:
+            digest.update(file.read_bytes())
+    return digest.hexdigest().encode()
 
 
 @cache

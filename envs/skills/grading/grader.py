@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from truegym.core.sandbox import Limits, Result, Worker
+from truegym.core.sandbox.retries import confirm_by_repeating, retry
 from truegym.core.text import clip, escape_surrogates
 from truegym.envs.skills.child.frames import Table
 from truegym.envs.skills.grading.comparison import is_same
@@ -44,6 +45,10 @@ def grade(code: str, question: Question) -> Grade:
     The child gets the hidden frames only after it has replied for the visible one. From then on its output,
     its errors and the limits that it hits could leak them, so all of that is reduced to pass or fail.
     """
+    return retry(lambda: _try_to_grade(code, question))
+
+
+def _try_to_grade(code: str, question: Question) -> Grade:
     visible, hidden, ordered = question.visible, question.hidden, question.ordered
     limits = _scale_limits([case.table for case in question.cases])
     with WORKER.fork(limits) as child:
@@ -55,18 +60,25 @@ def grade(code: str, question: Question) -> Grade:
         if not is_same(visible.answer, outcome, ordered):
             return Grade(False, output, _explain_mismatch(visible.answer, outcome))
         reply = child.ask(_encode_request(code, [case.table for case in hidden]))
+        if reply is None:
+            _confirm_exit(child.finish())
     if not all(mark_answers(hidden, _parse_reply(reply or b"", len(hidden)), ordered)):
         return Grade(False, output, "Right for this table, but not for hidden ones with the same columns.")
     return Grade(True, output, "Right.")
 
 
-def run_solution(code: str, tables: Sequence[Table]) -> list[Value | Failure]:
-    """Return the value on each table. One fork sees all the tables, so this is not for agents' code."""
+def run_solution(code: str, tables: Sequence[Table], leeway: int = 3) -> list[Value | Failure]:
+    """Return the value on each table, in `leeway` times an answer's time. One fork sees all the tables."""
     limits = _scale_limits(tables)
-    limits = replace(limits, cpu_seconds=limits.cpu_seconds * 3, wall_seconds=limits.wall_seconds * 3)
-    result = WORKER.call(_encode_request(code, tables), limits)
-    count = len(tables)
-    return _parse_reply(result.stdout, count) if result.ok else [_explain_exit(result, limits)] * count
+    cpu, wall = limits.cpu_seconds * leeway, limits.wall_seconds * leeway
+    limits = replace(limits, cpu_seconds=cpu, wall_seconds=wall)
+    request, count = _encode_request(code, tables), len(tables)
+
+    def attempt() -> list[Value | Failure]:
+        result = WORKER.call(request, limits)
+        return _parse_reply(result.stdout, count) if result.ok else [_explain_exit(result, limits)] * count
+
+    return retry(attempt)
 
 
 def mark_answers(cases: Sequence[Case], outcomes: Sequence[Value | Failure], ordered: bool) -> Iterator[bool]:
@@ -111,7 +123,14 @@ def _parse_entry(entry: object) -> Value | Failure:
     raise Malformed("it is neither a value nor an error")
 
 
+def _confirm_exit(result: Result) -> None:
+    if result.evidence.unexplained:
+        confirm_by_repeating()
+
+
 def _explain_exit(result: Result, limits: Limits) -> Failure:
+    """Call it inside `retry`: a crash that someone else could have caused counts only if it repeats."""
+    _confirm_exit(result)
     if result.limit:
         return Failure(f"The code was stopped at {limits.describe(result.limit)}.")
     how = f"was killed by signal {-result.status}" if result.status < 0 else f"exited with {result.status}"
