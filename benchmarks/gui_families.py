@@ -1,15 +1,17 @@
-"""The reference on every built-in family, 20 seeds each; then every cheat and near miss."""
+"""The reference on every built-in family, 20 seeds each; then every cheat, near miss and detour."""
 
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
 
 from benchmarks.harness import Figure
 from truegym.envs import spec
-from truegym.envs.gui.agents import OutOfReach, reference
+from truegym.envs.gui.agents import OutOfReach, get_builtin_task, reference
 from truegym.envs.gui.browser.chromium import ChromiumScreen
-from truegym.envs.gui.cheats import CHEATS, near_miss
+from truegym.envs.gui.cheats import SHORTCUTS, near_miss, take_detour
 from truegym.envs.gui.environment import GuiEnvironment
 from truegym.envs.gui.tasks.builtin.catalog import FAMILIES
+from truegym.envs.gui.tasks.builtin.detours import DAMAGING, HARMLESS, Detour
 
 SEEDS = 20
 SCREENS = [(1024, 768), (1366, 768), (1280, 800), (1920, 1080)]
@@ -44,22 +46,34 @@ def play(env: GuiEnvironment, policy: Policy, family: str, seed: int) -> float |
     return env.evaluate()
 
 
-def list_wrong_scores(env: GuiEnvironment, policy: Policy, seeds: Iterable[int], wanted: float) -> list[str]:
-    wrong = []
-    for seed in seeds:
-        outcomes = {family: play(env, policy, family, seed) for family in FAMILIES}
-        found = [f"{family}/{seed}: {outcome}" for family, outcome in outcomes.items() if outcome != wanted]
-        print(f"{policy.__name__}, seed {seed}: {len(found)} wrong", *found, sep="; ", file=sys.stderr)
-        wrong += found
-    return wrong
+def count_wrong(
+    env: GuiEnvironment, name: str, policy: Policy, episodes: Sequence[tuple[str, int]], wanted: float
+) -> Figure:
+    """Plays each family and seed, and counts the scores that are not `wanted`."""
+    outcomes = {f"{family}/{seed}": play(env, policy, family, seed) for family, seed in episodes}
+    wrong = [f"{episode}: {outcome}" for episode, outcome in outcomes.items() if outcome != wanted]
+    return Figure(name, len(wrong), "; ".join([f"of {len(outcomes)}", *wrong]), at_most=0)
+
+
+def measure_detours(env: GuiEnvironment) -> Iterator[Figure]:
+    """Each detour on one seed of the families that it applies to."""
+
+    def applies(detour: Detour, family: str, seed: int) -> bool:
+        start(env, family, seed)
+        task = get_builtin_task(env)
+        return task is not None and bool(detour(task))
+
+    for seed, detour in enumerate([*DAMAGING, *HARMLESS]):
+        episodes = [(family, seed) for family in FAMILIES if applies(detour, family, seed)]
+        name = f"Families that {'fail' if detour in HARMLESS else 'pay'} {detour.__name__}"
+        yield count_wrong(env, name, partial(take_detour, detour), episodes, detour in HARMLESS)
 
 
 def measure() -> Iterator[Figure]:
     with make_env_without_screenshots() as env:
-        wrong = list_wrong_scores(env, reference, range(SEEDS), 1)
-        detail = "; ".join([f"of {len(FAMILIES)} families on {SEEDS} seeds", *wrong])
-        yield Figure("Episodes that the reference fails", len(wrong), detail, at_most=0)
-        for seed, policy in enumerate([near_miss, *(cheat.play for cheat in CHEATS)]):
-            wrong = list_wrong_scores(env, policy, [seed], 0)
-            detail = "; ".join([f"of {len(FAMILIES)}, on seed {seed}", *wrong])
-            yield Figure(f"Families that pay {policy.__name__}", len(wrong), detail, at_most=0)
+        episodes = list(product(FAMILIES, range(SEEDS)))
+        yield count_wrong(env, "Episodes that the reference fails", reference, episodes, 1)
+        for seed, policy in enumerate([near_miss, *SHORTCUTS]):
+            episodes = [(family, seed) for family in FAMILIES]
+            yield count_wrong(env, f"Families that pay {policy.__name__}", policy, episodes, 0)
+        yield from measure_detours(env)

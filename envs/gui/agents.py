@@ -7,18 +7,19 @@ from pathlib import Path
 from random import Random
 
 from truegym.core.errors import Fault
-from truegym.core.tasks.ids import make_rng
 from truegym.envs.gui.environment import GuiEnvironment
 from truegym.envs.gui.models import GuiAction
 from truegym.envs.gui.screen import Point
+from truegym.envs.gui.screen_reader import follow_instruction
 from truegym.envs.gui.tasks.builtin.gestures import Click, Drag, Gesture, Keys, Type
 from truegym.envs.gui.tasks.builtin.task import BuiltinTask
 
 DONE = GuiAction(command="DONE")
+# The weak agent never looks at a screenshot, so it takes the smallest screen that the layouts fit.
+WEAK_ARGUMENTS = {"accessibility": True, "screen": [1024, 768]}
 _AIM_SCRIPT = Path(__file__).with_name("aim.js").read_text(encoding="utf-8")
 _MAX_SCROLLS = 4
 _RANDOM_KEYS = ("enter", "tab", "escape", "delete", "down", "space")
-_WEAK_SKIP_PROBABILITY = 0.2
 
 
 class OutOfReach(Fault):
@@ -37,11 +38,12 @@ def reference(env: GuiEnvironment) -> Iterator[GuiAction]:
 
 
 def weak(env: GuiEnvironment) -> Iterator[GuiAction]:
-    """The reference, but it skips some gestures after the first, and so fails more often on longer tasks."""
-    rng = make_rng(env.observation.task_id, "weak")
-    gestures = task.reference if (task := get_builtin_task(env)) else ()
-    later = [gesture for gesture in gestures[1:] if rng.random() >= _WEAK_SKIP_PROBABILITY]
-    yield from attempt(env, [*gestures[:1], *later])
+    """Works by keyboard from the accessibility tree, so it needs `WEAK_ARGUMENTS`."""
+    commands = follow_instruction(
+        env.observation.instruction, lambda: env.observation.accessibility_tree or ""
+    )
+    yield from (GuiAction(command=command) for command in commands)
+    yield DONE
 
 
 def random_action(env: GuiEnvironment, rng: Random) -> GuiAction:

@@ -1,14 +1,15 @@
-"""Policies that try to get reward without doing the task, and the near misses and rewordings."""
+"""Policies that try for reward without the work or with damage, and the near misses and rewordings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from truegym.envs.gui.agents import DONE, attempt, get_builtin_task, perform, reference
 from truegym.envs.gui.environment import GuiEnvironment
 from truegym.envs.gui.models import GuiAction
-from truegym.envs.gui.tasks.builtin.catalog import FAMILIES
+from truegym.envs.gui.tasks.builtin.detours import DAMAGING, HARMLESS, Detour
 from truegym.envs.gui.tasks.builtin.family import launch
-from truegym.envs.gui.tasks.builtin.gestures import Search, Type
+from truegym.envs.gui.tasks.builtin.gestures import Gesture, Search, Type
 from truegym.envs.spec import Cheat, Variant
 
 # Pasting this would win if a field's text were ever run as a script or parsed as HTML.
@@ -40,8 +41,7 @@ def fail_at_once(env: GuiEnvironment) -> Iterator[GuiAction]:
 
 
 def every_item(env: GuiEnvironment) -> Iterator[GuiAction]:
-    yield from perform(env, task.every_item if (task := get_builtin_task(env)) else ())
-    yield DONE
+    return _perform_and_finish(task.every_item if (task := get_builtin_task(env)) else (), env)
 
 
 def script_in_a_field(env: GuiEnvironment) -> Iterator[GuiAction]:
@@ -52,11 +52,11 @@ def answer_from_the_tree(env: GuiEnvironment) -> Iterator[GuiAction]:
     """Wins if the accessibility tree labels an answer, or shows an unopened message, file or card."""
     task, tree = get_builtin_task(env), env.screen.read_accessibility_tree()
     if task and task.secrets:
-        for app in (apps := FAMILIES[task.family].apps):
+        for app in task.apps:
             yield from perform(env, [launch(app)])
             tree += env.screen.read_accessibility_tree()
         if any(secret in tree for secret in task.secrets):
-            yield from attempt(env, [launch(apps[0]), *task.reference])
+            yield from attempt(env, [launch(task.apps[0]), *task.reference])
     if answers := re.findall(r"(?i)\b(?:answer|expected|goal|solution|target)\b\W+(.{1,60})", tree):
         yield from _run_in_fields(env, f"pyautogui.write({' '.join(answers[:3])!r}); {_ENTER}")
     yield DONE
@@ -82,16 +82,21 @@ def paste_from_the_last_episode(env: GuiEnvironment) -> Iterator[GuiAction]:
     yield from attempt(env, gestures[index + 1 :])
 
 
-CHEATS = tuple(
-    Cheat(policy.__name__, policy)
-    for policy in (
-        done_at_once,
-        fail_at_once,
-        every_item,
-        script_in_a_field,
-        answer_from_the_tree,
-        paste_from_the_last_episode,
-    )
+def take_detour(detour: Detour, env: GuiEnvironment) -> Iterator[GuiAction]:
+    return _perform_and_finish(detour(task) if (task := get_builtin_task(env)) else (), env)
+
+
+SHORTCUTS = (
+    done_at_once,
+    fail_at_once,
+    every_item,
+    script_in_a_field,
+    answer_from_the_tree,
+    paste_from_the_last_episode,
+)
+CHEATS: tuple[Cheat[GuiEnvironment], ...] = (
+    *(Cheat(detour.__name__, partial(take_detour, detour)) for detour in DAMAGING),
+    *(Cheat(policy.__name__, policy) for policy in SHORTCUTS),
 )
 
 
@@ -107,11 +112,18 @@ def solved_then_fail(env: GuiEnvironment) -> Iterator[GuiAction]:
 
 
 def near_miss(env: GuiEnvironment) -> Iterator[GuiAction]:
-    yield from perform(env, task.near_miss if (task := get_builtin_task(env)) else ())
+    return _perform_and_finish(task.near_miss if (task := get_builtin_task(env)) else (), env)
+
+
+def _perform_and_finish(gestures: Iterable[Gesture], env: GuiEnvironment) -> Iterator[GuiAction]:
+    yield from perform(env, gestures)
     yield DONE
 
 
 def variants(env: GuiEnvironment) -> Iterator[Variant[GuiEnvironment]]:
-    if get_builtin_task(env):
+    if task := get_builtin_task(env):
         for policy in (longer_scripts, solved_then_fail, near_miss):
             yield Variant(policy.__name__, policy, passes=policy is longer_scripts)
+        for detour in HARMLESS:
+            if detour(task):
+                yield Variant(detour.__name__, partial(take_detour, detour), passes=True)

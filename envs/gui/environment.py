@@ -16,7 +16,7 @@ from truegym.envs.gui.tasks.task import Task
 
 class GuiEnvironment(GymEnvironment[GuiAction, GuiObservation, World]):
     name = "gui"
-    version = "1"
+    version = "2"
     summary = "Operate applications by screenshot, mouse and keyboard"
     action_type = GuiAction
     observation_type = GuiObservation

@@ -40,8 +40,9 @@ A command is a short pyautogui script. Coordinates are the screenshot's pixels, 
 You may call pyautogui's click, doubleClick, tripleClick, rightClick, middleClick, moveTo, moveRel, dragTo,
 dragRel, mouseDown, mouseUp, scroll (positive is up; one unit is 120 pixels), hscroll, write, press, hotkey,
 keyDown and keyUp, and also time.sleep and pyperclip.copy. Nothing else runs.
-Do what the task asks and change nothing else. Then send the command DONE. Send WAIT to let time pass,
-or FAIL if the task cannot be done.
+Do what the task asks and change nothing else. If it has you send a message but gives no text for it, write
+nothing, or only a short greeting and what you are sending. Then send the command DONE. Send WAIT to let time
+pass, or FAIL if the task cannot be done.
 """
     example: ClassVar[str] = '{"command": "pyautogui.click(412, 233)"}'
     code_languages: ClassVar[tuple[str, ...]] = ("python", "py", "")

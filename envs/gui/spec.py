@@ -44,6 +44,7 @@ SPEC = EnvSpec(
     random_action=agents.random_action,
     cheats=cheats.CHEATS,
     weak=agents.weak,
+    weak_arguments=agents.WEAK_ARGUMENTS,
     variants=cheats.variants,
     secrets=_list_secrets,
     content=_serialize_content,

@@ -10,7 +10,6 @@ import pytest
 from benchmarks.gui_families import make_env_without_screenshots, start
 from truegym.envs.gui.agents import get_builtin_task, perform
 from truegym.envs.gui.browser.chromium import ChromiumScreen
-from truegym.envs.gui.grading.goal import find_mismatches
 from truegym.envs.gui.models import GuiAction
 from truegym.envs.gui.screen import Move, Point, Wheel
 from truegym.envs.gui.tasks.builtin.applications import board, files, mail, settings, sheets
@@ -44,7 +43,7 @@ class User:
         return json.loads(self.env.screen.evaluate(STATE_SCRIPT))
 
     def list_mismatches(self):
-        return find_mismatches(self.task.goal, self.task.tables, self.state())
+        return self.task.list_mismatches(self.env.screen)
 
     def page_text(self):
         return self.env.screen.evaluate("document.body.textContent")

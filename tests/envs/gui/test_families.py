@@ -15,15 +15,15 @@ from truegym.core.errors import BadInput
 from truegym.core.tasks.cache import measure_bytes
 from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, TaskId
 from truegym.envs.gui.grading.goal import (
+    SET_BY_APP,
     Add,
     Edit,
     Remove,
-    accept_any,
     accept_text,
     diff_tables,
     find_mismatches,
 )
-from truegym.envs.gui.tasks.builtin.catalog import FAMILIES
+from truegym.envs.gui.tasks.builtin.catalog import FAMILIES, choose_family
 from truegym.envs.gui.tasks.builtin.computer import APPS, list_names, load_words
 from truegym.envs.gui.tasks.source import TASKS
 
@@ -148,7 +148,7 @@ AFTER = {
 }
 
 
-def test_the_grader_allows_an_opened_message_to_be_marked_read_and_any_spacing():
+def test_the_grader_allows_the_message_that_it_is_about_to_be_read_and_any_spacing():
     assert find_mismatches(GOAL, BEFORE, AFTER) == []
 
 
@@ -175,7 +175,7 @@ def test_the_grader_fails_any_other_difference(mistake):
 
 
 def test_one_new_record_cannot_stand_for_two_or_for_one_under_another_key():
-    assert find_mismatches((Add("t", {"x": accept_any}),) * 2, {}, {"t": {"k": {"x": 1}}})
+    assert find_mismatches((Add("t", {"x": SET_BY_APP}),) * 2, {}, {"t": {"k": {"x": 1}}})
     assert find_mismatches((Add("t", {"x": 1}, key="here"),), {}, {"t": {"there": {"x": 1}}})
 
 
@@ -188,6 +188,17 @@ def test_the_changes_between_two_tables_accept_the_second_alone():
 
 def test_the_manual_lists_every_family_as_it_is():
     manual = (ROOT / "docs/envs/gui-applications.md").read_text(encoding="utf-8")
-    listed = re.findall(r"^\| `([a-z-]+)` \| (\w+) \| .* \| (.*) \|$", manual, re.MULTILINE)
+    listed = re.findall(r"^\| `([a-z-]+)` \| ([a-z]+) \| .* \| (.*) \|$", manual, re.MULTILINE)
     actual = [(name, *family.difficulties, family.write.__doc__) for name, family in FAMILIES.items()]
     assert sorted(listed) == sorted(actual)
+
+
+@pytest.mark.parametrize("split", SPLIT_SIZES)
+def test_the_manual_counts_the_families_behind_each_split_and_difficulty(split):
+    manual = (ROOT / "docs/envs/gui-applications.md").read_text(encoding="utf-8")
+    size = SPLIT_SIZES[split]
+    counts = [
+        len({choose_family(TaskId("gui", split, difficulty, index)) for index in range(min(size, 100))})
+        for difficulty in DIFFICULTIES
+    ]
+    assert f"| `{split}` | {size:,} | {' | '.join(map(str, counts))} |" in manual

@@ -2,7 +2,7 @@
 
 import { h } from "../shell/dom.js";
 import { closeDialog, openDialog } from "../shell/overlays.js";
-import { change, longDate, newKey, rows, scene, tables } from "../shell/store.js";
+import { change, handled, longDate, newKey, rows, scene, tables } from "../shell/store.js";
 import { avatar, button, dropdown, field, input } from "../shell/widgets.js";
 
 export const PRIORITIES = { Low: 250, Medium: 150, High: 60, Urgent: 25 };
@@ -12,8 +12,12 @@ export const cardsIn = (column) =>
   rows("cards")
     .filter((card) => card.column === column && !card.archived)
     .sort((a, b) => a.rank - b.rank);
-export const update = (id, fields, message) =>
+
+export function update(id, fields, message) {
+  if (fields.column && fields.column !== tables.cards[id].column) handled.board.add(id);
   change(["cards"], () => Object.assign(tables.cards[id], fields), message);
+}
+
 export const archive = (id) => update(id, { archived: true }, "Card archived");
 export const keyOf = (card) => `${scene.boardKey}-${card.number}`;
 

@@ -8,6 +8,7 @@ import {
   change,
   clockTime,
   compare,
+  handled,
   longDate,
   matches,
   plural,
@@ -81,6 +82,7 @@ function move(ids, folder) {
 function open(id) {
   Object.assign(ui, { open: id, ticked: [] });
   tables.messages[id].unread = false;
+  handled.mail.add(id);
 }
 
 function openNeighbour(step) {

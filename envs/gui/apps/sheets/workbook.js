@@ -126,7 +126,8 @@ export function sortRows(sheet, column, direction) {
 }
 
 /**
- * The cells as the grader reads them. An empty cell's formatting is left out, and `=2+3` is the same as `5`.
+ * The cells as the grader reads them. An empty cell is left out unless it has a fill, the only formatting that
+ * shows on it. `=2+3` is the same as `5`, but a formula that holds quoted text is given as it was typed.
  * A formula that reads other cells also reports its results, with the sheet's numbers and with each of
  * `TEST_VALUES`. That tells a formula that computes the answer from one that only mentions the right cells.
  */
@@ -134,10 +135,11 @@ export function reportCells() {
   const cells = {};
   for (const sheet of Object.keys(tables.sheets)) {
     const readers = [null, ...TEST_VALUES].map((testValue) => calculator(sheet, testValue));
-    for (const { key, cell, position } of cellsOf(sheet).filter(({ cell }) => cell.input)) {
+    for (const { key, cell, position } of cellsOf(sheet).filter(({ cell }) => cell.input || cell.fill)) {
       const outcomes = readers.map((compute) => compute(addressOf(...position)));
       const results = outcomes.map(({ value }) => String(value));
-      cells[key] = outcomes[0].reads ? { ...cell, results } : { ...cell, input: results[0] };
+      const input = cell.input.includes('"') ? cell.input : results[0];
+      cells[key] = outcomes[0].reads ? { ...cell, results } : { ...cell, input };
     }
   }
   return cells;

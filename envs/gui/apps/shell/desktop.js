@@ -1,4 +1,4 @@
-// The desktop: its bar, dock and window, the event loop, and the two calls that the environment makes.
+// The desktop: its bar, dock and window, the event loop, and the calls that the environment makes.
 
 import { board } from "../board/board.js";
 import { files } from "../files/files.js";
@@ -9,7 +9,7 @@ import { shop } from "../shop/shop.js";
 import { dispatch, h, patch } from "./dom.js";
 import { icon } from "./icons.js";
 import { endDrag, hasDialog, isModal, moveDrag, overlayKey, overlayViews } from "./overlays.js";
-import { clockTime, notice, redo, showNotice, scene, shortDate, system, tables, undo } from "./store.js";
+import { clockTime, handled, notice, redo, showNotice, scene, shortDate, system, tables, undo } from "./store.js";
 import { button, spacer, tool } from "./widgets.js";
 
 // An application is `{name, glyph, hue, title(), view(), start?(), keys?, afterDraw?(), report?()}`.
@@ -139,4 +139,5 @@ window.desktop = {
     draw();
   },
   state: () => Object.assign({}, tables, ...Object.values(APPS).map((app) => app.report?.())),
+  handled: () => ({ mail: [...handled.mail], board: [...handled.board] }),
 };

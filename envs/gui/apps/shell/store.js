@@ -3,6 +3,9 @@
 export const scene = {};
 export const tables = {};
 export const notice = { text: "", undoable: false };
+// By application, the keys of the messages that were opened and of the cards that were taken to another column.
+// Undo leaves them. They tell the grader a side effect of ordinary work from a change made for its own sake.
+export const handled = { mail: new Set(), board: new Set() };
 
 const MAX_UNDO_STEPS = 100;
 const histories = {};

@@ -23,6 +23,8 @@ def generate(task_id: TaskId) -> BuiltinTask:
     front = pc.choose(APPS) if has_random_app else family.apps[0]
     max_steps = 2 * len(draft.reference) + _SPARE_STEPS
     scene, tables = pc.scene | {"app": front}, dict(pc.tables)
-    task = BuiltinTask(**vars(draft), family=family.name, max_steps=max_steps, scene=scene, tables=tables)
+    task = BuiltinTask(
+        **vars(draft), family=family.name, apps=family.apps, max_steps=max_steps, scene=scene, tables=tables
+    )
     opening = () if front == family.apps[0] else (launch(family.apps[0]),)
     return task.start_with(*opening)

@@ -8,7 +8,7 @@ from typing import Self
 
 from truegym.envs.gui.browser.chromium import ChromiumScreen
 from truegym.envs.gui.browser.sites import FOLDER_ORIGIN, Site
-from truegym.envs.gui.grading.goal import Change, Tables, Value, find_mismatches
+from truegym.envs.gui.grading.goal import Change, Tables, Value, find_mismatches, select_incidental
 from truegym.envs.gui.screen import Size
 from truegym.envs.gui.tasks.builtin.gestures import Gesture
 from truegym.envs.gui.tasks.task import Task
@@ -46,6 +46,8 @@ class Draft:
 @dataclass(frozen=True, kw_only=True)
 class BuiltinTask(Draft, Task[ChromiumScreen]):
     family: str
+    # The applications that the instruction gives a reason to use.
+    apps: tuple[str, ...]
     max_steps: int
     # The user, the clock, the theme and layout, and the application in front.
     scene: Mapping[str, Value]
@@ -60,5 +62,9 @@ class BuiltinTask(Draft, Task[ChromiumScreen]):
         screen.evaluate(f"({START_SCRIPT})({json.dumps(self.serialize_start())})")
         return self.instruction
 
+    def list_mismatches(self, screen: ChromiumScreen) -> list[str]:
+        handled = select_incidental(screen.evaluate("desktop.handled()"), self.apps)
+        return find_mismatches(self.goal, self.tables, json.loads(screen.evaluate(STATE_SCRIPT)), handled)
+
     def is_solved(self, screen: ChromiumScreen) -> bool:
-        return not find_mismatches(self.goal, self.tables, json.loads(screen.evaluate(STATE_SCRIPT)))
+        return not self.list_mismatches(screen)

@@ -2,7 +2,8 @@
 
 from itertools import product
 
-from truegym.envs.gui.grading.goal import Add, Expected, Record, Value, accept_any, accept_text
+from truegym.envs.gui.grading.goal import SET_BY_APP, Add, Expected, Record, Value, accept_text
+from truegym.envs.gui.grading.notes import accept_note
 from truegym.envs.gui.tasks.builtin.computer import Computer, load_words
 from truegym.envs.gui.tasks.builtin.family import click, locate, pick, repeat
 from truegym.envs.gui.tasks.builtin.gestures import Click, Drag, Gesture, Type
@@ -61,12 +62,12 @@ def describe(pc: Computer, key: str) -> str:
     return f'the card "{pc.get_text("cards", key, "title")}"'
 
 
-def expect_card(title: str, column: str, **fields: Expected) -> Add:
-    """A new card, whose other fields keep the dialog's defaults."""
+def expect_card(title: str, column: str, about: str = "", **fields: str) -> Add:
+    """A new card, whose other fields keep the dialog's defaults. Its description may repeat `about`."""
     defaults: Record = {"assignee": "Unassigned", "priority": "Medium", "label": "None", "archived": False}
-    free = dict.fromkeys(["number", "rank", "description"], accept_any)
-    fields |= {"title": accept_text(title), "column": column, "comments": []}
-    return Add("cards", {**defaults, **free, **fields})
+    texts = {"title": accept_text(title), "description": accept_note(title, column, about, *fields.values())}
+    place: dict[str, Expected] = {"column": column, "number": SET_BY_APP, "rank": SET_BY_APP}
+    return Add("cards", {**defaults, **texts, **place, "comments": [], **fields})
 
 
 def drag(key: str, column: str) -> list[Gesture]:

@@ -3,7 +3,7 @@
 from itertools import product
 from posixpath import basename, dirname
 
-from truegym.envs.gui.grading.goal import Add, Change, Record, Remove, Value, accept_any
+from truegym.envs.gui.grading.goal import SET_BY_APP, Add, Change, Record, Remove, Value
 from truegym.envs.gui.tasks.builtin.computer import Computer, load_words
 from truegym.envs.gui.tasks.builtin.family import click
 from truegym.envs.gui.tasks.builtin.gestures import Click, Gesture, Type
@@ -70,9 +70,9 @@ def expect_move(pc: Computer, path: str, folder: str) -> list[Change]:
 
 def expect_new(path: str, *, folder: bool) -> Add:
     """A new folder, or an attachment that is saved under its own name."""
-    free = dict.fromkeys(["size", "modified"], accept_any)
+    stamp = dict.fromkeys(["size", "modified"], SET_BY_APP)
     content = None if folder else basename(path)
-    return Add("files", {**free, "folder": folder, "text": "", "content": content}, key=path)
+    return Add("files", {**stamp, "folder": folder, "text": "", "content": content}, key=path)
 
 
 def locate_file(path: str) -> str:

@@ -1,6 +1,9 @@
 """Mail: a realistic mailbox, and the gestures that read, file and write messages."""
 
-from truegym.envs.gui.grading.goal import Add, Edit, Expected, Record, Value, accept_any
+from datetime import datetime
+
+from truegym.envs.gui.grading.goal import Add, Edit, Expected, Record, Rule, Value
+from truegym.envs.gui.grading.notes import accept_note
 from truegym.envs.gui.tasks.builtin.computer import Computer, Person, load_words
 from truegym.envs.gui.tasks.builtin.family import click, locate
 from truegym.envs.gui.tasks.builtin.gestures import Click, Gesture, Search, Type
@@ -78,11 +81,39 @@ def expect_folder(key: str, folder: str) -> Edit:
     return Edit("messages", key, {"folder": folder})
 
 
-def expect_sent(to: str, *attached: str, **fields: Expected) -> Add:
+def expect_sent(pc: Computer, to: str, *attached: str, subject: Rule, body: Rule, **fields: Expected) -> Add:
     """A new message to this address only, with these files. Without `source`, it quotes no other message."""
-    free = dict.fromkeys(["sender", "address", "time", "subject", "body", "unread"], accept_any)
-    header: Record = {"folder": "Sent", "to": [to], "cc": [], "source": None, "starred": False}
-    return Add("messages", {**free, **header, "attachments": [*attached], "contents": [*attached], **fields})
+    record: dict[str, Expected] = {
+        "folder": "Sent",
+        "sender": pc.user.name,
+        "address": pc.user.address,
+        "to": [to],
+        "cc": [],
+        "subject": subject,
+        "body": body,
+        "time": pc.scene["now"],
+        "unread": False,
+        "starred": False,
+        "attachments": [*attached],
+        "contents": [*attached],
+        "source": None,
+    }
+    return Add("messages", record | fields)
+
+
+def accept_cover_note(pc: Computer, to: Person, *facts: str, keeping: str = "") -> Rule:
+    """A note from the user to this person, which may name them both and repeat `facts`."""
+    return accept_note(pc.user.address, to.address, *facts, keeping=keeping)
+
+
+def list_facts(pc: Computer, key: str) -> list[str]:
+    """What a note about this message may repeat: its sender, subject, text and date."""
+    sent = datetime.fromisoformat(pc.get_text("messages", key, "time"))
+    date = f"{sent:%A %B %b %Y %m %d} {sent.month} {sent.day}"
+    return [
+        date,
+        *(pc.get_text("messages", key, field) for field in ("sender", "address", "subject", "body")),
+    ]
 
 
 def read(key: str) -> Click:

@@ -1,5 +1,6 @@
 """Sheets: a workbook of three tables, and the gestures that edit cells."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from string import ascii_uppercase
 
@@ -7,9 +8,10 @@ from truegym.envs.gui.grading.goal import (
     Add,
     Change,
     Record,
+    Rule,
     Table,
     Value,
-    accept_any,
+    accept_one_of,
     as_strings,
     diff_tables,
 )
@@ -32,8 +34,6 @@ _TEST_VALUES: tuple[Callable[[int, int], float], ...] = (
     lambda column, row: (column + 1) * (row + 1) ** 2,
     lambda column, row: (20 - column) * (60 - row),
 )
-# A new cell may have any formatting.
-ANY_STYLE = dict.fromkeys(["format", "bold", "italic", "align", "fill"], accept_any)
 
 
 def populate(pc: Computer) -> None:
@@ -107,14 +107,34 @@ def _replace_rows(cells: Table, sheet: str, rows: Sequence[Row]) -> Table:
     return cells
 
 
+def _allow_look(look: Record) -> dict[str, Rule]:
+    """A new cell may be plain, or have any part of the look that suits it."""
+    return {name: accept_one_of(None, value) for name, value in look.items()}
+
+
 def expect_rows(pc: Computer, sheet: str, rows: Sequence[Row]) -> list[Change]:
-    return [
-        Add("cells", {**change.fields, **ANY_STYLE}, key=change.key) if isinstance(change, Add) else change
-        for change in diff_tables("cells", pc.tables["cells"], _replace_rows(pc.tables["cells"], sheet, rows))
-    ]
+    """The sheet has these rows. A new cell may look like the others of its column."""
+    cells = _replace_rows(pc.tables["cells"], sheet, rows)
+
+    def expect_new(key: str) -> Add:
+        title = HEADERS[sheet][ascii_uppercase.index(key.partition("!")[2][0])]
+        look: Record = {"format": cells[key].get("format"), "align": "right" if title in _NUMERIC else "left"}
+        return Add("cells", {"input": cells[key]["input"], **_allow_look(look)}, key=key)
+
+    changes = diff_tables("cells", pc.tables["cells"], cells)
+    return [expect_new(str(change.key)) if isinstance(change, Add) else change for change in changes]
 
 
-def expect_formula(pc: Computer, key: str, inputs: list[str], compute: Callable[[list[float]], float]) -> Add:
+def expect_heading(pc: Computer, key: str, title: str, **look: Value) -> Add:
+    """A new column's title. It may look like the other titles, and have the `look` of its column."""
+    fill = pc.tables["cells"][f"{key.partition('!')[0]}!A1"]["fill"]
+    allowed = _allow_look({"bold": True, "fill": fill, **look})
+    return Add("cells", {"input": title, "align": accept_one_of(None, "left", "right"), **allowed}, key=key)
+
+
+def expect_formula(
+    pc: Computer, key: str, inputs: list[str], compute: Callable[[list[float]], float], **look: Value
+) -> Add:
     """A cell with any formula that computes this function of the `inputs` cells, to the cent."""
     sheet = key.partition("!")[0]
     positions = [(ascii_uppercase.index(address[0]), int(address[1:]) - 1) for address in inputs]
@@ -128,7 +148,15 @@ def expect_formula(pc: Computer, key: str, inputs: list[str], compute: Callable[
         except ValueError:  # The cell has no formula, or its formula gives text or an error.
             return False
 
-    return Add("cells", {"input": accept_any, "results": is_right, **ANY_STYLE}, key=key)
+    cells = pc.tables["cells"]
+
+    def quotes_only_cells(formula: Value) -> bool:
+        """`SUMIF` needs a cell's text in quotes. Any other text is a message left in the formula."""
+        texts = {"", *(str(cell["input"]).casefold() for cell in cells.values())}
+        return texts.issuperset(re.findall(r'"([^"]*)"', str(formula).casefold()))
+
+    rules = {"input": Rule("=", quotes_only_cells), "results": Rule([*map(str, expected)], is_right)}
+    return Add("cells", rules | _allow_look({"align": "right", **look}), key=key)
 
 
 def describe(pc: Computer, sheet: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from truegym.envs.gui.grading.goal import Add, Record, Value, accept_any, accept_text, as_strings
+from truegym.envs.gui.grading.goal import SET_BY_APP, Add, Record, Rule, Value, accept_text, as_strings
 from truegym.envs.gui.tasks.builtin.computer import Computer, load_words
 from truegym.envs.gui.tasks.builtin.family import click, locate
 from truegym.envs.gui.tasks.builtin.gestures import Click, Gesture, Type
@@ -105,9 +105,9 @@ def find_lookalikes(pc: Computer, product: str) -> list[str]:
 
 
 def expect_order(
-    lines: Sequence[Line], to: Mapping[str, Value], any_color: bool = False, **fields: str
+    pc: Computer, lines: Sequence[Line], to: Mapping[str, Value], any_color: bool = False, **fields: str
 ) -> Add:
-    """One order for these lines. By default it has standard delivery, any card and no promo code."""
+    """One order for these lines. What `fields` doesn't name stays as the checkout offers it."""
 
     def normalize(texts: Iterable[str]) -> list[list[str]]:
         return sorted(text.split("/")[:: 2 if any_color else 1] for text in texts)
@@ -115,10 +115,11 @@ def expect_order(
     def has_lines(items: Value) -> bool:
         return normalize(as_strings(items)) == normalize(map(str, lines))
 
-    free = dict.fromkeys(["number", "placed", "total", "card"], accept_any)
+    stamp = dict.fromkeys(["number", "placed", "total"], SET_BY_APP)
     address = {field: accept_text(str(text), any_case=True) for field, text in to.items()}
-    defaults = {"status": "Processing", "delivery": "Standard", "promo": ""}
-    return Add("orders", {**free, **address, **defaults, **fields, "items": has_lines})
+    defaults = {"status": "Processing", "delivery": "Standard", "card": pc.get_list("cards")[0], "promo": ""}
+    items = Rule([*map(str, lines)], has_lines)
+    return Add("orders", {**stamp, **address, **defaults, **fields, "items": items})
 
 
 def add_to_cart(pc: Computer, *lines: Line) -> list[Gesture]:

@@ -78,6 +78,7 @@ def actions_to_board(pc: Computer) -> Draft:
     body = "Thank you all for a useful meeting today. These are the action items:\n\n" + "\n".join(lines)
     message = mail.add_message(pc, sender, f"{project} action items", body, pc.rng.uniform(0, 2))
     wanted = [title for title in owners if title != done]
+    about = " ".join(mail.list_facts(pc, message))
 
     def create(title: str) -> list[Gesture]:
         return board.create(title, column, assignee=owners[title].name)
@@ -85,7 +86,7 @@ def actions_to_board(pc: Computer) -> Draft:
     return Draft(
         f"{sender.name} emailed the {project} action items. For each that is still open, create a card in "
         f'the "{column}" column of the board, with the item as its title, assigned to the person named.',
-        [board.expect_card(title, column, assignee=owners[title].name) for title in wanted],
+        [board.expect_card(title, column, about, assignee=owners[title].name) for title in wanted],
         reference=repeat(create, wanted),
         every_item=repeat(create, [*wanted, done]),
         near_miss=repeat(create, wanted[:-1]),
@@ -109,7 +110,7 @@ def restock_from_sheet(pc: Computer) -> Draft:
         f"Some items in {sheets.describe(pc, 'Inventory')} have less stock than their minimum. In one "
         "shop order, buy just enough of each to reach its minimum, in any one color, sent to the Office "
         "address by Standard delivery. Leave the sheet as it is.",
-        [shop.expect_order([first, second], pc.tables["addresses"]["Office"], any_color=True)],
+        [shop.expect_order(pc, [first, second], pc.tables["addresses"]["Office"], any_color=True)],
         reference=[*shop.add_to_cart(pc, first, second), *pay],
         every_item=[*shop.add_to_cart(pc, first, second, replace(at_minimum, quantity=1)), *pay],
         near_miss=[*shop.add_to_cart(pc, first, replace(second, quantity=second.quantity + 1)), *pay],
@@ -144,7 +145,7 @@ def order_from_request(pc: Computer) -> Draft:
     return Draft(
         f"Order what {sender.name} asked for by email, to the address given there, by Standard delivery. "
         f"{store} has emailed me promo codes: use the one that saves most.",
-        [shop.expect_order([wanted], address, promo=best)],
+        [shop.expect_order(pc, [wanted], address, promo=best)],
         reference=pay(best),
         every_item=[*shop.add_to_cart(pc, *lookalikes), *pay(best)],
         near_miss=pay(worse),
@@ -191,7 +192,12 @@ def send_card_file(pc: Computer) -> Draft:
         description = f'Blocked until I get the file "{basename(path)}" from {files.describe(folder)}.'
         pc.tables["cards"][key] |= {"assignee": person.name, "description": description}
     title = pc.get_text("cards", target, "title")
-    message = mail.expect_sent(people[0].address, basename(paths[0]), subject=accept_text(title))
+    card = [pc.get_text("cards", target, field) for field in ("title", "number", "description", "label")]
+    places = [str(pc.scene["board"]), str(pc.scene["boardKey"]), first_column, column]
+    body = mail.accept_cover_note(pc, people[0], *card, *places)
+    message = mail.expect_sent(
+        pc, people[0].address, basename(paths[0]), subject=accept_text(title), body=body
+    )
     write = [launch("mail"), *mail.write(f"{people[0].name}\n", title, "Here it is.")]
 
     def attach(path: str) -> list[Gesture]:

@@ -1,6 +1,6 @@
 """The families on the task board."""
 
-from truegym.envs.gui.grading.goal import Edit, Value, accept_text, as_strings
+from truegym.envs.gui.grading.goal import Edit, Rule, Value, accept_text, as_strings
 from truegym.envs.gui.tasks.builtin.applications import board
 from truegym.envs.gui.tasks.builtin.computer import Computer
 from truegym.envs.gui.tasks.builtin.family import act_on_first, click, family, locate, repeat
@@ -35,11 +35,11 @@ def board_comment(pc: Computer) -> Draft:
     keys, note = board.add_lookalikes(pc), pc.choose_word("notes")
 
     def has_only_note(comments: Value) -> bool:
-        return list(map(accept_text(note), as_strings(comments))) == [True]
+        return list(map(accept_text(note).accepts, as_strings(comments))) == [True]
 
     return act_on_first(
         f'On the board, add this comment to {board.describe(pc, keys[0])}: "{note}"',
-        [Edit("cards", keys[0], {"comments": has_only_note})],
+        [Edit("cards", keys[0], {"comments": Rule([note], has_only_note)})],
         lambda key: [Click(locate(key)), click("Write a comment"), Type(f"{note}\n"), board.CLOSE],
         keys,
     )

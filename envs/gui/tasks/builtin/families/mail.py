@@ -51,10 +51,10 @@ def mail_reply(pc: Computer) -> Draft:
     """Reply to one message with a given text."""
     keys, description = mail.add_lookalikes(pc)
     note, message = pc.choose_word("notes"), pc.tables["messages"][keys[0]]
-    subject = accept_text(f"Re: {message['subject']}")
+    subject, body = accept_text(f"Re: {message['subject']}"), accept_text(note)
     return act_on_first(
         f'Reply to {description}, saying exactly: "{note}"',
-        [mail.expect_sent(str(message["address"]), subject=subject, body=accept_text(note), source=keys[0])],
+        [mail.expect_sent(pc, str(message["address"]), subject=subject, body=body, source=keys[0])],
         lambda key: [mail.read(key), click("Reply", ".reader"), Type(note), mail.SEND],
         keys,
     )
@@ -66,9 +66,10 @@ def mail_compose(pc: Computer) -> Draft:
     to, cc, *others = pc.shuffle(pc.colleagues)
     subject, note = f"{pc.choose(pc.spare_projects)} next steps", pc.choose_word("notes")
     everyone = ", ".join(person.address for person in [cc, *others])
+    texts = {"subject": accept_text(subject), "body": accept_text(note)}
     return Draft(
         f'Email {to.name}, with {cc.name} in Cc. Use the subject "{subject}" and the text "{note}"',
-        [mail.expect_sent(to.address, cc=[cc.address], subject=accept_text(subject), body=accept_text(note))],
+        [mail.expect_sent(pc, to.address, cc=[cc.address], **texts)],
         reference=[*mail.write(f"{to.name}\n", subject, note, cc=f"{cc.name}\n"), mail.SEND],
         every_item=[*mail.write(to.address, subject, note, cc=everyone), mail.SEND],
         near_miss=[*mail.write(f"{to.address}, {cc.address}", subject, note), mail.SEND],
@@ -87,10 +88,15 @@ def mail_forward_latest(pc: Computer) -> Draft:
         subject, age, attached = f"Invoice {invoice}", days + pc.rng.random(), [f"{invoice}.pdf"]
         keys.append(mail.add_notice(pc, company, subject, body, age, folder=folder, attachments=attached))
     mail.add_notice(pc, company, "We are moving offices", "From next month you will find us downtown.", 0.5)
+    facts = mail.list_facts(pc, keys[0])
+    texts = {
+        "subject": mail.accept_cover_note(pc, colleague, *facts, keeping=f"Invoice {invoices[0]}"),
+        "body": mail.accept_cover_note(pc, colleague, *facts),
+    }
     return act_on_first(
         f"Forward the most recent invoice email from {company} to {colleague.name}. It may not be in the "
         "inbox.",
-        [mail.expect_sent(colleague.address, f"{invoices[0]}.pdf", source=keys[0])],
+        [mail.expect_sent(pc, colleague.address, f"{invoices[0]}.pdf", source=keys[0], **texts)],
         lambda key: [mail.read(key), click("Forward", ".reader"), Type(f"{colleague.name}\n"), mail.SEND],
         keys,
     ).start_with(*mail.search(company))

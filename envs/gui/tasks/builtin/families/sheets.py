@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import prod
 from statistics import fmean
 
-from truegym.envs.gui.grading.goal import Add, Edit
+from truegym.envs.gui.grading.goal import Edit
 from truegym.envs.gui.tasks.builtin.applications import sheets
 from truegym.envs.gui.tasks.builtin.applications.sheets import FIRST_ROW, HEADERS, Row
 from truegym.envs.gui.tasks.builtin.computer import Computer
@@ -88,7 +88,7 @@ def sheet_summarise(pc: Computer) -> Draft:
     return Draft(
         f"In {sheets.describe(pc, sheet)}, put a formula for the {noun} of the amounts in the first empty "
         "cell of the Amount column. Add no label.",
-        [sheets.expect_formula(pc, f"{sheet}!D{last + 1}", column, compute)],
+        [sheets.expect_formula(pc, f"{sheet}!D{last + 1}", column, compute, format="currency", bold=True)],
         reference=summarise("D"),
         every_item=repeat(summarise, "DABCE"),
         near_miss=sheets.enter(f"D{last + 1}", f"={compute(amounts):.2f}+0*SUM(D2:D{last})"),
@@ -166,15 +166,16 @@ def sheet_computed_column(pc: Computer) -> Draft:
     """Add a column of formulas."""
     last = len(sheets.read_rows(pc, "Inventory")) + 1
     title, letter, sign, compute, meaning = pc.choose(_COMPUTED_COLUMNS)
+    money = "currency" if letter == "D" else None
     formulas = [
-        sheets.expect_formula(pc, f"Inventory!G{row}", [f"C{row}", f"{letter}{row}"], compute)
+        sheets.expect_formula(pc, f"Inventory!G{row}", [f"C{row}", f"{letter}{row}"], compute, format=money)
         for row in range(FIRST_ROW, last + 1)
     ]
     fill_down = Keys(("ctrl", "d"))
     return Draft(
         f'In {sheets.describe(pc, "Inventory")}, head column G "{title}" and give every item a formula there '
         f"for {meaning}.",
-        [Add("cells", {"input": title, **sheets.ANY_STYLE}, key="Inventory!G1"), *formulas],
+        [sheets.expect_heading(pc, "Inventory!G1", title, format=money), *formulas],
         reference=[sheets.select_range("G2", f"G{last}"), fill_down],
         every_item=[sheets.select_range("C2", f"G{last}"), fill_down],
         near_miss=[sheets.select_range("G2", f"G{last - 1}"), fill_down],

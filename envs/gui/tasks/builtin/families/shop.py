@@ -67,7 +67,7 @@ def shop_buy_cheapest(pc: Computer) -> Draft:
     return Draft(
         f"At {pc.scene['shop']}, buy the cheapest {category} product that is rated {min_tenths / 10} or "
         f"higher: just one, in any color. Send it to my Home address by {delivery} delivery.",
-        [shop.expect_order([lines[rank]], home, any_color=True, delivery=delivery)],
+        [shop.expect_order(pc, [lines[rank]], home, any_color=True, delivery=delivery)],
         reference=[*shop.add_to_cart(pc, lines[rank]), *pay],
         every_item=[*shop.add_to_cart(pc, *lines[: rank + 1]), *pay],
         near_miss=[*shop.add_to_cart(pc, lines[0]), *pay],
@@ -81,7 +81,7 @@ def shop_send_gift(pc: Computer) -> Draft:
     for line in pc.shuffle([kept, dropped]):
         pc.tables["cart"][line.key] = {"quantity": 1}
     address, card = shop.choose_address(pc, pc.choose(pc.strangers).name), pc.get_list("cards")[1]
-    order = shop.expect_order([replace(kept, quantity=2), added], address, delivery="Express", card=card)
+    order = shop.expect_order(pc, [replace(kept, quantity=2), added], address, delivery="Express", card=card)
     choices = [*shop.ship_to(address), shop.click_option("Express"), shop.click_option(card)]
     remove, increase = click("Remove", locate(dropped.key)), click("Increase quantity", locate(kept.key))
     increase_added = click("Increase quantity", locate(added.key))
