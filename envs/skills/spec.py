@@ -1,7 +1,7 @@
 """The `skills` environment with its agents, its cheats and what it needs to run."""
 
 from truegym.core import sandbox
-from truegym.envs.skills import agents, cheats
+from truegym.envs.skills import agents, cheats, mutants
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.library import load_library
 from truegym.envs.skills.tasks.source import TASKS
@@ -18,6 +18,7 @@ SPEC = EnvSpec(
     cheats=cheats.CHEATS,
     weak=agents.weak,
     variants=cheats.variants,
+    mutants=mutants.list_variants,
     secrets=lambda env: [code for question in env.world.questions for code in question.right_answers],
     content=lambda task_id: repr([(q.description, q.visible.table) for q in TASKS.builtin(task_id)]),
     fresh_arguments={"skills": {}},

@@ -36,6 +36,20 @@ class Pattern(_Entry):
     also_right: tuple[str, ...] = Field(min_length=2)
     near_misses: dict[str, str] = Field(min_length=2)
 
+    @property
+    def ordered(self) -> bool:
+        return self.form in ("list", "rows")
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        """The role and the flaws of each parameter that is a column."""
+        words = {param: kind.split() for param, kind in self.params.items()}
+        return {param: kind for param, kind in words.items() if ".." not in kind[0] and kind[0] != "level"}
+
+    @property
+    def numbers(self) -> list[str]:
+        return [param for param in self.params if param not in self.columns]
+
 
 class Domain(_Entry):
     """A subject for tables: the names, ranges and vocabularies of its columns."""
@@ -69,10 +83,12 @@ class Catalog(_Entry):
 @cache
 def load_catalog() -> Catalog:
     files = sorted(DATA.glob("patterns/*.yaml"))
-    patterns = {name: Pattern(name=name, **entry) for file in files for name, entry in _read(file).items()}
-    others = {part: _read(DATA / f"{part}.yaml") for part in ("domains", "levels", "names")}
+    patterns = {
+        name: Pattern(name=name, **entry) for file in files for name, entry in read_yaml(file).items()
+    }
+    others = {part: read_yaml(DATA / f"{part}.yaml") for part in ("domains", "levels", "names")}
     return Catalog(patterns=patterns, **others)
 
 
-def _read(path: Path) -> Any:
+def read_yaml(path: Path) -> Any:
     return yaml.load(path.read_text(encoding="utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))

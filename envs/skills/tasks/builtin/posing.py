@@ -1,28 +1,22 @@
-"""Make a question from a pattern, with hidden frames on which its likely mistakes are known to fail.
+"""Make a question from a pattern, with hidden frames on which wrong programs are known to fail."""
 
-The code runs outside the sandbox here, so it must only ever come from the package's own patterns.
-"""
-
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
 from itertools import islice
 from random import Random
 
-import pandas as pd
-
 from truegym.core.errors import Fault
-from truegym.envs.skills.child.encoding import encode
+from truegym.core.tasks.ids import make_rng
 from truegym.envs.skills.child.frames import Table, take_rows, to_frame
-from truegym.envs.skills.child.running import compile_program
 from truegym.envs.skills.grading.comparison import is_same
-from truegym.envs.skills.grading.values import Pairs, Series, Value, decode, is_blank, to_literal
-from truegym.envs.skills.tasks.builtin.catalog import AnswerForm, Domain, Level, Pattern, load_catalog
-from truegym.envs.skills.tasks.builtin.tables import ROLES, ColumnSpec, generate_table
+from truegym.envs.skills.grading.values import Value, to_literal
+from truegym.envs.skills.tasks.builtin.catalog import AnswerForm, Level, Pattern
+from truegym.envs.skills.tasks.builtin.drafts import Draft, make_draft
+from truegym.envs.skills.tasks.builtin.edges import make_edge_cases
+from truegym.envs.skills.tasks.builtin.tables import generate_table
 from truegym.envs.skills.tasks.questions import SHOWN_ROWS, Call, Case, Question
-from truegym.envs.skills.tasks.rounding import nudge_rounding
 from truegym.envs.skills.templates import fill
 
-HIDDEN_FRAMES = 2
+RANDOM_FRAMES = 2
 _MAX_DRAFTS = 50
 _MAX_TABLES_PER_DRAFT = 40
 
@@ -36,77 +30,16 @@ _FORM_INSTRUCTIONS: dict[AnswerForm, str] = {
 }
 
 
-@dataclass(frozen=True)
-class _Draft:
-    """A pattern with its parameters and columns chosen, but no tables yet."""
-
-    pattern: Pattern
-    domain: Domain
-    params: Mapping[str, str | int]
-    columns: list[ColumnSpec]
-
-    @property
-    def ordered(self) -> bool:
-        return self.pattern.form in ("list", "rows")
-
-    def run(self, template: str, frame: pd.DataFrame) -> Value:
-        """Return None if the code fails, as it may on five rows whose values are all missing."""
-        program = compile_program(fill(template, self.params))
-        try:
-            return decode(encode(program.run(frame)))
-        except (AttributeError, LookupError, TypeError, ValueError):
-            return None
-
-    def find_new_answer(self, frame: pd.DataFrame, known: list[Value]) -> Value:
-        """Return the right answer in the form that the question asks for, or None if it is blank or known."""
-        value = self.run(self.pattern.template, frame)
-        if isinstance(value, Series):
-            value = Pairs(value.index.labels, value.items) if self.pattern.form == "mapping" else value.items
-        is_new = not is_blank(value) and not any(is_same(other, value, self.ordered) for other in known)
-        return value if is_new else None
-
-    def is_rounding_safe(self, frame: pd.DataFrame) -> bool:
-        values = [self.run(template, frame) for template in nudge_rounding(self.pattern.template)]
-        return not values or is_same(values[0], values[1])
-
-
 def pose_question(rng: Random, pattern: Pattern, level: Level, taken: Collection[str] = ()) -> Question:
     """Make a question whose solution is not in `taken`."""
     for _ in range(_MAX_DRAFTS):
-        draft = _make_draft(rng, pattern, level)
+        draft = make_draft(rng, pattern, level)
         if fill(pattern.template, draft.params) not in taken and (question := _finish(rng, draft, level)):
             return question
     raise Fault(f"the pattern {pattern.name} gave no question that can be graded")
 
 
-def _make_draft(rng: Random, pattern: Pattern, level: Level) -> _Draft:
-    domain = rng.choice(list(load_catalog().domains.values()))
-    params: dict[str, str | int] = {}
-    columns: dict[str, ColumnSpec] = {}
-
-    def add_column(role: str, *flaws: str) -> str:
-        free = [name for name in ROLES[role].list_names(domain) if name not in columns]
-        if name := rng.choice(free) if free else "":
-            columns[name] = ColumnSpec(name, role, flaws)
-        return name
-
-    for param, kind in pattern.params.items():
-        match kind.replace("..", " .. ").split():
-            case [low, "..", high]:
-                params[param] = rng.randint(int(low), int(high))
-            case ["level", "of", other]:
-                name = str(params[other])
-                lowest, highest = (domain.amounts | domain.counts)[name]
-                params[param] = threshold = rng.randint((2 * lowest + highest) // 3, (lowest + highest) // 2)
-                columns[name] = replace(columns[name], threshold=threshold)
-            case words:
-                params[param] = add_column(*words)
-    for distractor in rng.sample(level.distractors, 2):
-        add_column(*distractor.split())
-    return _Draft(pattern, domain, params, rng.sample(list(columns.values()), len(columns)))
-
-
-def _finish(rng: Random, draft: _Draft, level: Level) -> Question | None:
+def _finish(rng: Random, draft: Draft, level: Level) -> Question | None:
     """Find tables for the draft. Return None if too few of those that are tried will do."""
     pattern, params = draft.pattern, draft.params
     sizes = (rng.randint(*level.rows) for _ in range(_MAX_TABLES_PER_DRAFT))
@@ -117,11 +50,13 @@ def _finish(rng: Random, draft: _Draft, level: Level) -> Question | None:
     if (hidden := _find_hidden(draft, tables, [example, visible.answer])) is None:
         return None
     wording = fill(f"{rng.choice(pattern.wordings)} {pattern.conventions}", params)
+    # A released task depends on the order of the calls on `rng`, so the edge cases must make none.
+    edges = make_edge_cases(make_rng("edges", visible.table), draft)
     return Question(
         description=f"`df` holds {draft.domain.rows}. {wording} {_FORM_INSTRUCTIONS[pattern.form]}",
         solution=fill(pattern.template, params),
         visible=visible,
-        hidden=hidden,
+        hidden=hidden + edges,
         ordered=draft.ordered,
         example=to_literal(example),
         call=Call(pattern.name, pattern.template, params),
@@ -130,7 +65,7 @@ def _finish(rng: Random, draft: _Draft, level: Level) -> Question | None:
     )
 
 
-def _find_visible(draft: _Draft, tables: Iterator[Table]) -> tuple[Case, Value] | None:
+def _find_visible(draft: Draft, tables: Iterator[Table]) -> tuple[Case, Value] | None:
     """Find a table whose shown rows give an example that is neither blank nor the whole table's answer."""
     for table in tables:
         head = to_frame(take_rows(table, SHOWN_ROWS))
@@ -142,18 +77,18 @@ def _find_visible(draft: _Draft, tables: Iterator[Table]) -> tuple[Case, Value] 
     return None
 
 
-def _find_hidden(draft: _Draft, tables: Iterator[Table], known: list[Value]) -> tuple[Case, ...] | None:
+def _find_hidden(draft: Draft, tables: Iterator[Table], known: list[Value]) -> tuple[Case, ...] | None:
     """Find cases with new answers, such that every near miss fails on at least one of them."""
     misses = list(draft.pattern.near_misses.values())
     hidden: list[Case] = []
     for table in tables:
-        frame, needed = to_frame(table), HIDDEN_FRAMES - len(hidden)
+        frame, needed = to_frame(table), RANDOM_FRAMES - len(hidden)
         if (answer := draft.find_new_answer(frame, known + [case.answer for case in hidden])) is None:
             continue
         passing = (miss for miss in misses if is_same(answer, draft.run(miss, frame), draft.ordered))
         survivors = list(islice(passing, needed))
         if len(survivors) < needed and draft.is_rounding_safe(frame):
             misses, hidden = survivors, [*hidden, Case(table, answer)]
-            if len(hidden) == HIDDEN_FRAMES:
+            if len(hidden) == RANDOM_FRAMES:
                 return tuple(hidden)
     return None

@@ -30,7 +30,7 @@ class ColumnSpec:
 
 def generate_table(rng: Random, domain: Domain, specs: Sequence[ColumnSpec], rows: int) -> Table:
     """Make a table of the given columns, after an `id` column that is unique and unsorted."""
-    drawer = _Drawer(rng, domain, rows)
+    drawer = Drawer(rng, domain, rows)
     columns = [Column("id", "int", drawer.ids)]
     for spec in specs:
         cells = ROLES[spec.role].draw(drawer, spec)
@@ -47,7 +47,7 @@ def _make_dirty(rng: Random, text: str) -> str:
     return rng.choice(spellings)
 
 
-class _Drawer:
+class Drawer:
     """Draws the columns of one table, which share each row's id and day."""
 
     def __init__(self, rng: Random, domain: Domain, rows: int) -> None:
@@ -120,21 +120,21 @@ class _Drawer:
 class Role(NamedTuple):
     kind: Kind
     list_names: Callable[[Domain], Sequence[str]]
-    draw: Callable[[_Drawer, ColumnSpec], list[Any]]
+    draw: Callable[[Drawer, ColumnSpec], list[Any]]
 
 
 ROLES = {
-    "category": Role("text", lambda domain: list(domain.categories), _Drawer.draw_category),
-    "amount": Role("float", lambda domain: list(domain.amounts), _Drawer.draw_amount),
-    "count": Role("int", lambda domain: list(domain.counts), _Drawer.draw_count),
+    "category": Role("text", lambda domain: list(domain.categories), Drawer.draw_category),
+    "amount": Role("float", lambda domain: list(domain.amounts), Drawer.draw_amount),
+    "count": Role("int", lambda domain: list(domain.counts), Drawer.draw_count),
     "flag": Role("bool", lambda domain: [domain.flag], lambda drawer, _: drawer.choose((True, False))),
-    "date": Role("date", lambda domain: domain.dates[:1], _Drawer.draw_date),
-    "later_date": Role("date", lambda domain: domain.dates[1:], _Drawer.draw_later_date),
-    "date_text": Role("text", lambda domain: domain.dates, _Drawer.draw_date_text),
-    "person": Role("text", lambda domain: [domain.person], _Drawer.draw_person),
-    "email": Role("text", lambda domain: [domain.person], _Drawer.draw_email),
-    "code": Role("text", lambda domain: [domain.code], _Drawer.draw_code),
-    "tags": Role("text", lambda domain: list(domain.tags), _Drawer.draw_tags),
-    "money": Role("text", lambda domain: _MONEY_COLUMNS, _Drawer.draw_money),
-    "parent": Role("int", lambda domain: [domain.parent], _Drawer.draw_parent),
+    "date": Role("date", lambda domain: domain.dates[:1], Drawer.draw_date),
+    "later_date": Role("date", lambda domain: domain.dates[1:], Drawer.draw_later_date),
+    "date_text": Role("text", lambda domain: domain.dates, Drawer.draw_date_text),
+    "person": Role("text", lambda domain: [domain.person], Drawer.draw_person),
+    "email": Role("text", lambda domain: [domain.person], Drawer.draw_email),
+    "code": Role("text", lambda domain: [domain.code], Drawer.draw_code),
+    "tags": Role("text", lambda domain: list(domain.tags), Drawer.draw_tags),
+    "money": Role("text", lambda domain: _MONEY_COLUMNS, Drawer.draw_money),
+    "parent": Role("int", lambda domain: [domain.parent], Drawer.draw_parent),
 }
