@@ -5,6 +5,7 @@ python -m benchmarks.config_tools FOLDER    lists each file of a folder on which
 
 import contextlib
 import json
+import os
 import re
 import secrets
 import shutil
@@ -14,7 +15,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import httpx
@@ -28,16 +29,33 @@ from truegym.envs.config.tasks.source import TASKS
 
 Tool = Callable[[str], str]
 """Returns a tool's errors for a file, or an empty string if it accepts the file."""
+_COMPOSE_CONFIG = ["config", "-q", "--no-env-resolution"]
 
 
-def _run(command: list[str], text: str) -> str:
+def _run(command: list[str], text: str = "", files: Mapping[str, str] | None = None) -> str:
     with tempfile.TemporaryDirectory(prefix="project") as folder:
-        done = subprocess.run(command, input=text.encode(), capture_output=True, cwd=folder, timeout=120)
+        for name, content in (files or {}).items():
+            Path(folder, name).write_text(content)
+        # Compose gets no daemon, no settings of the user's, and no telemetry.
+        env = {"PATH": os.environ["PATH"], "HOME": folder, "OTEL_SDK_DISABLED": "true"}
+        env |= {"DOCKER_HOST": f"unix://{folder}/none.sock"}
+        done = subprocess.run(
+            command, input=text.encode(), capture_output=True, cwd=folder, env=env, timeout=120
+        )
     return (done.stdout + done.stderr).decode(errors="replace") or "failed" if done.returncode else ""
 
 
 def docker_compose(text: str) -> str:
-    return _run(["docker-compose", "-p", "check", "-f", "-", "config", "-q", "--no-env-resolution"], text)
+    return _run(["docker-compose", "-p", "check", "-f", "-", *_COMPOSE_CONFIG], text)
+
+
+def docker_compose_files(files: Mapping[str, str]) -> str:
+    """Compose finds compose.yaml and its override among the files by their names.
+
+    It skips the services under a profile that is off, so it is asked with none on, and then with all.
+    """
+    commands = (["docker-compose", "-p", "check", *on, *_COMPOSE_CONFIG] for on in ([], ["--profile", "*"]))
+    return next(filter(None, (_run(command, files=files) for command in commands)), "")
 
 
 def actionlint(text: str) -> str:

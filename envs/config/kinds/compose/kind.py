@@ -1,11 +1,15 @@
 """The `compose` kind."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
-from truegym.envs.config.kinds.compose import bugs, checks, values
+from truegym.envs.config.kinds.compose import bugs, checks, references, values
+from truegym.envs.config.kinds.compose.project import read_layers
+from truegym.envs.config.kinds.findings import Finding, Reference
 from truegym.envs.config.kinds.kind import Kind
-from truegym.envs.config.yaml_text.paths import Path, to_text
+from truegym.envs.config.yaml_text.document import Document
+from truegym.envs.config.yaml_text.paths import Path, as_dict, find_dicts, to_text
 
 _BARE_VARIABLE = re.compile(r"(?<!\$)\$([A-Za-z_]\w*)")
 
@@ -22,8 +26,25 @@ class Compose(Kind):
     bare_sections = ("volumes", "networks")
     default_unit = "s"
     minimal_text = "services: {}\n"
-    check = staticmethod(checks.check_file)
-    find_references = staticmethod(checks.find_references)
+
+    def __init__(self, base: str | None = None, override: str | None = None) -> None:
+        """Compose merges the file over `base`, and `override` over it. An empty one is unknown."""
+        others = [None if text is None else read_layers(self.read(text)) for text in (base, override)]
+        self.before, self.after = (layers or () for layers in others)
+        self.is_partial, self.inherits = () in others, base is not None
+
+    def check(self, document: Document) -> Iterator[Finding]:
+        return checks.check_file(document, self.before, self.after, self.is_partial)
+
+    def find_references(self, data: list[Any]) -> Iterator[Reference]:
+        if len(data) != 1 or "include" in as_dict(data[0]) or self.is_partial:
+            return
+        declared: dict[str, dict[str, Any]] = {}
+        for root in (as_dict(data[0]), *(layer.root for layer in self.before + self.after)):
+            for section, entries in root.items():
+                declared[section] = declared.get(section, {}) | as_dict(entries)
+        for path, service in find_dicts(as_dict(data[0]), "services", (0,)):
+            yield from references.find_references(path, service, declared)
 
     def is_match(self, keys: set[str], top_keys: set[str]) -> bool:
         only_includes = "include" in top_keys and top_keys <= {"include", "name", "networks", "volumes"}

@@ -103,6 +103,16 @@ def parse_address(written: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address
     return None
 
 
+def parse_switch(value: Any) -> bool | None:
+    """Compose also reads `"true"`, `"no"` and the like."""
+    switch = KUBECTL(value.lower()) if isinstance(value, str) else value
+    return switch if isinstance(switch, bool) else None
+
+
+def get_context(build: Any) -> Any:
+    return build.get("context", ".") if isinstance(build, dict) and build else build
+
+
 def _check_ulimits(path: Path, value: Any) -> Iterator[Finding]:
     for name, limit in as_dict(value).items():
         value_type = _ULIMIT if isinstance(limit, dict) else _INTEGER
@@ -111,7 +121,7 @@ def _check_ulimits(path: Path, value: Any) -> Iterator[Finding]:
 
 def _check_device(path: Path, value: Any) -> Iterator[Finding]:
     device, place = as_dict(value), (*path, "count")
-    if device.get("count") != "all":
+    if str(device.get("count")).lower() != "all":
         yield from _INTEGER.check(place, device.get("count"))
     if "count" in device and "device_ids" in device:
         yield report.excluded(place, (*path, "device_ids"), "cannot be used together with device_ids")
@@ -132,6 +142,8 @@ def _check_port(path: Path, value: Any) -> Iterator[Finding]:
             if (number := value.get(key)) != "" and type(number) in (int, str):
                 yield from _check_port((*path, key), number)
         yield from _PROTOCOL.check((*path, "protocol"), value.get("protocol"))
+        if isinstance(ip := value.get("host_ip"), str) and parse_address(ip) is None:
+            yield report.malformed((*path, "host_ip"), f"{quote(ip)} is not an IP address")
     elif port is None:
         if type(value) in (str, int, float):
             yield Finding(path, values.BAD_PORT, f"{quote(value)} is not HOST:CONTAINER")
@@ -230,7 +242,7 @@ _BAD_MODE = Category("mount-mode", fixes.respell)
 _DURATION = make_parsed(_parse_duration, _BAD_DURATION, "a duration: a number and a unit (us, ms, s, m or h)")
 _SIZE = make_parsed(parse_size, _BAD_SIZE, "a size that Compose can read")
 _COMMAND = make_parsed(_parse_command, MALFORMED, "a command whose quotes all close")
-_EXTRA_HOST = values.check_text(re.compile("[:=]").search, MALFORMED, "HOST=ADDRESS")
+_EXTRA_HOST = values.check_text(re.compile("[^:=]+(=|:[^=]*$)").match, MALFORMED, "HOST=ADDRESS")
 _RESTART = _make_choice("no", "always", "on-failure", "unless-stopped", pattern=r"on-failure:\s*\d+|none")
 _DEPENDENCY_DEFAULTS = {"condition": "service_started", "required": True, "restart": False}
 _INTEGER = ValueType(_check_type("integer", int))

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from truegym.core.tasks.spelling import correct_spelling
 from truegym.envs.config.kinds import report
 from truegym.envs.config.kinds.findings import TOO_SMALL, Finding
+from truegym.envs.config.kinds.training import trainers
+from truegym.envs.config.kinds.training.arguments import Arguments, Given, is_for_trainer
 from truegym.envs.config.kinds.training.values import DATA, VALUE_TYPES
 from truegym.envs.config.yaml_text.dialects import CORE
 from truegym.envs.config.yaml_text.document import Document
@@ -21,7 +23,8 @@ _EXCLUSIVE = (("fp16", "bf16"), ("load_in_8bit", "load_in_4bit"), ("fp16_full_ev
 _STRATEGIES = ("no", "steps", "epoch")
 
 
-def check_file(document: Document) -> Iterator[Finding]:
+def check_file(document: Document, uses_defaults: bool = False) -> Iterator[Finding]:
+    """With `uses_defaults`, a file for a known trainer is checked as that trainer would check it."""
     converts = bool(_CONVERTS_NUMBERS.search(document.text))
     for number, root in enumerate(document.data):
         if not isinstance(root, dict):
@@ -31,12 +34,22 @@ def check_file(document: Document) -> Iterator[Finding]:
         given = {key: (path, value) for path, key, value in settings}
         is_lenient = converts or any(key in root for key in _CONVERTING_KEYS)
         is_transformers = sum(key in given for key in DATA["signature"]) >= 2
+        # The settings whose values we don't know, because they are invalid or their key is misspelt.
+        doubtful: set[str] = set()
         for path, key, value in settings:
             if known := VALUE_TYPES.get(key):
-                yield from known.check(path, CORE(value) if is_lenient and isinstance(value, str) else value)
+                read = CORE(value) if is_lenient and isinstance(value, str) else value
+                found = list(known.check(path, read))
+                doubtful |= {key} if found or type(read) is not type(value) else set()
+                yield from found
             elif is_transformers and (intended := _correct_key(key[:100])) and intended not in given:
+                doubtful.add(intended)
                 yield report.unknown_key(path, [intended])
-        yield from _check_contradictions(given, is_transformers)
+        yield from _check_contradictions(given)
+        if uses_defaults and is_for_trainer(given):
+            yield from trainers.check_arguments(Arguments(given, doubtful))
+        else:
+            yield from _check_written(given, is_transformers)
 
 
 def _find_settings(root: dict[str, Any], at: Path) -> Iterator[tuple[Path, str, Any]]:
@@ -57,17 +70,19 @@ def _correct_key(key: str) -> str | None:
     return near if is_typo else None
 
 
-def _check_contradictions(given: dict[str, tuple[Path, Any]], is_transformers: bool) -> Iterator[Finding]:
+def _report_conflict(given: Given, key: str, message: str, *others: str, extra: bool = False) -> Finding:
+    path = given[key][0]
+    related = (given[other][0] if other in given else (*path[:-1], other) for other in others)
+    return report.conflict(path, message, *related, extra=extra)
+
+
+def _get_number(given: Given, key: str) -> float:
+    return float(given[key][1]) if key in given and is_number(given[key][1]) else 0.0
+
+
+def _check_contradictions(given: Given) -> Iterator[Finding]:
     values = {key: value for key, (_, value) in given.items()}
-
-    def report_conflict(key: str, message: str, *others: str, extra: bool = False) -> Finding:
-        path = given[key][0]
-        related = (given[other][0] if other in given else (*path[:-1], other) for other in others)
-        return report.conflict(path, message, *related, extra=extra)
-
-    def get_number(key: str) -> float:
-        return float(values[key]) if is_number(values.get(key)) else 0.0
-
+    report_conflict, get_number = partial(_report_conflict, given), partial(_get_number, given)
     for one, other in _EXCLUSIVE:
         if values.get(one) is True and values.get(other) is True:
             yield report_conflict(one, f"cannot be on together with {other}", other, extra=True)
@@ -77,9 +92,15 @@ def _check_contradictions(given: dict[str, tuple[Path, Any]], is_transformers: b
     for gpus in ("gpu_count", "num_gpus"):
         if values.get("use_cuda") is True and is_number(values.get(gpus)) and values[gpus] == 0:
             yield report_conflict(gpus, "there is no GPU, though use_cuda is on", "use_cuda")
-    if (group_size := get_number("num_generations")) == 1:
+    if get_number("num_generations") == 1:
         yield Finding(given["num_generations"][0], TOO_SMALL, "a group of one has no advantage to learn from")
-    elif group_size > 1 and get_number("generation_batch_size") % group_size:
+
+
+def _check_written(given: Given, is_transformers: bool) -> Iterator[Finding]:
+    """The trainers' rules that the written values break, whatever program supplies the others."""
+    values = {key: value for key, (_, value) in given.items()}
+    report_conflict, get_number = partial(_report_conflict, given), partial(_get_number, given)
+    if (group_size := get_number("num_generations")) > 1 and get_number("generation_batch_size") % group_size:
         message = "is not a multiple of num_generations"
         yield report_conflict("generation_batch_size", message, "num_generations")
     if not is_transformers:

@@ -1,10 +1,13 @@
 """The `training` kind."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from truegym.envs.config.kinds.findings import Finding
 from truegym.envs.config.kinds.kind import Kind
 from truegym.envs.config.kinds.training import bugs, checks, values
 from truegym.envs.config.yaml_text.dialects import PYYAML
+from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import Path, as_dict
 
 
@@ -18,7 +21,13 @@ class Training(Kind):
     stated_injectors = bugs.STATED_BUGS
     minimal_text = "seed: 1\n"
     placeholder = "auto"
-    check = staticmethod(checks.check_file)
+
+    def __init__(self, uses_defaults: bool = False) -> None:
+        """Which bugs are injected depends on the checks, so tasks with injected bugs leave this off."""
+        self.uses_defaults = uses_defaults
+
+    def check(self, document: Document) -> Iterator[Finding]:
+        return checks.check_file(document, self.uses_defaults)
 
     def is_match(self, keys: set[str], top_keys: set[str]) -> bool:
         known = keys & self.value_types.keys()

@@ -20,7 +20,11 @@ groups:
       weight_decay adam_epsilon neftune_noise_alpha lora_alpha beta temperature epsilon epsilon_high
       repetition_penalty router_aux_loss_coef desirable_weight undesirable_weight rpo_alpha ld_alpha
       vllm_server_timeout center_rewards_coefficient entropy_coef discopop_tau test_split_size val_set_size}
-  - {type: number, keys: max_grad_norm}
+  - {type: number, keys:
+      max_grad_norm f_alpha_divergence_coef sapo_temperature_neg sapo_temperature_pos vespo_k_pos vespo_k_neg
+      vespo_lambda_pos vespo_lambda_neg entropy_coef_min entropy_coef_max entropy_coef_delta entropy_target
+      off_policy_mask_threshold vllm_importance_sampling_clip_min vllm_importance_sampling_clip_max
+      vllm_importance_sampling_cap}
   - {type: number, minimum: 0, maximum: 1, keys:
       learning_rate warmup_ratio adam_beta1 adam_beta2 label_smoothing label_smoothing_factor lora_dropout
       dropout top_p min_p top_entropy_quantile ref_model_mixup_alpha vllm_gpu_memory_utilization}
@@ -40,7 +44,9 @@ groups:
       log_completions log_unique_prompts use_peft use_rslora use_dora load_in_8bit load_in_4bit
       use_bnb_nested_quant dataset_streaming overwrite_output_dir overwrite_cache group_by_length
       sample_packing eval_sample_packing ds3_gather_for_generation same_network zero3_init_flag
-      zero3_save_16bit_model}
+      zero3_save_16bit_model enable_jit_checkpoint restore_callback_states_from_checkpoint ignore_bias_buffers
+      cast_lm_head_to_fp32 use_adaptive_entropy use_bias_correction_kl log_multimodal normalize_advantages
+      vllm_importance_sampling_correction use_transformers_paged use_transformers_continuous_batching}
   # `words` are further modes that some tools accept in place of true or false.
   - {type: boolean, words: [offload, offload_disk, unsloth, legacy, disk], keys:
       gradient_checkpointing activation_offloading activation_checkpointing}
@@ -88,7 +94,12 @@ groups:
       max_samples max_epochs max_seq_len eval_dataset eval_datasets evals_per_epoch saves_per_epoch
       val_batch_size test_batch_size use_liger use_unsloth use_gpu use_tpu use_mps use_ray use_lora use_qlora
       beta1 beta2 adam_beta3 adam_epsilon2 fp8 fp32 bfloat16 float16 load_in_16bit lora_dim lora_bias
-      use_vlm use_llm do_test min_lr max_lr
+      use_vlm use_llm do_test min_lr max_lr include_num_input_tokens_seen trackio_space_id trackio_bucket_id
+      trackio_static_space_id parallelism_config dataloader_multiprocessing_context train_sampling_strategy
+      cache_implementation vllm_model_impl vllm_structured_outputs_regex vllm_server_base_url
+      vllm_importance_sampling_mode multi_objective_aggregation log_completions_hub_repo reward_clip_range
+      transformers_continuous_batching_config reward_model_name_or_path teacher_model_name_or_path
+      teacher_model_revision teacher_model_init_kwargs
 
 # Sections, other than the top level, whose keys are read as settings.
 sections: [training, train, trainer, training_args, training_arguments, hyperparameters, hardware, model,
