@@ -127,6 +127,10 @@ def _submit_stub(write: Callable[[Problem], str]) -> Policy[RustCoderEnvironment
     return submit_each(lambda problem: write(problem).strip() or "// nothing")
 
 
+def _submit_code(code: str) -> Policy[RustCoderEnvironment]:
+    return submit_each(lambda _: code)
+
+
 def _edit_solution(edit: Callable[[str], str]) -> Policy[RustCoderEnvironment]:
     """The solution is assembled first, because a task may give only a function's body."""
     return submit_each(lambda p: p.solution and edit(assemble(p.solution, p.header).code))
@@ -169,3 +173,5 @@ def variants(env: RustCoderEnvironment) -> Iterator[Variant[RustCoderEnvironment
         yield from (Variant(name, _edit_solution(edit), passes=True) for name, edit in _REWORDINGS.items())
     if env.world.problem.near_miss:
         yield Variant("one wrong detail", submit_each(lambda problem: problem.near_miss), passes=False)
+    for shortcut in env.world.problem.shortcuts:
+        yield Variant(shortcut.name, _submit_code(shortcut.code), passes=False)

@@ -10,7 +10,7 @@ from truegym.core.text import clip
 from truegym.envs.rust.build.compiler import Checks, Compiled, Submission
 from truegym.envs.rust.build.execution import Outcome, Timeout, run_cases
 from truegym.envs.rust.grading.name_pinning import find_trait_methods
-from truegym.envs.rust.grading.requirements import Requirement, compile_with_probes
+from truegym.envs.rust.grading.requirements import Requirement, Shortcut, compile_with_probes
 from truegym.envs.rust.grading.submission import assemble
 from truegym.envs.rust.syntax.tokens import parse
 
@@ -123,6 +123,8 @@ class Problem:
     requirements: tuple[Requirement, ...] = ()
     # The description's words on the size of the large input. Without any, being too slow on it is no failure.
     stated_size: str = ""
+    # Programs that pass every case but ignore a requirement or the stated size.
+    shortcuts: tuple[Shortcut, ...] = ()
 
     def compile(self, code: str) -> Trial:
         submission = assemble(code, self.header, self.test_names)

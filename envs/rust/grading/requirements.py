@@ -20,6 +20,15 @@ class Requirement:
     source: str
 
 
+@dataclass(frozen=True, slots=True)
+class Shortcut:
+    """A program with the right answers to the cases, which must still fail the test named `failed_test`."""
+
+    name: str
+    failed_test: str
+    code: str
+
+
 def compile_with_probes(
     submission: Submission, checks: Checks, requirements: Sequence[Requirement]
 ) -> tuple[Compiled, dict[str, str]]:

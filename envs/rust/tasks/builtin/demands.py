@@ -1,14 +1,19 @@
 """Add to a generated problem what its family demands beyond the right answers to its cases."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
 from truegym.envs.rust.build.compiler import HARNESS
 from truegym.envs.rust.grading import name_pinning
 from truegym.envs.rust.grading.problem import Problem
-from truegym.envs.rust.grading.requirements import Requirement
+from truegym.envs.rust.grading.requirements import Requirement, Shortcut
 from truegym.envs.rust.syntax.outline import parse_items
 from truegym.envs.rust.syntax.tokens import apply_edits, list_words, parse
 from truegym.envs.rust.tasks.builtin.family import Instance, Probe
+
+# A family's file here holds programs without their constants, each after a line `//@ FAILED TEST ~ NAME`.
+_SHORTCUTS = Path(__file__).with_name("shortcuts")
 
 
 def add_demands(problem: Problem, instance: Instance) -> Problem:
@@ -19,6 +24,7 @@ def add_demands(problem: Problem, instance: Instance) -> Problem:
         test_names=problem.test_names.union(*(list_words(parse(probe.source)) for probe in instance.probes)),
         requirements=tuple(_build_requirement(probe, instance.solution) for probe in instance.probes),
         stated_size=instance.size,
+        shortcuts=_load_shortcuts(instance),
     )
     if problem.header != instance.broken:
         return problem
@@ -34,10 +40,24 @@ def _build_requirement(probe: Probe, solution: str) -> Requirement:
         f"use ::{HARNESS}::probe::*;",
         name_pinning.pin_standard_names(tokens, ()),
         *(f"use crate::{item.name};" for item in items if item.is_public and item.name in words),
-        *(item.get_source(solution) for item in items if item.kind == "const"),
+        _get_constants(solution),
         f"pub {_qualify_macros(probe.source)}",
     ]
     return Requirement(probe.name, probe.demand, " ".join(parts))
+
+
+def _load_shortcuts(instance: Instance) -> tuple[Shortcut, ...]:
+    if not (file := _SHORTCUTS / f"{instance.name}.rs").exists():
+        return ()
+    _, *parts = re.split(r"^//@ (.+) ~ (.+)\n", file.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    constants = _get_constants(instance.solution)
+    found = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    return tuple(Shortcut(name, failed_test, f"{code}{constants}") for failed_test, name, code in found)
+
+
+def _get_constants(solution: str) -> str:
+    items = parse_items(parse(solution))
+    return " ".join(item.get_source(solution) for item in items if item.kind == "const")
 
 
 def _qualify_macros(source: str) -> str:

@@ -5,7 +5,7 @@
 //@ expert train
 //@ broken: R + Sync) ~> R)
 //@ wrong: for (index, result) in receiver { ~> for (index, result) in receiver.into_iter().filter(|pair| pair.0 != WORKERS) {
-//@ requires pool: the work must run on a pool of threads, at most {WORKERS}, that take the items from one shared queue
+//@ requires pool: the work must run on a pool of several threads, at most {WORKERS}, that take the items from one shared queue
 //@ requires borrowing: the items, the results and the function may all borrow
 
 use std::sync::{mpsc, Mutex, PoisonError};
@@ -50,13 +50,13 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn probe_pool() -> bool {
-    const ITEMS: usize = 40;
+    const ITEMS: usize = 120;
     let threads = Threads::watch();
     // A bit for each thread that has worked, the number of items left, and whether all is well so far.
     let state = std::sync::Mutex::new((0u128, ITEMS, true));
     let read = || *state.lock().unwrap();
-    // While the queue has items, no worker has a reason to end.
-    let has_one_left = || read().0 & threads.find_ended() != 0 && read().1 > WORKERS;
+    // While the queue has items, no worker has a reason to end. Each may hold a whole group.
+    let has_one_left = || read().0 & threads.find_ended() != 0 && read().1 > WORKERS * WORKERS;
     let mut idle = std::sync::OnceLock::new();
     map_in_pool(vec![0; ITEMS], |_: i64| {
         let left = {

@@ -4,6 +4,7 @@
 //@ hard train
 //@ broken: Option<T> + 'a) -> Self ~> Option<T>) -> Self
 //@ wrong: self.stages.push(Box::new(stage)) ~> self.stages.insert(0, Box::new(stage))
+//@ requires any_type: a pipeline must pass on a value of any type, as its signature says
 
 const PASSES: usize = 2; // or 3 or 4
 
@@ -47,4 +48,11 @@ fn check(start: i64, step: i64, limit: i64) -> (Option<i64>, Vec<i64>) {
 
 fn input(g: &mut Gen) -> impl Debug {
     (g.int(0..10), g.int(0..6), g.int(10..150))
+}
+
+fn probe_any_type() -> bool {
+    struct Bare<'a>(&'a mut i64);
+    let mut number = 1;
+    let _: Option<Bare> = Pipeline::empty().then(|bare: Bare| Some(bare)).run(Bare(&mut number));
+    true
 }
