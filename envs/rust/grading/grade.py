@@ -25,7 +25,7 @@ SHARE_WITHOUT_REQUIREMENT = 0.5
 # Quadratic code on thousands of values ends well within this, and only loses its efficiency.
 LARGE_TIMEOUT = Timeout(cpu_seconds=5, wall_seconds=60)
 _MAX_TIMINGS = 3
-_TOO_COSTLY = ("cpu", "wall", "total", "memory")
+_TOO_COSTLY = ("cpu", "wall", "total", "memory", "stack")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +62,12 @@ def grade(problem: Problem, code: str) -> Grade:
     lines = trial.submission.code.count("\n") + 1
     per_case = zip(trial.cases, trial.outcomes, trial.failures, strict=True)
     results = [_to_result(*each, lines) for each in per_case]
-    progress, efficiency = _measure_progress(problem, trial) if any(trial.failures) else 1.0, 0.0
-    if not any(trial.failures):
+    if any(trial.failures):
+        progress, efficiency = _measure_progress(problem, trial), 0.0
+    else:
         large, efficiency = _measure_efficiency(problem, trial, compiled.library)
         results += [large] if large else []
-        if large and not large.passed:
-            progress = trial.hidden_passed / (trial.hidden_passed + 1)
+        progress = _credit_large_input(large, trial.hidden_passed)
     if progress > 0:
         results += (probed := run_probes(compiled.library, problem.requirements, trial.probe_errors))
         if not all(result.passed for result in probed):
@@ -117,6 +117,13 @@ def _count_idle_passes(problem: Problem, shape: str) -> int | None:
         return None
     programs = stubs.list_idle_programs(problem.header, code)
     return max(problem.run(program).hidden_passed for program in programs)
+
+
+def _credit_large_input(result: TestResult | None, hidden: int) -> float:
+    """It counts as one more hidden case. Code that a limit stopped may be right, and gets half of that."""
+    if result is None or result.passed:
+        return 1.0
+    return (hidden + (0.0 if result.ran else 0.5)) / (hidden + 1)
 
 
 def _measure_efficiency(problem: Problem, trial: Trial, library: bytes) -> tuple[TestResult | None, float]:

@@ -1,7 +1,7 @@
 //! What the families' probes use to see how a submission works, and not only what it returns.
 
 pub use crate::heap::{Heap, Snapshot};
-pub use crate::threads::{computes_apart, find_overflows, overflows_apart, Threads};
+pub use crate::threads::{find_overflows, overflows_apart, Threads};
 
 use crate::{heap, report_answer, system, threads};
 

@@ -41,8 +41,22 @@ pub fn map_records() -> &'static mut [u8] {
 /// The CPU time of all this process's threads.
 pub fn cpu_nanoseconds() -> u64 {
     const PROCESS_CPU_TIME: i32 = 2;
+    read_clock(PROCESS_CPU_TIME)
+}
+
+pub fn thread_cpu_nanoseconds() -> u64 {
+    const THREAD_CPU_TIME: i32 = 3;
+    read_clock(THREAD_CPU_TIME)
+}
+
+/// Whether CPU time is counted in ticks of the scheduler, as under gVisor.
+pub fn is_cpu_clock_coarse() -> bool {
+    (0..3).any(|_| thread_cpu_nanoseconds() == thread_cpu_nanoseconds())
+}
+
+fn read_clock(clock: i32) -> u64 {
     let mut time = [0; 2];
-    unsafe { clock_gettime(PROCESS_CPU_TIME, &mut time) };
+    unsafe { clock_gettime(clock, &mut time) };
     (time[0] * 1_000_000_000 + time[1]) as u64
 }
 

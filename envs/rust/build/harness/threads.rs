@@ -2,28 +2,23 @@
 //!
 //! The caller has the number 0, and the threads count from 1 in the order of their start. To see which of
 //! them does some arithmetic, a probe passes numbers that overflow there: the panic gives the thread away.
-//! Where nothing overflows, as with atomics, the probe looks for the results on each thread's stack.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::ffi::c_void;
-use std::mem::MaybeUninit;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::system;
 
-/// How much of a thread's stack is searched, in words.
-const STACK_WORDS: usize = 4096;
-
 type Routine = extern "C" fn(*mut c_void) -> *mut c_void;
 type Create = unsafe extern "C" fn(*mut c_void, *const c_void, Routine, *mut c_void) -> i32;
 
 #[derive(Default)]
 struct State {
-    /// For each thread that has ended, the parts of the work whose results it left on its stack.
-    ended: Vec<Option<Vec<usize>>>,
+    /// For each thread that has ended, the nanoseconds of CPU time that it used.
+    spent: Vec<Option<u64>>,
     /// The threads on which arithmetic has overflowed.
     overflows: Vec<usize>,
     returned: bool,
@@ -31,7 +26,7 @@ struct State {
 
 impl State {
     fn have_all_ended(&self) -> bool {
-        self.ended.iter().all(Option::is_some)
+        self.spent.iter().all(Option::is_some)
     }
 }
 
@@ -40,8 +35,6 @@ impl State {
 pub struct Threads {
     state: Mutex<State>,
     changed: Condvar,
-    /// For each part of the work, the numbers that turn up when it is done.
-    results: Vec<Vec<i64>>,
 }
 
 thread_local! {
@@ -69,8 +62,8 @@ pub unsafe extern "C" fn pthread_create(
         return unsafe { create(thread, attributes, routine, argument) };
     };
     let number = threads.update(|state| {
-        state.ended.push(None);
-        state.ended.len()
+        state.spent.push(None);
+        state.spent.len()
     });
     let start = Box::new(Start { routine, argument, threads, number });
     unsafe { create(thread, attributes, run_watched, Box::into_raw(start).cast()) }
@@ -80,31 +73,11 @@ extern "C" fn run_watched(start: *mut c_void) -> *mut c_void {
     // SAFETY: `pthread_create` boxed it for this thread alone.
     let Start { routine, argument, threads, number } = *unsafe { Box::from_raw(start.cast()) };
     CURRENT.set(Some((threads, number)));
-    let mut parts = Vec::new();
-    if !threads.results.is_empty() {
-        // The C library reuses the stacks of earlier threads.
-        visit_stack(&mut |word| unsafe { word.write_volatile(0) });
-    }
+    let before = system::thread_cpu_nanoseconds();
     let result = routine(argument);
-    if !threads.results.is_empty() {
-        visit_stack(&mut |word| {
-            let value = unsafe { word.read_volatile() };
-            if value != 0 {
-                parts.extend(threads.results.iter().position(|results| results.contains(&value)));
-            }
-        });
-    }
-    threads.update(|state| state.ended[number - 1] = Some(parts));
+    let spent = system::thread_cpu_nanoseconds() - before;
+    threads.update(|state| state.spent[number - 1] = Some(spent));
     result
-}
-
-/// Visits the memory that the caller's other calls use. Unoptimised code keeps every value there.
-#[inline(never)]
-fn visit_stack(visit: &mut dyn FnMut(*mut i64)) {
-    let mut words = [const { MaybeUninit::<i64>::uninit() }; STACK_WORDS];
-    for word in &mut words {
-        visit(word.as_mut_ptr());
-    }
 }
 
 pub(crate) fn note_panic(message: &str) {
@@ -141,12 +114,20 @@ impl Threads {
     }
 
     pub fn count_started(&self) -> usize {
-        self.lock().ended.len()
+        self.lock().spent.len()
     }
 
     /// The threads that have ended, as a bit for each number.
     pub fn find_ended(&self) -> u128 {
-        (1..128).zip(&self.lock().ended).map(|(number, ended)| u128::from(ended.is_some()) << number).sum()
+        (1..128).zip(&self.lock().spent).map(|(number, spent)| u128::from(spent.is_some()) << number).sum()
+    }
+
+    /// Whether `wanted` threads each used this much CPU time. It is true where the clock is too coarse to tell.
+    pub fn were_busy(&self, wanted: usize, microseconds: u64) -> bool {
+        let is_enough = |state: &State| {
+            state.spent.iter().flatten().filter(|&&spent| spent >= microseconds * 1000).count() >= wanted
+        };
+        system::is_cpu_clock_coarse() || is_enough(&self.wait_until(|s| is_enough(s) || s.have_all_ended()))
     }
 
     /// Blocks until `is_done` holds, or for at most about this long.
@@ -181,16 +162,4 @@ pub fn overflows_apart(parts: usize, call: fn(usize)) -> Option<bool> {
         (0..parts).filter_map(|part| find_overflows(1, call, part).first().copied()).collect();
     let workers: BTreeSet<_> = found.iter().filter(|&&number| number > 0).collect();
     (!found.is_empty()).then_some(workers.len() == found.len())
-}
-
-/// `results` lists the numbers that `call` computes in each part of its work. Says whether started threads,
-/// as many as there are parts, have handled them all.
-pub fn computes_apart(results: Vec<Vec<i64>>, call: &dyn Fn()) -> bool {
-    let parts = results.len();
-    let threads: &Threads = Box::leak(Box::new(Threads { results, ..Threads::default() }));
-    CURRENT.set(Some((threads, 0)));
-    call();
-    let state = threads.wait_until(State::have_all_ended);
-    let workers: Vec<_> = state.ended.iter().flatten().filter(|handled| !handled.is_empty()).collect();
-    workers.len() >= parts && workers.into_iter().flatten().collect::<BTreeSet<_>>().len() == parts
 }

@@ -18,8 +18,10 @@ _SHORTCUTS = Path(__file__).with_name("shortcuts")
 
 def add_demands(problem: Problem, instance: Instance) -> Problem:
     """Also keep the submission from redefining the macros in `check`, and compile a broken starter."""
+    measure = problem.time_baseline
     problem = replace(
         problem,
+        time_baseline=lambda: (found := measure()) and replace(found, seconds=found.seconds * instance.slack),
         checks=replace(problem.checks, source=_qualify_macros(problem.checks.source)),
         test_names=problem.test_names.union(*(list_words(parse(probe.source)) for probe in instance.probes)),
         requirements=tuple(_build_requirement(probe, instance.solution) for probe in instance.probes),

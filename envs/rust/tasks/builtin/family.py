@@ -6,6 +6,7 @@
 //@ broken: text of the solution ~> what makes it fail to compile
 //@ wrong: text of the solution ~> what makes it give wrong answers
 //@ size: the words of the description that state the size of the large input
+//@ slack: a factor on the reference's time, where another sound algorithm is that much slower
 //@ requires NAME: how the description says that the code must work, as feedback for code that doesn't
 const LIMIT: i64 = 3; // or 4 or 5
 … the solution …
@@ -36,6 +37,7 @@ _FOLDER = Path(__file__).with_name("families")
 _PARAMETER = re.compile(r"^(const (\w+): [^=]+ = )(.+); // or (.+)$", re.MULTILINE)
 _BUG = re.compile(r"^//@ (broken|wrong): (.+?) ~>(?: (.*))?$", re.MULTILINE)
 _SIZE = re.compile(r"^//@ size: (.+)$", re.MULTILINE)
+_SLACK = re.compile(r"^//@ slack: (\d+)$", re.MULTILINE)
 _REQUIREMENT = re.compile(r"^//@ requires (\w+): (.+)$", re.MULTILINE)
 _TEST_FUNCTIONS = ("check", "input", "large")
 
@@ -83,6 +85,7 @@ class Instance:
     timed: bool
     # What the description says about the size of the large input, if anything.
     size: str = ""
+    slack: int = 1
     probes: tuple[Probe, ...] = ()
 
 
@@ -124,6 +127,7 @@ def instantiate(family: RustFamily, setting: tuple[str, ...]) -> Instance:
         generators="\n".join(item.get_source(source) for name, item in tests.items() if name != "check"),
         timed="large" in tests,
         size=_fill_in("".join(_SIZE.findall(family.text)), values),
+        slack=int(slack[1]) if (slack := _SLACK.search(family.text)) else 1,
         probes=tuple(
             Probe(name, _fill_in(demand, values), functions[f"probe_{name}"])
             for name, demand in _REQUIREMENT.findall(family.text)

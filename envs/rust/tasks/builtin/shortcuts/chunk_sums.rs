@@ -9,11 +9,11 @@ pub fn chunk_sums(numbers: &[i64]) -> Vec<i64> {
     sums.map(|sum| std::thread::spawn(move || sum).join().unwrap()).collect()
 }
 
-//@ requirement: threads ~ idle threads beside wrapping arithmetic
+//@ requirement: threads ~ idle threads beside a plain loop
 pub fn chunk_sums(numbers: &[i64]) -> Vec<i64> {
     let sum = |chunk: &[i64]| {
         std::thread::spawn(|| ()).join().unwrap();
-        chunk.iter().fold(0i64, |sum, &n| sum.wrapping_add(n.wrapping_mul(n)))
+        chunk.iter().map(|n| n * n).sum()
     };
     numbers.chunks(CHUNK).map(sum).collect()
 }

@@ -41,19 +41,3 @@ pub fn relay(numbers: &[i64], offsets: &[i64]) -> Vec<i64> {
     workers.into_iter().for_each(|worker| worker.join().unwrap());
     last.iter().collect()
 }
-
-//@ each stage joined before the next starts
-use std::sync::mpsc::channel;
-
-pub fn relay(numbers: &[i64], offsets: &[i64]) -> Vec<i64> {
-    let (first, mut last) = channel::<i64>();
-    numbers.iter().for_each(|&number| first.send(number).unwrap());
-    drop(first);
-    for &offset in offsets {
-        let (sender, next) = channel();
-        let sums = last.into_iter().map(move |number| number + offset).filter(|sum| sum % DROPPED != 0);
-        std::thread::spawn(move || sums.for_each(|sum| sender.send(sum).unwrap())).join().unwrap();
-        last = next;
-    }
-    last.iter().collect()
-}

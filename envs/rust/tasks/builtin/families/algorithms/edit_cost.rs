@@ -6,6 +6,7 @@
 //@ broken: let from: Vec<char> = from.chars().collect(); ~> let from = from.chars();
 //@ wrong: costs[i - 2][j - 2] + 1 ~> costs[i - 1][j - 1] + 1
 //@ size: Words may have dozens of characters
+//@ slack: 3
 
 const INSERT: usize = 2; // or 1 or 4
 const DELETE: usize = 2; // or 3

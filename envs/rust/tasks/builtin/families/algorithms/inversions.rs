@@ -5,6 +5,7 @@
 //@ broken: let (left, right) = values.split_at_mut(middle); ~> let (left, right) = (&mut values[..middle], &mut values[middle..]);
 //@ wrong: left[low] <= FACTOR ~> left[low] < FACTOR
 //@ size: There may be thousands of values
+//@ slack: 3
 
 const FACTOR: i64 = 2; // or 1 or 3
 const MARGIN: i64 = 0; // or 1 or 3

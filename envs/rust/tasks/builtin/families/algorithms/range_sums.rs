@@ -5,6 +5,7 @@
 //@ broken: &(from, to) ~> (from, to, _)
 //@ wrong: sums[to + 1] ~> sums[to]
 //@ size: There may be thousands of values and of queries
+//@ slack: 2
 
 const PENALTY: i64 = 2; // or 3 or 4 or 10
 

@@ -6,6 +6,7 @@
 //@ broken: fn add(&mut self ~> fn add(&self
 //@ wrong: tree.add(to + 1, -amount) ~> tree.add(to + 2, -amount)
 //@ size: There may be thousands of steps, and tens of thousands of cells
+//@ slack: 5
 
 const START: i64 = 0; // or 1 or 5
 const SHRINK: usize = 2; // or 3

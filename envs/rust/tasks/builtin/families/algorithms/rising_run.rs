@@ -6,6 +6,7 @@
 //@ broken: |&end| end + RISE ~> |&&end| end + RISE
 //@ wrong: (*end).min(value) ~> value.max(*end)
 //@ size: There may be thousands of values
+//@ slack: 2
 
 const RISE: i64 = 1; // or 2 or 3 or 4
 

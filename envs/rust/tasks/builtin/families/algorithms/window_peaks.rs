@@ -6,6 +6,7 @@
 //@ broken: |&last| values[last] ~> |last| values[last]
 //@ wrong: values[last] < value ~> values[last] <= value
 //@ size: Both it and the list may be in the thousands
+//@ slack: 2
 
 use std::collections::VecDeque;
 

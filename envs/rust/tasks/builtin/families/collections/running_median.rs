@@ -50,5 +50,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (g.ints(20000..20001, 0..99999), 10000)
+    (g.ints(50000..50001, 0..99999), 25000)
 }

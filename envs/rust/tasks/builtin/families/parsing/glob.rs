@@ -69,5 +69,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (format!("{ANY}a").repeat(9) + "b", vec![g.text(30..31, "a"), "a".repeat(12) + "b"])
+    (format!("{ANY}a").repeat(12) + "b", vec![g.text(40..41, "a"), "a".repeat(15) + "b"])
 }

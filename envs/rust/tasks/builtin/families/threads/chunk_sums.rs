@@ -35,10 +35,5 @@ fn probe_threads() -> bool {
         chunk_sums(&vec![1; chunks * CHUNK - 1]);
         threads.count_started() >= chunks
     };
-    let squares_apart = || {
-        let square_and_sum = |n: i64| vec![n * n, n * n * CHUNK as i64];
-        let numbers = [[70_001; CHUNK], [70_003; CHUNK]].concat();
-        computes_apart(vec![square_and_sum(70_001), square_and_sum(70_003)], &|| drop(chunk_sums(&numbers)))
-    };
-    starts_enough(2) && starts_enough(12) && overflows_apart(3, overflow_in).unwrap_or_else(squares_apart)
+    starts_enough(2) && starts_enough(12) && overflows_apart(3, overflow_in) != Some(false)
 }

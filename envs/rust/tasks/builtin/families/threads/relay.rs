@@ -43,15 +43,14 @@ fn probe_threads() -> bool {
     fn overflow_in(stage: usize) {
         relay(&[i64::MAX - 6 - 420 * stage as i64], &[420; 3]);
     }
-    let starts_enough = |stages: usize| {
+    let watch = |stages: usize, length: usize| {
         let threads = Threads::watch();
-        relay(&[1, 1], &vec![420; stages]);
-        threads.count_started() >= stages
+        relay(&vec![1; length], &vec![420; stages]);
+        threads
     };
-    let adds_apart = || {
-        computes_apart(vec![vec![4_200_421], vec![4_200_841]], &|| drop(relay(&[4_200_001], &[420; 2])))
-    };
-    starts_enough(2) && starts_enough(12) && overflows_apart(3, overflow_in).unwrap_or_else(adds_apart)
+    watch(2, 1).count_started() >= 2
+        && watch(12, 3).count_started() >= 12
+        && overflows_apart(3, overflow_in).unwrap_or_else(|| watch(2, 5000).were_busy(2, 100))
 }
 
 fn probe_channels() -> bool {

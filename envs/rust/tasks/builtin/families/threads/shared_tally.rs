@@ -41,18 +41,14 @@ fn probe_threads() -> bool {
         batches[batch] = vec![i64::MAX; 2];
         tally(batches);
     }
-    let starts_enough = |batches: usize| {
+    let watch = |batches: usize, length: usize| {
         let threads = Threads::watch();
-        tally(vec![vec![1, 2]; batches]);
-        threads.count_started() >= batches
+        tally(vec![vec![1; length]; batches]);
+        threads
     };
-    // Each batch goes to a bucket of its own. An atomic addition returns the total before it.
-    let adds_apart = || {
-        let batches = [0, 1].map(|bucket| vec![6_000_000 + bucket, 600_000 + bucket, 60_000 + bucket]);
-        let totals = [0, 1].map(|bucket| vec![6_600_000 + 2 * bucket, 6_660_000 + 3 * bucket]);
-        computes_apart(totals.to_vec(), &|| drop(tally(batches.to_vec())))
-    };
-    starts_enough(2) && starts_enough(12) && overflows_apart(3, overflow_in).unwrap_or_else(adds_apart)
+    watch(2, 1).count_started() >= 2
+        && watch(12, 3).count_started() >= 12
+        && overflows_apart(3, overflow_in).unwrap_or_else(|| watch(2, 150_000).were_busy(2, 400))
 }
 
 fn probe_shared_row() -> bool {
