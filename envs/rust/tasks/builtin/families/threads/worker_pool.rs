@@ -5,7 +5,8 @@
 //@ expert train
 //@ broken: R + Sync) ~> R)
 //@ wrong: for (index, result) in receiver { ~> for (index, result) in receiver.into_iter().filter(|pair| pair.0 != WORKERS) {
-//@ requires pool: the work must run on a pool of several threads, at most {WORKERS}, that take the items from one shared queue
+//@ requires pool: the work must run on a pool of several threads that take the items from one shared queue
+//@ requires pool_size: at most {WORKERS} threads may work on the items
 //@ requires borrowing: the items, the results and the function may all borrow
 
 use std::sync::{mpsc, Mutex, PoisonError};
@@ -75,11 +76,22 @@ fn probe_pool() -> bool {
         0
     });
     let (workers, _, is_well) = read();
-    let is_pool = match workers.count_ones() as usize {
-        1 => workers != 1 && threads.count_started() >= idle.take().unwrap_or(0) + 2,
-        count => count <= WORKERS,
-    };
-    is_well && is_pool
+    let were_others_waiting = workers != 1 && threads.count_started() >= idle.take().unwrap_or(0) + 2;
+    is_well && (workers.count_ones() > 1 || were_others_waiting)
+}
+
+fn probe_pool_size() -> bool {
+    let threads = Threads::watch();
+    let workers = std::sync::Mutex::new(0u128);
+    let is_too_many = || workers.lock().unwrap().count_ones() as usize > WORKERS;
+    map_in_pool(vec![0; 2 * WORKERS * WORKERS], |_: i64| {
+        *workers.lock().unwrap() |= 1 << Threads::current();
+        // Slow items give every worker a turn. A spare thread may only feed the queue, so it gets longer.
+        Threads::stall(10, &is_too_many);
+        Threads::stall(40, &|| is_too_many() || threads.count_started() <= WORKERS);
+        0
+    });
+    !is_too_many()
 }
 
 fn probe_borrowing() -> bool {
