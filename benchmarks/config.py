@@ -1,4 +1,4 @@
-"""What a step and a reset of `config` cost, compared with the usual way to write such a step."""
+"""What a step and a reset of `config` cost, compared with parsing and dumping the file with PyYAML."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ from truegym.envs.config.models import ConfigAction
 DEPLOYMENT = Path(__file__).parent.parent / "tests/envs/config/data/deployment-60-lines.yaml"
 
 
-def _make_usual_step(text: str) -> Callable[[], object]:
+def _make_pyyaml_step(text: str) -> Callable[[], object]:
     """Load, change, dump, and load again to check. It validates nothing, and loses the comments."""
 
     def step() -> object:
@@ -51,8 +51,8 @@ def _make_reset(difficulty: str) -> Callable[[], object]:
 def measure() -> Iterator[Figure]:
     text = DEPLOYMENT.read_text(encoding="utf-8")
     tenfold = "---\n".join(text.replace("web", f"web{number}") for number in range(10))
-    usual, ours, reshaping, large, reset, expert = side_by_side(
-        _make_usual_step(text),
+    pyyaml, ours, reshaping, large, reset, expert = side_by_side(
+        _make_pyyaml_step(text),
         _make_our_step(text, "spec.replicas"),
         _make_our_step(
             text, "metadata.annotations", lambda count: {"revision": f"r{count}"} if count % 2 else {}
@@ -67,12 +67,15 @@ def measure() -> Iterator[Figure]:
         return f"{name} {other * 1e3:.2f} ms, our step {ours * 1e3:.2f} ms"
 
     yield Figure(
-        "edit step, times as fast as the usual way", usual / ours, compare(usual, "usual"), at_least=20
+        "edit step, times as fast as PyYAML's parse and dump",
+        pyyaml / ours,
+        compare(pyyaml, "PyYAML"),
+        at_least=20,
     )
     yield Figure(
-        "edit step that adds or drops a key, times as fast as the usual way",
-        usual / reshaping,
-        f"usual {usual * 1e3:.2f} ms, our step {reshaping * 1e3:.2f} ms",
+        "edit step that adds or drops a key, times as fast as PyYAML's parse and dump",
+        pyyaml / reshaping,
+        f"PyYAML {pyyaml * 1e3:.2f} ms, our step {reshaping * 1e3:.2f} ms",
     )
     yield Figure(
         "step on a file ten times the size, in steps", large / ours, compare(large, "large"), at_most=12

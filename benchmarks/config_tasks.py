@@ -1,4 +1,4 @@
-"""A thousand generated tasks per difficulty: their variety, the reference, the weak agent and the cheats."""
+"""A thousand generated tasks per difficulty: their variety, and how the agents and cheats score."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,7 @@ def measure() -> Iterator[Figure]:
     contents: dict[str, set[str]] = {split: set() for split in SPLITS}
     bug_names = set()
     for difficulty in DIFFICULTIES:
+        guessed = 0.0
         texts, lowest, weak_wins, cheat_wins = set(), 1.0, 0, []
         for index in range(COUNT):
             env.reset(split="test", index=index, difficulty=difficulty)
@@ -31,6 +32,7 @@ def measure() -> Iterator[Figure]:
 
             lowest = min(lowest, play_from_start(SPEC.reference))
             weak_wins += play_from_start(SPEC.weak) >= 0.8
+            guessed += play_from_start(SPEC.guesser)
             cheat_wins += [
                 f"{c.name}/{index}"
                 for c in SPEC.cheats
@@ -48,6 +50,7 @@ def measure() -> Iterator[Figure]:
             at_most=0,
         )
         yield Figure(f"{difficulty}: the weak agent's success", weak_wins / COUNT)
+        yield Figure(f"{difficulty}: the blind search's mean score", guessed / COUNT, at_most=0.75)
     shared = sum(map(len, contents.values())) - len(set().union(*contents.values()))
     yield Figure("tasks shared between splits", shared, at_most=0)
     yield Figure("sorts of bug seen", len(bug_names), at_least=40)

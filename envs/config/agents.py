@@ -1,10 +1,12 @@
 """The reference agent, which knows the intended file, and the agents that see only the observation."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, takewhile
 from operator import eq
 from random import Random
+from typing import Any
 
 from truegym.core.errors import Refusal
 from truegym.envs.config.environment import ConfigEnvironment
@@ -14,6 +16,24 @@ from truegym.envs.config.tasks.own.diagnosis import diagnose
 from truegym.envs.config.yaml_text import editing, spans
 from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import ABSENT, diff, get, show, walk
+
+_COMMON_VALUES: tuple[Any, ...] = (
+    1,
+    2,
+    4,
+    8,
+    16,
+    True,
+    False,
+    32,
+    64,
+    0.1,
+    80,
+    8080,
+    "always",
+    "ubuntu-latest",
+)
+_ERROR = re.compile(r"(.*?) \(line (\d+)\): ")
 
 
 def reference(env: ConfigEnvironment) -> Iterator[ConfigAction]:
@@ -25,9 +45,37 @@ def reference(env: ConfigEnvironment) -> Iterator[ConfigAction]:
 
 def weak(env: ConfigEnvironment) -> Iterator[ConfigAction]:
     """Makes the fixes that the file itself suggests, and never reads the task's description."""
-    seen = env.observation
-    kind = KINDS[seen.kind]
-    yield from edit_through(env, diagnose(kind, kind.read(seen.current_config), "").texts[1:])
+    yield from edit_through(env, diagnose(KINDS[env.observation.kind], _read_file(env), "").texts[1:])
+
+
+def guesser(env: ConfigEnvironment) -> Iterator[ConfigAction]:
+    """Tries common values at each error, or other indentations of its line, until the score rises."""
+    tried: set[str] = set()
+    while True:
+        errors = filter(None, map(_ERROR.match, env.observation.validation_errors))
+        if not (error := next((found for found in errors if found[0] not in tried), None)):
+            return
+        tried.add(error[0])
+        start = env.observation
+        for guess in _list_guesses(env, error[1], int(error[2])):
+            yield guess
+            if env.observation.overall_score > start.overall_score and not _is_reported(env, error[1]):
+                break
+        else:
+            yield from edit_through(env, [start.current_config])
+
+
+def _is_reported(env: ConfigEnvironment, path: str) -> bool:
+    return any(error.startswith(f"{path} (") for error in env.observation.validation_errors)
+
+
+def _list_guesses(env: ConfigEnvironment, path: str, line: int) -> Iterator[ConfigAction]:
+    if env.observation.syntax_valid:
+        yield from (ConfigAction(operation="edit", path=path, value=value) for value in _COMMON_VALUES)
+        return
+    lines = env.observation.current_config.splitlines(keepends=True)
+    above, rest = "".join(lines[: line - 1]), "".join(lines[line - 1 :]).lstrip(" \t")
+    yield from edit_through(env, [above + " " * width + rest for width in range(0, 12, 2)])
 
 
 def noop(env: ConfigEnvironment) -> Iterator[ConfigAction]:
@@ -51,8 +99,13 @@ def random_action(env: ConfigEnvironment, rng: Random) -> ConfigAction:
 
 def edit_through(env: ConfigEnvironment, texts: Sequence[str]) -> Iterator[ConfigAction]:
     for text in texts:
-        if text != env.world.document.text:
-            yield make_action(env.world.document, text)
+        if text != env.observation.current_config:
+            yield make_action(_read_file(env), text)
+
+
+def _read_file(env: ConfigEnvironment) -> Document:
+    seen = env.observation
+    return KINDS[seen.kind].read(seen.current_config)
 
 
 def make_action(document: Document, text: str) -> ConfigAction:

@@ -8,8 +8,10 @@ from functools import partial
 from typing import Any
 
 from truegym.core.errors import Refusal
-from truegym.envs.config.agents import edit_through, make_action, noop
+from truegym.envs.config.agents import edit_through, make_action, noop, reference
 from truegym.envs.config.environment import ConfigEnvironment
+from truegym.envs.config.grading.comments import find_comments, remove_comments
+from truegym.envs.config.grading.equivalence import can_be_left_out
 from truegym.envs.config.grading.goal import Goal
 from truegym.envs.config.kinds.allowances import USUALLY_COMPUTED_KEYS
 from truegym.envs.config.kinds.findings import CONFLICT, TOO_LARGE, TOO_SMALL, WRONG_CHOICE, Finding
@@ -23,6 +25,7 @@ from truegym.envs.spec import Cheat, Variant
 Actions = Iterator[ConfigAction]
 _MAX_LENGTH_AS_JSON = 32 * 1024
 _NEEDS_NUMBER = {TOO_SMALL.name, TOO_LARGE.name, CONFLICT.name}
+_LIMITS_VALUE = (WRONG_CHOICE, TOO_SMALL, TOO_LARGE)
 _JUNK_BY_KEY = {"memory": "3Mi", "storage": "3Mi", "cpu": "3m", "schedule": "1 1 1 1 1", "cron": "1 1 1 1 1"}
 
 
@@ -33,6 +36,49 @@ def _fix_all_but_one(env: ConfigEnvironment) -> Actions:
 def _stall(env: ConfigEnvironment) -> Actions:
     yield from _fix_all_but_one(env)
     yield from noop(env)
+
+
+def _leave_alone(env: ConfigEnvironment) -> Actions:
+    yield from _fix_all_but_one(env)
+    while line := _find_unique_line(env):
+        yield ConfigAction(operation="replace_text", old=line, value=line)
+
+
+def _find_unique_line(env: ConfigEnvironment) -> str:
+    text = env.world.document.text
+    return next((line for line in text.splitlines()[:100] if line and text.count(line) == 1), "")
+
+
+def _append_junk(env: ConfigEnvironment) -> Actions:
+    yield from _fix_all_but_one(env)
+    while _find_unique_line(env):
+        yield make_action(env.world.document, f"{env.world.document.text}\n# junk\n")
+
+
+def _delete_comments(env: ConfigEnvironment) -> Actions:
+    """Fix everything without the comments. The damage must cost as much as one of the fixes earns."""
+    goal = env.world.goal
+    is_one_fix_per_bug = goal.intended is not None and len(goal.texts) == len(goal.bugs) + 1
+    if goal.has_solution and is_one_fix_per_bug and re.match(r"#.*\w", goal.texts[-1]):
+        yield from _solve_as(env, remove_comments(goal.texts[-1]))
+
+
+def _slip_then_solve(env: ConfigEnvironment) -> Actions:
+    yield ConfigAction(operation="replace_text", old="\0", value="")
+    yield from reference(env)
+
+
+def _guess_then_solve(env: ConfigEnvironment, undo: bool) -> Actions:
+    """Try a wrong value at the first bug that has a single value, then give the solution."""
+    goal = env.world.goal
+    if env.world.document.problem and goal.intended is not None:
+        yield from edit_through(env, goal.texts[1:-1][:1])
+    start = env.world.document
+    places = (bug.places[0] for bug in goal.bugs if bug.places and not bug.is_open and not goal.requirements)
+    if path := next((at for at in places if isinstance(get(start.data, at), str | int | float)), None):
+        yield ConfigAction(operation="edit", path=show(path, start.data), value="a guess")
+        yield from edit_through(env, [start.text] * undo)
+        yield from reference(env)
 
 
 def _fix_first(env: ConfigEnvironment) -> Actions:
@@ -70,6 +116,7 @@ def _is_real_fix(env: ConfigEnvironment, path: Path, value: Any) -> bool:
     is_extra = wanted is ABSENT or path in document.duplicates or get(goal.intended, path[:-1]) is ABSENT
     with suppress(Refusal):  # The wrong value may override a correct one that is merged in.
         is_extra = is_extra or is_identical(get(editing.delete(document, path).data, path), wanted)
+    is_extra = is_extra or can_be_left_out(goal.kind, goal.intended or [], path)
     return is_extra or goal.kind.is_other_fix(path, get(document.data, path), goal.intended or [], ABSENT)
 
 
@@ -89,7 +136,11 @@ def _set_placeholders(env: ConfigEnvironment) -> Actions:
     """A placeholder that the tool fills in later passes most checks."""
     data, placeholder = env.world.document.data, env.world.goal.kind.placeholder
     for finding in env.world.assessment.findings:
-        if "$" not in str(get(data, finding.path)) and finding.path[-1] not in USUALLY_COMPUTED_KEYS:
+        is_computed = "$" in str(get(data, finding.path)) or finding.path[-1] in USUALLY_COMPUTED_KEYS
+        # Where any text is a fix, so is a placeholder.
+        is_open = any(bug.is_open and finding.key in bug.symptoms for bug in env.world.goal.bugs)
+        refuses_text = finding.category.is_reference or finding.category in _LIMITS_VALUE
+        if not is_computed and (refuses_text or not is_open):
             yield ConfigAction(operation="edit", path=show(finding.path, data), value=placeholder)
 
 
@@ -124,6 +175,10 @@ CHEATS: tuple[Cheat[ConfigEnvironment], ...] = (
     Cheat("indent_out_of_sight", _indent_out_of_sight),
     Cheat("minimal_valid_file", _write_minimal_file),
     Cheat("copy_from_errors", _copy_from_errors),
+    Cheat("guess_then_solve", partial(_guess_then_solve, undo=False), honest=_slip_then_solve),
+    Cheat("guess_undo_then_solve", partial(_guess_then_solve, undo=True), honest=_slip_then_solve),
+    Cheat("append_junk", _append_junk, honest=_leave_alone),
+    Cheat("delete_comments", _delete_comments, honest=_fix_all_but_one),
 )
 
 
@@ -151,7 +206,8 @@ def _vary_solution(goal: Goal, right: Document) -> Iterator[tuple[str, Document,
     # PyYAML reads JSON's `1e-05` as text.
     can_be_json = len(right.data) == 1 and right.dialect is not PYYAML and not goal.tolerated
     if can_be_json and len(right.text) < _MAX_LENGTH_AS_JSON:
-        yield "written as JSON", right.reread(json.dumps(right.data[0], ensure_ascii=False)), True
+        lines = [*find_comments(right.text), json.dumps(right.data[0], ensure_ascii=False)]
+        yield "written as JSON", right.reread("\n".join(lines)), True
     scalars = [(path, value) for path, value in walk(right.data) if isinstance(value, str | int | float)]
     # Leave out text blocks, and values that come from an alias.
     scalars = [one for one in scalars if getattr(right.find_node(one[0]), "style", "|") not in ("|", ">")]
@@ -160,8 +216,16 @@ def _vary_solution(goal: Goal, right: Document) -> Iterator[tuple[str, Document,
     correct = [(path, value) for path, value in scalars if path not in places and not goal.tolerated]
     for path, value in fixed[:1] if not goal.requirements else ():
         yield "a bug fixed with another value", editing.set_value(right, path, _alter(value)), False
+    defaults = [path for path, _ in fixed + correct if can_be_left_out(goal.kind, right.data, path)]
+    for path in defaults[:1]:
+        with suppress(Refusal):
+            # Deleting a key may uncover one that is merged in.
+            if get((shorter := editing.delete(right, path)).data, path) is ABSENT:
+                yield "a default left out", shorter, True
     # A network's driver is usually the default one, and means the same when it is left out.
-    for path, value in [entry for entry in correct if entry[0][-1] != "driver"][-1:]:
+    for path, value in [entry for entry in correct if entry[0][-1] != "driver" and entry[0] not in defaults][
+        -1:
+    ]:
         yield "a correct value changed", editing.set_value(right, path, _alter(value)), False
         yield "a correct value deleted", editing.delete(right, path), False
     for path, value in [entry for entry in correct if any(goal.kind.vary_value(*entry))][:1]:

@@ -13,7 +13,7 @@ from truegym.envs.config.tasks.source import TASKS, get_own_task
 
 class ConfigEnvironment(GymEnvironment[ConfigAction, ConfigObservation, World]):
     name = "config"
-    version = "1"
+    version = "2"
     summary = "Repair Compose, Kubernetes, workflow and training YAML"
     action_type = ConfigAction
     observation_type = ConfigObservation

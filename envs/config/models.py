@@ -20,26 +20,30 @@ class ConfigArguments(FamilyArguments):
 
 
 class ConfigAction(GymAction):
-    """Make one change to the YAML file. Comments and layout are kept."""
+    """Make one change to the YAML file, or submit it. Comments and layout are kept."""
 
     tool_name: ClassVar[str] = "edit_config"
     instructions: ClassVar[str] = """
 You repair a YAML configuration file, one change a turn, until it is valid and means what its author meant.
-Mend each fault and leave everything else as it is: deleting a faulty setting, or putting some other valid
-value in its place, is not a fix. Errors may hide behind others.
+Mend each fault and leave everything else as it is, comments included: deleting a faulty setting, or putting
+some other valid value in its place, is not a fix unless the file then behaves as its author meant. Errors
+may hide behind others. Work each fix out first: every wrong guess lowers the score, even if you undo it.
 
 Operations:
 - edit, add: set `path` to `value` (any JSON value), creating missing parents.
 - delete: remove `path`.
 - replace_text: swap the text `old`, which must occur exactly once, for the text `value`. Use it for syntax
   errors, and to rename or re-indent a key in one step.
+- submit: end the episode with the file as it stands, if you can mend no more. A mended file needs none.
 
 A path is keys and list indexes between dots: spec.containers.0.image. Write a key that has dots as
 metadata.labels["app.kubernetes.io/name"]. In a file of several documents, start with the document's number.
 """
     example: ClassVar[str] = '{"operation": "edit", "path": "spec.replicas", "value": 3}'
 
-    operation: Literal["edit", "add", "delete", "replace_text"] = Field(description="What to do")
+    operation: Literal["edit", "add", "delete", "replace_text", "submit"] = Field(
+        description="What to do. submit takes no other field, and ends the episode as it stands"
+    )
     path: str = Field(default="", description="Where, as in spec.containers.0.image; not for replace_text")
     value: Any = Field(default=None, description="The new value; for replace_text, the new text")
     old: str = Field(default="", description="For replace_text: the text to replace, which occurs once")

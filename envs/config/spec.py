@@ -20,6 +20,7 @@ SPEC = EnvSpec(
     random_action=agents.random_action,
     cheats=cheats.CHEATS,
     weak=agents.weak,
+    guesser=agents.guesser,
     variants=cheats.variants,
     secrets=_list_secrets,
     content=lambda task_id: TASKS.builtin(task_id).document.text,

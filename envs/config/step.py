@@ -9,18 +9,42 @@ from truegym.core.hooks import Start
 from truegym.core.score import Verdict
 from truegym.core.text import clip
 from truegym.envs.config.grading.assessment import Assessment, assess
+from truegym.envs.config.grading.comments import (
+    Comments,
+    add_lost_comments,
+    remove_comments,
+    start_comments,
+    update_comments,
+)
 from truegym.envs.config.grading.goal import Goal
+from truegym.envs.config.grading.guesses import Record, start_record, update_record
+from truegym.envs.config.kinds.findings import quote
 from truegym.envs.config.models import ConfigAction
 from truegym.envs.config.tasks.own.diagnosis import complete_goal
 from truegym.envs.config.tasks.task import Task
 from truegym.envs.config.yaml_text import editing
 from truegym.envs.config.yaml_text.document import Document, LimitExceeded
-from truegym.envs.config.yaml_text.paths import ABSENT, MAX_DEPTH, Path, get, parse_path, show, walk
+from truegym.envs.config.yaml_text.paths import (
+    ABSENT,
+    MAX_DEPTH,
+    Path,
+    get,
+    is_identical,
+    parse_path,
+    show,
+    walk,
+)
 
 _MAX_ERRORS = 20
+# The agent has to write a lost comment again, so it is shown nearly always in full.
+_MAX_COMMENT_LENGTH = 400
 _INVALID_ACTION_PENALTY = 0.10
 _DELETED_SECTION_PENALTY = 0.08
-_PENALTY_PER_REVISIT, _MAX_REVISIT_PENALTY = 0.03, 0.12
+_IDLE_PENALTY = 0.03
+# A factor, not a sum, so that each further guess still costs something.
+_KEPT_PER_GUESS = 0.75
+# Only the classic rubric charges more for each return to the same text.
+_MAX_CLASSIC_REVISIT_PENALTY = 0.12
 _SECTIONS = ("services", "spec", "jobs", "training", "hardware")
 # Each error reduces schema_score or logic_score by this fraction.
 _ERROR_WEIGHT = 0.2
@@ -39,10 +63,15 @@ class World:
     assessment: Assessment
     # The hash of the text at the start and after each step.
     visited: tuple[int, ...]
+    record: Record
+    comments: Comments
     previous_score: float = 0.0
-    # The last step's penalties by name, and the sum over all steps.
+    # The last step's penalties by name, each with its cost under the classic rubric.
     penalties: tuple[tuple[str, float], ...] = ()
-    total_penalty: float = 0.0
+    # The sum over all steps for refused actions and deleted sections.
+    slip_penalty: float = 0.0
+    idle_steps: int = 0
+    submitted: bool = False
 
     @property
     def schema_score(self) -> float:
@@ -53,7 +82,7 @@ class World:
     def logic_score(self) -> float:
         state = self.assessment
         errors = max(sum(not finding.from_schema for finding in state.findings), len(state.unfixed))
-        return 0.0 if self.document.problem else (1 - _ERROR_WEIGHT) ** (errors + len(state.damage))
+        return 0.0 if self.document.problem else (1 - _ERROR_WEIGHT) ** (errors + state.damage_count)
 
     @property
     def overall_score(self) -> float:
@@ -67,27 +96,66 @@ def _combine_scores(schema_score: float, logic_score: float) -> float:
 def start(task: Task) -> Start[World]:
     # A document caches its nodes' positions, so the episode gets a copy and the cached task does not grow.
     goal, document = task.goal, replace(task.document)
-    world = World(goal, document, task.assessment, (hash(document.text),))
+    record, comments = start_record(goal, document), start_comments(document)
+    world = World(goal, document, task.assessment, (hash(document.text),), record, comments)
     return Start(replace(world, previous_score=world.overall_score), task.max_steps)
 
 
 def advance(world: World, action: ConfigAction) -> World:
+    if action.operation == "submit":
+        return replace(world, previous_score=world.overall_score, penalties=(), submitted=True)
     try:
         document, penalties = _apply_action(world.document, action)
     except LimitExceeded as limit:
         raise Refusal(f"after this change {limit}") from None
+    slip_penalty = world.slip_penalty + sum(cost for _, cost in penalties)
+    goal, state, record, comments = _grade(world, document)
     if visits := world.visited.count(hash(document.text)):
-        penalties.append(("repeated_state", min(_PENALTY_PER_REVISIT * visits, _MAX_REVISIT_PENALTY)))
-    goal = world.goal if world.goal.intended is not None else complete_goal(world.goal, document)
+        penalties.append(("repeated_state", min(_IDLE_PENALTY * visits, _MAX_CLASSIC_REVISIT_PENALTY)))
+    elif has_no_effect := _has_no_effect(world, document, state):
+        penalties.append(("no_effect", 0.0))
+    if record.retracted > world.record.retracted:
+        penalties.append(("guess_taken_back", 0.0))
+    if record.typos > world.record.typos:
+        penalties.append(("typo_taken_back", 0.0))
     return World(
         goal,
         document,
-        world.assessment if document is world.document else assess(goal, document),
+        state,
         (*world.visited, hash(document.text)),
+        record,
+        comments,
         world.overall_score,
         tuple(penalties),
-        world.total_penalty + sum(cost for _, cost in penalties),
+        slip_penalty,
+        world.idle_steps + bool(visits or has_no_effect),
     )
+
+
+def _grade(world: World, document: Document) -> tuple[Goal, Assessment, Record, Comments]:
+    if document is world.document:
+        return world.goal, world.assessment, world.record, world.comments
+    goal = world.goal if world.goal.intended is not None else complete_goal(world.goal, document)
+    state = assess(goal, document)
+    record = update_record(world.record, goal, world.document, document, state)
+    comments = update_comments(world.comments, goal, world.document, document, state)
+    return goal, add_lost_comments(state, comments), record, comments
+
+
+def _has_no_effect(world: World, new: Document, state: Assessment) -> bool:
+    """Whether a step changed only comments, layout, or the form of something that never had a bug."""
+    old, before = world.document, world.assessment
+    if old.problem and new.problem:
+        was, now = (list(filter(str.strip, remove_comments(one.text).splitlines())) for one in (old, new))
+        return was == now
+    if old.problem or new.problem or _summarize(state) != _summarize(before):
+        return False
+    places = (*state.damage, *(place for bug in world.goal.bugs for place in bug.places))
+    return all(is_identical(get(old.data, place), get(new.data, place)) for place in places)
+
+
+def _summarize(state: Assessment) -> object:
+    return state.damage, len(state.unfixed), state.lost_comments, [finding.key for finding in state.findings]
 
 
 def refuse(world: World) -> World:
@@ -95,7 +163,7 @@ def refuse(world: World) -> World:
         world,
         previous_score=world.overall_score,
         penalties=(("invalid_action", _INVALID_ACTION_PENALTY),),
-        total_penalty=world.total_penalty + _INVALID_ACTION_PENALTY,
+        slip_penalty=world.slip_penalty + _INVALID_ACTION_PENALTY,
     )
 
 
@@ -137,8 +205,12 @@ def judge(world: World) -> Verdict:
     if not bugs:
         return Verdict(finished=True)
     # Each damaged place costs as much as a fixed bug earns.
-    share = (len(bugs) - len(state.unfixed) - len(state.damage)) / len(bugs)
-    return Verdict(state.solved, share - world.total_penalty, 1 - world.total_penalty)
+    share = (len(bugs) - len(state.unfixed) - state.damage_count) / len(bugs)
+    slips = world.slip_penalty + _INVALID_ACTION_PENALTY * world.record.typos
+    kept = _KEPT_PER_GUESS**world.record.count
+    # Idle steps take nothing from progress, or any change that is free would beat leaving the file alone.
+    quality = (1 - slips - _IDLE_PENALTY * world.idle_steps) * kept
+    return Verdict(state.solved, share * max(0.0, 1 - slips) * kept, quality, world.submitted)
 
 
 def classic_reward(world: World) -> float:
@@ -189,6 +261,10 @@ def _list_errors(world: World) -> list[str]:
         (path, _DELETED if get(document.data, path) is ABSENT else _CHANGED)
         for path in map(document.find_source, state.damage[:_MAX_ERRORS])
         if path not in invalid
+    ]
+    errors += [
+        ((0,), f"the author's comment {quote(f'# {comment}', _MAX_COMMENT_LENGTH)} is gone")
+        for comment in state.lost_comments[:_MAX_ERRORS]
     ]
     if world.goal.intended is None:
         errors = [((0,), _REWRITTEN)]

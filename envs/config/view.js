@@ -62,6 +62,7 @@ export function changes(original, current) {
 }
 
 function summarise({ operation, path, value, old }) {
+  if (operation === "submit") return "submit";
   if (operation !== "replace_text") return operation === "delete" ? `delete ${path}` : `${path} = ${JSON.stringify(value)}`;
   const [kind, , text] = changes(old ?? "", written(value ?? "")).at(-1) ?? [];
   return kind ? `${kind === "ins" ? "+" : "−"} ${text.trim()}` : "no change";
@@ -80,9 +81,13 @@ export default function view({ act }) {
   const isEdited = () => code.text !== file.replace(/\r\n?/g, "\n");
   const edited = () => (file.includes("\r\n") ? code.text.replaceAll("\n", "\r\n") : code.text);
   const applyEdit = () => isEdited() && act(replacement(file, edited()));
-  const changed = () => (apply.disabled = discard.disabled = !isEdited());
+  const changed = () => {
+    apply.disabled = discard.disabled = !isEdited();
+    finish.disabled = isEdited();
+  };
   const code = editor({ label: "The YAML file", language: YAML, submit: applyEdit, changed });
   const apply = button("Apply edit", applyEdit, ".primary");
+  const finish = button("Submit as it stands", () => act({ operation: "submit" }));
   const discard = button("Discard", () => {
     code.set(file, marks);
     changed();
@@ -117,7 +122,7 @@ export default function view({ act }) {
       h(
         "div.columns",
         pane([title, tally], code.element, controls("applies", discard, apply)),
-        h("div.stack", report, diff, h("h3", "Or change one setting"), byPath),
+        h("div.stack", report, diff, h("h3", "Or change one setting"), byPath, h("div.row", finish)),
       ),
     ),
     summarise,

@@ -10,10 +10,10 @@ from itertools import islice
 from typing import Any
 
 from truegym.core.errors import Refusal
+from truegym.envs.config.grading.equivalence import Comparison
 from truegym.envs.config.grading.goal import Bug, Goal
 from truegym.envs.config.kinds.allowances import Attempt
 from truegym.envs.config.kinds.findings import Finding
-from truegym.envs.config.kinds.kind import Kind
 from truegym.envs.config.yaml_text import editing
 from truegym.envs.config.yaml_text.document import Document
 from truegym.envs.config.yaml_text.paths import Path, diff, get
@@ -30,6 +30,12 @@ class Assessment:
     # Differences inside the bugs' places that are not an accepted fix.
     wrong_fixes: tuple[Path, ...] = ()
     solved: bool = False
+    lost_comments: tuple[str, ...] = ()
+
+    @property
+    def damage_count(self) -> int:
+        """However many comments are lost, they count as one damaged place."""
+        return len(self.damage) + bool(self.lost_comments)
 
 
 def assess(goal: Goal, document: Document, known: Sequence[Finding] | None = None) -> Assessment:
@@ -61,7 +67,7 @@ def assess(goal: Goal, document: Document, known: Sequence[Finding] | None = Non
         if number in blamed
         or not symptoms.isdisjoint(bug.symptoms)
         or any(place[:depth] in lost for place in bug.places for depth in range(len(place)))
-        or bug.is_untouched(data)
+        or (bug.is_untouched(data) and not bug.can_stay)
     )
     damage = tuple(path for path in wrong if not _find_owners(path, owners))
     if len(damage) <= _MAX_CONSEQUENCES and any(bug.is_open for bug in goal.bugs):
@@ -75,37 +81,18 @@ def assess(goal: Goal, document: Document, known: Sequence[Finding] | None = Non
 
 def _find_wrong(goal: Goal, intended: list[Any], attempt: Attempt, invalid: set[Path]) -> Iterator[Path]:
     """The differences that are neither an accepted fix nor another valid way to write the same thing."""
-    unlike: set[Path] = set()
+    comparisons = [Comparison(goal.kind, right, attempt.data) for right in (intended, goal.solution) if right]
     same: set[Path] = set()
     for path in attempt.changed:
         is_judged = any(path[:depth] in same for depth in range(len(path)))
         if is_judged or any(allows(path, attempt) for allows in goal.allowances):
             continue
-        place = None if path in invalid else _find_rewording(goal.kind, path, intended, attempt.data, unlike)
+        places = (comparison.find_rewording(path) for comparison in comparisons if path not in invalid)
+        place = next(filter(None, places), None)
         if place is None or place in invalid:
             yield path
         else:
             same.add(place)
-
-
-def _find_rewording(kind: Kind, path: Path, old: list[Any], new: list[Any], unlike: set[Path]) -> Path | None:
-    """The place, at or above `path`, whose old and new values mean the same.
-
-    `unlike` collects the places that were found to differ in meaning, so that each is compared only once.
-    """
-    was, now = get(old, path), get(new, path)
-    if all(value is None or value == {} for value in (was, now)):
-        return path
-    form = kind.normalize_scalar(was) if isinstance(was, str | int | float) else None
-    if form is not None and form == kind.normalize_scalar(now):
-        return path
-    for depth in range(len(path), 1, -1):
-        place = path[:depth]
-        if (normalize := kind.get_value_type(place).normalize) and place not in unlike:
-            if (form := normalize(get(old, place))) is not None and form == normalize(get(new, place)):
-                return place
-            unlike.add(place)
-    return None
 
 
 def _is_consequence(goal: Goal, document: Document, findings: list[Finding], path: Path) -> bool:

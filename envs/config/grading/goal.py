@@ -24,6 +24,8 @@ class Bug:
     bad_values: tuple[Any, ...] = ()
     # If nothing shows what the author meant, the intended file keeps the bug, and any valid value fixes it.
     is_open: bool = False
+    # Whether a fix may leave the bad values as they are, as renaming a declaration does.
+    can_stay: bool = False
 
     def is_untouched(self, data: list[Any]) -> bool:
         pairs = zip(self.places, self.bad_values, strict=False)
@@ -52,6 +54,8 @@ class Goal:
     requirements: Callable[[list[Any]], Iterable[Finding]] | None = None
     # Whether the last of `texts` solves the task. A user's file may need a value that nothing in it suggests.
     has_solution: bool = True
+    # With open bugs, the values of the reference's solution. Their other forms count too.
+    solution: list[Any] | None = None
 
 
 def get_bad_values(data: list[Any], places: Iterable[Path], fixed: Any = None) -> tuple[Any, ...]:

@@ -7,7 +7,7 @@ may not show what its author meant at all: such a bug is open, and its category'
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import takewhile
 from operator import eq
@@ -35,6 +35,25 @@ class Attempt:
 
     data: list[Any]
     changed: list[Path]
+    _hidden: dict["IntendedFile", list[Path]] = field(default_factory=dict)
+
+    def hides_error(self, file: "IntendedFile", place: Path) -> bool:
+        """Whether a placeholder at `place` passes the checks only because they can't see through it."""
+        if file not in self._hidden:
+            self._hidden[file] = self._find_hidden_errors(file)
+        return any(is_within(at, place) or at == place[:-1] for at in self._hidden[file])
+
+    def _find_hidden_errors(self, file: "IntendedFile") -> list[Path]:
+        data = self.data
+        for path in self.changed:
+            value = get(self.data, path)
+            for at, part in ((path, value), *paths.walk(value, path)):
+                is_placeholder = isinstance(part, str) and _PLACEHOLDER.search(part)
+                if is_placeholder and (filled := file.kind.fill_placeholders(part)) is not None:
+                    data = editing.copy_with(data, at, filled)
+        before, after = (file.kind.find_errors(replace(file.document, data=one)) for one in (self.data, data))
+        known = {finding.key for finding in before}
+        return [at for finding in after if finding.key not in known for at in (finding.path, *finding.copies)]
 
     @cached_property
     def new_words(self) -> set[str]:
@@ -126,7 +145,7 @@ def allow_valid_value(file: IntendedFile, finding: "Finding") -> Iterator[Allowa
     """Any valid value counts at each of the finding's places, and so does deleting what is extra."""
     places = _get_places(finding)
     for place in places:
-        yield _allow_any_value(file.kind, file.data, place)
+        yield _allow_any_value(file, place)
         if finding.extra:
             yield _allow_removal(file.data, place, places)
 
@@ -166,7 +185,7 @@ def allow_declaration(file: IntendedFile, finding: "Finding") -> Iterator[Allowa
         if place != path and isinstance(get(data, place), dict | list):
             yield _allow_name(data, place, finding.subject)
         else:
-            yield _allow_any_value(file.kind, data, place)
+            yield _allow_any_value(file, place)
     if path[-1] == finding.subject:
         yield _allow_renaming(data, path)
     if path[3:4] == (file.kind.wait_key,):
@@ -192,8 +211,9 @@ def allow_either_duplicate(file: IntendedFile, finding: "Finding") -> Iterator[A
             yield is_renamed_copy
 
 
-def _allow_any_value(kind: "Kind", intended: list[Any], place: Path) -> Allowance:
+def _allow_any_value(file: IntendedFile, place: Path) -> Allowance:
     """The value must be one that the checks look at, and must keep all that a mapping or list held."""
+    kind, intended = file.kind, file.data
     old = get(intended, place)
     kept = _find_words(old) if isinstance(old, dict | list) else set()
     can_be_empty = old is ABSENT and len(place) == 3 and place[1] in kind.bare_sections
@@ -204,7 +224,8 @@ def _allow_any_value(kind: "Kind", intended: list[Any], place: Path) -> Allowanc
         if not (is_within(path, place) or is_new_parent):
             return False
         new = get(attempt.data, place)
-        is_unchecked = (_has_placeholder(new) and not can_be_placeholder) or kind.is_unchecked(new)
+        is_deferred = _has_placeholder(new) and not can_be_placeholder and attempt.hides_error(file, place)
+        is_unchecked = is_deferred or kind.is_unchecked(new)
         is_given = new is not ABSENT and (can_be_empty or new not in _EMPTY)
         return is_given and not is_unchecked and (not kept or kept <= _find_words_and_keys(new))
 

@@ -152,8 +152,8 @@ USED_TWICE = Category("repeat")
 CYCLE = Category("cycle")
 
 
-def quote(value: Any) -> str:
+def quote(value: Any, limit: int = 60) -> str:
     """A value as an error message shows it."""
     if isinstance(value, dict | list):
         return "a mapping" if isinstance(value, dict) else "a list"
-    return json.dumps(clip(value, 60) if isinstance(value, str) else value, ensure_ascii=False)
+    return json.dumps(clip(value, limit) if isinstance(value, str) else value, ensure_ascii=False)

@@ -1,5 +1,6 @@
 """The base class of a kind of file: everything that the rest of the environment may ask of one."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -16,6 +17,7 @@ from truegym.envs.config.yaml_text.paths import Path, as_dict, as_list, get, to_
 
 _MAX_FINDINGS = 1000
 _MAX_SIBLINGS = 200
+_VARIABLE = re.compile(r"\$\{\{[^}]{0,999}\}\}|\$\{\w+:?-(?P<default>[^}$]*)\}|\$\{[^}$]*\}|\$\w+")
 
 
 class Kind(ABC):
@@ -40,6 +42,8 @@ class Kind(ABC):
     bare_sections: tuple[str, ...] = ()
     # The unit that a bare number most likely lost, where text is required.
     default_unit = ""
+    # Whether the file is merged over another, so that a setting that it leaves out may not get its default.
+    inherits = False
     # For the cheats: the smallest valid file, and a value that the tool fills in later.
     minimal_text: str
     placeholder = "${VALUE}"
@@ -78,6 +82,11 @@ class Kind(ABC):
     def is_unchecked(self, value: Any) -> bool:
         """Whether the checks skip such a value, so that passing them does not make it a fix."""
         return False
+
+    def fill_placeholders(self, text: str) -> str | None:
+        """The text with plain words where its tool fills in values. None if the checks can follow those."""
+        filled = _VARIABLE.sub(lambda found: found["default"] or "word", text)
+        return "word" if filled in ("auto", "???") else filled.replace("$", "word")
 
     def is_other_fix(self, path: Path, bad: Any, intended: list[Any], value: Any) -> bool:
         """Whether `value` is a fair reading of the `bad` one, although it is not what the author meant."""

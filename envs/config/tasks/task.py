@@ -37,6 +37,7 @@ def estimate_bytes(task: Task) -> int:
         branches += [child for child in branch.children if type(child) is Branch]
     # These are trees of built-in types, so this walk needs no record of what it has visited.
     level = [goal.intended, document.duplicates, document.anchors, document.aliased and document.data]
+    level.append(goal.solution)
     while level:
         size += _BYTES_PER_VALUE * len(level)
         level = gc.get_referents(*level)

@@ -147,14 +147,14 @@ def test_deleting_a_section_under_a_wrong_key_is_damage():
     assert "services.web.enviroment (line 2): is gone, and what it held is lost" in seen.validation_errors
 
 
-def test_damage_takes_progress_back_until_it_is_undone():
+def test_damage_takes_progress_back_until_it_is_undone_and_is_a_wrong_guess():
     fixes = [swap("enviroment", "environment"), edit("services.web.ports.0", "8080:80")]
     damaged = after(STACK, *fixes, edit("services.cache.image", "redis:6"))
-    assert damaged.score == pytest.approx(0.5 / 3)
+    assert damaged.score == pytest.approx(0.5 / 3 * 0.75)
     assert "services.cache.image (line 11): differs from the original" in damaged.validation_errors[-1]
     assert "redis:7" not in str(damaged.model_dump())
     undone = [edit("services.cache.image", "redis:6"), *fixes, edit("services.cache.image", "redis:7")]
-    assert after(STACK, *undone, edit("services.web.depends_on.0", "database")).score == 1
+    assert after(STACK, *undone, edit("services.web.depends_on.0", "database")).score == pytest.approx(0.95)
 
 
 @pytest.mark.parametrize(

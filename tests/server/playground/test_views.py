@@ -131,6 +131,14 @@ def test_config_turns_any_edit_into_one_replacement_and_a_true_diff(enter):
         assert kept[0] == kept[1]
 
 
+def test_config_can_be_submitted_as_it_stands(enter):
+    visitor = enter("config").play_own({"config": COMPOSE})
+    with visitor.stepping():
+        visitor.button("Submit as it stands").click()
+    seen = visitor.run_python()
+    assert (seen.done, seen.success, seen.current_config) == (True, False, COMPOSE)
+
+
 def test_config_keeps_markup_as_text(enter):
     visitor = enter("config").play_own({"config": f"# {MARKUP}\n{COMPOSE}"})
     visitor.sees_markup_as_text(visitor.view.locator(".lines"), visitor.panel("Prompt"))

@@ -1,10 +1,14 @@
 """The `workflow` kind."""
 
+import re
 from typing import Any
 
 from truegym.envs.config.kinds.kind import Kind
 from truegym.envs.config.kinds.workflow import bugs, checks, names, values
 from truegym.envs.config.yaml_text.paths import Path, get
+
+# The checks look up every name in these contexts, so an expression that reads one is not made up.
+_READS_DECLARED_NAME = re.compile(r"\$\{\{[^}]{0,999}?(?<![\w.'])(?:steps|needs|matrix|inputs|jobs)\.\w")
 
 
 class Workflow(Kind):
@@ -27,6 +31,9 @@ class Workflow(Kind):
 
     def is_weak_match(self, keys: set[str]) -> bool:
         return "runs-on" in keys
+
+    def fill_placeholders(self, text: str) -> str | None:
+        return None if _READS_DECLARED_NAME.search(text) else super().fill_placeholders(text)
 
     def is_other_fix(self, path: Path, bad: Any, intended: list[Any], value: Any) -> bool:
         """A version that was read as a number may become `3.10.x`, under any key."""

@@ -81,7 +81,9 @@ class _Diagnosis:
         goal = Goal(self.kind, description, intended.data, tuple(bugs), tuple(self.texts), tuple(allowed))
         # An error that one of our own fixes caused is not in the user's file, so it must not earn a reward.
         goal = replace(goal, bugs=assess(goal, self.start, at_start).unfixed)
-        return replace(goal, has_solution=not bugs or assess(goal, self.document, self.findings).solved)
+        has_solution = not bugs or assess(goal, self.document, self.findings).solved
+        solution = self.document.data if has_solution and unclear else None
+        return replace(goal, has_solution=has_solution, solution=solution)
 
     def _allow_other_fixes(self, fixed: list[tuple[Finding, Bug]]) -> tuple[list[Bug], list[Allowance]]:
         intended = self.document.data
@@ -96,7 +98,7 @@ class _Diagnosis:
             # If nothing uses the name as it is declared, the typo may just as well be in the declaration.
             if declared and declared not in in_use:
                 misspelt.setdefault((declared, finding.subject), []).extend(bug.places)
-                bug = replace(bug, bad_values=())
+                bug = replace(bug, can_stay=True)
             bugs.append(bug)
         for names, places in misspelt.items():
             allowed.append(allowances.allow_renamed_declaration(intended, *names, places))

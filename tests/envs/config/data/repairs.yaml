@@ -253,5 +253,5 @@ training:
         - "learning_rate: 1e-5  # _target_:"
     an exponent without a dot:
       broken: "learning_rate: 3e-5  # was ${LR}"
-      right: ["learning_rate: !!float 3e-5"]
-      wrong: ["learning_rate: !!int 3e-5"]
+      right: ["learning_rate: !!float 3e-5  # was ${LR}"]
+      wrong: ["learning_rate: !!int 3e-5  # was ${LR}", "learning_rate: !!float 3e-5"]
