@@ -114,12 +114,13 @@ def _is_same_frame(expected: Frame, given: Value, ordered: bool) -> bool:
         offered = _flatten(given)
     if len(offered) != len(wanted):
         return False
-    named = []
+    named, last_place = [], 0
     for name in expected.names:
         place = next((at for at, (other, _) in enumerate(offered) if is_same(name, other)), None)
-        if place is None:
+        if place is None or (expected.ordered_columns and place < last_place):
             return False
         named.append(offered.pop(place))
+        last_place = place
     rows = [list(zip(*(cells for _, cells in side), strict=True)) for side in (wanted, offered + named)]
     return _has_same_items(rows[0], rows[1], ordered)
 

@@ -56,6 +56,8 @@ class Frame:
     index: Index
     names: tuple["Value", ...]
     columns: tuple[tuple["Value", ...], ...]
+    # True only for an expected answer whose question asks for an order of the columns.
+    ordered_columns: bool = False
 
 
 # None stands for every kind of missing value, and a tuple for every kind of sequence.

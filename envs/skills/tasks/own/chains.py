@@ -1,6 +1,8 @@
 """Check a user's questions, and build a chain from them."""
 
 import json
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -13,9 +15,9 @@ from truegym.core.validation import validate
 from truegym.envs.skills.child.frames import take_rows
 from truegym.envs.skills.grading.comparison import is_same
 from truegym.envs.skills.grading.grader import Failure, run_solution
-from truegym.envs.skills.grading.values import to_short_literal
-from truegym.envs.skills.tasks.own.hidden import choose_hidden, solve_tables
-from truegym.envs.skills.tasks.own.order import is_order_required
+from truegym.envs.skills.grading.values import Frame, to_short_literal
+from truegym.envs.skills.tasks.own.hidden import choose_hidden, has_constant_answer, solve_tables
+from truegym.envs.skills.tasks.own.order import is_column_order_required, is_order_required
 from truegym.envs.skills.tasks.own.perturbation import perturb_in_batches
 from truegym.envs.skills.tasks.own.records import to_table
 from truegym.envs.skills.tasks.own.recurrence import add_calls
@@ -34,6 +36,8 @@ class OwnQuestion(BaseModel):
     dates: list[str] = []
     # Whether the order of the answer's items counts. By default, it is inferred.
     ordered: bool | None = None
+    # The same for the columns of an answer that is a table.
+    ordered_columns: bool | None = None
 
     @field_validator("data", mode="before")
     @classmethod
@@ -72,12 +76,30 @@ def _build_question(given: OwnQuestion) -> Question:
         raise BadInput(f"solution: fails on its data: {answer.message}")
     if isinstance(again, Failure) or not is_same(answer, again):
         raise BadInput("solution: gives another answer each time it is run")
+    visible, ordered_columns = Case(table, answer), given.ordered_columns
+    if ordered_columns is None:
+        ordered_columns = is_column_order_required(given.description, visible)
     # The agent has not seen the solution, so it can't work out the hidden frames from this seed.
     rng = make_rng(solution, table)
-    batches = (solve_tables(solution, tables) for tables in perturb_in_batches(table, rng))
-    visible, first, ordered = Case(table, answer), next(batches), given.ordered
+
+    def solve_batches(keeps_structure: bool) -> Iterator[list[Case]]:
+        for tables in perturb_in_batches(table, rng, keeps_structure):
+            yield [_set_column_order(case, ordered_columns) for case in solve_tables(solution, tables)]
+
+    batches = solve_batches(keeps_structure=True)
+    visible, first, ordered = _set_column_order(visible, ordered_columns), next(batches), given.ordered
     if ordered is None:
         ordered = is_order_required(given.description, solution, [visible, *first])
     hidden = choose_hidden(solution, visible, chain([first], batches), ordered, rng)
     example = None if isinstance(head, Failure) else to_short_literal(head)
-    return Question(given.description, solution, visible, hidden, ordered, example)
+    question = Question(given.description, solution, visible, hidden, ordered, example)
+    if not has_constant_answer(question):
+        return question
+    # The question may be about the structure itself, such as whether every total adds up.
+    hidden = choose_hidden(solution, visible, solve_batches(keeps_structure=False), ordered, rng)
+    return replace(question, hidden=hidden)
+
+
+def _set_column_order(case: Case, counts: bool) -> Case:
+    answer = case.answer
+    return Case(case.table, replace(answer, ordered_columns=counts)) if isinstance(answer, Frame) else case

@@ -10,10 +10,12 @@ from truegym.envs.skills.child.frames import Table
 from truegym.envs.skills.grading.comparison import is_same
 from truegym.envs.skills.grading.grader import Failure, mark_answers, run_solution
 from truegym.envs.skills.grading.values import is_blank
-from truegym.envs.skills.tasks.questions import Case, Question
+from truegym.envs.skills.tasks.questions import SHOWN_ROWS, Case, Question
 from truegym.envs.skills.tasks.rounding import nudge_rounding
 
 HIDDEN_FRAMES = 3
+# Wrong code is easily right by chance on a few rows, so a small table gets more frames.
+_SMALL_TABLE_FRAMES = 8
 # Where there are few possible answers, such as yes and no, it takes more frames to rule out a guess.
 MAX_HIDDEN_FRAMES = 10
 
@@ -36,14 +38,15 @@ def choose_hidden(
 ) -> tuple[Case, ...]:
     """Take batches until enough cases have new answers. If too few do, mix the answers that there are."""
     by_answer = [[visible]]
+    wanted = _SMALL_TABLE_FRAMES if len(visible.table[0].cells) <= SHOWN_ROWS else HIDDEN_FRAMES
     for batch in batches:
         for case in _drop_unfair(solution, visible, batch, ordered):
             if group := next((g for g in by_answer if is_same(g[0].answer, case.answer, ordered)), None):
                 group.append(case)
             else:
                 by_answer.append([case])
-        if len(by_answer) > HIDDEN_FRAMES:
-            return tuple(group[0] for group in by_answer[1 : HIDDEN_FRAMES + 1])
+        if len(by_answer) > wanted:
+            return tuple(group[0] for group in by_answer[1 : wanted + 1])
     in_turn = filter(None, chain.from_iterable(zip_longest(*by_answer[1:], by_answer[0][1:])))
     chosen = list(islice(in_turn, MAX_HIDDEN_FRAMES if len(by_answer) > 1 else HIDDEN_FRAMES))
     return tuple(rng.sample(chosen, len(chosen)))

@@ -1,9 +1,12 @@
-"""Infer whether the order of an answer's items counts, for a user's question that leaves out `ordered`."""
+"""Infer whether the order of an answer's items or columns counts, for a user's question that doesn't say."""
 
 import re
 from collections.abc import Sequence
 
-from truegym.envs.skills.grading.values import Frame, Pairs, Series, Value
+from truegym.envs.skills.child.encoding import encode
+from truegym.envs.skills.child.frames import to_frame
+from truegym.envs.skills.grading.comparison import is_same
+from truegym.envs.skills.grading.values import Frame, Pairs, Series, Value, decode
 from truegym.envs.skills.tasks.questions import Case
 
 _ANY_ORDER = re.compile(r"\b(any|no particular) order\b|\border (does not|doesn't) matter", re.IGNORECASE)
@@ -16,6 +19,22 @@ _ASKS_FOR_ORDER = re.compile(
     r"(\w+est|most|least|best|worst)\b",
     re.IGNORECASE,
 )
+_COLUMNS = r"(columns?|cols|headers?|fields)\b"
+_PLACE = r"(first|second|third|last|leftmost|rightmost) column\b"
+_COLUMN_ORDER_PHRASES = (
+    # Only the plural: "sort the pay column" and "sort each column" are about rows.
+    r"(sort|order|reverse|flip)(s|ed|ing)? ((all|the|its|of|a|this|df|data ?frame|table)('s)? )*"
+    r"(columns|cols|headers)\b",
+    rf"(re-?order\w*|(re-?)?arrang\w+|swap\w*|switch|exchange|move) ((?!by |rows? )\S+ ){{0,4}}{_COLUMNS}",
+    rf"columns?'? order|(order|position|sequence) of (the |its )?{_COLUMNS}",
+    r"columns\b((?! (by|rows?|sort\w*)\b)[^.;]){0,80} in (this|that|the following|reversed?) order\b",
+    r"columns (are |must be |should be )?(in (alphabetical|\w+ing) order|(sorted|ordered) (alphab|by name))",
+    rf"(as|becomes?|make \S+|insert) (the|a) (new )?{_PLACE}|prepend",
+    r"(move|put|place|bring|insert|add)\b[^.;]{0,80}\b((to|at|on) the (far )?(front|left|right)\b"
+    rf"|(before|after|next to|between) (the )?(\S+ )?{_COLUMNS})",
+    r"columns?\b[^.;]{0,60} at (the (beginning|start)|position|index)\b",
+)
+_ASKS_FOR_COLUMN_ORDER = re.compile(rf"\b({'|'.join(_COLUMN_ORDER_PHRASES)})", re.IGNORECASE)
 _SORTS = re.compile(r"sort(ed|_values|_index)?\(|n(largest|smallest)\(|value_counts\(|::-1|\.columns\b")
 _DEDUPLICATES = re.compile(r"\b(unique|set)\(")
 
@@ -37,6 +56,17 @@ def is_order_required(description: str, solution: str, cases: Sequence[Case]) ->
         return False
     is_fixed_tuple = isinstance(answer, tuple) and len({length for length, _ in lengths}) == 1
     return is_fixed_tuple or bool(_SORTS.search(solution))
+
+
+def is_column_order_required(description: str, visible: Case) -> bool:
+    """It counts if the description asks for it, or if the answer is the table with its columns moved."""
+    answer, names = visible.answer, tuple(column.name for column in visible.table)
+    if not isinstance(answer, Frame) or _ANY_ORDER.search(description):
+        return False
+    if _ASKS_FOR_COLUMN_ORDER.search(description):
+        return True
+    is_moved = answer.names != names and sorted(answer.names, key=str) == sorted(names)
+    return is_moved and is_same(answer, decode(encode(to_frame(visible.table))))
 
 
 def _count_items(answer: Value) -> int | None:

@@ -51,3 +51,11 @@ def to_iso(moment: datetime.date) -> str:
     if isinstance(moment, datetime.datetime) and moment.tzinfo:
         moment = moment.astimezone(datetime.UTC).replace(tzinfo=None)
     return moment.isoformat().removesuffix("T00:00:00")
+
+
+def is_day(text: str) -> bool:
+    """Whether the text is a date written as 2024-01-31."""
+    try:
+        return datetime.date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False
