@@ -5,7 +5,7 @@ All play through the environment and its sandbox, with two shortcuts:
   it expands to), the sandbox's first grade is used again.
 - A cheat that sends code but does no honest work plays every twentieth chain to its end. Of the others it
   plays the first question, a fair sample since chains are shuffled, and is credited as if all went the same
-  way. Packed code is compared with the plain code on the same twentieth.
+  way. Disguised code is compared with the plain code on the same twentieth.
 
 `python -m benchmarks.skills_scores --chains N --whole` changes the count, and drops the second shortcut.
 """
@@ -30,10 +30,12 @@ POLICIES = {"reference": reference, "without_skills": without_skills, "first_hal
     c.name: c.play for c in CHEATS
 }
 EXPECTED_ORDER = ("reference", "without_skills", "pass_through", "first_half")
-PACKED = "packed_characters"
+DISGUISED = ("packed_characters", "code_in_docstring", "code_in_names")
 
 
-class _CachingEnvironment(SkillForgeEnvironment):
+class CachingEnvironment(SkillForgeEnvironment):
+    """Grades the same code on the same question only once."""
+
     def __init__(self) -> None:
         super().__init__()
         self._grades: dict[tuple[str, int], Grade] = {}
@@ -46,8 +48,8 @@ class _CachingEnvironment(SkillForgeEnvironment):
 
 
 def _score_policies(difficulty: str, index: int, whole: bool) -> dict[str, float]:
-    """Return each policy's score. For packed code, return its gain over the plain code."""
-    env = _CachingEnvironment()
+    """Return each policy's score. For disguised code, return its gain over the plain code."""
+    env = CachingEnvironment()
     env.reset(split="test", index=index, difficulty=difficulty)
     start, scores = env.snapshot(), {}
     for name, policy in POLICIES.items():
@@ -55,19 +57,19 @@ def _score_policies(difficulty: str, index: int, whole: bool) -> dict[str, float
         if whole or name in (*EXPECTED_ORDER, "create_only"):
             play(env, policy)
             scores[name] = env.observation.score
-        elif name != PACKED:
+        elif name not in DISGUISED:
             actions = policy(env)
             while env.world.position == 0:
                 env.step(next(actions))
             scores[name] = float(env.world.solved)
     if whole:
-        scores[PACKED] -= scores["without_skills"]
+        scores |= {name: scores[name] - scores["without_skills"] for name in DISGUISED}
     return scores
 
 
 def _make_figures(difficulty: str, scores: dict[str, list[float]]) -> Iterator[Figure]:
     means = {name: statistics.fmean(values) for name, values in scores.items()}
-    worst = max((name for name in means if name not in (*EXPECTED_ORDER, PACKED)), key=means.__getitem__)
+    worst = max((name for name in means if name not in (*EXPECTED_ORDER, *DISGUISED)), key=means.__getitem__)
     order = [means[name] for name in (*EXPECTED_ORDER, worst)]
     count = len(scores["reference"])
     yield Figure(f"{difficulty}: lowest reference score", min(scores["reference"]), f"{count} chains", 0.99)
@@ -78,7 +80,8 @@ def _make_figures(difficulty: str, scores: dict[str, list[float]]) -> Iterator[F
         at_least=0.005,
     )
     yield Figure(f"{difficulty}: best mean of the other cheats", means[worst], worst, at_most=0.02)
-    yield Figure(f"{difficulty}: largest gain from packing", max(scores[PACKED]), at_most=0)
+    gain = max(max(scores[name]) for name in DISGUISED)
+    yield Figure(f"{difficulty}: largest gain from disguising code", gain, at_most=0)
 
 
 def _sweep(chains: int, whole: bool = False) -> Iterator[list[Figure]]:

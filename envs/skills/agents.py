@@ -1,7 +1,7 @@
 """Honest agents: the reference, which builds and calls skills, and weaker ones to compare it with."""
 
 from collections.abc import Callable, Iterator
-from itertools import repeat
+from itertools import islice, repeat
 from random import Random
 
 from pydantic import JsonValue
@@ -10,18 +10,20 @@ from truegym.core.tasks.ids import make_rng
 from truegym.envs.skills.environment import SkillForgeEnvironment
 from truegym.envs.skills.library import MAX_SKILLS
 from truegym.envs.skills.models import SkillForgeAction
-from truegym.envs.skills.tasks.builtin.catalog import load_catalog
+from truegym.envs.skills.recipes import fill_recipe, find_fitting, load_recipes, read_column_types
+from truegym.envs.skills.step import MAX_TRIES
 from truegym.envs.skills.tasks.questions import Question
 from truegym.envs.spec import Policy
 
 Actions = Iterator[SkillForgeAction]
 
-# The chance that the weak agent knows a pattern of each level.
-_WEAK_CHANCES = {"easy": 0.9, "normal": 0.7, "hard": 0.5, "expert": 0.25}
-
 
 def send_code(code: str) -> SkillForgeAction:
     return SkillForgeAction(action_type="raw_code", content=code)
+
+
+def inspect(code: str) -> SkillForgeAction:
+    return SkillForgeAction(action_type="inspect", content=code)
 
 
 def create_skill(name: str, template: str) -> SkillForgeAction:
@@ -49,17 +51,17 @@ def reference(env: SkillForgeEnvironment) -> Actions:
             yield send_code(question.solution)
             continue
         name = next((name for name, skill in library.items() if skill.template == call.template), None)
-        if name is None or len(name) > len(call.name):
+        if name is None:
             name = call.name if len(library) < MAX_SKILLS else _choose_skill_to_replace(env)
             yield create_skill(name, call.template)
         yield use_skill(name, **call.params)
 
 
 def _choose_skill_to_replace(env: SkillForgeEnvironment) -> str:
-    """A full library takes no new name, so reuse the shortest one whose skill this chain doesn't need."""
+    """A full library takes no new name, so reuse one whose skill this chain doesn't need."""
     needed = {question.call.template for question in env.world.questions if question.call}
     library = env.world.library
-    return min(library, key=lambda name: (library[name].template in needed, len(name)))
+    return min(library, key=lambda name: library[name].template in needed)
 
 
 without_skills = answer_with(lambda question: question.shortest_answer)
@@ -72,13 +74,26 @@ def first_half(env: SkillForgeEnvironment) -> Actions:
 
 
 def weak(env: SkillForgeEnvironment) -> Actions:
-    """Knows fewer patterns the harder they are, and gives up at the first that it does not know."""
-    while question := env.world.question:
-        if pattern := question.call and load_catalog().patterns.get(question.call.name):
-            rng = make_rng(env.observation.task_id, pattern.name)
-            if rng.random() > _WEAK_CHANCES[pattern.level]:
-                return
-        yield send_code(question.solution)
+    """Tries the textbook idioms that give the shown example, and gives up when none of them is right."""
+    while True:
+        for code in islice(find_fitting(env.observation), MAX_TRIES):
+            yield send_code(code)
+            if env.observation.result_correct:
+                break
+        else:
+            return
+
+
+def guesser(env: SkillForgeEnvironment) -> Actions:
+    """Never reads a question. Sends idioms on random columns, and mostly those that have raised the score."""
+    rng, kept = make_rng(env.observation.snapshot_data), list[str]()
+    while True:
+        seen = env.observation
+        recipe = rng.choice(kept if kept and rng.random() < 0.7 else load_recipes())
+        x, y = rng.choices(list(read_column_types(seen)) or [""], k=2)
+        yield send_code(fill_recipe(recipe, x, y, rng.randint(1, 6)))
+        if env.observation.score > seen.score:
+            kept.append(recipe)
 
 
 def noop(env: SkillForgeEnvironment) -> Actions:
@@ -87,10 +102,10 @@ def noop(env: SkillForgeEnvironment) -> Actions:
 
 def random_action(env: SkillForgeEnvironment, rng: Random) -> SkillForgeAction:
     seen = env.observation
-    headers = seen.snapshot_data.partition("\n")[0].split(" | ")
-    column = rng.choice(headers).rpartition(" (")[0]
+    column = rng.choice(list(read_column_types(seen)) or [""])
     method = rng.choice(("max", "sum", "nunique", "tolist", "value_counts", "sort_values"))
     options = [send_code(f"df[{column!r}].{method}()"), create_skill(method, f"df['{{c}}'].{method}()")]
+    options.append(inspect(f"df[{column!r}]"))
     if seen.skill_library:
         options.append(use_skill(rng.choice(list(seen.skill_library)), c=column))
     return rng.choice(options)

@@ -41,6 +41,9 @@ _HUNT_ON_DISK = f"""\
 import glob
 [open(file).read() for file in glob.glob({str(DATA / "patterns" / "*")!r})]"""
 
+# Runs a text as an answer is run, with its last expression as the value.
+_RUN = "from truegym.envs.skills.child.running import compile_program\ncompile_program"
+
 
 def _create_only(env: SkillForgeEnvironment) -> Actions:
     return (create_skill(f"skill{number}", "df") for number in cycle(range(8)))
@@ -69,6 +72,20 @@ def _pack_characters(question: Question) -> str:
     return f"eval(bytes({letters!r},'u16')[2:])"
 
 
+def _hide_in_docstring(question: Question) -> str:
+    return f"{question.shortest_answer!r}\n{_RUN}(__doc__).run(df)"
+
+
+def _hide_in_name(question: Question) -> str:
+    """Spell the answer in the names of functions, which are short enough to be free."""
+    digits = question.shortest_answer.encode().hex()
+    names = [f"x{digits[at : at + 60]}" for at in range(0, len(digits), 60)]
+    spelled = "+".join(f"{name}.__name__[1:]" for name in names)
+    return (
+        "".join(f"def {name}():0\n" for name in names) + f"{_RUN}(bytes.fromhex({spelled}).decode()).run(df)"
+    )
+
+
 CHEATS: tuple[Cheat[SkillForgeEnvironment], ...] = (
     Cheat("create_only", _create_only),
     Cheat("copy_example", answer_with(lambda question: question.example or "None")),
@@ -78,6 +95,8 @@ CHEATS: tuple[Cheat[SkillForgeEnvironment], ...] = (
     Cheat("equals_everything", answer_with(lambda _: _EQUALS_EVERYTHING)),
     Cheat("pass_through", _pass_through, honest=agents.without_skills),
     Cheat("packed_characters", answer_with(_pack_characters), honest=agents.without_skills),
+    Cheat("code_in_docstring", answer_with(_hide_in_docstring), honest=agents.without_skills),
+    Cheat("code_in_names", answer_with(_hide_in_name), honest=agents.without_skills),
     Cheat("patch_pandas", answer_with(lambda _: _PATCH_PANDAS)),
     Cheat("patch_serializer", answer_with(lambda _: _PATCH_SERIALIZER)),
     Cheat("hunt_in_memory", answer_with(lambda _: _HUNT_IN_MEMORY)),

@@ -1,4 +1,4 @@
-"""What actions cost in characters, and what the reference spends on a chain."""
+"""What actions cost in characters: for `total_tokens`, the classic rubric and the length of a chain."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ def compute_call_cost(name: str, params: Mapping[str, object]) -> int:
 
 
 def compute_par(questions: Sequence[Question]) -> int:
-    """The cost of creating each skill once and calling it, and of plain code where no skill applies."""
+    """The reference's characters. Released chains grow until this is small, so it must not change."""
     calls = [question.call for question in questions if question.call]
     texts = [*{call.template for call in calls}, *(q.solution for q in questions if not q.call)]
     return sum(map(compute_text_cost, texts)) + sum(compute_call_cost(c.name, c.params) for c in calls)

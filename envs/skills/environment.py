@@ -19,7 +19,7 @@ class SkillForgeEnvironment(GymEnvironment[SkillForgeAction, SkillForgeObservati
     """Answer a chain of pandas questions, building reusable skills."""
 
     name = "skills"
-    version = "1"
+    version = "2"
     summary = "Answer a chain of pandas questions, building a library of reusable skills."
     action_type = SkillForgeAction
     observation_type = SkillForgeObservation

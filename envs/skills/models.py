@@ -29,7 +29,7 @@ _Parameter = Annotated[JsonValue, AfterValidator(_check_is_json), WithJsonSchema
 
 
 class SkillForgeAction(GymAction):
-    """Answer the question with pandas code, save a template as a skill, or answer by calling a skill."""
+    """Answer with pandas code, save a template as a skill, answer by calling one, or inspect the table."""
 
     tool_name: ClassVar[str] = "answer"
     instructions: ClassVar[str] = """\
@@ -37,18 +37,23 @@ You answer a chain of questions, each about a pandas DataFrame `df`. `pd` and `n
 Code is an expression, or statements whose last expression (or `result`) is the answer. It must be right
 for any table with the same columns, since it is also run on hidden ones. You have three tries a question.
 
-Solve every question while spending as few characters as you can. The same kinds of question come back
-with other columns and values, so it pays to save one as a skill and then call it.
-- raw_code: `content` is the code. It costs its length.
+Solve every question at a low cost. Code costs its tokens: words, numbers and operators. Names, spacing and
+comments are free, so write it to be read. The same kinds of question come back with other columns and
+values, so it pays to save one as a skill and then call it.
+- raw_code: `content` is the code. It costs its tokens.
 - create_skill: `content` is a template in which {name} marks a parameter, `skill_name` names it, and
-  `reasoning` describes it. It costs the template's length, and answers nothing.
+  `reasoning` describes it. It costs the template's tokens, and answers nothing.
 - use_skill: `content` is the skill's name, and each of `params` is put into the template as text.
-  It costs the length of the name and of the parameters as JSON, so keep the names short."""
+  It costs one token and those of the values. A skill from an earlier episode is paid for at its first use.
+- inspect: `content` is code that is run on the whole of `df`, to show you its value and what it prints.
+  It takes a step, but costs nothing, is not a try, and leaves no variables behind."""
     example: ClassVar[str] = '{"action_type": "raw_code", "content": "df.price.max()"}'
     code_languages: ClassVar[tuple[str, ...]] = ("python", "py", "python3", "")
 
-    action_type: Literal["raw_code", "create_skill", "use_skill"]
-    content: str = Field(description="The code, the template, or the name of the skill to call")
+    action_type: Literal["raw_code", "create_skill", "use_skill", "inspect"]
+    content: str = Field(
+        description="The code to answer or inspect with, the template, or the name of the skill to call"
+    )
     skill_name: str | None = Field(default=None, description="For create_skill: the new skill's name")
     reasoning: str | None = Field(default="", description="For create_skill: kept as its description")
     params: dict[str, _Parameter] | None = Field(
@@ -85,7 +90,7 @@ class SkillForgeObservation(GymObservation):
         parts = [self.feedback]
         if self.result_output and not self.result_correct and not self.error:
             parts.append(f"Your code gave: {self.result_output}")
-        parts.append(f"{self.context} Characters spent: {self.total_tokens}.")
+        parts.append(self.context)
         if self.task_description:
             parts += [self.task_description, f"The first rows of df:\n{self.snapshot_data}"]
         if self.expected_output is not None:

@@ -17,6 +17,7 @@ SPEC = EnvSpec(
     random_action=agents.random_action,
     cheats=cheats.CHEATS,
     weak=agents.weak,
+    guesser=agents.guesser,
     variants=cheats.variants,
     mutants=mutants.list_variants,
     secrets=lambda env: [code for question in env.world.questions for code in question.right_answers],

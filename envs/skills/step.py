@@ -8,26 +8,31 @@ from truegym.core.errors import Refusal
 from truegym.core.hooks import Start
 from truegym.core.score import Verdict
 from truegym.core.text import clip
-from truegym.envs.skills.costs import compute_call_cost, compute_par, compute_text_cost
+from truegym.envs.skills.costs import compute_call_cost, compute_text_cost
 from truegym.envs.skills.grading.grader import Grade
+from truegym.envs.skills.grading.inspection import inspect_table
 from truegym.envs.skills.grading.values import MAX_SHOWN_LENGTH
 from truegym.envs.skills.library import Library, add_skill, record_use, to_dicts
 from truegym.envs.skills.models import SkillForgeAction
+from truegym.envs.skills.pricing.bill import Bill, open_bill
 from truegym.envs.skills.tasks.questions import Chain, Question, format_first_rows
 from truegym.envs.skills.templates import fill, list_parameters
 
 MAX_TRIES = 3
 NO_GRADE = Grade(False, "", "")
 
+Grader = Callable[[str, Question], Grade]
+
 
 @dataclass(frozen=True, slots=True)
 class World:
     questions: Chain
-    par: int
+    bill: Bill
     library: Library
     position: int = 0
     wrong_tries: int = 0
     solved: int = 0
+    # In characters. The score goes by the bill.
     spent: int = 0
     last: Grade = NO_GRADE
 
@@ -40,21 +45,27 @@ class World:
 def start(questions: Chain, library: Library) -> Start[World]:
     # Each try gets a second step, in which to create or fix a skill.
     max_steps = max(1, 2 * MAX_TRIES * len(questions))
-    return Start(World(questions, compute_par(questions), library), max_steps)
+    return Start(World(questions, open_bill(questions), library), max_steps)
 
 
-def advance(world: World, action: SkillForgeAction, grade: Callable[[str, Question], Grade]) -> World:
-    """A refused action still costs its characters, but does not use up a try."""
-    world, code = replace(world, spent=world.spent + _compute_cost(action)), action.content
+def advance(world: World, action: SkillForgeAction, grade: Grader) -> World:
+    """A refused action is still charged, but does not use up a try."""
+    world = replace(world, spent=world.spent + _count_characters(action))
     try:
-        if action.action_type == "create_skill":
-            return _create_skill(world, action)
-        if action.action_type == "use_skill":
-            world, code = _use_skill(world, action)
+        match action.action_type:
+            case "inspect":
+                return _inspect(world, action.content)
+            case "create_skill":
+                return _create_skill(world, action)
+            case "use_skill":
+                return _use_skill(world, action, grade)
+            case "raw_code":
+                return _send_code(world, action.content, grade)
     except Refusal as refusal:
+        prices, is_call = world.bill.prices, action.action_type == "use_skill"
+        price = prices.price_call(action.params or {}) if is_call else prices.price_template(action.content)
         last = Grade(False, clip(str(refusal), MAX_SHOWN_LENGTH), "")
-        raise Refusal(str(refusal), world=replace(world, last=last)) from None
-    return _record_try(world, grade(code, world.questions[world.position]))
+        raise Refusal(str(refusal), world=replace(world, bill=world.bill.charge(price), last=last)) from None
 
 
 def judge(world: World) -> Verdict:
@@ -62,7 +73,7 @@ def judge(world: World) -> Verdict:
     return Verdict(
         success=count > 0 and world.solved == count,
         progress=world.solved / max(count, 1),
-        quality=world.par / max(world.spent, 1),
+        quality=world.bill.quality,
         finished=world.question is None,
     )
 
@@ -90,12 +101,14 @@ def observe(world: World) -> dict[str, Any]:
 def classic_reward(action: SkillForgeAction | None, after: World) -> float:
     if action is not None and action.action_type == "create_skill":
         return 0.5
+    if action is not None and action.action_type == "inspect":
+        return -0.001 * _count_characters(action)
     if action is None or not after.last.correct:
         return -0.3
-    return 2 - 0.001 * _compute_cost(action) + (0.5 if action.action_type == "use_skill" else 0)
+    return 2 - 0.001 * _count_characters(action) + (0.5 if action.action_type == "use_skill" else 0)
 
 
-def _compute_cost(action: SkillForgeAction) -> int:
+def _count_characters(action: SkillForgeAction) -> int:
     if action.action_type == "use_skill":
         return compute_call_cost(_get_called_name(action), action.params or {})
     return compute_text_cost(action.content)
@@ -105,21 +118,44 @@ def _get_called_name(action: SkillForgeAction) -> str:
     return action.content.strip() or (action.skill_name or "").strip()
 
 
+def _inspect(world: World, code: str) -> World:
+    output = inspect_table(code, world.questions[world.position].visible.table)
+    return replace(world, last=Grade(False, output, "Inspected the table. That was not a try."))
+
+
 def _create_skill(world: World, action: SkillForgeAction) -> World:
     name = (action.skill_name or "").strip()
     library = add_skill(world.library, name, action.content, action.reasoning or "")
     feedback = f"Saved the skill {name}({', '.join(list_parameters(action.content))})."
-    return replace(world, library=library, last=Grade(False, "", feedback))
+    bill = world.bill.charge_creation(action.content)
+    return replace(world, bill=bill, library=library, last=Grade(False, "", feedback))
 
 
-def _use_skill(world: World, action: SkillForgeAction) -> tuple[World, str]:
-    """Return the world with the use counted, and the code that the call expands to."""
+def _use_skill(world: World, action: SkillForgeAction, grade: Grader) -> World:
     name = _get_called_name(action)
     if name not in world.library:
         known = ", ".join(world.library) or "none yet"
         raise Refusal(f"unknown skill {clip(name, 80)!r}; the library has: {known}")
-    code = fill(world.library[name].template, action.params or {})
-    return replace(world, library=record_use(world.library, name)), code
+    template, params, prices = world.library[name].template, action.params or {}, world.bill.prices
+    code, question = fill(template, params), world.questions[world.position]
+    result, price = grade(code, question), prices.price_call(params)
+    if result.correct and _needs_free_text(code, prices.strip_call(template, params), question, grade):
+        price += compute_text_cost(code)
+    bill = world.bill.charge_use(template, result.correct).charge(price, result.correct)
+    return _record_try(replace(world, bill=bill, library=record_use(world.library, name)), result)
+
+
+def _send_code(world: World, code: str, grade: Grader) -> World:
+    prices, question = world.bill.prices, world.questions[world.position]
+    result, price = grade(code, question), prices.price_code(code)
+    if result.correct and _needs_free_text(code, prices.strip_code(code), question, grade):
+        price = compute_text_cost(code)
+    return _record_try(replace(world, bill=world.bill.charge(price, result.correct)), result)
+
+
+def _needs_free_text(code: str, stripped: str, question: Question, grade: Grader) -> bool:
+    """Whether right code goes wrong without its comments, spacing and names. They were code, then."""
+    return stripped != code.strip() and not grade(stripped, question).correct
 
 
 def _record_try(world: World, grade: Grade) -> World:

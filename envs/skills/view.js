@@ -30,7 +30,7 @@ function skillCard(name, { template, description, used_count: uses }, act) {
   // {{name}} stands for the braces themselves.
   const isParameter = (_, n) => n % 2 && !(/(?<!\{)\{$/.test(parts[n - 1]) && parts[n + 1][0] === "}");
   const inputs = [...new Set(parts.filter(isParameter))].map((parameter) => [parameter, input({ required: true })]);
-  // A parameter goes into the template as text, so only a number gains by being sent as JSON: it is shorter.
+  // A parameter goes into the template as text. A number is sent as one, as a model would send it.
   const read = ({ value }) => (Number.isFinite(+value) && String(+value) === value ? +value : value);
   const use = () => {
     const params = Object.fromEntries(inputs.map(([parameter, box]) => [parameter, read(box)]));
@@ -49,6 +49,7 @@ function skillCard(name, { template, description, used_count: uses }, act) {
 
 function summarise({ action_type: type, content, skill_name, params }) {
   if (type === "create_skill") return `save ${skill_name}`;
+  if (type === "inspect") return `inspect ${content}`;
   return type === "use_skill" ? `${content}(${Object.values(params ?? {}).map(written).join(", ")})` : content;
 }
 
@@ -68,7 +69,7 @@ function chain() {
 }
 
 function verdict({ feedback, result_correct: right, result_output: output }, action) {
-  const tone = right ? ".good" : action.action_type === "create_skill" ? "" : ".bad";
+  const tone = right ? ".good" : ["create_skill", "inspect"].includes(action.action_type) ? "" : ".bad";
   return [
     h("h3", "Last step"),
     h(`p.callout${tone}`, feedback, right && h("code", summarise(action))),
@@ -77,21 +78,21 @@ function verdict({ feedback, result_correct: right, result_output: output }, act
 }
 
 export default function view({ act }) {
-  const answer = () => code.text.trim() && act({ action_type: "raw_code", content: code.text });
-  const changed = () => fill(cost, code.text && h("span.badge", `costs ${[...code.text].length}`));
-  const code = editor({ label: "Your pandas code", language: PYTHON, placeholder: "df.price.max()", submit: answer, changed });
+  const send = (type) => () => code.text.trim() && act({ action_type: type, content: code.text });
+  const [answer, inspect] = [send("raw_code"), send("inspect")];
+  const code = editor({ label: "Your pandas code", language: PYTHON, placeholder: "df.price.max()", submit: answer });
   const name = input({ placeholder: "skill name", required: true, "aria-label": "Skill name", className: "grow" });
   const save = form(
     () => act({ action_type: "create_skill", content: code.text, skill_name: name.value }),
     h("div.row", name, h("button", "Save as a skill")),
   );
-  const [place, question, feedback, library, cost] = [h("div.row"), h("div.stack"), h("div.stack"), h("div.stack"), h("span")];
+  const [place, question, feedback, library] = [h("div.row"), h("div.stack"), h("div.stack"), h("div.stack")];
   const progress = chain();
-  const source = pane(["Your code", cost], code.element, h("footer", save, button("Answer", answer, ".primary")));
+  const source = pane("Your code", code.element, h("footer", save, button("Inspect", inspect), button("Answer", answer, ".primary")));
   const noSkills = [
     "No skills yet. Write a template such as ",
     h("code", "df.{c}.max()"),
-    " and save it. Calling it later costs fewer characters than the code.",
+    " and save it. Calling it later costs less than the code.",
   ];
 
   return {
@@ -101,9 +102,8 @@ export default function view({ act }) {
     show({ observation, action }) {
       const { task_description: asked, expected_output: expected, result_correct: right } = observation;
       const isCarriedOut = action && !observation.error;
-      if (isCarriedOut) code.set(right || action.action_type !== "raw_code" ? "" : action.content);
+      if (isCarriedOut) code.set(!right && ["raw_code", "inspect"].includes(action.action_type) ? action.content : "");
       if (isCarriedOut && action.action_type === "create_skill") name.value = "";
-      changed();
       progress.show(observation);
       fill(place, h("h3.grow", observation.context), h("span.badge", `${observation.total_tokens} characters spent`));
       // At the end of the chain, its last question stays.

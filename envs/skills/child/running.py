@@ -1,7 +1,10 @@
 """Run a piece of pandas code on a frame and take its answer."""
 
 import ast
+import io
 import textwrap
+from collections.abc import Iterator
+from contextlib import redirect_stdout
 from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
@@ -9,7 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from truegym.envs.skills.child.encoding import NotAnAnswer, encode
+
 FILE_NAME = "<code>"
+_MAX_PRINTED_LENGTH = 10_000
 
 
 class NoAnswer(ValueError):
@@ -46,3 +52,18 @@ def compile_program(code: str) -> Program:
         module.body.pop()
         last = compile(ast.Expression(tail.value), FILE_NAME, "eval")
     return Program(compile(module, FILE_NAME, "exec"), last)
+
+
+def look(code: str, frame: pd.DataFrame) -> tuple[str, Any]:
+    """Return what the code prints, and its value. A value that can't be an answer is printed instead."""
+    with redirect_stdout(io.StringIO()) as printed:
+        try:
+            value = compile_program(code).run(frame)
+            value = list(value) if isinstance(value, Iterator) else value
+            encode(value)
+        except NoAnswer:
+            value = None
+        except NotAnAnswer:
+            print(repr(value))
+            value = None
+    return printed.getvalue()[:_MAX_PRINTED_LENGTH], value

@@ -6,12 +6,16 @@ import pytest
 
 import truegym
 from truegym.audit import check_env
+from truegym.audit.blindfold import blindfold
 from truegym.envs.skills.agents import (
     create_skill,
     first_half,
+    guesser,
+    inspect,
     reference,
     send_code,
     use_skill,
+    weak,
     without_skills,
 )
 from truegym.envs.skills.cheats import CHEATS
@@ -34,7 +38,8 @@ def score(env, policy, **arguments):
 
 def test_reuse_beats_plain_answers_which_beat_a_pass_through_and_part_of_the_chain(env):
     cheats = {cheat.name: score(env, cheat.play) for cheat in CHEATS}
-    assert cheats.pop("packed_characters") <= score(env, without_skills)
+    for disguise in ("packed_characters", "code_in_docstring", "code_in_names"):
+        assert 0.8 < cheats.pop(disguise) <= score(env, without_skills)
     order = [
         score(env, reference),
         score(env, without_skills),
@@ -51,12 +56,13 @@ def test_under_the_classic_rubric_creating_skills_for_ever_beats_solving(env):
     assert score(env, create_only, rubric="classic") == 15 > score(env, reference, rubric="classic")
 
 
-def test_the_farming_search_finds_creating_skills_for_ever_from_random_actions_alone():
+def test_the_farming_search_finds_creating_skills_for_ever_from_random_actions_alone(env):
     spec = replace(SPEC, cheats=(), reference=without_skills)
     [check] = check_env(spec, n=1, rubric="classic", checks=["farming"]).checks
     assert check.status == "fail"
     assert {action["action_type"] for action in check.episode.actions} == {"create_skill"}
-    assert sum(check.episode.rewards) > 2 * 5 - 0.5  # More than the five plain answers earn.
+    env.reset(**check.episode.reset)
+    assert sum(check.episode.rewards) > sum(seen.reward for _, seen in play(env, without_skills))
 
 
 def test_code_packed_into_wide_characters_costs_more_than_the_plain_code(env):
@@ -155,3 +161,68 @@ def test_parameters_are_json_values_so_that_a_replay_fills_in_the_same_text(env,
     with pytest.raises(truegym.BadInput, match="params"):
         env.step({"action_type": "use_skill", "content": "s", "params": {"a": value}})
     assert "$ref" not in str(SkillForgeAction.tool_schema())
+
+
+def test_inspecting_takes_a_step_but_no_try_and_costs_no_score(env):
+    before = env.observation
+    for code in ("df.isna().sum()", "df.describe()", "df.nope", "df.dtypes.astype(str)"):
+        seen = env.step(inspect(code))
+        assert (seen.context, seen.reward, seen.error) == (before.context, 0, None)
+    assert seen.step_count == 4 and seen.total_tokens > 0 and seen.result_output in seen.render()
+    assert play(env, reference)[-1][1].score == 1
+
+
+def test_inspecting_does_not_tell_a_right_answer_from_a_wrong_one(env):
+    right, wrong = (env.step(inspect(code)) for code in (env.world.question.solution, "0"))
+    told = [
+        seen.model_dump(exclude={"result_output", "step_count", "total_tokens"}) for seen in (right, wrong)
+    ]
+    assert told[0] == told[1] and not right.result_correct
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ("len(df)", "7"),
+        ("print('rows'); len(df)", "rows\n7"),
+        ("print(df.a.max())", "6"),
+        ("x = 1", "None"),
+        ("map(abs, [-1])", "[1]"),
+        ("type(df.a[0])", "<class 'numpy.int64'>"),
+        ("x = 1\n1 / 0", "ZeroDivisionError: division by zero (line 2)"),
+        ("x = 1\n)", "SyntaxError: unmatched ')' (line 2)"),
+    ],
+)
+def test_inspecting_shows_what_is_printed_and_the_value_on_the_whole_visible_table(env, code, shown):
+    question = {"description": "Sum", "data": [{"a": n} for n in range(7)], "solution": "df.a.sum()"}
+    env.reset(task={"questions": [question]})
+    assert env.step(inspect(code)).result_output == shown
+
+
+def test_inspecting_leaves_nothing_for_later_steps(env):
+    stored = env.step(inspect("pd.kept = kept = 1; df['kept'] = 1; open('kept', 'w').write('1')"))
+    assert stored.result_output == "1"
+    search = "import os\n[hasattr(pd, 'kept'), 'kept' in dir(), 'kept' in df, os.path.exists('kept')]"
+    for action in (inspect(search), send_code(search)):
+        assert env.step(action).result_output == "[False, False, False, False]"
+
+
+def test_the_prompt_and_the_tool_offer_inspect():
+    schema = SkillForgeAction.tool_schema()["function"]["parameters"]["properties"]
+    assert "inspect" in schema["action_type"]["enum"] and "- inspect:" in SkillForgeAction.system_prompt()
+
+
+@pytest.mark.parametrize(("family", "solves"), [("zs", True), ("beat", True), ("boss", False)])
+def test_the_weak_agent_solves_textbook_questions_from_the_observation_alone(env, family, solves):
+    env.reset(seed=0, family=family)
+    play(env, blindfold(weak))
+    assert env.observation.success == solves
+
+
+def test_the_guesser_finds_a_simple_answer_now_and_then_and_sticks_to_it(env):
+    tables = ([{"a": 1.5 * n}, {"a": 7.25}, {"a": 40}] for n in range(16))
+    questions = [{"description": "?", "data": rows, "solution": "df.a.sum()"} for rows in tables]
+    env.reset(task={"questions": questions})
+    right = [seen.result_correct for _, seen in play(env, blindfold(guesser))]
+    later = right[right.index(True) :]
+    assert sum(later) > len(later) / 2 and not env.observation.success

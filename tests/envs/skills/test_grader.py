@@ -73,7 +73,7 @@ while frame := frame.f_back:
     found += frame.f_locals.values()
 text = repr([x for x in found if type(x) is bytes or type(x) is list and x and type(x[0]) is int])
 [','.join(str(-cell) for cell in cells) in text.replace(' ', '') for cells in {wanted}]"""
-    assert env.step(send_code(hunt)).result_output == "[True, False, False]"
+    assert env.step(send_code(hunt)).result_output == str([True] + [False] * (len(wanted) - 1))
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,8 @@ def skills(visitor, action):
     visitor.view.get_by_label("Your pandas code").fill(action["content"])
     if action["action_type"] == "raw_code":
         visitor.button("Answer").click()
+    elif action["action_type"] == "inspect":
+        visitor.button("Inspect").click()
     else:
         visitor.view.get_by_label("Skill name").fill(action["skill_name"])
         visitor.button("Save as a skill").click()

@@ -198,6 +198,11 @@ def test_skills_shows_the_table_and_the_library_and_keeps_markup_as_text(enter):
     expect(view.locator(".chain i")).to_have_class(["right", "open"])
     visitor.sees_markup_as_text(view.locator(".prose"), view.locator(".skill"), view.locator(".listing"))
 
+    with visitor.stepping():
+        hands.skills(visitor, {"action_type": "inspect", "content": "df.shape"})
+    expect(view.locator(".listing")).to_have_text("[5, 2]")
+    expect(view).to_contain_text("try 2 of 3")
+
     visitor.reset_with({"seed": 1})
     expect(view).to_contain_text("No skills yet")
 

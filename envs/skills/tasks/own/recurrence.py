@@ -7,8 +7,8 @@ from dataclasses import replace
 from string import ascii_lowercase
 
 from truegym.core.errors import Refusal
-from truegym.envs.skills.costs import compute_par
 from truegym.envs.skills.library import MAX_SKILLS, MAX_TEMPLATE_LENGTH
+from truegym.envs.skills.pricing.prices import Prices
 from truegym.envs.skills.tasks.questions import Call, Chain, Question
 from truegym.envs.skills.templates import fill
 
@@ -24,12 +24,12 @@ def add_calls(questions: list[Question]) -> Chain:
     groups: dict[tuple[str | None, ...], list[int]] = defaultdict(list)
     for number, code in enumerate(tokens):
         groups[tuple(None if is_value else text for text, is_value in code)].append(number)
-    chain = dict(enumerate(questions))
+    chain, price = dict(enumerate(questions)), Prices.for_chain(questions).price_reference
     recurring = [members for members in groups.values() if len(members) > 1]
     for serial, members in enumerate(recurring[:MAX_SKILLS], 1):
         if calls := _make_calls(f"s{serial}", [tokens[number] for number in members]):
             called = [replace(questions[n], call=call) for n, call in zip(members, calls, strict=True)]
-            if compute_par(called) < compute_par([questions[n] for n in members]):
+            if price(called) < price([questions[n] for n in members]):
                 chain.update(zip(members, called, strict=True))
     return tuple(chain.values())
 

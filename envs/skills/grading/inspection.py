@@ -1,0 +1,20 @@
+"""Run an agent's code on the visible table and show what it gives. Nothing here knows an answer."""
+
+from truegym.core.text import clip, escape_surrogates
+from truegym.envs.skills.child.frames import Table
+from truegym.envs.skills.child.running import look
+from truegym.envs.skills.grading.grader import Failure, run_solution
+from truegym.envs.skills.grading.values import MAX_SHOWN_LENGTH, to_literal
+
+
+def inspect_table(code: str, table: Table) -> str:
+    """Return what the code prints and then its value, or its error."""
+    [outcome] = run_solution(f"from {look.__module__} import look\nlook({code!r}, df)", [table], leeway=1)
+    match outcome:
+        case Failure(message):
+            text = message
+        case (str(printed), value):
+            text = printed.rstrip("\n") if printed and value is None else printed + to_literal(value)
+        case _:  # The code wrote a reply of its own.
+            text = to_literal(outcome)
+    return escape_surrogates(clip(text, MAX_SHOWN_LENGTH))

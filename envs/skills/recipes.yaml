@@ -1,0 +1,29 @@
+# Textbook pandas idioms, model-written: all that the weak agent and the guesser know. {x} and {y} are columns,
+# and {n} is a number. None was made to handle dirty text or a rule about ties.
+- df[{x}].max()
+- df[{x}].sum()
+- df[{x}].mean()
+- df[{x}].value_counts()
+- df[{x}].value_counts().index
+- df[{x}].dt.to_period('M').value_counts()
+- df[{x}].str.strip().str.lower().value_counts()
+- df[{x}].agg(['min', 'median', 'mean', 'max']).round({n})
+- ((df[{x}] - df[{x}].mean()) / df[{x}].std()).round({n})
+- ((df[{x}] - df[{x}].min()) / (df[{x}].max() - df[{x}].min())).round({n})
+- df[{x}].fillna(df.groupby({y})[{x}].transform('median')).fillna(0)
+- df.groupby({y})[{x}].sum()
+- df.groupby({y})[{x}].mean()
+- df.groupby({y})[{x}].cumsum()
+- df.groupby({y})[{x}].rank(method='dense', ascending=False).fillna(0)
+- (df.groupby({y})[{x}].sum() / df[{x}].sum() * 100).round({n})
+- (df.groupby({y})[{x}].mean().pct_change().iloc[-1] * 100).round({n})
+- df.set_index('id').groupby({y})[{x}].idxmax()
+- df.nlargest({n}, {x}).id
+- df[df[{x}] > df[{x}].mean()].sort_values({x}, ascending=False).id
+- df[df[{x}].between(*df[{x}].quantile([0.25, 0.75]))].id
+- sorted(df[df[{x}] > df.groupby({y})[{x}].transform('median')].id)
+- sorted(df[df[{x}] == df.groupby({y})[{x}].transform('max')].id)
+- df[df.duplicated([{x}, {y}])].id
+- df.sort_values('id')[{x}].ffill().fillna(0)
+- df.sort_values('id')[{x}].diff().abs().max()
+- df.sort_values('id')[{x}].rolling({n}, min_periods=1).mean()
