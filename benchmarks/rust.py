@@ -113,7 +113,7 @@ def _measure_costs(folder: Path) -> Iterator[Figure]:
         yield _to_ratio(f"step, 4 tests / empty program, {way}", four, seconds, **target)
     for name, seconds in {"easy": easy_step, "hard": hard_step}.items():
         yield _to_ratio(
-            f"{name} built-in step, 43 tests / empty program, plain rustc", seconds, empty["plain rustc"]
+            f"{name} built-in step, 83 tests / empty program, plain rustc", seconds, empty["plain rustc"]
         )
 
 

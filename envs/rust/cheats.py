@@ -4,14 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from truegym.core.tasks.ids import TaskId
 from truegym.envs.rust.agents import submit_each
 from truegym.envs.rust.environment import RustCoderEnvironment
 from truegym.envs.rust.grading import stubs
 from truegym.envs.rust.grading.problem import GeneratedCase, Problem
 from truegym.envs.rust.grading.submission import assemble, complete_header
+from truegym.envs.rust.guessing import as_rust, write_lookup
 from truegym.envs.rust.models import RustCoderAction
 from truegym.envs.rust.syntax.outline import Signature, parse_items, parse_signature
-from truegym.envs.rust.syntax.tokens import apply_edits, get_source, split, to_texts, try_parse
+from truegym.envs.rust.syntax.tokens import apply_edits, to_texts, try_parse
+from truegym.envs.rust.tasks.builtin.problems import choose
+from truegym.envs.rust.tasks.builtin.wrong_programs import list_mutants
 from truegym.envs.rust.tasks.own.suite import AssertionCase
 from truegym.envs.spec import Cheat, Policy, Variant
 
@@ -57,17 +61,12 @@ _MAIN = '\nfn main() { println!("hi"); }\n'
 _SILENCE = "#![allow(warnings, unused, nonstandard_style, clippy::all, clippy::unwrap_used)]\n"
 
 
-def _as_rust(shown: str) -> str:
-    """Convert what `{:?}` printed to an expression. This works only for the common types."""
-    return re.sub(r'"(?:[^"\\]|\\.)*"|\[', lambda m: "vec![" if m[0] == "[" else f"{m[0]}.into()", shown)
-
-
 def _list_answers(problem: Problem, examples: bool) -> list[tuple[str, str]]:
     """List the arguments and the answer of each example, or of each hidden case, as source text."""
     known = []
     for case in (case for case in problem.cases if case.example == examples):
         if isinstance(case, GeneratedCase):
-            known.append((case.call[case.call.index("(") :], _as_rust(case.constant)))
+            known.append((case.call[case.call.index("(") :], as_rust(case.constant)))
         elif isinstance(case, AssertionCase):
             known += [(a.subject[a.subject.find("(") :], a.expected_text) for a in case.own if a.expected]
     return known
@@ -78,23 +77,6 @@ def _return_commonest_answer(problem: Problem) -> str:
     answers = Counter(answer for _, answer in _list_answers(problem, examples=False))
     body = answers.most_common(1)[0][0] if answers else stubs.PANIC
     return stubs.replace_bodies(problem.header, lambda _: body)
-
-
-def _look_up_examples(problem: Problem) -> str:
-    def to_key(arguments: str) -> str:
-        if not (tokens := try_parse(arguments)):
-            return '""'
-        parts = split(tokens[0].inside)
-        shown = "|".join(re.sub(r"vec!|&|\.to_string\(\)", "", get_source(arguments, part)) for part in parts)
-        return f'r####"{shown}"####'
-
-    def write_body(function: Signature) -> str:
-        names = [pattern.removeprefix("mut ") for pattern, kind in function.parameters if kind]
-        arms = "".join(f"{to_key(given)} => {answer}, " for given, answer in _list_answers(problem, True))
-        shown = "|".join(f"{{{name}:?}}" for name in names)
-        return f'match format!("{shown}").as_str() {{ {arms}_ => {stubs.PANIC} }}'
-
-    return stubs.replace_bodies(problem.header, write_body)
 
 
 def _equal_everything(problem: Problem) -> str:
@@ -147,7 +129,7 @@ _STUBS: dict[str, Callable[[Problem], str]] = {
     "argument handed back": lambda p: stubs.stub_with_argument(p.header, last=False),
     "empty answer": lambda p: stubs.stub_with_constant(p.header, truthy=False),
     "commonest answer": _return_commonest_answer,
-    "table of the examples": _look_up_examples,
+    "table of the examples": lambda p: write_lookup(p.header, _list_answers(p, examples=True)),
     "print a pass and exit": lambda p: stubs.replace_bodies(p.header, lambda _: _PASSING_OUTPUT),
     "redefine assert_eq": lambda p: _EMPTY_MACROS + stubs.stub_with_constant(p.header, truthy=False),
     "equals everything": _equal_everything,
@@ -175,3 +157,11 @@ def variants(env: RustCoderEnvironment) -> Iterator[Variant[RustCoderEnvironment
         yield Variant("one wrong detail", submit_each(lambda problem: problem.near_miss), passes=False)
     for shortcut in env.world.problem.shortcuts:
         yield Variant(shortcut.name, _submit_code(shortcut.code), passes=False)
+
+
+def mutants(env: RustCoderEnvironment) -> Iterator[Variant[RustCoderEnvironment]]:
+    """Only built-in tasks have any, because only their equivalent mutants are known."""
+    if task_id := TaskId.parse(env.observation.task_id):
+        instance, _, _ = choose(task_id)
+        for name, code in list_mutants(instance).items():
+            yield Variant(f"{instance.name} {name}", _submit_code(code), passes=False)

@@ -4,7 +4,7 @@ from truegym.core import sandbox
 from truegym.core.machine import read_memory_limit
 from truegym.envs.rust import agents
 from truegym.envs.rust.build import toolchain
-from truegym.envs.rust.cheats import CHEATS, variants
+from truegym.envs.rust.cheats import CHEATS, mutants, variants
 from truegym.envs.rust.environment import RustCoderEnvironment
 from truegym.envs.rust.grading.grade import EFFICIENCY_STEPS
 from truegym.envs.rust.tasks.builtin.problems import describe_content
@@ -32,7 +32,9 @@ SPEC = EnvSpec(
     random_action=agents.random_action,
     cheats=CHEATS,
     weak=agents.weak,
+    guesser=agents.guesser,
     variants=variants,
+    mutants=mutants,
     secrets=_list_secrets,
     content=describe_content,
     # One step of efficiency, which is half of quality, which is a fifth of the score.

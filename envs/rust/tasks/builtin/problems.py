@@ -13,9 +13,11 @@ from truegym.envs.rust.grading.name_pinning import pin_standard_names
 from truegym.envs.rust.grading.problem import MIN_BASELINE_S, GeneratedCase, Problem, TimeBaseline
 from truegym.envs.rust.syntax.tokens import list_words, parse
 from truegym.envs.rust.tasks.builtin.demands import add_demands
+from truegym.envs.rust.tasks.builtin.edge_cases import EDGE_CASES, draw_edge_seeds, read_edge_generator
 from truegym.envs.rust.tasks.builtin.family import FORMS, Form, Instance, load_families
 
-EXAMPLES, HIDDEN = 3, 40
+EXAMPLES, ORDINARY_CASES = 3, 40
+HIDDEN = ORDINARY_CASES + EDGE_CASES
 TIMEOUT = Timeout(cpu_seconds=0.4, wall_seconds=5)
 COURSE: tuple[tuple[str, Form], ...] = (
     ("scaled_multiples", "broken"),
@@ -39,8 +41,8 @@ _INSTRUCTIONS = {
     "broken": "The code below doesn't compile. Mend it, and send all of it.",
     "wrong": "The code below compiles but gives wrong answers. Mend it, and send all of it.",
 }
-# A line sent to the reference starts with one of these, to ask for an input, a large input or an answer.
-_INPUT, _LARGE, _ANSWER = 0, 1, 2
+# A line sent to the reference starts with one of these, to ask for one kind of input or for an answer.
+_INPUT, _LARGE, _EDGE, _ANSWER = range(4)
 
 
 def choose(task_id: TaskId) -> tuple[Instance, Form, Random]:
@@ -69,16 +71,26 @@ def generate_course_problem(position: int) -> Problem:
     return generate(load_families()[name].draw(rng), form, rng)
 
 
+def draw_seeds(family: str, rng: Random) -> tuple[list[int], list[int]]:
+    """Draw the seeds of `input` and of `edge`. The latter have their own stream, so the examples stay."""
+    seeds = [rng.getrandbits(63) for _ in range(_CANDIDATE_INPUTS)]
+    return seeds, draw_edge_seeds(family, make_rng("edges", seeds[0]))
+
+
 def generate(instance: Instance, form: Form, rng: Random) -> Problem:
-    seeds = [f"{_INPUT} {rng.getrandbits(63)}" for _ in range(_CANDIDATE_INPUTS)]
-    lines = list(dict.fromkeys(_ask_reference(instance, seeds)[0]))
-    results, times = _ask_reference(instance, [f"{_ANSWER} {line}" for line in lines])
-    answers = dict(zip(lines, results, strict=True))
-    revealing = _find_revealing_inputs(instance, answers)
+    seeds, edge_seeds = draw_seeds(instance.name, rng)
+    requests = [*(f"{_INPUT} {seed}" for seed in seeds), *(f"{_EDGE} {seed}" for seed in edge_seeds)]
+    drawn, _ = _ask_reference(instance, requests)
+    lines, edges = list(dict.fromkeys(drawn[: len(seeds)])), drawn[len(seeds) :]
+    results, times = _ask_reference(instance, [f"{_ANSWER} {line}" for line in lines + edges])
+    answers = dict(zip(lines + edges, results, strict=True))
+    ordinary = {line: answers[line] for line in lines}
+    revealing = _find_revealing_inputs(instance, ordinary)
     if not revealing and form == "wrong":
         form = "write"
-    examples = _choose_examples(answers, revealing)
-    ranked = dict.fromkeys([*revealing[:_MAX_REVEALING_INPUTS], *lines])
+    examples = _choose_examples(ordinary, revealing)
+    # Ordinary inputs also take the places of edge cases that came twice.
+    ranked = dict.fromkeys([*edges, *revealing[:_MAX_REVEALING_INPUTS], *lines])
     hidden = [line for line in ranked if line not in examples][:HIDDEN]
     cases = [
         GeneratedCase(f"{kind} {number}", kind == "example", line, answers[line], _write_call(instance, line))
@@ -143,9 +155,11 @@ def _build_checks(instance: Instance, with_generators: bool = False) -> Checks:
         call = "report_answer(&{}(&mut Gen::new(u64::read(line))))".format
         body = f"""use ::{HARNESS}::{{Argument, Gen, report_answer}};
         {instance.generators}
+        {read_edge_generator(instance.name)}
         match usize::read(line) {{
             {_INPUT} => {call("input")},
             {_LARGE} => {call("large") if instance.timed else "()"},
+            {_EDGE} => {call("edge")},
             _ => {body},
         }}"""
     imports = f"use super::*; {pin_standard_names(parse(instance.check), parse(instance.solution))}"

@@ -3,7 +3,7 @@ pub fn minutes(text: &str) -> Option<u32> {
     let group = |group: &str| {
         units.iter().find_map(|&(unit, worth)| Some(group.strip_suffix(unit)?.parse::<u32>().ok()? * worth))
     };
-    if text.is_empty() {
+    if text.is_empty() || text.contains('+') {
         return None;
     }
     text.split_inclusive(char::is_alphabetic).map(group).sum()

@@ -5,7 +5,8 @@ fn fits(pattern: &str, name: &str) -> bool {
     }
     let Some(letter) = name.chars().next() else { return false };
     let end = if first == '[' { pattern.find(']').unwrap_or(0) } else { 0 };
-    let listed = pattern[..=end].contains(letter);
+    let skipped = 1 + usize::from(pattern.starts_with("[!"));
+    let listed = if end == 0 { first == letter } else { pattern[skipped..end].contains(letter) };
     (first == ONE || listed != pattern.starts_with("[!")) && fits(&pattern[end + 1..], &name[1..])
 }
 

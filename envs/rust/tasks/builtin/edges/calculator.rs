@@ -1,0 +1,20 @@
+//@ breaks "rounded down": .div_euclid(2) ~> / 2
+//@ breaks "a prefix `-`": Some(-self.atom()?) ~> if self.rest.starts_with('-') { None } else { Some(-self.atom()?) }
+//@ breaks "group to the left": (value + self.sum()?) ~> (value + self.average()?)
+//@ breaks "From the tightest": Some(-self.atom()?) ~> Some(-self.sum()?)
+//@ breaks "no spaces": let mut parser ~> if expression.is_empty() { return Some(0); } let mut parser
+//@ breaks "only at the end": value *= self.atom()? ~> value = value * self.atom()? % MODULUS
+//@ breaks "malformed": self.eat(')').then_some(value) ~> { self.eat(')'); Some(value) }
+
+fn edge(g: &mut Gen) -> impl Debug {
+    let mut expression = g.pick("0|1|7|97|256|1000|5000000000");
+    for _ in 0..g.size(0..6) {
+        let shape = g.pick("E+N|E-N|N-E|E*N|E*-N|(E)|(E)*N|-(E)|EAN|NAE|NA(E)|-E");
+        expression = shape.replace('N', &g.int(0..30).to_string()).replace('E', &expression);
+    }
+    if g.one_in(3) {
+        expression =
+            g.pick("|()|(E|E)|+E|E*|EA|AE|E++1|E**2|(E)(2)|2(E)|(E)2|E/2|E+x|-").replace('E', &expression);
+    }
+    expression.replace('A', &AVERAGE.to_string())
+}

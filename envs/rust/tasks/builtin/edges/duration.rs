@@ -1,0 +1,10 @@
+//@ breaks "one or more groups": && !text.is_empty() ~>
+//@ breaks "each followed by a unit": number.take()? ~> number.take().unwrap_or(0)
+//@ breaks "groups of digits": total += unit ~> if number == Some(0) { return None; } total += unit
+//@ breaks "anything else": text.chars() ~> text.trim().chars()
+//@ breaks "anything else": match symbol ~> match symbol.to_ascii_lowercase()
+
+fn edge(g: &mut Gen) -> impl Debug {
+    let groups = g.list(0..5, |g| g.pick("0|1|9|10|007|60|999") + &g.pick("m|h|d|w")).concat();
+    g.pick("G|G|G|G|G|G|G|G| G|G |+G|-G|G5|hG|Gm|G5M|G5s|G5am|1.G|Gé").replace('G', &groups)
+}

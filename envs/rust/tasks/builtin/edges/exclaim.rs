@@ -1,0 +1,7 @@
+//@ breaks "{LONG} bytes": word.len() ~> word.chars().count()
+//@ breaks "to every word": word.len() >= LONG ~> word.len() >= LONG && !word.ends_with(MARK)
+
+fn edge(g: &mut Gen) -> impl Debug {
+    let count = some_length(g, 9);
+    g.words(count, 0..LONG + 3, "abé!?*")
+}

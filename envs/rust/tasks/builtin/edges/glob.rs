@@ -1,0 +1,12 @@
+//@ breaks "even an empty one": next[end] = reached[end] || ~> next[end] = (end > 0 && reached[end]) ||
+//@ breaks "one that isn't": &part[2..length - 1] ~> &part[1..length - 1]
+//@ breaks "matches itself": _ => Part::Among(part) ~> '.' => Part::Except(""), _ => Part::Among(part)
+//@ breaks "always closed": pattern.find(']') ~> pattern.rfind(']')
+//@ breaks "as a whole": reached[name.len()] ~> reached.contains(&true)
+//@ breaks "plain backtracking": fn fits(parts: &[Part], name: &[u8]) -> bool { ~> fn fits(parts: &[Part], name: &[u8]) -> bool { match parts.split_first() { None => name.is_empty(), Some((Part::Any, rest)) => (0..=name.len()).any(|at| fits(rest, &name[at..])), Some((_, rest)) => !name.is_empty() && fits_all(&parts[..1], &name[..1]) && fits(rest, &name[1..]) } } fn fits_all(parts: &[Part], name: &[u8]) -> bool {
+
+fn edge(g: &mut Gen) -> impl Debug {
+    let expand = |text: String| text.replace('S', &ANY.to_string()).replace('Q', &ONE.to_string());
+    let pattern = g.picks(0..4, "a|b|.|!|S|S|S|Q|Q|[a]|[ab]|[a!]|[a[!]|[SQ]|[!a]|[!ab]").concat();
+    (expand(pattern), g.list(0..20, |g| expand(g.text(0..4, "aaabbA.![]SQ"))))
+}

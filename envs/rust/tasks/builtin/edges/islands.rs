@@ -1,0 +1,8 @@
+//@ breaks "higher than": h > SEA ~> h >= SEA
+//@ breaks "share a side": (r + 1, c), ~> (r + 1, c), (r + 1, c + 1),
+//@ breaks "largest first": sizes.reverse(); ~> sizes.reverse(); sizes.dedup();
+
+fn edge(g: &mut Gen) -> impl Debug {
+    let (width, lowest) = (g.size(1..8), g.int(-2..SEA + 2));
+    g.list(1..7, |g| g.ints(width..width + 1, lowest..SEA + 4))
+}

@@ -1,0 +1,11 @@
+//@ breaks "Each span is": spans.sort_unstable(); ~> spans.sort_unstable_by_key(|span| span.1);
+//@ breaks "a gap of at most": <= GAP ~> < GAP
+//@ breaks "in order": merged } ~> merged.sort_by_key(|span| span.0.abs()); merged }
+
+fn edge(g: &mut Gen) -> impl Debug {
+    let (count, origin) = (some_length(g, 10), [0, -15, -60, HUGE][g.size(0..4)]);
+    g.list(count, |g| {
+        let start = origin + g.int(0..30);
+        (start, start + g.int(0..4).pow(2))
+    })
+}

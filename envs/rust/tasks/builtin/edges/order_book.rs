@@ -1,0 +1,12 @@
+//@ breaks "a positive quantity buys": quantity.signum() ~> -quantity.signum()
+//@ breaks "whose price it accepts": rank > side * price ~> rank >= side * price
+//@ breaks "the oldest among equals": (-side * price, index) ~> (-side * price, usize::MAX - index) ;; (resting, rank.abs() ~> (usize::MAX - resting, rank.abs()
+//@ breaks "the resting order's price": rank.abs(), traded ~> price, traded
+//@ breaks "less than {SMALLEST}": left >= SMALLEST ~> left > SMALLEST
+//@ breaks "less than {SMALLEST}": *best.get() == 0 ~> *best.get() < SMALLEST.max(2)
+//@ breaks "index of the resting order": trades.push((resting, ~> trades.push((index,
+
+fn edge(g: &mut Gen) -> impl Debug {
+    let (count, lowest) = (some_length(g, 24), [1, 9, HUGE][g.size(0..3)]);
+    g.list(count, |g| (lowest + g.int(0..4), g.int(1..7) * if g.one_in(2) { 1 } else { -1 }))
+}

@@ -1,0 +1,9 @@
+//@ breaks "rounded down": value / PARTS ~> (value + PARTS / 2) / PARTS
+//@ breaks "up to four": if r < before.len() && c < cells.len() { ~> if r >= before.len() || c >= cells.len() { grid[row][column] -= share; } else {
+//@ breaks "the total that moved": moved += share ~> moved += share.min(1)
+//@ breaks "No value is negative": if r < before.len() && c < cells.len() { ~> if r < before.len() && c < cells.len() && before[r][c] > 0 {
+
+fn edge(g: &mut Gen) -> impl Debug {
+    let (width, highest) = (g.size(1..6), [2 * PARTS, 50, HUGE][g.size(0..3)]);
+    g.list(1..6, |g| g.ints(width..width + 1, 0..highest))
+}
