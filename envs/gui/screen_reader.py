@@ -9,10 +9,11 @@ _MAX_FOCUS_TRIES = 2
 # A shorter match, such as a column's name, says too little about an item.
 _MIN_MATCH_LENGTH = 10
 _LINE = re.compile(r'( *)- (\w+)(?:: (.*)|(?: "(.*?)")?((?: \[\S+\])*)(?:: .*)?)')
+_QUOTED = re.compile(r'"(.*?)"')
 _PRESSABLE = {"button", "checkbox", "switch", "radio", "tab", "combobox", "columnheader"}
 _TAB_STOPS = _PRESSABLE | {"textbox", "searchbox", "slider"}
 _ITEMS = {"listitem", "row", "article", "group", "switch"}
-_SYNONYMS = {"join": "connect"}
+_SYNONYMS = {"join": "connect", "create": "new"}
 
 
 @dataclass(eq=False)
@@ -26,21 +27,47 @@ class _Node:
     def find(self, *roles: str) -> list["_Node"]:
         return [node for node in self.nodes if node.role in roles and "disabled" not in node.states]
 
+    def list_stops(self) -> list["_Node"]:
+        """What the Tab key reaches. An article without a name is a card, which takes the focus."""
+        return [node for node in self.find(*_TAB_STOPS, "article") if node.role != "article" or not node.name]
+
 
 def follow_instruction(instruction: str, read_tree: Callable[[], str]) -> Iterator[str]:
     """Commands that act on one item. `read_tree` gives the tree as it is after the last command."""
     pressed: set[str] = set()
+    quoted = _QUOTED.findall(instruction)
     for _ in range(_MAX_PRESSES):
         page = _parse(read_tree())
-        quoted = re.findall(r'"(.*?)"', instruction)
-        if quoted and page.find("dialog") and any("focused" in box.states for box in page.find("textbox")):
-            yield f"pyautogui.write({quoted[-1]!r}); pyautogui.press('enter')"
-            return
+        if page.find("dialog"):
+            is_typing = any("focused" in box.states for box in page.find("textbox"))
+            if page.find("combobox"):
+                yield from _fill_form(instruction, read_tree, quoted[:1] if is_typing else [])
+                return
+            if quoted and is_typing:
+                yield f"pyautogui.write({quoted[-1]!r}); pyautogui.press('enter')"
+                return
         control = _choose_control(page, instruction, pressed)
         if control is None:
             return
         pressed.add(control.name)
-        yield from _focus(page.find(*_TAB_STOPS).index(control), read_tree)
+        yield from _focus(page.list_stops().index(control), read_tree)
+        yield f"pyautogui.press('{'enter' if control.role == 'article' else 'space'}')"
+
+
+def _fill_form(instruction: str, read_tree: Callable[[], str], texts: list[str]) -> Iterator[str]:
+    """Type the texts, set each drop-down to an option that the instruction names, and confirm."""
+    yield from (f"pyautogui.write({text!r})" for text in texts)
+    page = _parse(read_tree())
+    stops = page.list_stops()
+    for box in page.find("combobox"):
+        yield from _focus(stops.index(box), read_tree)
+        yield "pyautogui.press('space')"
+        options = [option.name for option in _parse(read_tree()).find("menuitemradio")]
+        named = [at for at, option in enumerate(options) if option in instruction]
+        keys = ["down"] * (named[-1] + 1) + ["enter"] if named else ["escape"]
+        yield f"pyautogui.press({keys})"
+    for confirm in [button for footer in page.find("contentinfo") for button in footer.find("button")[-1:]]:
+        yield from _focus(stops.index(confirm), read_tree)
         yield "pyautogui.press('space')"
 
 
@@ -64,12 +91,17 @@ def _choose_control(page: _Node, instruction: str, pressed: set[str]) -> _Node |
     def measure_match(item: _Node) -> int:
         return sum(map(len, {one.name for one in item.nodes if one.name.lower() in instruction.lower()}))
 
-    item = max(page.find(*_ITEMS), key=measure_match, default=None)
+    dock = {one.name for bar in page.find("navigation")[:1] for one in bar.nodes}
+    title = next(iter(_QUOTED.findall(instruction)), "")
+    items = [item for item in page.find(*_ITEMS) if any(title in one.name for one in item.nodes)]
+    item = max(items, key=measure_match, default=None)
     if dialogs := page.find("dialog"):
         choices = list_named(*dialogs)
     elif item is None or measure_match(item) < _MIN_MATCH_LENGTH:
-        # Before anything else is pressed, a link may lead to the item. Later, the item has been dealt with.
-        choices = [] if pressed else list_named(*page.find("navigation"))
+        # At first, a link may lead to the item, or a button make it. Later, the item has been dealt with.
+        choices = [] if pressed - dock else list_named(*page.find("navigation", "sectionheader"))
+    elif item in page.list_stops():
+        choices = [item]
     elif not (choices := list_named(item)):
         commands = sorted(list_named(*page.find("toolbar")), key=lambda one: -len(one.name))
         choices = [*item.find("checkbox"), *commands[:1]]
@@ -85,7 +117,7 @@ def _focus(stop: int, read_tree: Callable[[], str]) -> Iterator[str]:
     for _ in range(_MAX_FOCUS_TRIES):
         page = _parse(read_tree())
         focused = next((at for at, node in enumerate(page.nodes) if "focused" in node.states), -1)
-        distance = stop + 1 - len(set(page.nodes[: focused + 1]) & set(page.find(*_TAB_STOPS)))
+        distance = stop + 1 - len(set(page.nodes[: focused + 1]) & set(page.list_stops()))
         if distance > 0:
             yield f"pyautogui.press('tab', presses={distance})"
         elif distance < 0:

@@ -28,7 +28,7 @@ def play_blind(env, **arguments):
     return view.observation
 
 
-@pytest.mark.parametrize("family", ["mail-dismiss", "files-drag", "shop-wishlist", "settings-bluetooth"])
+@pytest.mark.parametrize("family", ["mail-dismiss", "files-drag", "settings-bluetooth", "board-assign"])
 def test_it_solves_a_task_that_names_one_item_and_its_controls(env, family):
     assert play_blind(env, family=family, **SPEC.weak_arguments).success
 
