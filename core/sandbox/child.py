@@ -56,12 +56,13 @@ def start(
 ) -> NoReturn:
     """Confine this process and run the job. Never returns.
 
-    On success, one zero byte is sent on `handover` with the seccomp listener. Any other data is an error
-    message.
+    It first waits for a byte on `handover`, by which the supervisor says that it is watching. On success,
+    one zero byte is sent back with the seccomp listener. Any other data is an error message.
     """
     error_fd = handover.fileno()
     try:
         error_fd = os.dup2(error_fd, HANDOVER_FD, inheritable=False)
+        os.read(HANDOVER_FD, 1)
         _detach(job, worker=setup.handler is not None)
         _set_rlimits(job.limits, data_bytes, program=setup.handler is None)
         _confine(setup, ruleset)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from truegym.core.sandbox import evidence, folders, kernel, procfs
 from truegym.core.sandbox.limits import Limit, Limits
 from truegym.core.sandbox.seccomp import MAP_ANONYMOUS, MAP_NORESERVE, MAP_SHARED, PROT_WRITE, Request
+from truegym.core.sandbox.signal_watch import SignalWatch
 
 MEASURE_INTERVAL_S = 0.025
 
@@ -31,6 +32,7 @@ class LimitEnforcer:
         self.stalls = evidence.StallClock(MEASURE_INTERVAL_S)
         # The signals that the run has sent to itself, or None if no filter forwards them.
         self.sent_signals: set[int] | None = None
+        self.received_signals = SignalWatch(group)
         self._group, self._limits, self._scratch = group, limits, scratch
         self._inherited_bytes = inherited_bytes
         self._shared_bytes = 0

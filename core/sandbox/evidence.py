@@ -4,18 +4,18 @@ import math
 import os
 import signal
 import time
-from collections.abc import Set
+from collections.abc import Mapping, Set
 
 from truegym.core.sandbox import folders, procfs
 from truegym.core.sandbox.limits import MIB
+from truegym.core.sandbox.signal_watch import STOP_SIGNALS
 
 # A process can bring these on itself without a call that the supervisor sees: by a bad instruction or
 # address, a closed pipe, a timer or a large file. Any other signal has to be sent.
-SELF_INFLICTED = frozenset(
+_SELF_INFLICTED = frozenset(
     signal.Signals[f"SIG{name}"]
     for name in ("SEGV", "BUS", "ILL", "FPE", "TRAP", "SYS", "PIPE", "ALRM", "PROF", "VTALRM", "XFSZ")
 )
-_STOP_SIGNALS = frozenset({signal.SIGSTOP, signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU})
 
 # The machine owes a run this much disk, and this many processes or threads. A run that exhausts the machine
 # by taking more has only itself to blame.
@@ -32,6 +32,15 @@ _ORDINARY_DELAY_S = 0.05
 _MIN_STARVED_S = 0.1
 # A run can keep itself waiting for the disk, but not for this long at a stretch.
 _MAX_OWN_BLOCK_S = 0.5
+
+
+def is_from_outside(number: int, sent: Set[int] | None, is_foreign: Mapping[int, bool]) -> bool | None:
+    """Whether someone else sent the signal that ended a run, or None if that can't be told."""
+    if sent is None:
+        return None
+    if number in sent:
+        return False
+    return is_foreign.get(number) if number in _SELF_INFLICTED else True
 
 
 def is_starved(stalled_seconds: float, wall_seconds: float) -> bool:
@@ -107,8 +116,8 @@ class StallClock:
         eager = [pair for short_turns, pair in streaks if short_turns < _MAX_SHORT_TURNS]
 
         states = {thread.state for thread in threads.values()}
-        may_have_stopped_itself = sent_signals is None or not _STOP_SIGNALS.isdisjoint(sent_signals)
-        is_stopped = bool(states & {"T", "t"}) and not may_have_stopped_itself
+        may_have_stopped_itself = sent_signals is None or not STOP_SIGNALS.isdisjoint(sent_signals)
+        is_stopped = "T" in states and not may_have_stopped_itself
         self.stopped_seconds = self.stopped_seconds + unused if is_stopped else 0.0
         # A thread can block itself in vfork, but only for as long as another one isn't blocked.
         self._blocked_seconds = self._blocked_seconds + unused if states == {"D"} and not turns else 0.0

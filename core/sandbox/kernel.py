@@ -67,6 +67,11 @@ def adopt_orphans() -> None:
         _prctl(_PR_SET_CHILD_SUBREAPER, 1)
 
 
+def ptrace(request: int, pid: int, data: int | bytearray = 0) -> None:
+    word = data if isinstance(data, int) else ctypes.addressof(ctypes.c_char.from_buffer(data))
+    syscall(read_native_calls()["ptrace"].number, request, pid, 0, word)
+
+
 def can_start_process() -> bool:
     """Start a process that ends at once. It shares our memory, which is much quicker than a fork."""
     stack = ctypes.create_string_buffer(_PROBE_STACK_BYTES)

@@ -2,11 +2,12 @@
 
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from truegym.core.errors import BadInput
-from truegym.core.sandbox import kernel, landlock, seccomp
+from truegym.core.sandbox import kernel, landlock, seccomp, signal_watch
 
 Level = Literal["full", "reduced", "off"]
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -26,15 +27,17 @@ class Layers:
     landlock_abi: int = 0
     seccomp: bool = False
     drop_capabilities: bool = False
+    ptrace: bool = False  # It confines nothing, so no level needs it.
 
     @classmethod
     def detect(cls, max_landlock_abi: int) -> "Layers":
         """Find out which layers work. This forks, so only the single-threaded helper process may call it."""
         if not kernel.SUPPORTED:
             return cls()
-        return cls(
-            min(landlock.detect_abi(), max_landlock_abi), _can_install_seccomp(), drop_capabilities=True
-        )
+        abi = min(landlock.detect_abi(), max_landlock_abi)
+        # A service manager's filter may kill a process for calling ptrace at all.
+        ptrace = _works_in_fork(lambda: signal_watch.start_tracing(0))
+        return cls(abi, _can_install_seccomp(), drop_capabilities=True, ptrace=ptrace)
 
     def list_missing(self) -> list[str]:
         if not kernel.SUPPORTED:
@@ -49,11 +52,15 @@ class Layers:
 
 
 def _can_install_seccomp() -> bool:
+    return _works_in_fork(lambda: seccomp.Filter().install())
+
+
+def _works_in_fork(attempt: Callable[[], object]) -> bool:
     pid = os.fork()
     if pid == 0:
         try:
             kernel.forbid_new_privileges()
-            seccomp.Filter().install()
+            attempt()
             os._exit(0)
         finally:
             os._exit(1)

@@ -23,7 +23,7 @@ class Process:
 
 @dataclass(frozen=True)
 class Thread:
-    state: str = ""  # R is running or ready to, S asleep, D blocked in the kernel, T and t stopped.
+    state: str = ""  # R is running or ready to, S asleep, D blocked in the kernel, T stopped.
     cpu_seconds: float = 0.0
     queued_seconds: float = 0.0  # Its waits for a core. Each is added only when it ends.
     turns: int = 0  # How many times it was put on a core.

@@ -46,7 +46,7 @@ def retry(attempt: Callable[[], T]) -> T:
             try:
                 return attempt()
             except _Unconfirmed:
-                continue
+                _log.warning("A run failed with no sign of the cause; trying again")
             except (Disturbed, OSError) as error:
                 if not pauses:
                     raise Fault(f"{error} (tried {len(PAUSES_S) + 1} times)") from error

@@ -22,6 +22,7 @@ from truegym.core.sandbox import (
     landlock,
     procfs,
     seccomp,
+    signal_watch,
     toolchain,
 )
 from truegym.core.sandbox.child import Job, Setup
@@ -78,13 +79,17 @@ class Supervisor:
             started = time.monotonic()
             cleanup.callback(folders.empty, self._scratch)
             handover, child_end = socket.socketpair()
-            cleanup.enter_context(handover).settimeout(_START_TIMEOUT_S)
+            cleanup.enter_context(handover)
             with child_end:
                 pid, inherited_bytes = self._fork(job, streams, child_end)
+                if self._setup.layers.ptrace:
+                    signal_watch.start_tracing(pid)
+                handover.send(b"\0")
             enforcer = LimitEnforcer(pid, job.limits, job.scratch, inherited_bytes)
             enforcer.sent_signals = set() if self._setup.filter else None
             statuses: dict[int, int] = {}
             try:
+                self._await_handover(handover, enforcer, statuses)
                 first, listeners, _, _ = socket.recv_fds(handover, 1, 1)
                 for listener in listeners:
                     cleanup.callback(os.close, listener)
@@ -123,6 +128,17 @@ class Supervisor:
         if ruleset and ruleset is not self._ruleset:
             ruleset.close()
         return pid, inherited_bytes
+
+    def _await_handover(
+        self, handover: socket.socket, enforcer: LimitEnforcer, statuses: dict[int, int]
+    ) -> None:
+        """A signal that reaches the child meanwhile keeps it waiting for us."""
+        ends = [handover.fileno(), self._exits]
+        while ends[0] not in (ready := select.select(ends, [], [], _START_TIMEOUT_S)[0]):
+            if not ready:
+                raise TimeoutError(f"the run did not start in {_START_TIMEOUT_S} s")
+            os.read(self._exits, 4096)
+            _reap(enforcer, statuses)
 
     def _watch(
         self, pid: int, job: Job, enforcer: LimitEnforcer, listeners: list[int], statuses: dict[int, int]
@@ -165,8 +181,9 @@ def _write_report(job: Job, enforcer: LimitEnforcer, status: int, wall_seconds: 
     # On a small machine, the kernel may kill a run for its size before a sample shows that.
     if not enforcer.stopped and status in _KILLED_STATUSES and enforcer.has_outgrown_memory():
         enforcer.stop("memory")
-    unexplained = status < 0 and not enforcer.stopped and -status not in (sent or ())
-    if unexplained and sent is not None and -status not in evidence.SELF_INFLICTED:
+    is_killed, is_foreign = status < 0 and not enforcer.stopped, enforcer.received_signals.is_foreign
+    from_outside = is_killed and evidence.is_from_outside(-status, sent, is_foreign)
+    if from_outside:
         enforcer.give_up(f"it was killed from outside by {evidence.describe_signal(-status)}")
     if status == -signal.SIGXFSZ:
         enforcer.stop("scratch")
@@ -174,7 +191,7 @@ def _write_report(job: Job, enforcer: LimitEnforcer, status: int, wall_seconds: 
         enforcer.give_up(reason)
     if enforcer.disturbance:
         return {"disturbance": f"A run in the sandbox was disturbed: {enforcer.disturbance}"}
-    seen = Evidence(enforcer.stalls.seconds, unexplained, None if sent is None else frozenset(sent))
+    seen = Evidence(enforcer.stalls.seconds, from_outside is None, None if sent is None else frozenset(sent))
     return {
         "status": status,
         "cpu_seconds": enforcer.reaped_cpu_seconds,
@@ -195,9 +212,16 @@ def watch_child_exits() -> int:
 
 def _reap(enforcer: LimitEnforcer, statuses: dict[int, int], wait_for: int | None = None) -> None:
     """Reap the children that have ended. With `wait_for` (minus a group's id), wait for that whole group."""
+    waiting = {}
     with suppress(ChildProcessError):
         while (ended := os.wait4(wait_for or -1, 0 if wait_for else os.WNOHANG))[0]:
             pid, status, usage = ended
+            if os.WIFSTOPPED(status):
+                waiting[pid] = status
+                continue
             statuses[pid] = os.waitstatus_to_exitcode(status)
             enforcer.reaped_cpu_seconds += usage.ru_utime + usage.ru_stime
             enforcer.peak_bytes = max(enforcer.peak_bytes, usage.ru_maxrss * (1024 if kernel.LINUX else 1))
+    # Inside the loop, a fast timer could keep us there for ever.
+    for pid, status in waiting.items():
+        enforcer.received_signals.deliver(pid, status)

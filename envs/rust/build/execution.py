@@ -159,12 +159,14 @@ def _check_runner(cases: Sequence[str], timeout: Timeout, limits: sandbox.Limits
 
 def _is_unexplained(result: sandbox.Result, finished: list[Outcome], timeout: Timeout) -> bool:
     """Whether the machine could have ended the runner. A timer's signal is explained if the time was used."""
+    if not result.evidence.unexplained:
+        return result.status == _UNLOADABLE
     if result.status == -signal.SIGALRM:
         return result.wall_seconds < timeout.wall_seconds
     if result.status == -signal.SIGPROF:
         # The kernel samples this timer's clock, so it can be ahead of the exact one.
         return result.cpu_seconds - sum(outcome.seconds for outcome in finished) < timeout.cpu_seconds / 2
-    return result.evidence.unexplained or result.status == _UNLOADABLE
+    return True
 
 
 def _create_memory_file(content: bytes) -> BinaryIO:

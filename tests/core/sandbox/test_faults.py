@@ -36,9 +36,9 @@ def get_process(child):
     return psutil.Process(int(child.ask(b"result = os.getpid()")))
 
 
-@pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM", "SIGINT", "SIGABRT", "SIGUSR1", "SIGRTMIN"])
+@pytest.mark.parametrize("name", ["KILL", "TERM", "INT", "ABRT", "SEGV", "ALRM", "PIPE", "XCPU", "RTMIN"])
 def test_the_same_signal_is_a_fault_from_outside_and_a_result_from_inside(worker, python, name):
-    number = signal.Signals[name]
+    number = signal.Signals[f"SIG{name}"]
     with pytest.raises(Fault, match=f"killed from outside by signal {number:d}"), worker.fork() as child:
         get_process(child).send_signal(number)
         child.ask(b"time.sleep(5)")
@@ -62,9 +62,24 @@ def test_a_run_cannot_have_the_kernel_kill_it_unseen(python):
     assert python(f"{clone} or os._exit(0); time.sleep(5)", processes=2).status == -signal.SIGKILL
 
 
-@pytest.mark.parametrize("code", ["ctypes.string_at(0)", "signal.setitimer(0, 0.001); time.sleep(5)"])
-def test_a_signal_that_needs_no_sender_is_an_unexplained_result(python, code):
-    assert python(code).evidence.unexplained
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("SIGSEGV", "ctypes.string_at(0)"),
+        ("SIGALRM", "signal.setitimer(0, 0.001); time.sleep(5)"),
+        ("SIGPIPE", "reader, writer = os.pipe(); os.close(reader); os.write(writer, b'1')"),
+        ("SIGXFSZ", "os.pwrite(os.open('file', os.O_CREAT | os.O_WRONLY), b'1', 1 << 40)"),
+    ],
+)
+def test_a_signal_that_the_kernel_raises_for_the_code_is_its_own(python, name, code):
+    # With no room to queue signals, the kernel could lose their cause.
+    result = python(f"resource.setrlimit(resource.RLIMIT_SIGPENDING, (0, 0)); {code}")
+    assert (result.status, result.evidence.unexplained) == (-signal.Signals[name], False)
+
+
+def test_a_crash_on_a_later_thread_is_an_unexplained_result(python):
+    result = python("threading.Thread(target=ctypes.string_at, args=[0]).start(); time.sleep(5)")
+    assert result.evidence.unexplained
 
 
 def test_a_killed_call_is_made_again_and_a_fault_the_third_time(python):
@@ -100,18 +115,15 @@ def test_a_helper_and_a_supervisor_that_were_stopped_are_continued():
         helper.suspend()
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="RLIMIT_NPROC exempts root; another test drops to a user")
-def test_a_machine_with_no_room_for_a_thread_is_a_fault():
-    with closing(sandbox.Worker("snippets:handle")) as worker:
-        with pytest.raises(Fault, match="no room for another"), worker.fork() as child:
-            for process in (run := get_process(child), run.parent()):
-                process.rlimit(psutil.RLIMIT_NPROC, (0, 0))
-            child.ask(b"threading.Thread().start()")
-
-
-def test_a_run_that_denies_itself_threads_gets_a_result(python):
-    result = python("resource.setrlimit(resource.RLIMIT_NPROC, (0, 0)); threading.Thread().start()")
-    assert result.status == (1 if os.geteuid() else 0)
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a worker a user of its own")
+def test_no_room_for_a_thread_is_a_fault_unless_the_run_denied_itself():
+    start = b"threading.Thread(target=time.sleep, args=[5]).start(); "
+    deny = b"resource.setrlimit(resource.RLIMIT_NPROC, (0, 0)); "
+    with closing(sandbox.Worker("snippets:handle", preload=["few_processes"])) as worker:
+        assert worker.call(start).ok
+        assert b"can't start new thread" in worker.call(deny + start).stderr
+        with pytest.raises(Fault, match="no room for another"):
+            worker.call(start * 2)
 
 
 def test_a_run_that_is_killed_after_outgrowing_its_memory_has_hit_that_limit(worker):
@@ -176,12 +188,14 @@ def test_a_run_that_is_paused_together_with_its_supervisor_has_stalled(worker):
         "for _ in range(8): threading.Thread(target=spin).start()\ntime.sleep(9)",
         "os.kill(os.getpid(), signal.SIGSTOP)",
         "libc.vfork(); libc.sleep(9)",
+        "signal.signal(14, signal.SIG_IGN); signal.setitimer(0, 1e-5, 1e-5); time.sleep(9)",
         "file = os.open('file', os.O_CREAT | os.O_WRONLY | os.O_SYNC)\nwhile True: os.pwrite(file, b'1', 0)",
     ],
-    ids=["sleep", "poll", "yield", "threads", "stop", "vfork", "disk"],
+    ids=["sleep", "poll", "yield", "threads", "stop", "vfork", "timer", "disk"],
 )
 def test_code_that_wastes_its_own_time_is_not_starved_even_on_a_shared_core(worker, code):
-    with one_busy_core() as move, worker.fork(Limits(0.2, wall_seconds=0.7, processes=2)) as child:
+    # The environments, too, allow many times more wall time than CPU time.
+    with one_busy_core() as move, worker.fork(Limits(0.08, wall_seconds=1, processes=2)) as child:
         move(get_process(child), starve=False)
         child.ask(code.encode())
         assert child.finish().limit in ("wall", "cpu")

@@ -43,8 +43,8 @@ def test_the_sandbox_holds_for_an_ordinary_user():
             shutil.copy(ROOT / "tests" / shared, folder / "tests")
         subprocess.run(["chown", "-R", f"{USER['user']}:{USER['group']}", folder], check=True)
         python = find_usable_python(packages) or missing("no Python of this version is open to other users")
-        # The compiler may be in root's home too, and of the other two files only threads depend on the user.
-        selection = ["-k", "not rust_is_compiled and not test_seccomp and (not test_faults or thread)"]
+        # The compiler may be in root's home too, and the other two files don't depend on the user.
+        selection = ["-k", "not rust_is_compiled and not test_seccomp and not test_faults"]
         tests = subprocess.run(
             [python, "-m", "pytest", "-q", "--import-mode=importlib", f"--basetemp={folder}/tmp", *selection],
             env={

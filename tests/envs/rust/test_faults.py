@@ -44,10 +44,15 @@ def test_one_signal_from_outside_changes_nothing(started, victim, name):
         assert started.step({"code": make_new(f"{NAP} a + b")}).success
 
 
-@pytest.mark.parametrize("victim", ["clippy", "runner"])
-def test_kills_that_go_on_are_a_fault_that_costs_no_step_and_is_not_cached(started, victim):
+@pytest.mark.parametrize(
+    ("victim", "name"), [("clippy", "SIGKILL"), ("runner", "SIGKILL"), ("runner", "SIGALRM")]
+)
+def test_kills_that_go_on_are_a_fault_that_costs_no_step_and_is_not_cached(started, victim, name):
     action, before = {"code": make_new(f"{NAP} a + b")}, started.snapshot()
-    with signalling(victim, signal.SIGKILL, times=99), pytest.raises(Fault, match="killed from outside"):
+    with (
+        signalling(victim, signal.Signals[name], times=99),
+        pytest.raises(Fault, match="killed from outside"),
+    ):
         started.step(action)
     assert started.snapshot() is before
     assert started.step(action).success
@@ -148,9 +153,11 @@ unsafe { *(usize::from_str_radix(row.split('-').next().unwrap(), 16).unwrap() as
         "erasing records",
     ],
 )
-def test_code_that_imitates_a_fault_gets_a_score(submit, adding, code):
+def test_code_that_imitates_a_fault_gets_a_score(submit, adding, code, caplog):
     seen = submit(f"{code} a + b", allow_unsafe=True, tests=adding["tests"][:2])
     assert seen.score == 0 and seen.compilation_success != code.startswith("compile_error")
+    # Erased records leave no evidence, so that code runs twice.
+    assert ("trying again" in caplog.text) == (code == ERASE_RECORDS)
 
 
 @pytest.fixture

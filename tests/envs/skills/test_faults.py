@@ -43,7 +43,7 @@ def test_killing_the_forks_supervisor_or_helper_changes_nothing(env, generations
 
 @pytest.mark.parametrize(
     ("name", "frame", "message"),
-    [("SIGKILL", "visible", "killed"), ("SIGTERM", "hidden", "killed"), ("SIGSTOP", "hidden", "starved")],
+    [("SIGKILL", "visible", "killed"), ("SIGSEGV", "hidden", "killed"), ("SIGSTOP", "hidden", "starved")],
 )
 def test_a_fault_that_goes_on_is_raised_and_costs_nothing(env, monkeypatch, name, frame, message):
     action, before = answer_slowly(env, frame), env.snapshot()
@@ -68,6 +68,7 @@ def test_a_users_solution_is_not_blamed_for_kills_at_reset(env):
     [
         "os.kill(os.getpid(), 9)",
         "os.abort()",
+        "import ctypes; ctypes.string_at(0)",
         "os._exit(137)",
         "raise KeyboardInterrupt",
         "raise OSError(28, 'No space left on device')",
@@ -77,7 +78,14 @@ def test_a_users_solution_is_not_blamed_for_kills_at_reset(env):
         "os.kill(0, 19)",
     ],
 )
-def test_code_that_imitates_a_fault_uses_up_a_try(env, monkeypatch, code):
+def test_code_that_imitates_a_fault_uses_up_a_try(env, monkeypatch, caplog, code):
     monkeypatch.setattr(grader, "LIMITS", replace(grader.LIMITS, wall_seconds=1))
     assert not env.step(send_code(f"import os\n{code}")).result_correct
-    assert env.world.wrong_tries == 1
+    assert env.world.wrong_tries == 1 and "trying again" not in caplog.text
+
+
+def test_a_crash_that_leaves_no_evidence_counts_once_it_has_repeated(env, caplog):
+    crash = "threading.Thread(target=ctypes.string_at, args=[0]).start()"
+    seen = env.step(send_code(f"import ctypes, threading, time\n{crash}\ntime.sleep(5)"))
+    assert "killed by signal 11" in seen.result_output
+    assert (env.world.wrong_tries, caplog.text.count("trying again")) == (1, 1)
