@@ -35,7 +35,8 @@ def compile_with_probes(
     """Also return the error of each probe that doesn't compile. Such a probe is left out, and fails alone."""
     errors: dict[str, str] = {}
     while True:
-        source, owners, arms = checks.source, {}, ""
+        source, arms = checks.source, ""
+        owners: dict[int, str] = {}
         for number, requirement in enumerate(requirements):
             if (name := requirement.name) not in errors:
                 first = source.count("\n") + 2
