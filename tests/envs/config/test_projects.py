@@ -86,6 +86,14 @@ def test_a_file_that_does_not_parse_is_the_only_one_with_an_error(broken, tmp_pa
     assert sorted((one.syntax_valid, bool(one.validation_errors)) for one in seen) == [(0, 1), (1, 0)]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_the_other_file_may_be_saved_as_windows_saves_it(encoding, tmp_path):
+    (tmp_path / NAMES["file"]).write_text(STACK, encoding=encoding, newline="\r\n")
+    env = SPEC.make()
+    tasks = load(tmp_path, {NAMES["override"]: PART.replace("data", "dtaa")})
+    assert sorted(len(env.reset(task=task).validation_errors) for task in tasks) == [0, 1]
+
+
 def test_only_a_compose_file_has_a_base():
     with pytest.raises(truegym.BadInput, match="only a compose file"):
         SPEC.make().reset(task={"config": "seed: 1", "kind": "training", "base": STACK})

@@ -45,7 +45,8 @@ def check_services(project: Project) -> Iterator[Finding]:
     templates = {name for name in extended & project.services.keys() if list_profiles(project.services[name])}
     for name, service in project.services.items():
         keys = {key for _, part in service.parts for key in part}
-        is_base_to_blame = service.extends and service.extends[1] not in templates
+        is_overridden = name in project.base_services and not _resets_image(project, name)
+        is_base_to_blame = is_overridden or (service.extends and service.extends[1] not in templates)
         is_exempt = service.is_open or is_base_to_blame or name in templates or not project.is_whole
         if service.parts and not is_exempt and keys.isdisjoint(("image", "build", "provider")):
             yield _report_missing_image(project, service)
@@ -53,6 +54,11 @@ def check_services(project: Project) -> Iterator[Finding]:
         for key, check in _SETTING_CHECKS.items():
             if key in keys:
                 yield from check(project, service)
+
+
+def _resets_image(project: Project, name: str) -> bool:
+    places = [("services", name, key) for key in ("image", "build")]
+    return any(is_within(at, path) for layer in project.layers for path in layer.cleared for at in places)
 
 
 def _report_missing_image(project: Project, service: Entry) -> Finding:

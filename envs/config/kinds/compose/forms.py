@@ -33,6 +33,11 @@ def _refuse_text(wanted: str) -> Check:
     return lambda path, value: [report.wrong_type(path, value, [wanted])] if isinstance(value, str) else []
 
 
+def _check_source(path: Path, value: Any) -> Iterator[Finding]:
+    if isinstance(value, dict) and "source" not in value:
+        yield report.missing_key(path, "source")
+
+
 def _check_host_names(path: Path, value: Any) -> Iterator[Finding]:
     for name in as_dict(value):
         if ":" in name or "=" in name:
@@ -45,7 +50,9 @@ _DEVICE_REQUESTS = SERVICE["deploy"].fields["resources"].fields["reservations"].
 _SERVICE_ROWS: tuple[tuple[str, Check], ...] = (
     ("attach build.privileged env_file.*.required depends_on.*.required depends_on.*.restart", _BOOLEAN),
     ("volumes.*.read_only volumes.*.bind.create_host_path volumes.*.volume.nocopy", _BOOLEAN),
-    ("post_start.*.privileged pre_stop.*.privileged", _BOOLEAN),
+    ("post_start.*.privileged pre_stop.*.privileged develop.watch.*.exec.privileged", _BOOLEAN),
+    ("pre_start.*.privileged pre_start.*.per_replica", _BOOLEAN),
+    ("secrets.* configs.* build.secrets.*", _check_source),
     ("cpu_rt_period cpu_rt_runtime deploy.placement.max_replicas_per_node ports.*.target", _INTEGER),
     ("cpu_percent", SERVICE["cpus"].check),
     ("mem_swappiness blkio_config.*.*.rate", _SIZE),

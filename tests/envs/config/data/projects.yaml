@@ -75,6 +75,10 @@ two names of an external network:
 a word for a switch:
   file: "services: {a: {X, volumes: [{type: bind, source: ., target: /a, read_only: maybe}]}}"
   errors: [services.a.volumes.0.read_only]
+a secret that is used with no source:
+  file: "{services: {a: {X, secrets: [{target: t}]}}, secrets: {s: {environment: S}}}"
+  errors: [services.a.secrets.0]
+  right: [["{target", "{source: s, target"]]
 a device with four parts:
   file: "services: {a: {X, devices: ['a:b:c:d']}}"
   errors: [services.a.devices.0]
@@ -88,6 +92,14 @@ a missing image beside an override for a service of a like name:
   file: "services: {web1: {ports: ['80:80']}}"
   override: "services: {web2: {X}}"
   errors: [services.web1]
+an image that neither file gives:
+  file: "services: {a: {ports: ['80:80']}}"
+  override: "services: {a: {tty: true}}"
+  errors: [services.a]
+an override that resets the image:
+  file: "services: {a: {X}}"
+  override: "services: {a: {image: !reset null, tty: true}}"
+  errors: [services.a]
 an override that uses what the file declares:
   file: "{services: {a: {X}, b: {X}}, volumes: {data: }}"
   override: "services: {a: {volumes: ['data:/d'], depends_on: [b]}, b: {ports: ['80:80']}}"
