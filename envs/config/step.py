@@ -148,10 +148,11 @@ def _has_no_effect(world: World, new: Document, state: Assessment) -> bool:
     if old.problem and new.problem:
         was, now = (list(filter(str.strip, remove_comments(one.text).splitlines())) for one in (old, new))
         return was == now
-    if old.problem or new.problem or _summarize(state) != _summarize(before):
+    if old.problem or new.problem:
         return False
     places = (*state.damage, *(place for bug in world.goal.bugs for place in bug.places))
-    return all(is_identical(get(old.data, place), get(new.data, place)) for place in places)
+    is_same = all(is_identical(get(old.data, place), get(new.data, place)) for place in places)
+    return is_same and _summarize(state) == _summarize(before)
 
 
 def _summarize(state: Assessment) -> object:

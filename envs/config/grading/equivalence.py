@@ -1,6 +1,6 @@
 """Decide whether two ways to write a part of a file make its tool behave the same."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, Generic, TypeVar
 
@@ -21,16 +21,19 @@ class _Table(Generic[T]):
             for steps in (pattern.split(".") for pattern in patterns.split()):
                 self._by_key.setdefault(steps[-1].partition("^")[0] or "^", []).append((steps, row))
 
-    def find(self, data: list[Any], path: Path) -> Iterator[T]:
+    def find(self, data: list[Any], path: Path) -> list[T]:
         key = str(path[-1]) if len(path) > 1 else "^"
-        for steps, row in (*self._by_key.get(key, ()), *self._by_key.get("*", ())):
-            first = len(path) - len(steps)
-            if first >= 0 and all(_fits(step, data, path, at) for at, step in enumerate(steps, first)):
-                yield row
+        rows = self._by_key.get(key, []) + self._by_key.get("*", [])
+        return [row for steps, row in rows if _ends_with(data, path, steps)] if rows else []
 
 
 def _is_single(value: Any) -> bool:
     return isinstance(value, str | int | float)
+
+
+def _ends_with(data: list[Any], path: Path, steps: list[str]) -> bool:
+    first = len(path) - len(steps)
+    return first >= 0 and all(_fits(step, data, path, at) for at, step in enumerate(steps, first))
 
 
 def _fits(step: str, data: list[Any], path: Path, at: int) -> bool:
@@ -65,12 +68,12 @@ class Comparison:
         return None
 
     def _has_forms(self, place: Path) -> bool:
-        return bool(self.kind.get_value_type(place).normalize or any(self._rewrites.find(self.old, place)))
+        return bool(self.kind.get_value_type(place).normalize or self._rewrites.find(self.old, place))
 
     def _is_same_at(self, place: Path) -> bool:
         was, now = get(self.old, place), get(self.new, place)
         # Most edits swap one single value for another, and then no default can matter.
-        if not (_is_single(was) and _is_single(now)) or any(self._rewrites.find(self.old, place)):
+        if not (_is_single(was) and _is_single(now)) or self._rewrites.find(self.old, place):
             was, now = self._simplify(self.old, place, was), self._simplify(self.new, place, now)
         return self._is_same(place, was, now)
 

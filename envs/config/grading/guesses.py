@@ -75,13 +75,9 @@ def update_record(record: Record, goal: Goal, old: Document, new: Document, stat
     retracted = max(len(taken_back), len(untouched & record.touched))
     if retracted and _is_further_indentation(goal, old, new):
         retracted = 0
-    return replace(
-        record,
-        data=new.data,
-        guesses=tuple(_find_guesses(goal, new, state, untouched, touched)),
-        untouched=untouched,
-        touched=touched,
-        retracted=record.retracted + retracted,
+    guesses = tuple(_find_guesses(goal, new, state, untouched, touched))
+    return Record(
+        new.data, guesses, untouched, touched, record.drafts, record.retracted + retracted, record.typos
     )
 
 
@@ -177,8 +173,10 @@ def _widen_to_resized_list(place: Path, old: list[Any], new: list[Any]) -> Path:
 
 def _is_further_indentation(goal: Goal, old: Document, new: Document) -> bool:
     """A block that is indented line by line passes through wrong files, but no line is changed twice."""
+    if old.text.split() != new.text.split():
+        return False
     replaced = set(old.text.splitlines()) - set(new.text.splitlines())
-    return old.text.split() == new.text.split() and replaced <= set(goal.texts[0].splitlines())
+    return replaced <= set(goal.texts[0].splitlines())
 
 
 def _update_drafts(record: Record, goal: Goal, old: Document, new: Document) -> Record:
