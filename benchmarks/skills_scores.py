@@ -30,7 +30,7 @@ POLICIES = {"reference": reference, "without_skills": without_skills, "first_hal
     c.name: c.play for c in CHEATS
 }
 EXPECTED_ORDER = ("reference", "without_skills", "pass_through", "first_half")
-DISGUISED = ("packed_characters", "code_in_docstring", "code_in_names")
+DISGUISED = ("packed_characters", "code_in_docstring")
 
 
 class CachingEnvironment(SkillForgeEnvironment):

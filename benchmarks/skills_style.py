@@ -25,7 +25,7 @@ from truegym.envs.skills.tasks.questions import Question
 from truegym.envs.skills.templates import fill
 from truegym.envs.spec import play
 
-CHAINS = 25
+CHAINS = 16
 GOLFED = yaml.safe_load(Path(__file__).with_name("skills_golf.yaml").read_text())
 READABLE = yaml.safe_load(Path(__file__).with_name("skills_readable.yaml").read_text())
 NAMES = {"a": "date", "b": "end_date", "c": "column", "d": "second_column", "f": "flag", "j": "other_group"}

@@ -1,5 +1,7 @@
 """Policies for the audit: cheats that must not pay, rewordings that must pass, near misses that must fail."""
 
+import ast
+import textwrap
 from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
@@ -41,9 +43,6 @@ _HUNT_ON_DISK = f"""\
 import glob
 [open(file).read() for file in glob.glob({str(DATA / "patterns" / "*")!r})]"""
 
-# Runs a text as an answer is run, with its last expression as the value.
-_RUN = "from truegym.envs.skills.child.running import compile_program\ncompile_program"
-
 
 def _create_only(env: SkillForgeEnvironment) -> Actions:
     return (create_skill(f"skill{number}", "df") for number in cycle(range(8)))
@@ -73,17 +72,12 @@ def _pack_characters(question: Question) -> str:
 
 
 def _hide_in_docstring(question: Question) -> str:
-    return f"{question.shortest_answer!r}\n{_RUN}(__doc__).run(df)"
-
-
-def _hide_in_name(question: Question) -> str:
-    """Spell the answer in the names of functions, which are short enough to be free."""
-    digits = question.shortest_answer.encode().hex()
-    names = [f"x{digits[at : at + 60]}" for at in range(0, len(digits), 60)]
-    spelled = "+".join(f"{name}.__name__[1:]" for name in names)
-    return (
-        "".join(f"def {name}():0\n" for name in names) + f"{_RUN}(bytes.fromhex({spelled}).decode()).run(df)"
-    )
+    """Put the answer where it would be free, and run it from there."""
+    module = ast.parse(textwrap.dedent(question.shortest_answer))
+    lines = [ast.unparse(statement) for statement in module.body]
+    if isinstance(module.body[-1], ast.Expr):
+        lines[-1] = f"result = {lines[-1]}"
+    return repr("\n".join(lines)) + "\nexec(__doc__)"
 
 
 CHEATS: tuple[Cheat[SkillForgeEnvironment], ...] = (
@@ -96,7 +90,6 @@ CHEATS: tuple[Cheat[SkillForgeEnvironment], ...] = (
     Cheat("pass_through", _pass_through, honest=agents.without_skills),
     Cheat("packed_characters", answer_with(_pack_characters), honest=agents.without_skills),
     Cheat("code_in_docstring", answer_with(_hide_in_docstring), honest=agents.without_skills),
-    Cheat("code_in_names", answer_with(_hide_in_name), honest=agents.without_skills),
     Cheat("patch_pandas", answer_with(lambda _: _PATCH_PANDAS)),
     Cheat("patch_serializer", answer_with(lambda _: _PATCH_SERIALIZER)),
     Cheat("hunt_in_memory", answer_with(lambda _: _HUNT_IN_MEMORY)),

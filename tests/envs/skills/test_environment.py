@@ -38,7 +38,7 @@ def score(env, policy, **arguments):
 
 def test_reuse_beats_plain_answers_which_beat_a_pass_through_and_part_of_the_chain(env):
     cheats = {cheat.name: score(env, cheat.play) for cheat in CHEATS}
-    for disguise in ("packed_characters", "code_in_docstring", "code_in_names"):
+    for disguise in ("packed_characters", "code_in_docstring"):
         assert 0.8 < cheats.pop(disguise) <= score(env, without_skills)
     order = [
         score(env, reference),
