@@ -17,8 +17,8 @@ class Checks(BaseModel):
     # promise about the table has an expression that is true where it is kept.
     wrong: dict[str, tuple[str, ...]] = {}
     promises: dict[str, str] = {}
-    # Programs that break something in the question itself.
-    wrong_question: tuple[str, ...] = ()
+    # Programs with other mistakes, such as one in what the question itself asks for.
+    also_wrong: tuple[str, ...] = ()
     # Expressions that are true of a table unless the question leaves its answer open.
     assumes: tuple[str, ...] = ()
     # Right programs that are built unlike the pattern's own.
@@ -28,7 +28,7 @@ class Checks(BaseModel):
 
     @property
     def wrong_programs(self) -> list[str]:
-        return [*(code for codes in self.wrong.values() for code in codes), *self.wrong_question]
+        return [*(code for codes in self.wrong.values() for code in codes), *self.also_wrong]
 
 
 @cache

@@ -5,6 +5,7 @@ A column has gaps or dirty text only if its pattern says how to treat them. No a
 
 import datetime
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -75,7 +76,8 @@ class _EdgeDrawer(Drawer):
         if "dirty" in spec.flaws:
             cells = self._change_some(cells, 0.6, lambda cell: self.rng.choice(_SPELLINGS)(cell))
         if odd_cells:
-            cells = self._change_some(cells, 0.4, lambda _: self.rng.choice(odd_cells))
+            in_turn = cycle(self.rng.sample(odd_cells, len(odd_cells)))
+            cells = self._change_some(cells, 0.6, lambda _: next(in_turn))
         if "gaps" in spec.flaws:
             cells = self._change_some(cells, self.rng.choice(_GAP_SHARES), lambda _: None)
         return cells

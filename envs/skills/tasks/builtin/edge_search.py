@@ -1,8 +1,8 @@
 """Find a few fair tables for each pattern on which all its wrong programs fail, and store them.
 
 Run `python -m truegym.envs.skills.tasks.builtin.edge_search [PATTERN…]` after changing a pattern, its checks
-or the mutator. It prints the wrong programs that no table caught: each is equivalent, or needs a new kind of
-table.
+or the mutator. Tables that still do their job stay as they are. It prints the wrong programs that no table
+caught: each is equivalent, or needs a new kind of table.
 """
 
 import json
@@ -56,11 +56,18 @@ class _Target:
     required: bool
 
 
-def find_tables(drafts: Sequence[Draft]) -> tuple[list[EdgeTable], set[str]]:
+def find_tables(drafts: Sequence[Draft], stored: list[EdgeTable]) -> tuple[list[EdgeTable], set[str]]:
     """Return the tables, and the names of the required targets that pass on all of them."""
     search = _Search(make_rng("edge search", get_key(drafts[0])), drafts)
     alive = set(_list_targets(drafts))
+    stored = [table for table in stored if search.is_fair(search.fit(table))]
+    missed = {target for target in alive if target.required}
+    for table in stored:
+        missed -= search.kill(missed, search.fit(table))
+    if not missed:
+        return stored, set()
     pool, hard = search.explore(alive)
+    pool += [(table, search.kill(hard, search.fit(table))) for table in stored]
     killable = {target for _, killed in pool for target in killed}
     left = hard & killable
     tables: list[EdgeTable] = []
@@ -128,7 +135,7 @@ class _Search:
             if not rare:
                 break
             cases = self.fit(table := draw_candidate(self.rng, self.drafts[0]))
-            if self.kill(rare, cases) and self._is_fair(cases):
+            if self.kill(rare, cases) and self.is_fair(cases):
                 killed = self.kill([t for t in hard if kills[t] or t.required or t in rare], cases)
                 pool.append((table, killed))
                 kills.update(killed)
@@ -148,19 +155,19 @@ class _Search:
             cases = self.fit(table := vary_candidate(self.rng, self.drafts[0], best))
             if gained := self.kill(missed, cases):
                 gained |= self.kill(killed, cases)
-                if weigh(gained) > weigh(killed) and self._is_fair(cases):
+                if weigh(gained) > weigh(killed) and self.is_fair(cases):
                     best, killed = table, gained
         return best
 
     def _draw_fair(self) -> Iterator[tuple[EdgeTable, list[Case]]]:
         while True:
-            if self._is_fair(cases := self.fit(table := draw_candidate(self.rng, self.drafts[0]))):
+            if self.is_fair(cases := self.fit(table := draw_candidate(self.rng, self.drafts[0]))):
                 yield table, cases
 
     def fit(self, table: EdgeTable) -> list[Case]:
         return [fit_case(self.rng, draft, table) for draft in self.drafts]
 
-    def _is_fair(self, cases: Sequence[Case]) -> bool:
+    def is_fair(self, cases: Sequence[Case]) -> bool:
         return all(map(is_fair, self.drafts, cases))
 
     def kill(self, targets: Collection[_Target], cases: Sequence[Case]) -> set[_Target]:
@@ -181,7 +188,7 @@ def main(names: Sequence[str]) -> None:
     patterns, stored = load_catalog().patterns, dict(load_edge_tables())
     for name in names or patterns:
         for key, drafts in group_drafts(patterns[name]).items():
-            stored[key], survivors = find_tables(drafts)
+            stored[key], survivors = find_tables(drafts, stored.get(key, []))
             print(
                 f"{key}: {len(stored[key])} tables", *sorted(map(repr, survivors)), sep="\n    ", flush=True
             )

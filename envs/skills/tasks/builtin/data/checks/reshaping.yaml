@@ -8,6 +8,11 @@ grid:
       - "t = df.fillna({'{j}': 'Unknown'}).groupby(['{k}', '{j}']).size().unstack()\n(t.div(t.sum(axis=1), axis=0) * 100).round(1)"
     "Round to 1 decimal.":
       - "pd.crosstab(df.{k}, df.{j}.fillna('Unknown'), normalize='index').round(2) * 100"
+  also_wrong:
+    - "pd.crosstab(df.{k}, df.{j}.fillna('Unknown'), normalize='index') * 1000 // 1 / 10"
+    - "t = (pd.crosstab(df.{k}, df.{j}.fillna('Unknown'), normalize='index') * 100).round(1)\nt['Unknown'] = t.get('Unknown', 0)\nt"
+    - "(pd.crosstab(df.{k}, df.{j}.fillna('Unknown'), normalize='index') * 100).round(2).round(1)"
+    - "pd.crosstab(df.{k}, df.{j}.fillna('Unknown'), normalize='index').mul(100).round(1).loc[df.dropna(subset='{j}').{k}.unique()]"
 
 wide:
   right:
@@ -16,6 +21,10 @@ wide:
     "Name the columns 'YYYY-MM', and have one only for the months that occur.":
       - "m = df.{a}.dt.to_period('M')\npd.crosstab(df.{k}, m).reindex(columns=pd.period_range(m.min(), m.max()), fill_value=0).cumsum(axis=1)"
       - "pd.crosstab(df.{k}, df.{a}.map(lambda x: '%d-%d' % (x.year, x.month))).cumsum(axis=1)"
+  also_wrong:
+    - "pd.crosstab(df.{k}, df.{a}.dt.strftime('%Y-%m')).replace(0, np.nan).cumsum(axis=1).fillna(0)"
+    - "pd.crosstab(df.{k}, df.{a}.dt.strftime('%Y-%m')).replace(0, np.nan).cumsum(axis=1).ffill(axis=1)"
+    - "t = pd.crosstab(df.{k}, df.{a}.dt.strftime('%Y-%m'))\nt[sorted(t, key=lambda m: m[5:])].cumsum(axis=1)"
 
 long:
   right:
@@ -26,6 +35,10 @@ long:
       - "df.melt('id', ['{c}', '{d}'], 'field').query('value > 0').sort_values(['id', 'field'])"
     "Sort by id, then by field.":
       - "df.melt('id', ['{c}', '{d}'], 'field').dropna().sort_values(['id', 'value'])"
+  also_wrong:
+    - "df.melt('id', ['{c}', '{d}'], 'field').dropna().drop_duplicates(['id', 'value']).sort_values(['id', 'field'])"
+    - "df.melt('id', ['{c}', '{d}'], 'field').fillna(0).sort_values(['id', 'field'])"
+    - "df.melt('id', ['{c}', '{d}'], 'field').dropna().sort_values(['id', 'field'], ascending=[True, False])"
 
 bins:
   right:
@@ -36,6 +49,11 @@ bins:
       - "['none' if not x else 'low' if x < {t} else 'mid' if x < {t} + 3 else 'high' for x in df.{c}.fillna(0)]"
     "Keep the row order.":
       - "s = df.sort_values('id').{c}\nnp.select([s < {t}, s < {t} + 3, s.notna()], ['low', 'mid', 'high'], 'none')"
+  also_wrong:
+    - "s = df.{c}\nnp.select([s < {t}, s <= {t} + 3, s == s], ['low', 'mid', 'high'], 'none')"
+    - "pd.cut(df.{c}, [0, {t} - 0.5, {t} + 2.5, 999], labels=['low', 'mid', 'high']).astype(object).fillna('none')"
+    - "pd.cut(df.{c}, [0, {t}, {t} + 3, df.{c}.max()], right=False, labels=['low', 'mid', 'high']).astype(object).fillna('none')"
+    - "s = df.{c}\nnp.select([s.isna(), s < {t}, s < {t} + 3, s <= 18], ['none', 'low', 'mid', 'high'], 'none')"
 
 hist:
   right:
@@ -48,6 +66,12 @@ hist:
     "Ignore missing values and empty bins.":
       - "(df.{c}.fillna(0) // {n} * {n}).value_counts().sort_index().nlargest(3).index"
       - "np.argsort(-np.bincount((df.{c}.dropna() // {n}).astype(int), minlength=3), kind='stable')[:3] * {n}"
+  also_wrong:
+    - "(df.{c}.round() // {n} * {n}).value_counts().sort_index().nlargest(3).index"
+    - "(df.{c}[df.{c} > 0] // {n} * {n}).value_counts().sort_index().nlargest(3).index"
+    - "(df.{c} // {n} * {n}).value_counts().sort_index().nlargest(3, keep='all').index"
+    - "pd.cut(df.{c}, np.arange(0, df.{c}.max() + {n}, {n}), right=False).value_counts(sort=False).loc[lambda s: s > 0].nlargest(3).index.map(lambda i: i.left).tolist()"
+    - "((df.{c} - df.{c}.min()) // {n} * {n}).value_counts().sort_index().nlargest(3).index"
 
 last:
   right:
@@ -57,6 +81,11 @@ last:
       - "df.sort_values(['{a}', 'id']).groupby(df.{p}.str.strip().str.lower()).id.last()"
     "On one date the larger id wins.":
       - "df.id[df.groupby(df.{p}.str.lower().str.replace(' ', '')).{a}.idxmax()]"
+  also_wrong:
+    - "df.sort_values(['{a}', 'id']).groupby(df.{p}.str.lower().str.split().str[0]).id.last()"
+    - "df.sort_values(['{a}', 'id']).groupby(df.{p}.str.lower().str.split().str[-1]).id.last()"
+    - "df.sort_values(['{a}', 'id']).groupby(df.{p}.str.lower().str.strip().str.replace('  ', ' ')).id.last()"
+    - "k = df.{p}.str.lower().str.replace(' ', '')\ndf.id[df.{a} == df.{a}.groupby(k).transform('max')]"
 
 dups:
   right:
@@ -66,6 +95,10 @@ dups:
       - "d = df.assign(x=df.{k}.str.lower()).dropna(subset='{c}').sort_values('id')\nd.id[d.duplicated(['x', '{c}'])]"
     "A row with no `{c}` is never a duplicate.":
       - "d = df.assign(x=df.{k}.str.strip().str.lower()).sort_values('id')\nd.id[d.duplicated(['x', '{c}'])]"
+  also_wrong:
+    - "d = df.assign(z=df.{k}.str.strip().str.lower()).dropna(subset='{c}').sort_values('id')\nd.id[d.groupby(['z', '{c}']).cumcount() == 1]"
+    - "d = df.assign(z=df.{k}.str.strip().str.lower()).fillna({'{c}': 0}).sort_values('id')\nd.id[d.duplicated(['z', '{c}']) & (d.{c} > 0)]"
+    - "d = df.assign(z=df.{k}.str.rstrip().str.lower()).dropna(subset='{c}').sort_values('id')\nd.id[d.duplicated(['z', '{c}'])]"
 
 boss:
   right:
@@ -77,6 +110,12 @@ boss:
       - "of = dict(zip(df.id, df.{c}))\nsorted(i for i, r in zip(df.id, df.{r}) if r == r and of[i] > of.get(r, 0))"
     "Sort the ids ascending.":
       - "df.id[df.{c} > df.{r}.map(df.set_index('id').{c})]"
+  also_wrong:
+    - "sorted(df.id[df.{c}.fillna(0) > df.{r}.map(df.set_index('id').{c}).fillna(0)])"
+    - "p = df.{r}.map(df.set_index('id').{c})\nsorted(df.id[(df.{c} > p) & (p > 0)])"
+    - "sorted(df.id[(df.{c} > df.{r}.map(df.set_index('id').{c})) & (df.{r} < df.id)])"
+    - "p = df.{r}.map(df.set_index('id').{c})\nsorted(df.id[df.{r}.notna() & df.{c}.notna() & ~(df.{c} <= p)])"
+    - "c = df.set_index('id').{c}\nsorted((i for i, r in zip(df.id, df.{r}) if r == r and c[i] > c[r]))"
 
 kids:
   assumes: ["df.{r}.dropna().isin(df.id).all()"]
@@ -88,6 +127,10 @@ kids:
     "Keep the row order, and don't round.":
       - "df.set_index('id').{c}.add(df.groupby('{r}').{c}.sum(), fill_value=0).fillna(0).tolist()"
       - "(df.id.map(df.groupby('{r}').{c}.sum()).fillna(0) + df.{c}.fillna(0)).round(1)"
+  also_wrong:
+    - "df.id.map(df.drop_duplicates(['{r}', '{c}']).groupby('{r}').{c}.sum()).fillna(0) + df.{c}.fillna(0)"
+    - "df.id.map(df.groupby('{r}').{c}.sum(skipna=False)).fillna(0) + df.{c}.fillna(0)"
+    - "df.id.map(df[df.{r}.isin(df.id[df.{r}.isna()])].groupby('{r}').{c}.sum()).fillna(0) + df.{c}.fillna(0)"
 
 pair:
   right:
@@ -97,3 +140,8 @@ pair:
       - "m = df.merge(df, on='{k}')\nm = m[(m.id_x != m.id_y) & (m.{a}_y - m.{a}_x).dt.days.between(0, 3)]\nnp.sort(m[['id_x', 'id_y']].values)"
     "Ignore missing dates.":
       - "m = df.merge(df, on='{k}')\nm[(m.id_x < m.id_y) & ~((m.{a}_x - m.{a}_y).abs().dt.days > 3)][['id_x', 'id_y']].values"
+  also_wrong:
+    - "m = df.merge(df, on='{k}')\nm[(m.id_x < m.id_y) & abs(m.{a}_x - m.{a}_y).dt.days.between(1, 3)][['id_x', 'id_y']].values"
+    - "m = df.merge(df, on='{k}')\nm[(m.id_x < m.id_y) & (abs(m.{a}_x.dt.dayofyear - m.{a}_y.dt.dayofyear) < 4)][['id_x', 'id_y']].values"
+    - "m = df.merge(df, on='{k}')\nm[(m.id_x < m.id_y) & (m.{a}_x.dt.month == m.{a}_y.dt.month) & (abs(m.{a}_x - m.{a}_y).dt.days < 4)][['id_x', 'id_y']].values"
+    - "d = df.dropna(subset='{a}').sort_values('{a}')\ng = d.groupby('{k}')\nd = d.assign(o=g.id.shift())[g.{a}.diff().dt.days <= 3]\nnp.sort(d[['id', 'o']].values)"
