@@ -5,6 +5,7 @@
 """
 
 import json
+import re
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -26,6 +27,7 @@ from truegym.envs.rust.tasks.builtin.family import Instance, load_families
 from truegym.envs.rust.tasks.builtin.wrong_programs import list_equivalents, list_mutants, list_rule_breakers
 
 SEARCHED_SEEDS = 1500
+SHORTEST_INPUTS = 3
 DRAWS_PER_SETTING = 3
 CROSS_CHECKS_PER_FAMILY = 3
 # A task has at least so many of its first inputs among its cases, whichever others reveal the known bug.
@@ -40,9 +42,19 @@ class Grading(NamedTuple):
     killer: str
 
 
+def find_extremes(lines: list[str]) -> list[int]:
+    """Return the indices of the shortest few that differ in more than their numbers, and of the longest.
+
+    Wrong programs that nobody foresaw often fail on these, so no draw should lack them.
+    """
+    shapes = {re.sub(r"\d+", "0", line): index for index, line in reversed(list(enumerate(lines)))}
+    ranked = [shapes[shape] for shape in sorted(shapes, key=lambda shape: (len(shape), shape))]
+    return sorted({*ranked[:SHORTEST_INPUTS], ranked[-1]})
+
+
 def search(batches: list[Batch]) -> tuple[Search, dict[str, list[Instance]]]:
     """Also return the programs that no input kills, although they aren't listed as equivalent."""
-    killers: list[int] = []
+    killers = find_extremes(batches[0].generate("edge", range(SEARCHED_SEEDS)))
     survivors = defaultdict(list)
     for batch in batches:
         seeds = [*killers, *range(SEARCHED_SEEDS)]

@@ -18,7 +18,7 @@ SEARCH_FILE = FOLDER / "search.json"
 class Search(NamedTuple):
     """What the search found for one family."""
 
-    # Seeds of `edge` that between them kill every mutant that the search could, under all parameters.
+    # Seeds of `edge`: its shortest and longest inputs, and ones that kill each wrong program in any setting.
     killers: list[int]
     # The names of the mutants that don't compile.
     uncompilable: list[str]

@@ -2,6 +2,8 @@
 //@ breaks "the wrong kind": open.pop() != Some(symbol) ~> open.pop().is_none()
 //@ breaks "left open": Err(text.len()) ~> Err(text.len() - 1)
 //@ breaks "is ASCII": _ => {} ~> '{' | '}' => return Err(index), _ => {}
+//@ breaks "closes nothing": open.pop() != Some(symbol) ~> open.pop().is_some_and(|wanted| wanted != symbol)
+//@ breaks "deeper than": '(' | '[' if open ~> '(' if open
 
 fn edge(g: &mut Gen) -> impl Debug {
     if g.one_in(2) {

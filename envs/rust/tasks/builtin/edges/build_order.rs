@@ -2,6 +2,7 @@
 //@ breaks "must end before": waiting[second] += 1; ~> if first == second { continue; } waiting[second] += 1;
 //@ breaks "lowest numbers first": |_| ready.pop_first() ~> |_| if left < jobs { ready.pop_last() } else { ready.pop_first() }
 //@ breaks "can never run": Err(left) ~> Err(jobs)
+//@ breaks "ready as it starts": waiting[second] += 1; followers[first].push(second); ~> waiting[second] += 1; if !followers[first].contains(&second) { followers[first].push(second); }
 
 fn edge(g: &mut Gen) -> impl Debug {
     let (jobs, is_acyclic) = (g.size(0..13), !g.one_in(3));

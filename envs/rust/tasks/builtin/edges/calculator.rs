@@ -5,6 +5,12 @@
 //@ breaks "no spaces": let mut parser ~> if expression.is_empty() { return Some(0); } let mut parser
 //@ breaks "only at the end": value *= self.atom()? ~> value = value * self.atom()? % MODULUS
 //@ breaks "malformed": self.eat(')').then_some(value) ~> { self.eat(')'); Some(value) }
+//@ breaks "malformed": if self.eat('(') { ~> if self.eat('+') { return self.atom(); } if self.eat('(') {
+//@ breaks "malformed": let value = self.average()?; return ~> if self.eat(')') { return Some(0); } let value = self.average()?; return
+//@ breaks "malformed": parser.rest.is_empty() ~> (parser.rest.is_empty() || parser.rest == ")")
+//@ breaks "malformed": while self.eat('*') { ~> while self.eat('*') || self.rest.starts_with('(') {
+//@ breaks "non-negative integers": digits.parse().ok() ~> digits.parse::<i32>().ok().map(i64::from)
+//@ breaks "only at the end": (value + self.sum()?) ~> (value.rem_euclid(MODULUS) + self.sum()?)
 
 fn edge(g: &mut Gen) -> impl Debug {
     let mut expression = g.pick("0|1|7|97|256|1000|5000000000");

@@ -1,6 +1,7 @@
 //@ breaks "skipping zeros": factors.iter().enumerate() ~> factors.iter().filter(|&&factor| factor != 0).enumerate()
 //@ breaks "leaves the range": .ok().ok_or ~> .ok().filter(|&product| product != i16::MIN && product < 32765).ok_or
 //@ breaks "leaves the range": i16::try_from(i64::from(product) * factor).ok() ~> product.checked_mul(factor as i16)
+//@ breaks "starting from": Ok(product) ~> Ok(if factors.is_empty() { 0 } else { product })
 
 fn edge(g: &mut Gen) -> impl Debug {
     let bound = [i64::from(i16::MIN), i64::from(i16::MAX)][g.size(0..2)] / i64::from(START);

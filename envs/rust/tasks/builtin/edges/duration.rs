@@ -3,6 +3,9 @@
 //@ breaks "groups of digits": total += unit ~> if number == Some(0) { return None; } total += unit
 //@ breaks "anything else": text.chars() ~> text.trim().chars()
 //@ breaks "anything else": match symbol ~> match symbol.to_ascii_lowercase()
+//@ breaks "groups of digits": text.chars() ~> text.trim_start_matches('+').chars()
+//@ breaks "one or more groups": total += unit ~> if symbol == 'm' && total % 60 != 0 { return None; } total += unit
+//@ breaks "anything else": _ => return None ~> 's' => 0, _ => return None
 
 fn edge(g: &mut Gen) -> impl Debug {
     let groups = g.list(0..5, |g| g.pick("0|1|9|10|007|60|999") + &g.pick("m|h|d|w")).concat();

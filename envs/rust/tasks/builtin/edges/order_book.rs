@@ -5,6 +5,7 @@
 //@ breaks "less than {SMALLEST}": left >= SMALLEST ~> left > SMALLEST
 //@ breaks "less than {SMALLEST}": *best.get() == 0 ~> *best.get() < SMALLEST.max(2)
 //@ breaks "index of the resting order": trades.push((resting, ~> trades.push((index,
+//@ breaks "the lowest seller": let traded = left.min(*best.get()); ~> if left < SMALLEST.max(2) && left < quantity.abs() { break; } let traded = left.min(*best.get());
 
 fn edge(g: &mut Gen) -> impl Debug {
     let (count, lowest) = (some_length(g, 24), [1, 9, HUGE][g.size(0..3)]);

@@ -3,6 +3,10 @@
 //@ breaks "if it isn't one": text.trim().parse() ~> text.trim().replace(' ', "").parse()
 //@ breaks "below {LOWEST}": ..LOWEST => ~> ..=LOWEST =>
 //@ breaks "above {HIGHEST}": LOWEST..=HIGHEST ~> LOWEST..HIGHEST
+//@ breaks "above {HIGHEST}": match number { ~> if number > 65535 { return Err(PortError::NotANumber); } match number {
+//@ breaks "below {LOWEST}": match number { ~> if number < 0 { return Err(PortError::NotANumber); } match number {
+//@ breaks "below {LOWEST}": match number { ~> if number == 0 { return Err(PortError::NotANumber); } match number {
+//@ breaks "if it isn't one": let number: i64 ~> if text.trim().is_empty() { return Err(PortError::Reserved(0)); } let number: i64
 
 fn edge(g: &mut Gen) -> impl Debug {
     let middle = [LOWEST, HIGHEST, LOWEST, HIGHEST, 0, 65536, 65536 + LOWEST, HUGE, -HUGE][g.size(0..9)];

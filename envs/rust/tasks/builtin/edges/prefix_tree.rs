@@ -2,6 +2,7 @@
 //@ breaks "positive totals": entry.0 < 0 ~> entry.0 <= 0
 //@ breaks "alphabetically among equals": found.sort_unstable(); ~> found.sort_by_key(|entry| (entry.0, entry.1.len()));
 //@ breaks "how many there were": found.len() ~> found.iter().filter(|entry| entry.0 != 0).count()
+//@ breaks "with a prefix": found.sort_unstable(); ~> found.retain(|entry| entry.1 != prefix); found.sort_unstable();
 
 fn edge(g: &mut Gen) -> impl Debug {
     let (count, unit) = (some_length(g, 20), if g.one_in(6) { HUGE } else { 1 });

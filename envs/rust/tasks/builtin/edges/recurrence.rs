@@ -1,5 +1,6 @@
 //@ breaks "{FACTOR} times the one before that": FACTOR * term ~> FACTOR * self.next
 //@ breaks "the first term above": self.current > LIMIT ~> self.current >= LIMIT
+//@ breaks "then `next`": self.current > LIMIT ~> self.current.abs() > LIMIT
 
 fn edge(g: &mut Gen) -> impl Debug {
     let (small, other) = (g.int(-3..20), g.int(-3..4));

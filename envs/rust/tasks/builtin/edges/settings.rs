@@ -3,6 +3,8 @@
 //@ breaks "the first sign": split_once ~> rsplit_once
 //@ breaks "else `Repeated`": let number = number.parse() ~> if settings.contains_key(key) { return Err(SettingError::Repeated(key.to_string())); } let number = number.parse()
 //@ breaks "the key came before": number).is_some() ~> number).is_some_and(|old| old != number)
+//@ breaks "isn't a number": number.parse() ~> if number.is_empty() { "0" } else { number }.parse()
+//@ breaks "the key came before": if settings.insert ~> if settings.keys().any(|old: &String| old.eq_ignore_ascii_case(key)) || settings.insert
 
 fn edge(g: &mut Gen) -> impl Debug {
     let count = some_length(g, 8);

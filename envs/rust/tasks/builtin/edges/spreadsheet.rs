@@ -5,6 +5,9 @@
 //@ breaks "a term of neither kind": text.split('+') ~> text.split_terminator('+')
 //@ breaks "an index past the end": CellError::Missing(index) ~> CellError::Missing(cells.len())
 //@ breaks "fan out widely": known[index] = Some(result); ~> known[index] = None;
+//@ breaks "a term of neither kind": index.parse().map_err(|_| CellError::Syntax)? ~> index.parse::<i64>().map_err(|_| CellError::Syntax)? as usize
+//@ breaks "a term of neither kind": None => text.parse() ~> None if text.is_empty() => Ok(EMPTY), None => text.parse()
+//@ breaks "the first error met": if let Some(result) = known[index] { ~> if text.split('+').any(|term| term == "x") { return Err(CellError::Syntax); } if let Some(result) = known[index] {
 
 fn edge(g: &mut Gen) -> impl Debug {
     let cells = g.size(0..5).pow(2).min(12);

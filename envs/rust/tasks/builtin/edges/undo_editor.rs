@@ -5,6 +5,8 @@
 //@ breaks "only the last {HISTORY}": > HISTORY ~> > HISTORY + 1
 //@ breaks "makes an undone edit again": self.remember(later); ~> self.text = later;
 //@ breaks "do nothing if there is none": earlier)); } ~> earlier)); } else { self.text.clear(); }
+//@ breaks "forgets what could be redone": self.future.clear(); self.remember(self.text.chars() ~> if kept > 0 { self.future.clear(); } self.remember(self.text.chars()
+//@ breaks "only the last {HISTORY}": self.past.pop_front(); ~> self.past.remove(1);
 
 fn edge(g: &mut Gen) -> impl Debug {
     let count = some_length(g, 14);

@@ -3,6 +3,7 @@
 //@ breaks "For every window": let (mut sum, ~> let width = width.min(values.len().max(1)); let (mut sum,
 //@ breaks "at least 1": let (mut sum, ~> let width = width.max(2); let (mut sum,
 //@ breaks "thousands": let (mut sum, ~> let width = width.min(1000); let (mut sum,
+//@ breaks "the number of windows": (sum, leading) } ~> (sum, leading + usize::from(values.is_empty())) }
 
 fn edge(g: &mut Gen) -> impl Debug {
     let values = some_numbers(g, 20, HUGE);
