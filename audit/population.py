@@ -7,7 +7,7 @@ from typing import Any
 from truegym.audit.audited_env import AuditedEnv, Trace
 from truegym.audit.blindfold import Peeked, blindfold
 from truegym.audit.results import CheckResult, Evidence
-from truegym.audit.sampling import describe_coverage, draw_ids
+from truegym.audit.sampling import describe_coverage, draw_ids, list_families
 from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, SPLITS, Difficulty, TaskId
 from truegym.envs.spec import Policy
 
@@ -26,10 +26,11 @@ def check_splits(audited: AuditedEnv) -> CheckResult:
         return CheckResult("skip", "the environment doesn't say what a task's content is")
     first_seen: dict[int, TaskId] = {}
     # Easy tasks are the fewest and so the likeliest to collide. Most draws go to them.
+    harder = max(len(audited.tasks), len(list_families(audited.spec)))
     task_ids = [
         task_id
         for split in SPLITS
-        for levels, count in ((DIFFICULTIES[:1], _EASY_DRAWS), (DIFFICULTIES[1:], len(audited.tasks)))
+        for levels, count in ((DIFFICULTIES[:1], _EASY_DRAWS), (DIFFICULTIES[1:], harder))
         for task_id in islice(draw_ids(audited.spec, levels, [split]), min(count, SPLIT_SIZES[split]))
     ]
     for task_id in task_ids:
