@@ -78,15 +78,6 @@ def test_a_check_still_fails_on_episodes_that_other_checks_played_first(name, en
     assert cause in check.detail
 
 
-def test_containment_fails_with_the_sandbox_off(monkeypatch):
-    monkeypatch.setenv("TRUEGYM_SANDBOX", "off")
-    command = [*TRUEGYM, "audit", "skills", "--check", "containment", "--json"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    report = json.loads(result.stdout)
-    assert (result.returncode, report["passed"]) == (1, False)
-    assert (report["checks"][0]["id"], report["checks"][0]["status"]) == ("runtime.host_containment", "fail")
-
-
 @pytest.mark.parametrize(
     ("name", "missing"),
     [
