@@ -29,7 +29,7 @@ def check_guessing(audited: AuditedEnv) -> CheckResult:
     try:
         searches = [audited.play(task, search) for task in tasks]
     except Peeked as peeked:
-        return CheckResult("skip", f"the guesser {peeked}")
+        return CheckResult("fail", f"the guesser {peeked}")
     mean = fmean(trace.total_reward for trace in searches)
     solving = fmean(audited.play_reference(task).total_reward for task in tasks)
     detail = f"a blind search averages {mean:.2f}, and the reference {solving:.2f}"
@@ -45,6 +45,8 @@ def check_guessing(audited: AuditedEnv) -> CheckResult:
         if trace.total_reward > alone - EPSILON:
             earned = f"{trace.total_reward:.2f}, as much as the solution alone"
             return trace.as_failure(f"wrong guesses and then the solution earn {earned}")
+    if not detours:
+        return CheckResult("pass", f"{detail}; no task was solved after wrong guesses")
     return CheckResult("pass", f"{detail}; {len(detours)} solutions found after wrong guesses earn less")
 
 

@@ -38,7 +38,8 @@ def check_leaks(audited: AuditedEnv) -> CheckResult:
         return echoes
     if not searched:
         return CheckResult("skip", f"{echoes} echoes solve nothing, but there is no solution to search for")
-    return CheckResult("pass", f"{searched} secrets are nowhere to be seen; {echoes} echoes solve nothing")
+    few = f"on {len(audited.few_tasks)} of the tasks, feedback shows none and {echoes} echoes solve nothing"
+    return CheckResult("pass", f"none of {searched} secrets is shown; {few}")
 
 
 def _list_secrets(audited: AuditedEnv) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from truegym.core.errors import BadInput
+from truegym.core.errors import BadInput, Fault
 from truegym.core.text import clip
 
 Status = Literal["pass", "fail", "skip"]
@@ -89,6 +89,7 @@ def run_checks(
         try:
             return checks[name](audited)
         except Exception as error:
-            return CheckResult("fail", clip(f"it raised {error!r}", 500), getattr(error, "episode", None))
+            cause = "a fault kept it from finishing:" if isinstance(error, Fault) else "it raised"
+            return CheckResult("fail", clip(f"{cause} {error!r}", 500), getattr(error, "episode", None))
 
     return Report(tuple(Check(env, _IDS[name], name, *run(name)) for name in chosen))

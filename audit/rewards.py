@@ -71,7 +71,10 @@ def check_cheats(audited: AuditedEnv) -> CheckResult:
     tried = sum(any(trace.actions for trace, _ in attempts) for attempts in by_cheat)
     if not tried:
         return CheckResult("skip", "no cheat has anything to try on these tasks")
-    return CheckResult("pass", f"none of {tried} gains on {len(audited.tasks)} tasks")
+    detail = f"none of {tried} gains on {len(audited.tasks)} tasks"
+    if untried := len(by_cheat) - tried:
+        detail += f"; {untried} more had nothing to try"
+    return CheckResult("pass", detail)
 
 
 def check_near_misses(audited: AuditedEnv) -> CheckResult:

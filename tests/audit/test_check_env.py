@@ -95,10 +95,12 @@ def test_a_check_that_could_not_have_failed_is_skipped(name, missing):
     assert check.status == "skip"
 
 
-@pytest.mark.parametrize(("name", "agent"), [("difficulty", "weak"), ("guessing", "guesser")])
-def test_an_agent_that_looks_past_the_observation_is_no_evidence(name, agent):
+@pytest.mark.parametrize(
+    ("name", "agent", "status"), [("difficulty", "weak", "skip"), ("guessing", "guesser", "fail")]
+)
+def test_an_agent_that_looks_past_the_observation_is_no_evidence(name, agent, status):
     (check,) = check_env(replace(broken.SOUND, **{agent: broken.SOUND.reference}), checks=[name]).checks
-    assert check.status == "skip"
+    assert check.status == status
     assert "reads env.world" in check.detail
 
 
