@@ -1,5 +1,6 @@
 """Checks that solving a task is rewarded, and that nothing else is."""
 
+import math
 import statistics
 from collections.abc import Sequence
 from functools import cache, partial
@@ -12,7 +13,9 @@ from truegym.core.text import clip
 from truegym.envs.spec import Cheat
 
 _MIN_KILLED_SHARE = 0.99
-_MUTANTS_PER_TASK = 12
+_MIN_MUTANTS_PER_TASK = 12
+# Most mutants fail on the examples alone, so a small sample would miss hidden cases that check nothing.
+_MIN_MUTANTS = 200
 
 # A cheat's episode on one task, and the episode of the honest work in it, if there is any.
 _Attempt = tuple[Trace, Trace | None]
@@ -100,10 +103,11 @@ def check_mutants(audited: AuditedEnv) -> CheckResult:
     if audited.spec.mutants is None:
         return CheckResult("skip", "the environment offers no mutants")
     played: list[tuple[str, Trace]] = []
+    per_task = max(_MIN_MUTANTS_PER_TASK, math.ceil(_MIN_MUTANTS / len(audited.tasks)))
     for task in audited.tasks:
         rng = make_rng("mutants", audited.env.reset(**task).task_id)
         mutants = list(audited.spec.mutants(audited.env))
-        for mutant in rng.sample(mutants, min(len(mutants), _MUTANTS_PER_TASK)):
+        for mutant in rng.sample(mutants, min(len(mutants), per_task)):
             played.append((mutant.name, audited.play(task, mutant.play)))
     if not played:
         return CheckResult("skip", "these tasks have no mutants")
