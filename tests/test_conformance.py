@@ -57,7 +57,8 @@ def test_it_passes_a_small_audit(spec):
     report = check_env(spec, n=2)
     assert [check for check in report.checks if check.status == "fail"] == []
     if spec.name in registry.list_built_in():
-        assert {check.name for check in report.checks if check.status == "skip"} <= {"containment"}
+        skips = set() if spec.sandboxed else {"containment", "mutants"}
+        assert {check.name for check in report.checks if check.status == "skip"} == skips
 
 
 def test_its_own_actions_come_back_through_the_parser(spec, env, start):

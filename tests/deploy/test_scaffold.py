@@ -34,7 +34,7 @@ def test_a_new_environment_installs_and_passes_every_check_of_its_audit():
     truegym("new", "word-ladder")
     run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", "installed", "./word-ladder")
     checks = json.loads(run(*TRUEGYM, "audit", "word-ladder", "--json"))["checks"]
-    assert {check["name"] for check in checks if check["status"] != "pass"} == {"containment"}
+    assert {check["name"] for check in checks if check["status"] != "pass"} == {"containment", "mutants"}
     run(sys.executable, "-m", "pytest", "word-ladder")
 
     Path("mine.jsonl").write_text('{"numbers": [3, 1, 2]}\n')
