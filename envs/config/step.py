@@ -41,6 +41,8 @@ _MAX_COMMENT_LENGTH = 400
 _INVALID_ACTION_PENALTY = 0.10
 _DELETED_SECTION_PENALTY = 0.08
 _IDLE_PENALTY = 0.03
+# Each further idle step costs less. Together they stay below one slip, which is the least that junk costs.
+_IDLE_DECAY = 1 - _IDLE_PENALTY / _INVALID_ACTION_PENALTY
 # A factor, not a sum, so that each further guess still costs something.
 _KEPT_PER_GUESS = 0.75
 # Only the classic rubric charges more for each return to the same text.
@@ -109,7 +111,7 @@ def advance(world: World, action: ConfigAction) -> World:
     except LimitExceeded as limit:
         raise Refusal(f"after this change {limit}") from None
     slip_penalty = world.slip_penalty + sum(cost for _, cost in penalties)
-    goal, state, record, comments = _grade(world, document)
+    goal, state, record, comments = _grade(world, document, action.operation == "replace_text")
     if visits := world.visited.count(hash(document.text)):
         penalties.append(("repeated_state", min(_IDLE_PENALTY * visits, _MAX_CLASSIC_REVISIT_PENALTY)))
     elif has_no_effect := _has_no_effect(world, document, state):
@@ -132,13 +134,13 @@ def advance(world: World, action: ConfigAction) -> World:
     )
 
 
-def _grade(world: World, document: Document) -> tuple[Goal, Assessment, Record, Comments]:
+def _grade(world: World, document: Document, is_typed: bool) -> tuple[Goal, Assessment, Record, Comments]:
     if document is world.document:
         return world.goal, world.assessment, world.record, world.comments
     goal = world.goal if world.goal.intended is not None else complete_goal(world.goal, document)
     state = assess(goal, document)
     record = update_record(world.record, goal, world.document, document, state)
-    comments = update_comments(world.comments, goal, world.document, document, state)
+    comments = update_comments(world.comments, goal, world.document, document, state, is_typed)
     return goal, add_lost_comments(state, comments), record, comments
 
 
@@ -209,8 +211,9 @@ def judge(world: World) -> Verdict:
     share = (len(bugs) - len(state.unfixed) - state.damage_count) / len(bugs)
     slips = world.slip_penalty + _INVALID_ACTION_PENALTY * world.record.typos
     kept = _KEPT_PER_GUESS**world.record.count
+    idling = _INVALID_ACTION_PENALTY * (1 - _IDLE_DECAY**world.idle_steps)
     # Idle steps take nothing from progress, or any change that is free would beat leaving the file alone.
-    quality = (1 - slips - _IDLE_PENALTY * world.idle_steps) * kept
+    quality = (1 - slips - idling) * kept
     return Verdict(state.solved, share * max(0.0, 1 - slips) * kept, quality, world.submitted)
 
 

@@ -5,18 +5,19 @@ it has no difference and no finding left.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 from truegym.core.errors import Refusal
-from truegym.envs.config.grading.equivalence import Comparison
+from truegym.envs.config.grading.equivalence import Comparison, find_default
 from truegym.envs.config.grading.goal import Bug, Goal
 from truegym.envs.config.kinds.allowances import Attempt
-from truegym.envs.config.kinds.findings import Finding
+from truegym.envs.config.kinds.findings import CONFLICT, WRONG_CHOICE, Finding
 from truegym.envs.config.yaml_text import editing
 from truegym.envs.config.yaml_text.document import Document
-from truegym.envs.config.yaml_text.paths import Path, diff, get
+from truegym.envs.config.yaml_text.paths import ABSENT, Path, diff, get, is_number, is_within
 
 _MAX_DIFFERENCES = 2000
 _MAX_CONSEQUENCES = 3
@@ -55,6 +56,10 @@ def assess(goal: Goal, document: Document, known: Sequence[Finding] | None = Non
     changed = list(islice(diff(goal.intended, data), _MAX_DIFFERENCES))
     invalid = {finding.path[:depth] for finding in findings for depth in range(len(finding.path) + 1)}
     wrong = list(_find_wrong(goal, goal.intended, Attempt(data, changed), invalid))
+    if (filled := _write_defaults(goal, data, wrong)) is not data:
+        attempt = Attempt(filled, list(islice(diff(goal.intended, filled), _MAX_DIFFERENCES)))
+        left = list(_find_wrong(goal, goal.intended, attempt, invalid))
+        wrong = [path for path in wrong if any(is_within(at, path) for at in left)]
     owners: dict[Path, list[int]] = {}
     for number, bug in enumerate(goal.bugs):
         for place in bug.places:
@@ -93,6 +98,22 @@ def _find_wrong(goal: Goal, intended: list[Any], attempt: Attempt, invalid: set[
             yield path
         else:
             same.add(place)
+
+
+def _write_defaults(goal: Goal, data: list[Any], wrong: list[Path]) -> list[Any]:
+    """Where any valid value counts, a deleted key counts as its default would."""
+    deleted = {path for path in wrong if get(data, path) is ABSENT}
+    for bug, place in ((bug, at) for bug in goal.bugs if deleted and bug.is_open for at in bug.places):
+        bad = get(goal.intended, place)
+        if bad is ABSENT or not any(place[:depth] in deleted for depth in range(len(place) + 1)):
+            continue
+        default = find_default(goal.kind, data, place)
+        # Other text, such as `three` or a garbled expression, stands for one particular value.
+        is_choice = bug.name in (WRONG_CHOICE.name, CONFLICT.name) or bool in (type(bad), type(default))
+        if default is not ABSENT and (is_choice or (is_number(bad) and is_number(default))):
+            with suppress(Refusal):
+                data = editing.copy_with(data, place, default)
+    return data
 
 
 def _is_consequence(goal: Goal, document: Document, findings: list[Finding], path: Path) -> bool:

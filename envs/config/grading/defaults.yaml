@@ -14,6 +14,7 @@ compose:
   services.*.depends_on services.*.profiles services.*.cap_add services.*.cap_drop services.*.env_file: []
   services.*.environment services.*.labels services.*.deploy services.*.logging build.args: {}
   deploy.resources resources.limits resources.reservations logging.options: {}
+  services.*.networks: [default]
   deploy.mode: replicated
   logging.driver: json-file
   build.context: .
@@ -29,6 +30,7 @@ kubernetes:
   ports.*.protocol: TCP
   ^Service.spec.type: ClusterIP
   ^Service.spec.sessionAffinity: None
+  ^Service.spec.externalTrafficPolicy ^Service.spec.internalTrafficPolicy: Cluster
   ^Secret.type: Opaque
   ^Deployment.spec.replicas ^StatefulSet.spec.replicas ^ReplicaSet.spec.replicas: 1
   ^Deployment.spec.strategy.type spec.updateStrategy.type: RollingUpdate
@@ -56,6 +58,9 @@ kubernetes:
   readinessProbe.successThreshold livenessProbe.successThreshold startupProbe.successThreshold: 1
   readinessProbe.failureThreshold livenessProbe.failureThreshold startupProbe.failureThreshold: 3
   readinessProbe.initialDelaySeconds livenessProbe.initialDelaySeconds startupProbe.initialDelaySeconds: 0
+  containers.*.terminationMessagePolicy: File
+  containers.*.terminationMessagePath: /dev/termination-log
+  containers.*.tty containers.*.stdin containers.*.stdinOnce: false
   httpGet.scheme: HTTP
   httpGet.path: /
   tolerations.*.operator: Equal
@@ -78,7 +83,7 @@ workflow:
   ^.permissions.* ^.jobs.*.permissions.*: none
 # Those of Transformers' TrainingArguments, and of TRL's configurations where they all agree.
 training:
-  ^.per_device_train_batch_size ^.per_device_eval_batch_size ^.num_generations: 8
+  ^.per_device_train_batch_size ^.per_device_eval_batch_size: 8
   ^.gradient_accumulation_steps ^.max_grad_norm ^.temperature ^.top_p ^.num_iterations: 1
   ^.weight_decay ^.warmup_steps ^.warmup_ratio ^.label_smoothing_factor ^.dataloader_num_workers: 0
   ^.adam_beta1: 0.9
@@ -100,4 +105,6 @@ training:
   ^.bnb_4bit_quant_type: nf4
   ^.vllm_gpu_memory_utilization: 0.3
   ^.fp16 ^.load_best_model_at_end ^.push_to_hub ^.torch_compile ^.packing ^.use_vllm: false
+  ^.dataloader_pin_memory: true
+  ^.dataloader_drop_last ^.dataloader_persistent_workers ^.save_only_model ^.auto_find_batch_size: false
   ^.use_peft ^.load_in_4bit ^.load_in_8bit ^.trust_remote_code: false

@@ -128,6 +128,13 @@ class Comparison:
         return is_default and forms.has_plain_defaults(self.kind, data, path)
 
 
+def find_default(kind: Kind, data: list[Any], path: Path) -> Any:
+    """The single value that the tool assumes at `path`, or ABSENT if we know of none."""
+    rows = _load_tables(kind.name)[0].find(data, path) if forms.has_plain_defaults(kind, data, path) else []
+    defaults = (row(data, path) if callable(row) else row for row in rows)
+    return next(filter(_is_single, defaults), ABSENT)
+
+
 def can_be_left_out(kind: Kind, data: list[Any], path: Path) -> bool:
     """Whether the setting at `path` only repeats what its tool would assume."""
     return Comparison(kind, data, data)._simplify(data, path, get(data, path)) is ABSENT

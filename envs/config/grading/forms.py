@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from truegym.core.errors import Refusal
 from truegym.envs.config.kinds.kind import Kind
 from truegym.envs.config.kinds.kubernetes.manifests import find_manifests, find_named_ports
+from truegym.envs.config.kinds.training.arguments import Arguments
 from truegym.envs.config.yaml_text.editing import copy_with
 from truegym.envs.config.yaml_text.paths import ABSENT, Path, as_dict, as_list, find_dicts, get
 
@@ -162,6 +163,13 @@ def _get_best_metric(data: list[Any], path: Path) -> Any:
     return "loss" if get(data, (*path[:-1], "load_best_model_at_end")) is True else ABSENT
 
 
+def _get_trainer_default(data: list[Any], path: Path) -> Any:
+    """A file with no key of a TRL trainer may still be for one, so only the keys that it has can tell."""
+    root = as_dict(get(data, path[:-1]))
+    args = Arguments({key: ((*path[:-1], key), value) for key, value in root.items()}, ())
+    return ABSENT if args.trainer in ("plain", "other") else args.defaults.get(path[-1], ABSENT)
+
+
 def _change_text(change: Callable[[str], Any]) -> Rewrite:
     return lambda value, *_: change(value) if isinstance(value, str) else value
 
@@ -189,6 +197,8 @@ REWRITES: dict[str, dict[str, Rewrite]] = {
         "services.*.extends": _wrap("service"),
         "services.*.extra_hosts": _read_hosts,
         "services.*.configs services.*.links services.*.devices services.*.security_opt": _sort,
+        "services.*.dns_search": _change_text(lambda domain: [domain]),
+        "services.*.cap_add.* services.*.cap_drop.*": _change_text(lambda name: name.removeprefix("CAP_")),
         "ulimits.*": _read_ulimit,
     },
     "kubernetes": {
@@ -237,5 +247,8 @@ COMPUTED_DEFAULTS: dict[str, dict[str, Callable[[list[Any], Path], Any]]] = {
         "containers.*.resources.requests.*": lambda data, path: get(data, (*path[:-2], "limits", path[-1])),
     },
     "workflow": {"steps.*.with.*": _get_input_default},
-    "training": {"^.metric_for_best_model": _get_best_metric},
+    "training": {
+        "^.metric_for_best_model": _get_best_metric,
+        "^.learning_rate ^.logging_steps ^.num_generations": _get_trainer_default,
+    },
 }

@@ -150,6 +150,8 @@ def _is_partly_fixed(place: Path, goal: Goal, state: Assessment) -> bool:
 def _is_taken_back(guess: Guess, goal: Goal, old: list[Any], new: Document) -> bool:
     place = _widen_to_resized_list(guess.place, old, new.data)
     now = _read_leaves(new.data, place)
+    if not guess.written and _is_single_value_again(guess, new.data):
+        return True
     if guess.written <= now:
         return not guess.erased.isdisjoint(now)
     # An empty mapping or list that has been filled is still there.
@@ -161,6 +163,14 @@ def _is_taken_back(guess: Guess, goal: Goal, old: list[Any], new: Document) -> b
         # A value that was fixed under a misspelt key moves with that key.
         gone -= {value for at in guess.bug.places for _, value in _read_leaves(new.data, at)}
     return bool(gone) or not guess.erased.isdisjoint(now)
+
+
+def _is_single_value_again(guess: Guess, data: list[Any]) -> bool:
+    """One edit replaces a single value, so deleting its key first was a try at the default."""
+    if not (guess.bug and guess.bug.places == (guess.place,) and isinstance(guess.place[-1], str)):
+        return False
+    values = (*guess.bug.bad_values, get(data, guess.place))
+    return all(isinstance(value, str | int | float) for value in values)
 
 
 def _widen_to_resized_list(place: Path, old: list[Any], new: list[Any]) -> Path:

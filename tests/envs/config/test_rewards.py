@@ -137,6 +137,10 @@ def test_right_at_once_beats_a_slip_which_beats_a_guess_which_beats_more_guesses
         (STACK, [RENAME, edit("services.web.ports.2", "1:1"), delete("services.web.ports.2"), PORT]),
         (STACK, [RENAME, edit("services.web.ports.0", None), PORT]),
         (
+            "services:\n  a: {image: a, restart: alwys}\n",
+            [delete("services.a.restart"), edit("services.a.restart", "always")],
+        ),
+        (
             "services:\n  a:\n    image: a\n    tty: true\n    restart: alwys\n",
             [delete("services.a.tty"), edit("services.a.tty", True), swap("alwys", "always")],
         ),
@@ -160,6 +164,7 @@ def test_right_at_once_beats_a_slip_which_beats_a_guess_which_beats_more_guesses
         "list",
         "item",
         "null",
+        "default",
         "correct value",
         "indentation",
         "open",
@@ -299,6 +304,34 @@ def test_leaving_the_file_alone_never_earns_less_than_appending_junk(env, junk, 
         assert idle >= worked > 0 and idle >= score(seed, junk)[1]
 
 
+@pytest.mark.parametrize("junk", ["asdf\n", "junk: 1\n", "x-junk:\n", "      - 1\n"])
+def test_a_long_wait_still_beats_junk_that_is_cleared_away_in_one_step(junk):
+    right = after(STACK, RENAME, PORT).current_config
+
+    def score(filler):
+        texts = [STACK + filler * count for count in range(14)] + [right]
+        return after(STACK, *(swap(*pair) for pair in pairwise(texts))).score
+
+    assert 1 > score("") > score(junk) > 0.8
+
+
+@pytest.mark.parametrize(
+    ("written", "fixed"),
+    [
+        ("# why\n    restrat: always", "restart: always"),
+        ("restrat: always  # why", "restart: always"),
+        ("enviroment:\n      A: b  # why", "environment:\n      A: b"),
+        ("environment:\n      - A = b  # why", "environment:\n      A: b"),
+        ("dns:\n      - a  # why\n      - b\n      - b", "dns:\n      - a\n      - b"),
+        ("tty: true\n  web:\n    init: true  # why", "tty: true\n    init: true"),
+    ],
+)
+def test_text_that_rewrites_an_entry_must_keep_its_comments(written, fixed):
+    start = "services:\n  web:\n    image: a\n    "
+    assert after(f"{start}{written}\n", swap(written, f"{fixed}  # why")).success
+    assert '"# why" is gone' in after(f"{start}{written}\n", swap(written, fixed)).validation_errors[0]
+
+
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 def test_a_repair_that_deletes_the_comments_is_no_success(env, difficulty):
     for seed in range(8):
@@ -350,6 +383,30 @@ def test_a_faulty_setting_may_be_dropped_only_if_the_default_is_what_was_meant(m
     ports = f"[{{port: 1, protocol: {meant.lower()}}}]"
     text = f"apiVersion: v1\nkind: Service\nmetadata: {{name: a}}\nspec:\n  ports: {ports}\n"
     assert after(text, delete("spec.ports.0.protocol")).success is passes
+
+
+GROUPS = "model_name_or_path: a/b\noutput_dir: out\nmax_completion_length: 9\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "passes"),
+    [
+        ("services:\n  a: {image: a, restart: sometimes}\n", "services.a.restart", True),
+        ("services:\n  a: {image: a, deploy: {replicas: -1}}\n", "services.a.deploy", True),
+        ("services:\n  a: {image: a, deploy: {replicas: -1, labels: [a]}}\n", "services.a.deploy", False),
+        ("services:\n  a: {image: a, scale: three}\n", "services.a.scale", False),
+        ("services:\n  a: {image: a, mem_limit: plenty}\n", "services.a.mem_limit", False),
+        ("services:\n  a: {image: a, restart: alwys}\n", "services.a.restart", False),
+        (f"{GROUPS}gradient_accumulation_steps: 0\n", "gradient_accumulation_steps", True),
+        (f"{GROUPS}learning_rate: 1e-6\n", "learning_rate", True),
+        (f"{GROUPS}num_generations: '8'\n", "num_generations", True),
+        (f"{GROUPS}num_generations: '8'\nnormalize_advantages: true\n", "num_generations", False),
+    ],
+    ids=lambda value: "" if "\n" in str(value) else None,
+)
+def test_dropping_a_key_counts_as_writing_its_known_default(text, path, passes):
+    seen = after(text, delete(path))
+    assert (seen.error, seen.score) == (None, passes)
 
 
 @pytest.mark.parametrize(

@@ -62,4 +62,6 @@ def _is_harmless(finding: Finding, project: Project) -> bool:
         return "$" in value or is_switch
     if finding.category is findings.MISSING_KEY and project.is_inherited((*path, finding.subject)):
         return True
-    return project.is_removed(path) or (value is None and project.is_inherited(path))
+    # Compose refuses a `services` with nothing under it even in an override.
+    can_be_empty = value is None and path[1:] != ("services",)
+    return project.is_removed(path) or (can_be_empty and project.is_inherited(path))

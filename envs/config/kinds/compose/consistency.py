@@ -39,10 +39,14 @@ _FLOOR_AND_CEILING: tuple[tuple[Path, Path], ...] = (
 )
 
 
-def check_services(project: Project) -> Iterator[Finding]:
-    # A service under a profile that others extend is a template, which nobody starts.
+def _find_templates(project: Project) -> set[str]:
+    """A service under a profile that others extend is a template, which nobody starts."""
     extended = {service.extends[1] for service in project.services.values() if service.extends}
-    templates = {name for name in extended & project.services.keys() if list_profiles(project.services[name])}
+    return {name for name in extended & project.services.keys() if list_profiles(project.services[name])}
+
+
+def check_services(project: Project) -> Iterator[Finding]:
+    templates = _find_templates(project)
     for name, service in project.services.items():
         keys = {key for _, part in service.parts for key in part}
         is_overridden = name in project.base_services and not _resets_image(project, name)
@@ -260,13 +264,29 @@ def _check_source(project: Project, section: str, entry: Entry) -> Iterator[Find
             yield remedies.conflict(entry.path, "source", message, *changes, switch)
 
 
+def _check_container_names(project: Project) -> Iterator[Finding]:
+    """Only services under different profiles may share a name, since they may never run together."""
+    templates = _find_templates(project)
+    # For each name, the first place that has it under each profile. None stands for a service without one.
+    taken: dict[str | int, dict[str | None, Path]] = {}
+    for service in project.services.values():
+        at, name = service.find("container_name")
+        if service.name in templates or not isinstance(name, str | int):
+            continue
+        # A name that comes through `extends` is the error of the service that fails to override it.
+        place = at if at[2] == service.name else (*service.path, "container_name")
+        holders, profiles = taken.setdefault(name, {}), [str(one) for one in list_profiles(service)]
+        rivals = (holders[one] for one in ([None, *profiles] if profiles else holders) if one in holders)
+        if first := next(rivals, None):
+            yield from report.repeats([(name, first), (name, place)], "container name")
+        for profile in profiles or [None]:
+            holders.setdefault(profile, place)
+
+
 def check_between_services(project: Project) -> Iterator[Finding]:
-    # Services under profiles are often alternatives that never run together.
+    yield from _check_container_names(project)
+    # A service under a profile is often started in place of another on the same port.
     together = [service for service in project.services.values() if not list_profiles(service)]
-    named = ((service, *service.find("container_name")) for service in together)
-    # A name that comes through `extends` is the error of the service that fails to override it.
-    names = [(name, at if at[2] == s.name else (*s.path, "container_name")) for s, at, name in named]
-    yield from report.repeats(names, "container name")
     taken: dict[tuple[int, str], dict[str, Path]] = {}
     for service in together:
         for place, item in service.find_items("ports"):

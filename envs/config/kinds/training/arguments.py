@@ -57,7 +57,7 @@ class Arguments:
         return get(self.given[name][1], tuple(inner)) if name in self.given else ABSENT
 
     def is_written(self, key: str) -> bool:
-        return self.get_written(key) is not ABSENT and self.get_written(key) is not None
+        return self.get_written(key) not in (ABSENT, None, {})
 
     def __getitem__(self, key: str) -> Any:
         name, inner = self._split(key)

@@ -12,6 +12,8 @@ from truegym.envs.config.yaml_text.paths import ABSENT, Path, as_list, get, is_n
 
 # Transformers compares two fractions of the run after scaling them by this much.
 _FRACTION_SCALE = 1_000_000
+# Where the polynomial schedule ends by default.
+_FINAL_RATE = 1e-7
 _BY_GROUPS = ("grpo", "rloo")
 
 
@@ -88,10 +90,13 @@ def _check_save_interval(args: Arguments) -> Iterator[Finding]:
 
 def _check_final_rate(args: Arguments) -> Iterator[Finding]:
     key = "lr_scheduler_kwargs.lr_end"
-    start, end = args["learning_rate"], args[key]
-    if args["lr_scheduler_type"] == "polynomial" and is_number(end) and end >= start:
+    start, end = args["learning_rate"], args[key] if args.is_written(key) else _FINAL_RATE
+    is_known = not isinstance(args["lr_scheduler_kwargs"], str)
+    if args["lr_scheduler_type"] == "polynomial" and is_number(end) and end >= start and is_known:
         fixes: Fixes = {key: ["drop", {"range": [0, start]}], "learning_rate": [_near(end, start)]}
-        yield args.conflict([key], "is not below learning_rate", fixes)
+        default = f"is not above lr_end, which is {_FINAL_RATE} by default"
+        message = "is not below learning_rate" if args.is_written(key) else default
+        yield args.conflict([key, "learning_rate"], message, fixes)
 
 
 def _count_processes(args: Arguments) -> int | None:

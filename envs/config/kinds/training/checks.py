@@ -37,6 +37,8 @@ def check_file(document: Document, uses_defaults: bool = False) -> Iterator[Find
         # The settings whose values we don't know, because they are invalid or their key is misspelt.
         doubtful: set[str] = set()
         for path, key, value in settings:
+            if uses_defaults and value == -1 and _is_unused(given, key):
+                continue
             if known := VALUE_TYPES.get(key):
                 read = CORE(value) if is_lenient and isinstance(value, str) else value
                 found = list(known.check(path, read))
@@ -59,6 +61,14 @@ def _find_settings(root: dict[str, Any], at: Path) -> Iterator[tuple[Path, str, 
             yield from (((*at, key, inner), inner, item) for inner, item in value.items())
         else:
             yield (*at, key), key, value
+
+
+def _is_unused(given: Given, key: str) -> bool:
+    """Whether another setting makes the trainer ignore this one, which people then often set to -1."""
+    if key in ("logging_steps", "eval_steps", "save_steps"):
+        strategy = given.get(key.replace("steps", "strategy"))
+        return strategy is not None and strategy[1] in ("no", "epoch")
+    return key == "num_train_epochs" and _get_number(given, "max_steps") > 0
 
 
 @lru_cache(maxsize=2048)

@@ -45,6 +45,21 @@
 - if: {lr_scheduler_type: warmup_stable_decay, lr_scheduler_kwargs.num_decay_steps: {is: null}}
   error: this schedule needs num_decay_steps in lr_scheduler_kwargs
   fixes: {lr_scheduler_kwargs.num_decay_steps: [{range: [1, 1000000]}]}
+- if: {lr_scheduler_kwargs.factor: {above: 0.999999}, lr_scheduler_type: reduce_lr_on_plateau}
+  error: must be below 1, since it lowers the learning rate
+  fixes: {lr_scheduler_kwargs.factor: [drop, {range: [0, 1]}]}
+- if: {lr_scheduler_kwargs.decay_type: {not: [null, linear, cosine, 1-sqrt]}, lr_scheduler_type: warmup_stable_decay}
+  error: is not a shape that this schedule knows
+  fixes: {lr_scheduler_kwargs.decay_type: [drop, text]}
+- if: {lr_scheduler_kwargs.warmup_type: {not: [null, linear, cosine, 1-sqrt]}, lr_scheduler_type: warmup_stable_decay}
+  error: is not a shape that this schedule knows
+  fixes: {lr_scheduler_kwargs.warmup_type: [drop, text]}
+- if: {adam_beta1: 1, optim: &adam [null, {contains: adam}]}
+  error: must be below 1
+  fixes: {adam_beta1: [drop, {range: [0, 1]}]}
+- if: {adam_beta2: 1, optim: *adam}
+  error: must be below 1
+  fixes: {adam_beta2: [drop, {range: [0, 1]}]}
 - if: {optim: [{contains: galore}, {contains: apollo}], optim_target_modules: false}
   error: this optimizer needs optim_target_modules
   fixes: {optim_target_modules: [all-linear, text]}
@@ -95,6 +110,10 @@
   error: needs a max_length to pack to
   fixes: {max_length: [drop, {range: [64, 1048576]}], packing: [drop]}
 - trainers: sft
+  if: {eval_packing: true, max_length: {is: null}, eval_strategy: {not: "no"}}
+  error: needs a max_length to pack to
+  fixes: {max_length: [drop, {range: [64, 1048576]}], eval_packing: [drop]}
+- trainers: sft
   if: {gradient_checkpointing_kwargs.selective: true, gradient_checkpointing: false}
   error: needs gradient_checkpointing
   fixes: {gradient_checkpointing: [true], gradient_checkpointing_kwargs.selective: [drop]}
@@ -144,6 +163,18 @@
   if: {auto_find_batch_size: true}
   error: is not supported, since a batch must hold whole groups
   fixes: {auto_find_batch_size: [drop]}
+- trainers: grpo rloo
+  if: {temperature: 0}
+  error: must be above 0, since a group's completions are sampled
+  fixes: {temperature: [drop, {range: [0.01, 2]}]}
+- trainers: grpo rloo
+  if: {repetition_penalty: 0, use_vllm: false}
+  error: must be above 0
+  fixes: {repetition_penalty: [drop, {range: [0.5, 2]}]}
+- trainers: grpo rloo
+  if: {top_k: -1, use_vllm: false}
+  error: can only be negative with vLLM
+  fixes: {top_k: [drop, 0]}
 - trainers: grpo rloo
   if: {generation_batch_size: true, steps_per_generation: true}
   error: cannot be used together with steps_per_generation

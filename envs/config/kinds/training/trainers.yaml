@@ -62,6 +62,7 @@ scheduler_keys:
   cosine_with_restarts: last_epoch num_cycles
   polynomial: last_epoch lr_end power
   inverse_sqrt: last_epoch timescale
+  reduce_lr_on_plateau: mode factor patience threshold threshold_mode cooldown min_lr eps
   cosine_with_min_lr: last_epoch num_cycles min_lr min_lr_rate
   cosine_warmup_with_min_lr: last_epoch num_cycles min_lr min_lr_rate warmup_lr_rate
   warmup_stable_decay: last_epoch num_cycles num_decay_steps num_stable_steps warmup_type decay_type
@@ -134,6 +135,8 @@ removed:
     dispatch_batches: accelerator_config.dispatch_batches
     split_batches: accelerator_config.split_batches
     use_ipex:
+    xpu_backend: ddp_backend
+    sharded_ddp:
   # In files that are not for a wrapper.
   unless_wrapped:
     no_cuda: use_cpu
@@ -150,6 +153,7 @@ removed:
     include_tokens_per_second: include_num_input_tokens_seen
     tpu_metrics_debug: [debug, tpu_metrics_debug]
     max_seq_length: max_length
+    rloo_k: num_generations
     use_liger: use_liger_kernel
     use_liger_loss: use_liger_kernel
     torch_dtype: dtype
@@ -168,6 +172,7 @@ removed:
     past_index:
     ray_scope:
     tpu_num_cores:
+    tp_size:
     use_legacy_prediction_loop:
     use_mps_device:
     chars_per_token:
@@ -179,6 +184,8 @@ removed:
     generate_during_eval:
     reference_free:
     rpo_alpha:
+    label_pad_token_id:
+    base_model_attribute_name:
     model_adapter_name:
     ref_adapter_name:
     ref_model_init_kwargs:

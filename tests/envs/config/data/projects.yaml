@@ -24,6 +24,17 @@ an optional dependency that does not exist:
   errors: [services.a.depends_on.zebra]
 services under different profiles:
   file: "services: {a: {X, profiles: [q], depends_on: [b]}, b: {X, profiles: [p]}}"
+one container name for a service that always runs and one under a profile:
+  file: "services: {a: {X, profiles: [p], container_name: one}, b: {X, container_name: 'one'}}"
+  errors: [services.b.container_name]
+  right: [["'one'", two]]
+one container name under one profile:
+  file: "services: {a: {X, profiles: [p], container_name: one}, b: {X, profiles: [q, p], container_name: one}}"
+  errors: [services.b.container_name]
+an override whose services are empty:
+  file: "services: {a: {X}}"
+  override: "services:"
+  errors: [services]
 a profile that comes through extends:
   file: "services: {a: {X, depends_on: [c]}, b: {X, profiles: [p]}, c: {extends: b}}"
   errors: [services.a.depends_on.0]

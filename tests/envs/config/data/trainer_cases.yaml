@@ -31,6 +31,17 @@ plain:
   - {set: {load_best_model_at_end: true, eval_strategy: epoch, save_strategy: best}}
   - {set: {load_best_model_at_end: true, eval_strategy: epoch, save_strategy: epoch, eval_steps: 30, save_steps: 2.5}}
   - {set: {save_steps: 2.5}, error: save_steps}
+  - {set: {save_strategy: "no", save_steps: -1}}
+  - {set: {num_train_epochs: -1, max_steps: 5}}
+  - {set: {adam_beta1: 1}, error: adam_beta1, right: [{adam_beta1: 0.9}]}
+  - {set: {adam_beta2: 1.0}, error: adam_beta2, right: [{adam_beta2: 0.99}]}
+  - {set: {adam_beta2: 1.0, optim: sgd}}
+  - {set: {sharded_ddp: simple}, error: sharded_ddp, right: [{sharded_ddp: null}]}
+  - {set: {lr_scheduler_type: polynomial, learning_rate: 1.0e-8}, error: learning_rate, right: [{lr_scheduler_kwargs: {lr_end: 0}}]}
+  - {set: {lr_scheduler_type: reduce_lr_on_plateau, eval_strategy: epoch, lr_scheduler_kwargs: {factor: 0.5, patience: 2}}}
+  - {set: {lr_scheduler_type: reduce_lr_on_plateau, eval_strategy: epoch, lr_scheduler_kwargs: {factor: 2.0}}, error: lr_scheduler_kwargs.factor}
+  - {set: {lr_scheduler_type: reduce_lr_on_plateau, eval_strategy: epoch, lr_scheduler_kwargs: {num_cycles: 2}}, error: lr_scheduler_kwargs.num_cycles}
+  - {set: {lr_scheduler_type: warmup_stable_decay, lr_scheduler_kwargs: {num_decay_steps: 1, decay_type: exp}}, error: lr_scheduler_kwargs.decay_type}
   - {set: {logging_steps: 0}, error: logging_steps, right: [{logging_steps: 10}, {logging_strategy: "no"}]}
   - {set: {logging_steps: 0, logging_strategy: epoch}}
   - {set: {logging_steps: 0, logging_strategy: epoch, eval_strategy: steps}, error: eval_strategy, right: [{eval_steps: 50}]}
@@ -82,6 +93,7 @@ plain:
   - {set: {overwrite_output_dir: true}, error: overwrite_output_dir, right: [{overwrite_output_dir: null}], wrong: [{overwrite_output_dir: false}]}
   - {set: {warmup_ratio: 0.1, activation_checkpointing: true}, error: warmup_ratio, right: [{warmup_ratio: null, warmup_steps: 0.1}]}
 sft:
+  - {set: {eval_packing: true, max_length: null, eval_strategy: epoch}, error: eval_packing, right: [{max_length: 64}]}
   - {set: {packing: true, max_seq_length: 512}, error: max_seq_length, right: [{max_seq_length: null, max_length: 512}], wrong: [{max_seq_length: null}]}
   - {set: {packing: true, max_length: null}, error: packing, right: [{max_length: 2048}]}
   - {set: {packing: true}}
@@ -113,6 +125,9 @@ kto:
 distillation:
   - {set: {teacher_model_name_or_path: example/large, beta: 2}, error: beta}
 grpo:
+  - {set: {num_generations: 4, temperature: 0.0}, error: temperature, right: [{temperature: 0.7}]}
+  - {set: {num_generations: 4, repetition_penalty: 0.0}, error: repetition_penalty, right: [{repetition_penalty: 1.0}]}
+  - {set: {num_generations: 4, top_k: -1}, error: top_k, right: [{top_k: 0}, {top_k: null}]}
   - set: {num_generations: 8, per_device_train_batch_size: 2, gradient_accumulation_steps: 3}
     error: num_generations
     right: [{num_generations: 6}, {gradient_accumulation_steps: 4}, {per_device_train_batch_size: 8}, {generation_batch_size: 8}]
