@@ -103,13 +103,14 @@ def _find_wrong(goal: Goal, intended: list[Any], attempt: Attempt, invalid: set[
 def _write_defaults(goal: Goal, data: list[Any], wrong: list[Path]) -> list[Any]:
     """Where any valid value counts, a deleted key counts as its default would."""
     deleted = {path for path in wrong if get(data, path) is ABSENT}
-    for bug, place in ((bug, at) for bug in goal.bugs if deleted and bug.is_open for at in bug.places):
+    places = ((bug.name, place) for bug in goal.bugs if bug.is_open for place in bug.places)
+    for category, place in places if deleted else ():
         bad = get(goal.intended, place)
         if bad is ABSENT or not any(place[:depth] in deleted for depth in range(len(place) + 1)):
             continue
         default = find_default(goal.kind, data, place)
         # Other text, such as `three` or a garbled expression, stands for one particular value.
-        is_choice = bug.name in (WRONG_CHOICE.name, CONFLICT.name) or bool in (type(bad), type(default))
+        is_choice = category in (WRONG_CHOICE.name, CONFLICT.name) or bool in (type(bad), type(default))
         if default is not ABSENT and (is_choice or (is_number(bad) and is_number(default))):
             with suppress(Refusal):
                 data = editing.copy_with(data, place, default)
