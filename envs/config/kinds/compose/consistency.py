@@ -267,8 +267,8 @@ def _check_source(project: Project, section: str, entry: Entry) -> Iterator[Find
 def _check_container_names(project: Project) -> Iterator[Finding]:
     """Only services under different profiles may share a name, since they may never run together."""
     templates = _find_templates(project)
-    # For each name, the first place that has it under each profile. None stands for a service without one.
-    taken: dict[str | int, dict[str | None, Path]] = {}
+    # For each name, the first place that has it under each profile. A service without one is under "".
+    taken: dict[str | int, dict[str, Path]] = {}
     for service in project.services.values():
         at, name = service.find("container_name")
         if service.name in templates or not isinstance(name, str | int):
@@ -276,10 +276,10 @@ def _check_container_names(project: Project) -> Iterator[Finding]:
         # A name that comes through `extends` is the error of the service that fails to override it.
         place = at if at[2] == service.name else (*service.path, "container_name")
         holders, profiles = taken.setdefault(name, {}), [str(one) for one in list_profiles(service)]
-        rivals = (holders[one] for one in ([None, *profiles] if profiles else holders) if one in holders)
+        rivals = (holders[one] for one in (["", *profiles] if profiles else holders) if one in holders)
         if first := next(rivals, None):
             yield from report.repeats([(name, first), (name, place)], "container name")
-        for profile in profiles or [None]:
+        for profile in profiles or [""]:
             holders.setdefault(profile, place)
 
 
