@@ -55,8 +55,12 @@ def test_the_reference_solves_it_and_the_rewards_sum_to_the_score(spec, env, sta
 @pytest.mark.slow
 def test_it_passes_a_small_audit(spec):
     report = check_env(spec, n=2)
-    assert [check for check in report.checks if check.status == "fail"] == []
-    if spec.name in registry.list_built_in():
+    failed = [check for check in report.checks if check.status == "fail"]
+    if spec.name not in registry.list_built_in():
+        # The toy pays for each step towards its target, so a blind search does solve it.
+        assert [check.name for check in failed] == ["guessing"]
+    else:
+        assert failed == []
         skips = set() if spec.sandboxed else {"containment", "mutants"}
         assert {check.name for check in report.checks if check.status == "skip"} == skips
 
