@@ -33,7 +33,7 @@ class ChromiumScreen(Screen):
                 return
         origin = None if site.folder else site.origin
         self.clear()
-        if self.browser is None or self.browser.origin != origin:
+        if self.browser is None or self.browser.origin != origin or not self.browser.is_alive():
             self.close()
             self.browser = Browser(origin)
         try:
@@ -52,6 +52,11 @@ class ChromiumScreen(Screen):
     def evaluate(self, expression: str) -> Any:
         with self._use_tab() as tab:
             return tab.evaluate(expression)
+
+    def check_server(self) -> None:
+        """Raise `Fault` if the page has found its server down, at any time since it was opened."""
+        if self._tab and self._tab.was_refused:
+            raise Fault(f"{self._tab.site.origin} was down during the episode, so it can't be judged")
 
     def send(self, events: Sequence[Event]) -> None:
         with self._use_tab() as tab:

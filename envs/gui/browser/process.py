@@ -144,6 +144,13 @@ class Browser:
                 output = log.read().decode(errors="replace").strip()[-600:]
                 raise Fault(f"{command[0]} did not start: {output or 'it printed nothing'}") from None
 
+    def is_alive(self) -> bool:
+        try:
+            self.devtools.call("Browser.getVersion")
+        except Fault:
+            return False
+        return True
+
     def close(self) -> None:
         self._finalizer()
 

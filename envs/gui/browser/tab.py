@@ -30,6 +30,8 @@ class Tab:
     def __init__(self, devtools: DevTools, site: Site) -> None:
         self.devtools = devtools
         self.site = site
+        # Whether a request has found no server listening at the live origin.
+        self.was_refused = False
         self._pages_shown = 0
         self._loading: set[str] = set()
         self._requests: set[str] = set()
@@ -125,7 +127,7 @@ class Tab:
             "Network.requestWillBeSent": self._track_request,
             "Network.responseReceived": self._handle_response,
             "Network.loadingFinished": lambda event, _: self._requests.discard(event["requestId"]),
-            "Network.loadingFailed": lambda event, _: self._requests.discard(event["requestId"]),
+            "Network.loadingFailed": self._handle_failure,
             "Page.frameStartedLoading": self._track_load,
             "Page.frameRequestedNavigation": self._note_activity,
             "Page.frameNavigated": self._handle_navigation,
@@ -157,6 +159,11 @@ class Tab:
         if event["type"] == "Fetch" and (event["response"]["status"] >= 400 or self.site.folder):
             self._requests.discard(event["requestId"])
 
+    def _handle_failure(self, event: Json, session: str | None) -> None:
+        self._requests.discard(event["requestId"])
+        # Other errors can be the page's or the agent's doing, such as input that crashes a server's handler.
+        self.was_refused |= event["errorText"] == "net::ERR_CONNECTION_REFUSED"
+
     def _accept_dialog(self, event: Json, session: str | None) -> None:
         answer = {"accept": True, "promptText": event.get("defaultPrompt", "")}
         self.devtools.notify("Page.handleJavaScriptDialog", answer, session)
@@ -182,8 +189,12 @@ def _build_response(site: Site, url: str) -> Json:
         try:
             body = path.read_bytes()
             status, mime_type = 200, guess_content_type(path, body)
-        except OSError:
+        except PermissionError:
             status, body = 403, b"Not readable"
+        except OSError as error:
+            raise Fault(f"the page's file {path.name} could not be read: {error.strerror}") from None
+    elif site.folder and not site.folder.is_dir():
+        raise Fault("the folder of the task's pages is gone")
     headers = [{"name": "Content-Type", "value": mime_type}]
     if site.stateless:
         headers.append({"name": "Cache-Control", "value": "max-age=31536000, immutable"})

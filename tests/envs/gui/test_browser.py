@@ -6,6 +6,7 @@ import http.server
 import json
 import os
 import select
+import shutil
 import socket
 import threading
 import time
@@ -14,7 +15,16 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.envs.gui.gui_support import PAGES, SMALL, browser_environment, do, send, task_on  # noqa: F401
+from tests.envs.gui.gui_support import (  # noqa: F401
+    PAGES,
+    SMALL,
+    browser_environment,
+    do,
+    rule,
+    send,
+    task_on,
+)
+from tests.machine_faults import no_descriptors
 from tests.support import eventually
 from truegym import BadInput
 from truegym.core.errors import Fault
@@ -23,6 +33,9 @@ from truegym.envs.gui.spec import SPEC
 from truegym.envs.gui.tasks.builtin.gestures import Click
 
 FORM = {"task": task_on("form.html"), "screen": SMALL}
+NEXT_IS_OPEN = rule(
+    "check_include_exclude", {"type": "element_text", "selector": "#fetched"}, include=["html"]
+)
 
 
 def list_process_tree(pid):
@@ -68,6 +81,39 @@ def test_a_browser_that_died_between_episodes_is_replaced_quietly(env, task):
     assert env.reset(**task).screenshot_b64 == first.screenshot_b64
 
 
+def test_a_browser_that_died_while_its_session_had_no_user_is_replaced_quietly(env):
+    env.reset(**FORM)
+    env.forget()
+    kill(list_process_tree(env.screen.browser.pid))
+    assert env.reset(**FORM).screenshot_b64
+
+
+@pytest.mark.parametrize("victim", ["", "--type=renderer"], ids=["browser", "page"])
+def test_a_kill_after_the_work_is_done_is_a_fault_and_no_score(env, victim):
+    env.reset(task=task_on("form.html", NEXT_IS_OPEN), screen=SMALL)
+    do(env, Click("#next"))
+    assert env.evaluate() == 1
+    processes = list_running(list_process_tree(env.screen.browser.pid))
+    victims = [process for process in processes if victim in " ".join(process.cmdline())]
+    kill(victims)
+    eventually(lambda: not list_running(victims))
+    for judge in (lambda: send(env, "DONE"), env.evaluate):
+        with pytest.raises(Fault):
+            judge()
+
+
+def test_a_page_that_the_machine_cannot_read_is_a_fault(env, monkeypatch, tmp_path):
+    folder = shutil.copytree(PAGES, tmp_path / "pages")
+    monkeypatch.setenv("TRUEGYM_GUI_SITES", str(folder))
+    env.reset(**FORM)
+    with pytest.raises(Fault, match=r"next\.html could not be read"), no_descriptors():
+        do(env, Click("#next"))
+    env.reset(**FORM)
+    shutil.rmtree(folder)
+    with pytest.raises(Fault, match="pages is gone"):
+        do(env, Click("#next"))
+
+
 def test_a_hung_page_is_a_fault_and_is_ended(env):
     env.reset(**FORM)
     processes = list_process_tree(env.screen.browser.pid)
@@ -101,15 +147,31 @@ class Pages(http.server.SimpleHTTPRequestHandler):
 
 
 @pytest.fixture
-def origin(env, monkeypatch):
+def server():
     with http.server.ThreadingHTTPServer(
         ("127.0.0.1", 0), functools.partial(Pages, directory=PAGES)
     ) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}"
-        monkeypatch.setenv("TRUEGYM_GUI_SITES", f"{os.environ['TRUEGYM_GUI_SITES']}, {address}/")
-        yield address
+        yield server
         server.shutdown()
+
+
+@pytest.fixture
+def origin(env, server, monkeypatch):
+    address = f"http://127.0.0.1:{server.server_port}"
+    monkeypatch.setenv("TRUEGYM_GUI_SITES", f"{os.environ['TRUEGYM_GUI_SITES']}, {address}/")
+    return address
+
+
+def test_a_failure_is_a_fault_once_the_page_has_found_its_server_down(env, server, origin):
+    env.reset(task=task_on(f"{origin}/form.html", NEXT_IS_OPEN), screen=SMALL)
+    server.shutdown()
+    server.server_close()
+    assert env.evaluate() == 0
+    do(env, Click("#next"))
+    for word in ("DONE", "FAIL"):
+        with pytest.raises(Fault, match="was down during the episode"):
+            send(env, word)
 
 
 def test_a_live_origin_is_browsed_and_pasted_into(env, origin):

@@ -98,7 +98,9 @@ class OwnTask(Task[ChromiumScreen]):
             return ending == "FAIL"
         if self.seconds_after:
             screen.send([Wait(self.seconds_after)])
-        return super().grade(screen, ending)
+        if not (passed := super().grade(screen, ending)):
+            screen.check_server()
+        return passed
 
 
 def read_task(data: TaskObject) -> OwnTask:
