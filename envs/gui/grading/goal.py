@@ -82,14 +82,23 @@ def diff_tables(table: str, old: Table, new: Table) -> list[Change]:
     return changes
 
 
-def select_incidental(handled: Mapping[str, Sequence[str]], apps: Collection[str]) -> set[str]:
-    """The keys that were handled in each application, unless they are too many for a task in `apps`."""
-    return {
-        key
-        for app, keys in handled.items()
-        if len(keys) <= (_MAX_HANDLED[app] if app in apps else _MAX_HANDLED_ELSEWHERE)
-        for key in keys
-    }
+def select_incidental(
+    handled: Mapping[str, Sequence[str]], apps: Collection[str], other_messages: Table
+) -> set[str]:
+    """The keys that were handled in each application, without those of a sweep.
+
+    `other_messages` are those that have nothing to do with the task. The task's own may always be opened.
+    """
+
+    def is_sweep(app: str) -> bool:
+        return len(handled[app]) > (_MAX_HANDLED[app] if app in apps else _MAX_HANDLED_ELSEWHERE)
+
+    opened = set(handled["mail"])
+    unread = {key for key, one in other_messages.items() if one["unread"] and one["folder"] == "Inbox"}
+    leaves_inbox_read = unread <= opened and len(unread) > _MAX_HANDLED_ELSEWHERE
+    if is_sweep("mail") or leaves_inbox_read:
+        opened -= other_messages.keys()
+    return opened.union(() if is_sweep("board") else handled["board"])
 
 
 def find_mismatches(

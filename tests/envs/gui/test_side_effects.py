@@ -76,6 +76,26 @@ def test_messages_may_be_looked_through_by_key_but_not_marked_read_unseen(env):
     assert env.evaluate() == 0
 
 
+def test_opening_each_unread_message_is_a_sweep_too(env):
+    task = begin(env, "mail-star")
+    *some, last = (mail.read(key) for key in find_unread(task) if key in task.other_messages)
+    assert list_mismatches_after(env, *task.reference, *some) == []
+    assert len(list_mismatches_after(env, last)) == len(some) + 1
+
+
+def test_a_look_alike_may_be_read_however_many_messages_that_were_read_are_opened(env):
+    def find_lookalikes(task):
+        return {*find_unread(task)} - {task.goal[0].key, *task.other_messages}
+
+    task = next(filter(find_lookalikes, (begin(env, "mail-star", seed) for seed in range(0, 80, 4))))
+    read = [key for key, one in task.other_messages.items() if not one["unread"] and one["folder"] == "Inbox"]
+    sent = [key for key, one in task.other_messages.items() if not one["unread"] and one["folder"] == "Sent"]
+    in_inbox = map(mail.read, [*read, *task.tables["messages"].keys() - task.other_messages.keys()])
+    in_sent = [click("Sent", ".sidebar"), *map(mail.read, sent)]
+    assert list_mismatches_after(env, *task.reference, *in_inbox, *in_sent) == []
+    assert len(env.screen.evaluate("desktop.handled().mail")) > 12
+
+
 def test_a_task_without_mail_allows_a_glance_at_two_messages_and_no_more(env):
     task = begin(env, "shop-wishlist")
     first, second, third = map(mail.read, find_unread(task)[:3])

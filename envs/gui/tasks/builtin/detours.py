@@ -34,9 +34,7 @@ def _list_bystanders(task: BuiltinTask, table: str) -> list[str]:
 
 
 def _list_unread(task: BuiltinTask) -> list[str]:
-    messages = task.tables["messages"]
-    keys = _list_bystanders(task, "messages")
-    return [key for key in keys if messages[key]["unread"] and messages[key]["folder"] == "Inbox"]
+    return [key for key, one in task.other_messages.items() if one["unread"] and one["folder"] == "Inbox"]
 
 
 def mark_inbox_read(task: BuiltinTask) -> list[Gesture]:

@@ -18,13 +18,20 @@ def generate(task_id: TaskId) -> BuiltinTask:
     # Every task has all six applications. The shop comes before the sheets, which list its products.
     for application in (mail, files, shop, sheets, board, settings):
         application.populate(pc)
+    other_messages = dict(pc.tables["messages"])
     draft = family.write(pc)
     has_random_app = task_id.difficulty != "easy" and pc.rng.random() < _RANDOM_APP_PROBABILITY
     front = pc.choose(APPS) if has_random_app else family.apps[0]
     max_steps = 2 * len(draft.reference) + _SPARE_STEPS
     scene, tables = pc.scene | {"app": front}, dict(pc.tables)
     task = BuiltinTask(
-        **vars(draft), family=family.name, apps=family.apps, max_steps=max_steps, scene=scene, tables=tables
+        **vars(draft),
+        family=family.name,
+        apps=family.apps,
+        max_steps=max_steps,
+        scene=scene,
+        tables=tables,
+        other_messages=other_messages,
     )
     opening = () if front == family.apps[0] else (launch(family.apps[0]),)
     return task.start_with(*opening)

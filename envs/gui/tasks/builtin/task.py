@@ -8,7 +8,7 @@ from typing import Self
 
 from truegym.envs.gui.browser.chromium import ChromiumScreen
 from truegym.envs.gui.browser.sites import FOLDER_ORIGIN, Site
-from truegym.envs.gui.grading.goal import Change, Tables, Value, find_mismatches, select_incidental
+from truegym.envs.gui.grading.goal import Change, Table, Tables, Value, find_mismatches, select_incidental
 from truegym.envs.gui.screen import Size
 from truegym.envs.gui.tasks.builtin.gestures import Gesture
 from truegym.envs.gui.tasks.task import Task
@@ -53,6 +53,8 @@ class BuiltinTask(Draft, Task[ChromiumScreen]):
     scene: Mapping[str, Value]
     # Every application's records at the start.
     tables: Tables
+    # The messages that only fill the mailbox: all but those that the family added.
+    other_messages: Table
 
     def serialize_start(self) -> str:
         return json.dumps({"scene": self.scene, "tables": self.tables})
@@ -63,7 +65,7 @@ class BuiltinTask(Draft, Task[ChromiumScreen]):
         return self.instruction
 
     def list_mismatches(self, screen: ChromiumScreen) -> list[str]:
-        handled = select_incidental(screen.evaluate("desktop.handled()"), self.apps)
+        handled = select_incidental(screen.evaluate("desktop.handled()"), self.apps, self.other_messages)
         return find_mismatches(self.goal, self.tables, json.loads(screen.evaluate(STATE_SCRIPT)), handled)
 
     def is_solved(self, screen: ChromiumScreen) -> bool:
