@@ -6,15 +6,25 @@ from random import Random
 
 import truegym
 from benchmarks.harness import Figure
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, TaskId
 from truegym.envs.algebra.spec import SPEC
 from truegym.envs.algebra.tasks.builtin.families import FAMILIES
+from truegym.envs.algebra.tasks.builtin.generate import generate_task
 from truegym.envs.spec import play
 
 TASKS_PER_LEVEL = 25
 
 
+def count_distinct(family: str) -> int:
+    """Easy tasks are the shortest, and so the likeliest to repeat."""
+    task_ids = (TaskId("algebra", "test", "easy", index, family) for index in range(SPLIT_SIZES["test"]))
+    return len({generate_task(task_id).problem.start.text for task_id in task_ids})
+
+
 def measure() -> Iterator[Figure]:
+    yield Figure(
+        "the fewest distinct easy test tasks of a family", min(map(count_distinct, FAMILIES)), "of 1,000"
+    )
     env, rng = truegym.make("algebra"), Random(0)
     references, cheats, wins = [], [], dict.fromkeys(DIFFICULTIES, 0)
 
