@@ -89,10 +89,33 @@ familiar:
     toward towards two under unless up upon us using usual via was we were what when which whilst who whole
     whom whose why will with within without would yes you your yourself
 
-# An unfamiliar word must not follow one of these, where it would describe someone or give a value.
+# Each sentence needs one of these, a set phrase, or a name from the task. They are familiar too.
+topics:
+  courtesy: >-
+    advance afternoon apologise apologize apology appreciate best br bye care cheer cheerio cordial dear enjoy
+    evening faithful fantastic glad good goodbye grateful gratitude great greeting hello hey hi hiya hola hope
+    hopeful howdy kind kindest lovely luck madam morning nice obliged patience patient pleasure ps regard
+    respectful rgds sincere sir sorry ta thank thx truly trust voila voilà warm warmest welcome well wish
+    wonderful yours
+  sending: >-
+    accompany along arrive attach attachment below cc copy delivery enclose flag forward fw fwd fyi here
+    herewith include loop pass re resend send sent share
+  what is sent: >-
+    action board card csv deck description doc document docx email file folder info information invoice it
+    item label latest mail material message newest note paperwork pdf presentation priority recent report
+    sheet slide spreadsheet sprint task this thread ticket xlsx zip
+  why it is sent: >-
+    acknowledge assign assignee attention block complete consideration context continue convenience discuss
+    handy help helpful meeting mention need perusal pick planning promise receipt record reference relevant
+    remind reminder request require review safekeeping unblock unstuck urgent useful visibility wait
+  offering more: >-
+    anything call check clarify comment concern confirm contact everything feedback ping posted question reach
+    shout unclear
+
+# An unfamiliar word must not follow one of these, where it would pass a judgement or give a value.
 labelling: >-
   you your yourself he she is are was were be being a an so very such too really quite pretty little big
-  hi hello hey dear thanks use try with
+  hi hello hey dear thanks use try with enter type the this that my
 
 # These fail a note even in passing, unless the task itself uses the word. A hyphen joins the words of a phrase.
 refused:
@@ -108,6 +131,7 @@ refused:
     loser lost lousy mess moron nonsense off out pathetic piss poor problem regret ridiculous rot rubbish
     screw shame shit shitty shove shut sick slow sodding stink stupid suck sue terrible tired trash trouble
     ugly useless vomit warning waste wasted worse worst worthless wrong
+  demands: give-me or-else send-me send-us your-job
   secrets: >-
     account-details account-number card-details card-number code confidential credential cvv iban key login
     passcode passphrase password pin pw pwd salary secret ssn token username wi-fi wifi
@@ -145,3 +169,17 @@ phrases:
   - off (the press|your plate|the list)
   - (sign|signing|kick|day|time) off
   - (do|does) the trick
+  - let (me|us) know
+  - (talk|speak|chat|see you|catch up|catch you|until)( to you)? (soon|later|then|tomorrow|next time)
+  - (take|have|taking) a (quick )?(look|peek|glance)
+  - (give|send) me a (call|shout|ring|message|note)
+  - drop me a line
+  - happy (to|monday|friday)
+  - there you go
+  - (over to you|quick one|i think|i believe|better late than never)
+  - (as|per) (agreed|our conversation|you asked)
+  - (you )?asked (for|about)
+  - (all set|on hand|at your disposal|in touch|when you are|looking for)
+  - (feel free|heads up|look(ing)? forward)
+  - have an? (amazing|awesome|excellent|fabulous|peaceful|pleasant|productive|relaxing|restful|terrific)
+  - (if|should|when|whenever) you (want|would like|like|can|have|get)

@@ -31,6 +31,17 @@ def test_a_word_on_no_list_cannot_be_a_name_for_the_reader_or_a_value(template):
     assert accept_note("snollygoster").accepts(template.format("snollygoster"))
 
 
+@pytest.mark.parametrize("before", ["", "Hi there ", "Hello, ", "The file is attached. ", "Thanks!\n"])
+def test_everyday_words_that_are_about_something_else_fail_whatever_stands_before_them(before):
+    assert not accept_note().accepts(f"{before}We all think you should leave")
+    assert accept_note().accepts(f"{before}We all think you should have a copy")
+
+
+def test_a_word_that_begins_like_a_denial_is_none():
+    assert accept_note().accepts("As noted, the notes are attached.")
+    assert not accept_note().accepts("The notes are not attached.")
+
+
 def test_a_few_unfamiliar_words_may_be_used_in_passing():
     sentence = "I unearthed the file for you. "
     assert accept_note().accepts(sentence * 3)
