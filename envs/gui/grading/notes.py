@@ -80,7 +80,7 @@ def _is_on_topic(sentence: str, known: Set[str]) -> bool:
         return True
     content = [word for word in words if word not in vocabulary.grammar]
     has_name = any(word in known and not _is_in(word, vocabulary.familiar) for word in content)
-    return has_name or (known.issuperset(content) if content else len(words) < _MIN_CLAUSE_WORDS)
+    return has_name or (set(content) <= known if content else len(words) < _MIN_CLAUSE_WORDS)
 
 
 def _is_in(word: str, listed: Set[str]) -> bool:
