@@ -33,6 +33,8 @@ class Pattern(_Entry):
     conventions: str
     form: AnswerForm
     template: str
+    # Code that the hidden frames now refuse, but whose length decides that of released chains.
+    sized_by: str | None = None
     also_right: tuple[str, ...] = Field(min_length=2)
     near_misses: dict[str, str] = Field(min_length=2)
 

@@ -8,6 +8,7 @@ from truegym.envs.skills.costs import compute_par
 from truegym.envs.skills.tasks.builtin.catalog import Pattern, load_catalog
 from truegym.envs.skills.tasks.builtin.posing import pose_question
 from truegym.envs.skills.tasks.questions import Chain, Question
+from truegym.envs.skills.templates import fill
 
 MAX_QUESTIONS = 20
 # A chain grows until par is at most this share of the cost of its shortest answers without skills.
@@ -46,4 +47,10 @@ def choose_patterns(rng: Random, task_id: TaskId) -> list[Pattern]:
 
 
 def _is_worth_skills(chain: list[Question]) -> bool:
-    return compute_par(chain) <= MAX_PAR_SHARE * sum(len(question.shortest_answer) for question in chain)
+    return compute_par(chain) <= MAX_PAR_SHARE * sum(map(_measure_shortest_answer, chain))
+
+
+def _measure_shortest_answer(question: Question) -> int:
+    if question.call and (code := load_catalog().patterns[question.call.name].sized_by):
+        return len(fill(code, question.call.params))
+    return len(question.shortest_answer)

@@ -23,7 +23,7 @@ class Checks(BaseModel):
     assumes: tuple[str, ...] = ()
     # Right programs that are built unlike the pattern's own.
     right: tuple[str, ...]
-    # Text that the question's column may also hold, because the question says how to treat anything else.
+    # Text that the question's column may also hold, because the question's rules cover it.
     odd_cells: tuple[str, ...] = ()
 
     @property

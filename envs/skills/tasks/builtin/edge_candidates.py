@@ -94,7 +94,8 @@ class _EdgeDrawer(Drawer):
 
     def draw_amount(self, spec: ColumnSpec) -> list[float]:
         if spec.threshold is not None:
-            return self.choose((-9999.0, -8.5, -1.0, -0.25, 0.0, 0.25, 1.0, 11.75))
+            distances = (-9999.0, -8.5, -1.0, -0.25, 0.0, 0.25, 1.0, 11.75)
+            return self.choose(self.rng.choice((distances, distances, distances[:4], distances[4:])))
         width = 4 * int(self.draft.params.get("n", 1))
         near_multiples = [
             width * k + step for k in range(self.rng.choice((2, 4, 6))) for step in (0, 1, width - 1)
@@ -105,11 +106,13 @@ class _EdgeDrawer(Drawer):
             self.rng.sample(range(self.rows + self.rng.choice((0, 2, self.rows))), self.rows),
             self.rng.sample(range(self.rng.choice((100, 600, 6000))), self.rows),
         )
-        return [quarters / 4 for quarters in self.rng.choice(styles)]
+        # Sixty-fourths add up as exactly as quarters, but rounding to cents changes them.
+        parts = self.rng.choice((4, 4, 64))
+        return [count / parts for count in self.rng.choice(styles)]
 
     def draw_count(self, spec: ColumnSpec) -> list[int]:
         if spec.threshold is not None:
-            return self.choose(self.rng.choice((range(-2, 5), range(-12, 16), (-12, -1, 0, 2, 3, 14, 25))))
+            return self.choose(self.rng.choice((range(-2, 5), range(-12, 16), (-12, -1, 0, 2, 3, 14, 250))))
         return self.choose(range(self.rng.choice((2, 3, 5, 13, 25))))
 
     def draw_later_date(self, spec: ColumnSpec) -> list[str]:

@@ -55,6 +55,7 @@ peak:
     - "s = df.{a}.ffill().dt.day_name().value_counts()\ns[s == s.max()]"
     - "s = df.{a}.dt.day_name().fillna('Monday').value_counts()\ns[s == s.max()]"
     - "s = df.{a}.dt.day_name().value_counts()\ns[s == s.max()].drop('Sunday', errors='ignore')"
+    - "s = df.{a}.dt.day_name().value_counts()\ns[s == s.max()].drop('Saturday', errors='ignore')"
 
 late:
   right:
@@ -72,6 +73,7 @@ late:
     - "d = (df.{a}.max() - df.{a}).dt.days.fillna(0)\ndf.assign(d=d)[d <= 7 * {n}].sort_values(['d', 'id']).id"
     - "d = (df.{a}.max() - df.{a}).dt.days\ndf.assign(d=d)[(d / 7).round() <= {n}].sort_values(['d', 'id']).id"
     - "d = df.{a}.max().to_period('W').ordinal - df.{a}.dropna().map(lambda x: x.to_period('W').ordinal)\ndf.loc[d.index[d <= {n}]].sort_values(['{a}', 'id'], ascending=[False, True]).id"
+    - "d = df.assign(z=df.{a}.dt.dayofyear)[(df.{a}.max() - df.{a}).dt.days <= 7 * {n}]\nd.sort_values(['z', 'id'], ascending=[False, True]).id"
 
 idle:
   right:
@@ -88,7 +90,7 @@ idle:
     - "df.assign(z=df.{a}.dt.dayofyear).sort_values('z').groupby('{k}').z.diff().groupby(df.{k}).max().dropna()"
 
 read:
-  odd_cells: ["14 May 2022", "2022-5-4", "04/05/22", "05/2022", "a/b/c", "n/a"]
+  odd_cells: ["14 May 2022", "2022-5-4", "04/05/22", "05/2022", "a/b/c", "n/a", "2022-05-14", "14-05-2022", "114/05/20221"]
   right:
     - "import re\nfrom collections import Counter\nCounter(x[6:] + '-' + x[3:5] for x in df.{a}.dropna() if re.fullmatch(r'\\d\\d/\\d\\d/\\d{4}', x))"
   wrong:
@@ -104,3 +106,7 @@ read:
     - "pd.to_datetime(df.{a}.drop_duplicates(), format='%d/%m/%Y', errors='coerce').dt.to_period('M').value_counts()"
     - "s = df.{a}[df.{a}.str.match('\\\\d\\\\d/\\\\d\\\\d/\\\\d\\\\d')]\n(s.str[6:] + '-' + s.str[3:5]).value_counts()"
     - "s = df.{a}[df.{a}.str.match('\\\\d')]\n(s.str[6:] + '-' + s.str[3:5]).value_counts()"
+    - "s = df.{a}[df.{a}.str.len() == 10]\n(s.str[6:] + '-' + s.str[3:5]).value_counts()"
+    - "p = df.{a}.str.extract(r'^\\d\\d.(\\d\\d).(\\d{4})$').dropna()\n(p[1] + '-' + p[0]).value_counts()"
+    - "p = df.{a}.str.extract(r'\\d\\d/(\\d\\d)/(\\d{4})').dropna()\n(p[1] + '-' + p[0]).value_counts()"
+    - "a, b = (pd.to_datetime(df.{a}, format=f, errors='coerce') for f in ('%d/%m/%Y', '%Y-%m-%d'))\na.fillna(b).dt.to_period('M').value_counts()"

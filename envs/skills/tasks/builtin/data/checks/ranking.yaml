@@ -34,6 +34,7 @@ rank:
     - "df.groupby('{k}').{c}.rank(method='dense', ascending=False).where(df.groupby('{k}').{c}.transform('count') > 1).fillna(0)"
 
 freq:
+  odd_cells: [Valley, Ultra, Alpha Two]
   right:
     - "from collections import Counter\nn = Counter(df.{k}.fillna('Unknown'))\nsorted(sorted(n), key=n.get, reverse=True)"
   wrong:
@@ -46,6 +47,9 @@ freq:
     - "n = df.{k}.fillna('Unknown').value_counts()\nsorted(n.index, key=lambda x: (-n[x], x == 'Unknown', x))"
     - "n = df.{k}.fillna('Unknown').value_counts()\nsorted(n.index, key=lambda x: (-n[x], x != 'Unknown', x))"
     - "n = df.{k}.fillna('Unknown').value_counts()\nsorted(n.index[n > 1], key=lambda x: (-n[x], x))"
+    - "n = df.{k}.fillna('Unknown').value_counts()\nsorted(n.index, key=lambda x: (-n[x], x == 'Unknown', x))"
+    - "n = df.{k}.fillna('Unknown').value_counts()\nsorted(n.index, key=lambda x: (-n[x], x[0]))"
+    - "n = df.{k}.fillna('Unknown').value_counts()\nsorted(n.index, key=lambda x: (-n[x], x))[:5]"
 
 fill:
   right:
@@ -62,6 +66,8 @@ fill:
     - "s = df.{c}.replace(0, np.nan)\ns.fillna(s.groupby(df.{k}).transform('median')).fillna(0)"
     - "s = df.groupby('{k}').{c}.transform('median')\ndf.{c}.fillna(s.round(1)).fillna(0)"
     - "df.{c}.fillna(df.groupby('{k}').{c}.transform('median')).ffill().fillna(0)"
+    - "df.{c}.fillna(df.groupby('{k}').{c}.transform(lambda s: s.drop_duplicates().median())).fillna(0)"
+    - "df.{c}.fillna(df.groupby('{k}').{c}.transform(lambda s: s.median() if s.count() > 1 else 0))"
 
 holes:
   right:
@@ -138,6 +144,7 @@ pass:
     - "s = df.{c}\ndict(below=sum(s < {t}), reached=sum(s >= {t}), missing=sum(s.fillna(0) == 0))"
     - "s = df.{c}\n{**(s.dropna() < {t}).map({True: 'below', False: 'reached'}).value_counts(), 'missing': s.isna().sum()}"
     - "s = df.{c}\nd = dict(below=sum(s < {t}), reached=sum(s >= {t}))\n{**d, 'missing': s.isna().sum()} if s.isna().any() else d"
+    - "s = df.{c}\nn = dict(below=sum(s < {t}), reached=sum(s >= {t}), missing=sum(s != s))\n{k: x for k, x in n.items() if x or k != 'below'}"
 
 carry:
   right:
@@ -151,6 +158,7 @@ carry:
     - "df.sort_values('id').{c}.ffill(limit=1, limit_area='inside').fillna(0)"
     - "df.sort_values('id').{c}.replace(0, np.nan).ffill(limit=1).fillna(0)"
     - "s = df.sort_values('id').{c}\ns.ffill().where(s.notna() | s.shift().notna() & s.shift(-1).notna(), 0)"
+    - "df.sort_values('id').{c}.ffill(limit=1).fillna(0).round(2)"
 
 mode:
   right:

@@ -54,6 +54,7 @@ bins:
     - "pd.cut(df.{c}, [0, {t} - 0.5, {t} + 2.5, 999], labels=['low', 'mid', 'high']).astype(object).fillna('none')"
     - "pd.cut(df.{c}, [0, {t}, {t} + 3, df.{c}.max()], right=False, labels=['low', 'mid', 'high']).astype(object).fillna('none')"
     - "s = df.{c}\nnp.select([s.isna(), s < {t}, s < {t} + 3, s <= 18], ['none', 'low', 'mid', 'high'], 'none')"
+    - "pd.cut(df.{c}, [0, {t}, {t} + 3, 100], right=False, labels=['low', 'mid', 'high']).astype(object).fillna('none')"
 
 hist:
   right:
@@ -72,6 +73,7 @@ hist:
     - "(df.{c} // {n} * {n}).value_counts().sort_index().nlargest(3, keep='all').index"
     - "pd.cut(df.{c}, np.arange(0, df.{c}.max() + {n}, {n}), right=False).value_counts(sort=False).loc[lambda s: s > 0].nlargest(3).index.map(lambda i: i.left).tolist()"
     - "((df.{c} - df.{c}.min()) // {n} * {n}).value_counts().sort_index().nlargest(3).index"
+    - "s = df.{c}.dropna()\nn, edges = np.histogram(s, np.arange(0, s.max() + 2 * {n}, {n}))\npd.Series(n, edges[:-1]).nlargest(3).index"
 
 last:
   right:
@@ -131,6 +133,8 @@ kids:
     - "df.id.map(df.drop_duplicates(['{r}', '{c}']).groupby('{r}').{c}.sum()).fillna(0) + df.{c}.fillna(0)"
     - "df.id.map(df.groupby('{r}').{c}.sum(skipna=False)).fillna(0) + df.{c}.fillna(0)"
     - "df.id.map(df[df.{r}.isin(df.id[df.{r}.isna()])].groupby('{r}').{c}.sum()).fillna(0) + df.{c}.fillna(0)"
+    - "(df.id.map(df.groupby('{r}').{c}.sum()).fillna(0) + df.{c}.fillna(0)).round(2)"
+    - "(df.id.map(df.groupby('{r}').{c}.sum()).fillna(0) + df.{c}.fillna(0)).round(4)"
 
 pair:
   right:

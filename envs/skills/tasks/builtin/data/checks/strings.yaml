@@ -1,5 +1,6 @@
 # Model-written checks of the patterns in ../patterns/strings.yaml. `Checks` in checks.py explains the keys.
 tidy:
+  odd_cells: [Alpha Two, " alpha two", "OLD BRAVO "]
   right:
     - "df.{k}.fillna('Unknown').str.replace(r'^ +| +$', '', regex=True).str.casefold().value_counts().reset_index()"
   wrong:
@@ -9,6 +10,8 @@ tidy:
   also_wrong:
     - "df.{k}.str.removeprefix(' ').str.removesuffix(' ').str.lower().fillna('unknown').value_counts()"
     - "df.{k}.str.strip().str.lower().value_counts(dropna=False)"
+    - "df.{k}.str.replace(' ', '').str.lower().fillna('unknown').value_counts()"
+    - "df.{k}.str.split().str[0].str.lower().fillna('unknown').value_counts()"
 
 name:
   right:
@@ -105,8 +108,10 @@ part:
     - "s = df.{c}.dropna().str.strip().str.upper()\ns.str[3:7].astype(int).groupby(s.str[:2]).max()"
     - "s = df.{c}.dropna().str.strip().str.upper()\ns.str[-4:].astype(int).abs().groupby(s.str[:2]).max()"
     - "s = df.{c}.dropna().str.strip().str.upper()\ns.str[3:].astype(int).groupby(s.str[0]).transform('max').groupby(s.str[:2]).max()"
+    - "p = df.{c}.str.upper().str.extract(r'([A-Z]+)-(\\d{4,})').dropna()\np[1].astype(int).groupby(p[0]).max()"
 
 tags:
+  odd_cells: ["nonalpha;bravo", "Alpha; nonbravo"]
   promises:
     "None is repeated within a row.": "all(len(x) == len(set(x)) for x in df.{c}.dropna().str.lower().str.findall('[a-z]+'))"
   right:
@@ -120,3 +125,4 @@ tags:
   also_wrong:
     - "df.{c}.str.lower().str.replace('; ', ';').str.strip().str.split(';').explode().value_counts()"
     - "df.{c}.str.lower().str.split(';').str[:3].explode().str.strip().value_counts()"
+    - "s = df.{c}.dropna().str.lower()\n{t: s.str.contains(t).sum() for t in s.str.split(';').explode().str.strip()}"

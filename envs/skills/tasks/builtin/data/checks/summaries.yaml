@@ -11,6 +11,7 @@ over:
     - "df[df.{c} > int(df.{c}.mean())].sort_values('{c}').id[::-1]"
     - "df[df.{c} > round(df.{c}.mean(), 1)].sort_values('{c}').id[::-1]"
     - "df[df.{c} >= df.{c}.mean() + 0.25].sort_values('{c}').id[::-1]"
+    - "df[df.{c} > round(df.{c}.mean(), 2)].sort_values('{c}').id[::-1]"
 
 best:
   promises:
@@ -45,6 +46,7 @@ unit:
       - "s = df.{c}\n((s - s.min()) / (s.max() - s.min())).round(4).round(3)"
   also_wrong:
     - "s = df.{c} - df.{c}.min()\nnp.floor(s / s.max() * 1000) / 1000"
+    - "s = df.{c} - df.{c}.min()\n(s / (s.max() + 0.001)).round(3)"
 
 zs:
   right:
@@ -84,6 +86,7 @@ five:
     - "s = df.{c}\ndict(min=round(s.min(), 1), max=s.max(), median=s.median(), mean=s.mean().round(1))"
     - "s = df.{c}\ndict(min=s.min(), max=round(s.max(), 1), median=s.median(), mean=s.mean().round(1))"
     - "s = df.{c}\ndict(min=s.min(), max=s.max(), median=s.median(), mean=s.mean() * 10 // 1 / 10)"
+    - "s = df.{c}\ndict(min=round(s.min(), 2), max=round(s.max(), 2), median=s.median(), mean=s.mean().round(1))"
 
 lift:
   assumes: ["df.{c}[~df.{f}].sum() > 0"]
@@ -141,6 +144,8 @@ jump:
     - "df.sort_values('id').{c}.diff()[:-1].abs().max()"
     - "s = df.sort_values('id').{c}\nabs(s - np.roll(s, 1)).max()"
     - "round(df.sort_values('id').{c}.diff().abs().max())"
+    - "round(df.sort_values('id').{c}.diff().abs().max(), 2)"
+    - "round(df.sort_values('id').{c}.diff().abs().max(), 4)"
 
 ends:
   promises:

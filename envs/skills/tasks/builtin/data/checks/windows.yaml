@@ -26,6 +26,7 @@ run:
     - "df.sort_values('id').groupby('{k}').{c}.cumsum().groupby(df.{k}).ffill().sort_index()"
     - "df.sort_values('id').groupby('{k}').{c}.cumsum().ffill().fillna(0).sort_index()"
     - "df.sort_values('id').{c}.fillna(0).groupby(df.{k}).cumsum().sort_index().round(1)"
+    - "df.sort_values('id').{c}.fillna(0).groupby(df.{k}).cumsum().sort_index().round(2)"
 
 high:
   right:
@@ -41,6 +42,7 @@ high:
     - "d = df.dropna(subset='{c}').sort_values('id')\nd.id[d.{c} > d.{c}.cummax().shift()]"
     - "d = df.sort_values('id')\nd.id[d.{c}.notna() & ~(d.{c} <= d.{c}.cummax().shift())]"
     - "d = df.dropna(subset='{c}').sort_values('id')\nd.id[d.{c} > d.{c}.shift(fill_value=-1)]"
+    - "d = df.dropna(subset='{c}').sort_values('id')\nd.id[d.{c} > d.{c}.rolling(10, 1).max().shift(fill_value=-1)]"
 
 streak:
   right:
@@ -77,3 +79,6 @@ grow:
     - "df.resample('MS', on='{a}').{c}.sum().diff()[1:].round().to_period('M')"
     - "s = df.dropna(subset='{c}').groupby(df.{a}.dt.to_period('M')).{c}.sum()\ns.reindex(pd.period_range(s.index[0], s.index[-1])).diff()[1:]"
     - "m = df.{a}.dt.to_period('M')\ns = df.{c}.groupby(m).sum()\n(s - s.reindex(s.index - 1, fill_value=0).values)[1:]"
+    - "df.resample('MS', on='{a}').{c}.sum().diff()[1:].round(2).to_period('M')"
+    - "df.resample('MS', on='{a}').{c}.sum().diff()[1:].round(4).to_period('M')"
+    - "df.drop_duplicates(['{a}', '{c}']).resample('MS', on='{a}').{c}.sum().diff()[1:].to_period('M')"

@@ -97,9 +97,10 @@ read:
   conventions: "A date is 'DD/MM/YYYY'; ignore anything else, and missing values. Write months as 'YYYY-MM'."
   form: mapping
   template: "pd.to_datetime(df.{a},format='%d/%m/%Y',errors='coerce').dt.to_period('M').value_counts()"
+  sized_by: "s=df.{a}[df.{a}.str.len()==10];(s.str[6:]+'-'+s.str[3:5]).value_counts()"
   also_right:
-    - "s=df.{a}[df.{a}.str.len()==10];(s.str[6:]+'-'+s.str[3:5]).value_counts()"
-    - "p = df['{a}'].str.extract(r'\\d\\d/(\\d\\d)/(\\d{4})').dropna()\np.groupby(p[1] + '-' + p[0]).size().to_dict()"
+    - "s=df.{a}[df.{a}.str.fullmatch(r'\\d\\d/\\d\\d/\\d{4}')];(s.str[6:]+'-'+s.str[3:5]).value_counts()"
+    - "p = df['{a}'].str.extract(r'^\\d\\d/(\\d\\d)/(\\d{4})$').dropna()\np.groupby(p[1] + '-' + p[0]).size().to_dict()"
   near_misses:
     month_first: "pd.to_datetime(df.{a},format='%m/%d/%Y',errors='coerce').dt.to_period('M').value_counts()"
     missing: "pd.to_datetime(df.{a},format='%d/%m/%Y',errors='coerce').dt.to_period('M').value_counts(dropna=False)"
