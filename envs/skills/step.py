@@ -15,6 +15,7 @@ from truegym.envs.skills.grading.values import MAX_SHOWN_LENGTH
 from truegym.envs.skills.library import Library, add_skill, record_use, to_dicts
 from truegym.envs.skills.models import SkillForgeAction
 from truegym.envs.skills.pricing.bill import Bill, open_bill
+from truegym.envs.skills.pricing.prices import Prices
 from truegym.envs.skills.tasks.questions import Chain, Question, format_first_rows
 from truegym.envs.skills.templates import fill, list_parameters
 
@@ -139,23 +140,41 @@ def _use_skill(world: World, action: SkillForgeAction, grade: Grader) -> World:
     template, params, prices = world.library[name].template, action.params or {}, world.bill.prices
     code, question = fill(template, params), world.questions[world.position]
     result, price = grade(code, question), prices.price_call(params)
-    if result.correct and _needs_free_text(code, prices.strip_call(template, params), question, grade):
-        price += compute_text_cost(code)
     bill = world.bill.charge_use(template, result.correct).charge(price, result.correct)
+    if result.correct:
+        earned = _confirm_prices(
+            prices, code, lambda each: each.strip_call(template, params), question, grade
+        )
+        if earned is None:
+            bill = bill.charge(compute_text_cost(code), is_useful=True)
+        elif not earned.guesses_names:
+            bill = bill.charge_wrong_guess(template)
     return _record_try(replace(world, bill=bill, library=record_use(world.library, name)), result)
 
 
 def _send_code(world: World, code: str, grade: Grader) -> World:
     prices, question = world.bill.prices, world.questions[world.position]
     result, price = grade(code, question), prices.price_code(code)
-    if result.correct and _needs_free_text(code, prices.strip_code(code), question, grade):
-        price = compute_text_cost(code)
+    if result.correct:
+        earned = _confirm_prices(prices, code, lambda each: each.strip_code(code), question, grade)
+        price = compute_text_cost(code) if earned is None else earned.price_code(code)
     return _record_try(replace(world, bill=world.bill.charge(price, result.correct)), result)
 
 
-def _needs_free_text(code: str, stripped: str, question: Question, grade: Grader) -> bool:
-    """Whether right code goes wrong without its comments, spacing and names. They were code, then."""
-    return stripped != code.strip() and not grade(stripped, question).correct
+def _confirm_prices(
+    prices: Prices, code: str, strip: Callable[[Prices], str], question: Question, grade: Grader
+) -> Prices | None:
+    """Return the lowest prices under which right code stays right without all that they leave free.
+
+    None means that it needs its comments, spacing or names. They were code, then.
+    """
+    verdicts = {code.strip(): True}
+    for each in (prices, prices.without_guesses):
+        if (stripped := strip(each)) not in verdicts:
+            verdicts[stripped] = grade(stripped, question).correct
+        if verdicts[stripped]:
+            return each
+    return None
 
 
 def _record_try(world: World, grade: Grade) -> World:

@@ -56,7 +56,8 @@ def compile_program(code: str) -> Program:
 
 def look(code: str, frame: pd.DataFrame) -> tuple[str, Any]:
     """Return what the code prints, and its value. A value that can't be an answer is printed instead."""
-    with redirect_stdout(io.StringIO()) as printed:
+    # pandas would leave out the columns that don't fit a terminal.
+    with redirect_stdout(io.StringIO()) as printed, pd.option_context("display.max_columns", None):
         try:
             value = compile_program(code).run(frame)
             value = list(value) if isinstance(value, Iterator) else value

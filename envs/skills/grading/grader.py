@@ -76,7 +76,9 @@ def run_solution(code: str, tables: Sequence[Table], leeway: int = 3) -> list[Va
 
     def attempt() -> list[Value | Failure]:
         result = WORKER.call(request, limits)
-        return _parse_reply(result.stdout, count) if result.ok else [_explain_exit(result, limits)] * count
+        if result.ok and result.stdout:
+            return _parse_reply(result.stdout, count)
+        return [_explain_exit(result, limits)] * count
 
     return retry(attempt)
 

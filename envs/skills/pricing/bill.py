@@ -18,6 +18,7 @@ class Bill:
     useful: int = 0
     paid_templates: frozenset[str] = frozenset()
     useful_templates: frozenset[str] = frozenset()
+    repriced_templates: frozenset[str] = frozenset()
 
     @property
     def quality(self) -> float:
@@ -38,6 +39,15 @@ class Bill:
             return bill
         useful = self.useful + self.prices.price_template(template)
         return replace(bill, useful=useful, useful_templates=self.useful_templates | {template})
+
+    def charge_wrong_guess(self, template: str) -> "Bill":
+        """Charge, once, for the words of a useful skill that were taken for names but had a meaning."""
+        if template in self.repriced_templates:
+            return self
+        rest = self.prices.without_guesses.price_template(template) - self.prices.price_template(template)
+        return replace(
+            self.charge(max(0, rest), True), repriced_templates=self.repriced_templates | {template}
+        )
 
 
 def open_bill(questions: Chain) -> Bill:

@@ -7,7 +7,7 @@ holds only if the stripped code is right too, which `step.py` checks. All else i
 import keyword
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from truegym.envs.skills.costs import compute_text_cost
 from truegym.envs.skills.library import MAX_NAME_LENGTH
@@ -36,10 +36,16 @@ class Prices:
 
     chain_words: frozenset[str]
     extra_words: frozenset[str] = frozenset()
+    # Whether every unknown word is taken for a name, or only those that the code plainly defines.
+    guesses_names: bool = True
 
     @classmethod
     def for_chain(cls, questions: Sequence[Question]) -> "Prices":
         return cls(collect_words(questions))
+
+    @property
+    def without_guesses(self) -> "Prices":
+        return replace(self, guesses_names=False)
 
     def __contains__(self, word: object) -> bool:
         return word in self.chain_words or word in self.extra_words or word in load_library_words()
@@ -47,7 +53,7 @@ class Prices:
     def price_code(self, code: str) -> int:
         if len(code) > MAX_SCANNED_LENGTH:
             return compute_text_cost(code)
-        lines, comments, names = strip(code, self)
+        lines, comments, names = strip(code, self, self.guesses_names)
         prices = self._knowing(names.values())
         excess = _count_excess(names, MAX_NAME_LENGTH) + _count_excess(
             ["".join(comments)], MAX_FREE_COMMENT_LENGTH
@@ -76,7 +82,7 @@ class Prices:
 
     def strip_code(self, code: str) -> str:
         """Return the part of the code that `price_code` charges for."""
-        return code if len(code) > MAX_SCANNED_LENGTH else strip(code, self).code
+        return code if len(code) > MAX_SCANNED_LENGTH else strip(code, self, self.guesses_names).code
 
     def strip_call(self, template: str, params: Mapping[str, object]) -> str:
         """Return the code of a call, made only of what `price_template` and `price_call` charge for."""
@@ -87,7 +93,7 @@ class Prices:
         return MARKER.sub(lambda at: texts.get(at[0], at[0]), prices.strip_code(fill(template, markers)))
 
     def _knowing(self, words: Iterable[str]) -> "Prices":
-        return Prices(self.chain_words, self.extra_words.union(words))
+        return replace(self, extra_words=self.extra_words.union(words))
 
     def _price_line(self, tokens: Sequence[Token]) -> int:
         edge, price, free = Token("sign", ""), 0, 0

@@ -8,6 +8,8 @@ from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
+from truegym.envs.skills.library import MAX_NAME_LENGTH
+
 WORD = re.compile(r"[A-Za-z_\x80-\U0010ffff][\w\x80-\U0010ffff]*")
 NUMBER = re.compile(r"0[xXoObB]\w+|(?:\d[\d_]*\.?|\.\d)[\d_]*(?:[eE][-+]?\d+)?", re.ASCII)
 # A template is scanned with one of these private characters in the place of each parameter.
@@ -26,6 +28,9 @@ _QUOTED = re.compile(r"""(\w*)('''|\"\"\"|'|")(.*?)(\2?)""", re.DOTALL)
 # Where a string refers to variables: in the fields of an f-string, and after the @ of a pandas query.
 _FORMAT_FIELD = re.compile(r"\{[^{}]*\}")
 _QUERY_VARIABLE = re.compile(rf"@{WORD.pattern}")
+# A shorter word in a string, such as 'MS', is more often a code than a name, and costs little.
+_MIN_GUESSED_LENGTH = 4
+_MERGE_SUFFIXES = ("_x", "_y")
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 
 
@@ -59,16 +64,22 @@ class Stripped(NamedTuple):
         )
 
 
-def strip(code: str, known: Container[str]) -> Stripped:
-    """Remove comments and spare spacing, and number the made-up names. A `known` word is never one."""
+def strip(code: str, known: Container[str], guesses: bool) -> Stripped:
+    """Remove comments and spare spacing, and number the made-up names. A `known` word is never one.
+
+    pandas has too many ways of naming a column to list, so `guesses` takes every other word for a name.
+    """
     lines, comments = _scan(code)
     variables, labels = (
         {name for name in names if name not in known and _is_replaceable(name)}
-        for names in _find_names(lines)
+        for names in _find_names(lines, guesses)
     )
     words = dict.fromkeys(word for line in lines for t in line.tokens for word in WORD.findall(t.text))
     fresh = (name for number in count(1) if (name := f"name{number}") not in words and name not in known)
     names = {word: next(fresh) for word in words if word in variables or word in labels}
+    if guesses:
+        joined = _rename_suffixed(words, names, known)
+        names, labels = names | joined, labels | set(joined)
     if names:
         lines = [Line(indent, list(_rename(tokens, names, labels))) for indent, tokens in lines]
     return Stripped(lines, comments, names)
@@ -121,7 +132,7 @@ def _is_replaceable(name: str) -> bool:
     return len(name.encode(errors="surrogatepass")) > 1 and name[:2] != "__" and not MARKER.search(name)
 
 
-def _find_names(lines: Sequence[Line]) -> tuple[set[str], set[str]]:
+def _find_names(lines: Sequence[Line], guesses: bool) -> tuple[set[str], set[str]]:
     """Return the variables, and the labels: new columns and attributes, which strings may name too."""
     roles: dict[str, set[str]] = {role: set() for role in ("import", "keyword", "label", "use", "variable")}
     for line in lines:
@@ -129,7 +140,26 @@ def _find_names(lines: Sequence[Line]) -> tuple[set[str], set[str]]:
             roles[role].add(word)
     # `gap=…` or `{'gap': …}` makes a column if the code reads `gap` elsewhere.
     labels = roles["label"] | (roles["keyword"] & roles["use"])
+    if guesses:
+        others = (roles["keyword"] | roles["use"]).difference(_MERGE_SUFFIXES)
+        labels |= {word for word in others if len(word) >= _MIN_GUESSED_LENGTH or word[0] == "_"}
     return roles["variable"] - roles["import"], labels - roles["import"]
+
+
+def _rename_suffixed(
+    words: Collection[str], names: Mapping[str, str], known: Container[str]
+) -> dict[str, str]:
+    """A merge makes `pay_parent` of `pay` and `_parent`, so its new name must be made of theirs."""
+    joined = {}
+    for word in words:
+        for at in range(1, min(len(word), MAX_NAME_LENGTH)):
+            if word[at] != "_" or word in known:
+                continue
+            stem, suffix = word[:at], word[at:]
+            is_column = stem in names or stem in known or MARKER.fullmatch(stem)
+            if is_column and (suffix in names or suffix in _MERGE_SUFFIXES):
+                joined[word] = names.get(stem, stem) + names.get(suffix, suffix)
+    return joined
 
 
 def _list_roles(tokens: Sequence[Token]) -> Iterator[tuple[str, str]]:

@@ -83,7 +83,7 @@ def _build_question(given: OwnQuestion) -> Question:
     rng = make_rng(solution, table)
 
     def solve_batches(keeps_structure: bool) -> Iterator[list[Case]]:
-        for tables in perturb_in_batches(table, rng, keeps_structure):
+        for tables in perturb_in_batches(table, rng, given.description, solution, keeps_structure):
             yield [_set_column_order(case, ordered_columns) for case in solve_tables(solution, tables)]
 
     batches = solve_batches(keeps_structure=True)

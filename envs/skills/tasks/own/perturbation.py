@@ -5,6 +5,7 @@ keep their values, and rows keep the relations between their cells.
 """
 
 import datetime
+import math
 import string
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
@@ -26,27 +27,31 @@ _SMALL_BATCHES = 2
 _MAX_SAMPLE_ROWS = 500
 # After this many retries to make a cell unique, it may leave the range or the shape of the others.
 _MAX_RETRIES = 8
-# Fewer values than this say nothing about a column's order or range.
+# Fewer values than this say nothing about a column's order.
 _MIN_VALUES = 6
 
 
-def perturb_in_batches(table: Table, rng: Random, keeps_structure: bool = True) -> Iterator[list[Table]]:
+def perturb_in_batches(
+    table: Table, rng: Random, description: str = "", solution: str = "", keeps_structure: bool = True
+) -> Iterator[list[Table]]:
     """Yield tables of a similar size, and then small ones, in which a maximum or a majority changes too.
 
     A long table's full size comes last: it is slow, and only a solution that picks out rare rows needs it.
     """
     count, searched = len(table[0].cells), table if keeps_structure else ()
-    linked, value_sets, pairs = find_linked(searched), find_value_sets(searched), find_ordered_pairs(searched)
+    linked, pairs = find_linked(searched), find_ordered_pairs(searched, solution)
+    value_sets = find_value_sets(searched, description, solution)
     drawers = [_make_drawer(c, c.name in linked, value_sets.get(c.name), rng) for c in table]
-    # A unique column that can't take new values leaves no room for more rows.
-    is_full = any((c.name in linked or c.name in value_sets) and _is_unique(c) for c in table)
+    # A unique column has room for as many rows as it has values to take.
+    limited = [c.name for c in table if (c.name in linked or c.name in value_sets) and _is_unique(c)]
+    room = min((count if n in linked else len(set(value_sets[n])) for n in limited), default=math.inf)
     # A sorted column is sorted again, which would part its cells from their rows.
     related = linked | {table[at].name for low, high, _ in pairs for at in (low, high)}
     keeps_order = any(column.name in related and _is_ascending(column) for column in table)
 
     def draw_table(size: int, share: float) -> Table:
         rows = rng.sample(range(count), min(size, count))
-        if share and not is_full:
+        if share and size <= room:
             rows += rng.choices(range(count), k=size - len(rows))
         if keeps_order or not share:
             rows.sort()
@@ -131,9 +136,9 @@ def _make_changer(column: Column, known: list[Any], rng: Random) -> Callable[[An
         if abs(cell) >= 2**53:
             return cell + retries
         moved = round(cell + rng.gauss(0, spread * (1 + retries / 4)), decimals)
-        # Reflect into the column's range. Only a tiny column, or a full unique one, may exceed its maximum.
+        # Reflect into the column's range. Only a full unique column may exceed its maximum.
         moved = round(low + abs(moved - low), decimals)
-        if moved > high > low and len(known) >= _MIN_VALUES and retries < _MAX_RETRIES:
+        if moved > high > low and retries < _MAX_RETRIES:
             moved = round(max(low, 2 * high - moved), decimals)
         moved = min(moved, high) if high <= 0 and retries < _MAX_RETRIES else moved
         return int(moved) if column.kind == "int" else float(moved)
