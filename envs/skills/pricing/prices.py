@@ -100,7 +100,11 @@ class Prices:
         for before, (kind, text, _, _), after in zip(
             [edge, *tokens], tokens, [*tokens[1:], edge], strict=False
         ):
-            if kind != "sign":
+            if kind == "word" and after.text == "=" and self._price_text(text) == 1:
+                continue  # Naming a step or an argument is for the reader. Its `=` counts as a free sign.
+            if text == "=" and before.kind == "word":
+                free += 1
+            elif kind != "sign":
                 price += self._price_text(split_string(text)[1] if kind == "string" else text)
             elif text in _FREE_SIGNS or (text == "(" and _only_groups(before, after)):
                 free += 1

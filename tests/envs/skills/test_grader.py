@@ -5,6 +5,8 @@ import pytest
 
 import truegym
 from truegym.envs.skills.agents import send_code
+from truegym.envs.skills.child.frames import Column
+from truegym.envs.skills.grading.inspection import inspect_table
 
 
 @pytest.fixture
@@ -116,3 +118,9 @@ def test_an_idle_session_holds_no_process(env):
         other.reset(seed=0, difficulty="easy")
         other.step(send_code("0"))
     assert len(psutil.Process().children(recursive=True)) <= len(before)
+
+
+def test_inspecting_prints_every_column_and_explains_an_exit():
+    table = tuple(Column(f"column_{number}", "int", [number]) for number in range(30))
+    assert "column_15" in inspect_table("print(df)", table)
+    assert inspect_table("raise SystemExit", table) == "The code exited with 0 before giving an answer."

@@ -61,6 +61,43 @@ def test_names_spacing_and_comments_are_free(env, terse, readable):
     assert env.observation.total_tokens == len(readable.encode())
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "d = df[['pay']]\nd.columns = ['NAME']\nd.NAME.max()",
+        "df.insert(0, 'NAME', df.pay)\ndf['NAME'].max()",
+        "df.eval('NAME = pay * 1').NAME.max()",
+        "df.groupby('city').agg(NAME=('pay', 'max')).max().iloc[0]",
+        "df.pay.astype(str).str.extract('(?P<NAME>.+)').NAME.astype(float).max()",
+        "df['NAME'] = df.pay\ndf.merge(df, on='city').NAME_x.max()",
+        "df.merge(df, on='city', suffixes=('', '_NAME'))['pay_NAME'].max()",
+        "NAME = df.pay\npd.eval('NAME.max()')",
+    ],
+)
+def test_a_meaningful_name_costs_no_more_however_the_code_gives_it(env, code):
+    task = {"questions": [{"description": "A question", "data": ROWS, "solution": "df.pay.max()"}]}
+    terse, readable = (code.replace("NAME", name) for name in ("q", "monthly_takings"))
+    assert cost(env, readable, task=task) <= cost(env, terse, task=task)
+    as_skill = create_skill("s", readable.replace("pay", "{c}")), use_skill("s", c="pay")
+    assert cost(env, *as_skill, task=task) <= cost(env, terse, task=task) + 2
+
+
+def test_a_word_that_only_looks_like_a_name_costs_its_characters_once(env):
+    question = {"description": "A question", "data": ROWS, "solution": "df.pay.max()"}
+    task, template = {"questions": [question] * 2}, "df.pay.max() + len('{}') - {}"
+    costs = [
+        cost(env, create_skill("s", template.format(word, len(word))), *[use_skill("s")] * 2, task=task)
+        for word in ("q", "wombats")
+    ]
+    assert costs[1] - costs[0] == len("wombats") - len("q")
+
+
+def test_naming_an_argument_is_free_and_naming_a_step_costs_only_its_use(env):
+    plain = cost(env, SOLUTION)
+    assert cost(env, SOLUTION.replace("'city'", "by='city'")) == plain
+    assert cost(env, f"largest_step = {SOLUTION}\nlargest_step") == plain + 1
+
+
 def test_the_names_of_a_skill_and_its_parameters_and_its_description_are_free(env):
     terse = [create_skill("s", SOLUTION.replace("pay", "{c}")), use_skill("s", c="pay")]
     template = "# Works on {value_column}.\n" + SOLUTION.replace(".pay", "['{value_column}']")
@@ -86,6 +123,8 @@ SMUGGLERS = {
     "number": f"eval((0x{HEX}).to_bytes({len(SOLUTION)}))",
     "decimal number": f"eval(({int(HEX, 16)}).to_bytes({len(SOLUTION)}))",
     "word in a string": f"eval(bytes.fromhex('x{HEX}'[1:]))",
+    "stem of a suffixed word": f"eval(bytes.fromhex('x{HEX}_x'[1:-2]))",
+    "suffix": f"eval(bytes.fromhex(('_{HEX}', 'pay_{HEX}')[1][4:]))",
     "class name": f"class x{HEX}:0\neval(bytes.fromhex(x{HEX}.__name__[1:]))",
     "variables": "=".join(NAMES) + "=0;eval(bytes.fromhex(''.join(k[1:] for k in vars() if k[0]=='x')))",
     "keywords": f"eval(bytes.fromhex(''.join(k[1:] for k in dict({'=0,'.join(NAMES)}=0))))",

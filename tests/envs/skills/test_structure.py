@@ -47,6 +47,10 @@ def passes(answer, solution, columns, description="A question", **more):
         ),
         ({"start": [11, 25, 47, 60, 72, 98], "end": [14, 31, 48, 77, 75, 99]}, "df.start < df.end"),
         ({"in": ["2024-01-03", "2024-03-01"], "out": ["2024-01-04", "2024-03-05"]}, "df['in'] < df.out"),
+        ({"month": [1, 5, 12, 7]}, "df.month.between(1, 12)"),
+        ({"chance": [0.1, 0.95, 0.5]}, "df.chance.between(0, 1)"),
+        ({"debit": [5.5, 0, 0, 31], "credit": [0, 7, 12.5, 0]}, "df.debit * df.credit == 0"),
+        ({"a": [20, 50, 10], "n": [3, 88, 41], "b": [80, 50, 90]}, "df.a + df.b == 100"),
         ({"item": [*"abcab"], "price": [1.5, 20, 7, 1.5, 20]}, "df.groupby('item').price.nunique() == 1"),
         ({"a": range(0, 900, 3), "b": range(0, 1500, 5), "c": range(0, 2400, 8)}, "df.a + df.b == df.c"),
     ],
@@ -61,6 +65,53 @@ def test_hidden_frames_keep_value_sets_and_what_holds_in_every_row(columns, rule
 def test_an_answer_may_rely_on_cells_being_0_or_1_but_not_on_where_they_are():
     assert passes("df.sum(axis=1)", "(df == 1).sum(axis=1)", DAYS)
     assert not passes("[2, 1, 2]", "(df == 1).sum(axis=1)", DAYS)
+
+
+def test_an_answer_may_rely_on_the_values_that_the_description_lists():
+    columns, solution = {"status": [200, 404, 500]}, "(df.status >= 400).sum()"
+    assert passes("(df.status != 200).sum()", solution, columns, "It is 200, 404 or 500. Count the errors.")
+    assert not passes("(df.status != 200).sum()", solution, columns, "Count the errors.")
+
+
+@pytest.mark.parametrize("answer", ["df[df.x > 5]", "df[df.x >= 10]"])
+def test_a_repeated_value_does_not_hide_the_threshold_that_is_asked_about(answer):
+    assert not passes(answer, "df[df.x > 10]", {"x": [5, 12, 5, 30]}, "Keep the rows with x over 10.")
+
+
+@pytest.mark.parametrize(
+    ("answer", "solution", "accepted"),
+    [
+        ("df.a - df.b", "(df.a - df.b).abs()", False),
+        ("df.a", "df[['a', 'b']].max(axis=1)", False),
+        ("len(df)", "(df['a'] > df['b']).sum()", False),
+        ("(df.a - df.b).abs()", "df.a - df.b", True),
+    ],
+)
+def test_two_cells_keep_their_order_unless_the_solution_allows_for_either(answer, solution, accepted):
+    assert passes(answer, solution, {"a": [15, 29, 20], "b": [11, 22, 13]}) == accepted
+
+
+@pytest.mark.parametrize(
+    ("description", "names", "counts"),
+    [
+        ("Add n right after z.", "znam", True),
+        ("Insert n between z and a.", "znam", True),
+        ("Return m and z, with m first.", "mz", True),
+        ("Select m, then z, in that order.", "mz", True),
+        ("Drop a, and move z to the end.", "mz", True),
+        ("Give the columns in the order m, z.", "mz", True),
+        ("Double each value and list the columns alphabetically.", "amz", True),
+        ("Sort the columns by name; the rows may be in any order.", "amz", True),
+        ("Give m and z of the first two rows.", "mz", False),
+        ("Keep m and z. Column order is not important.", "mz", False),
+        ("Add n, which is true if a is before m.", "zamn", False),
+        ("Add the difference between the a column and the z column as n.", "zamn", False),
+        ("Move the values of column a down one row.", "zam", False),
+    ],
+)
+def test_a_description_may_place_a_column_by_its_name(description, names, counts):
+    answer = Frame(Index((None,), (0,), False), tuple(names), ((0,),) * len(names))
+    assert is_column_order_required(description, Case(to_table(to_records(LETTERS), []), answer)) == counts
 
 
 def test_a_small_table_still_tells_the_median_from_the_mean():
