@@ -71,7 +71,7 @@ class _EdgeDrawer(Drawer):
         self.days = [start + offset for offset in self.choose(offsets)]
 
     def draw(self, spec: ColumnSpec) -> list[Any]:
-        cells = getattr(self, f"draw_{spec.role}")(spec)
+        cells: list[Any] = getattr(self, f"draw_{spec.role}")(spec)
         odd_cells = load_checks()[self.draft.pattern.name].odd_cells
         if "dirty" in spec.flaws:
             cells = self._change_some(cells, 0.6, lambda cell: self.rng.choice(_SPELLINGS)(cell))

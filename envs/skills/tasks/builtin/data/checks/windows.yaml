@@ -27,6 +27,7 @@ run:
     - "df.sort_values('id').groupby('{k}').{c}.cumsum().ffill().fillna(0).sort_index()"
     - "df.sort_values('id').{c}.fillna(0).groupby(df.{k}).cumsum().sort_index().round(1)"
     - "df.sort_values('id').{c}.fillna(0).groupby(df.{k}).cumsum().sort_index().round(2)"
+    - "df.sort_values('id').{c}.fillna(0).groupby(df.{k}).cumsum().sort_index().where(df.duplicated('{k}', keep=False), 0)"
 
 high:
   right:
