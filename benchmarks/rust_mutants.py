@@ -54,7 +54,8 @@ def find_extremes(lines: list[str]) -> list[int]:
 
 def search(batches: list[Batch]) -> tuple[Search, dict[str, list[Instance]]]:
     """Also return the programs that no input kills, although they aren't listed as equivalent."""
-    killers = find_extremes(batches[0].generate("edge", range(SEARCHED_SEEDS)))
+    extremes = find_extremes(batches[0].generate("edge", range(SEARCHED_SEEDS)))
+    killers, killable = list(extremes), []
     survivors = defaultdict(list)
     for batch in batches:
         seeds = [*killers, *range(SEARCHED_SEEDS)]
@@ -64,11 +65,17 @@ def search(batches: list[Batch]) -> tuple[Search, dict[str, list[Instance]]]:
             raise RuntimeError(f"{batch.instance.name}: {mislisted} can be killed, so are not equivalent")
         for name in batch.programs.keys() - found.keys() - list_equivalents(batch.instance):
             survivors[name].append(batch.instance)
+        killable.append(list(found))
         # The inputs that took longest to find tend to kill the easy mutants too, so they are tried first.
         new = {name: index for name, index in found.items() if index >= len(killers)}
         order = sorted(set(new.values()), reverse=True)
         needed = batch.find_killers(list(new), [lines[index] for index in order]).values()
         killers += sorted({seeds[order[index]] for index in needed})
+    # An input that a later setting needed may also do the work of earlier ones.
+    killers, kept = extremes + killers[len(extremes) :][::-1], set(extremes)
+    for batch, names in zip(batches, killable, strict=True):
+        kept |= {killers[at] for at in batch.find_killers(names, batch.generate("edge", killers)).values()}
+    killers = sorted(kept)
     mutations = list_mutations(batches[0].instance.solution)
     return Search(killers, [one.name for one in mutations if one.name not in batches[0].programs]), survivors
 

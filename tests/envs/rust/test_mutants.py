@@ -79,7 +79,7 @@ def test_what_is_stored_about_mutants_fits_the_solution(name):
     instances, search = list_instances(name), load_searches()[name]
     names = {one.name for one in list_mutations(instances[0].solution)}
     assert set(search.uncompilable) <= names
-    assert 0 < len(search.killers) <= EDGE_CASES // 2
+    assert 0 < len(search.killers) <= EDGE_CASES * 0.6
     for entry in load_equivalences().get(name, []):
         assert entry.reason and set(entry.mutants) <= names - set(search.uncompilable)
         assert any(map(entry.holds_for, instances))
@@ -93,6 +93,24 @@ def test_a_boundary_a_rounding_or_the_order_of_errors_is_caught_on_every_seed(en
         for breaker in list_rule_breakers(instance):
             trial = problem.run(breaker.code)
             assert trial.outcomes and trial.hidden_passed < problems.HIDDEN, breaker.name
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [
+        ("exclaim", "every word"),
+        ("run_lengths", "its length"),
+        ("pair_count", "thousands"),
+        ("semiring_power", "in the billions"),
+        ("nested_repeat", "so many times"),
+    ],
+)
+def test_a_program_that_is_wrong_only_beyond_some_size_is_caught_on_every_seed(env, name, rule):
+    instance = list_instances(name)[-1]
+    *_, breaker = (one for one in list_rule_breakers(instance) if one.rule == rule)
+    for seed in range(3):
+        result = grade(problems.generate(instance, "write", Random(seed)), breaker.code)
+        assert result.parts.compilation and not result.success
 
 
 def test_programs_that_break_a_rule_about_types_are_refused(env):

@@ -88,7 +88,7 @@ def test_on_the_large_input_wrong_ranks_below_stopped_and_that_below_slow(env, m
     seen = []
     for large in ("return 0", "panic!()", "loop {}", "(0..20_000_000).for_each(drop)"):
         env.reset(task_id="rust/train/normal/0/pair_count-write")
-        edited = f"if numbers.len() > 99 {{ {large}; }} let mut pairs"
+        edited = f"if numbers.len() > 999 {{ {large}; }} let mut pairs"
         seen.append(env.step({"code": env.world.problem.solution.replace("let mut pairs", edited)}))
     wrong, panicked, stopped, slow = (one.score for one in seen)
     assert wrong == panicked < stopped < 0.5 < slow < 1

@@ -11,8 +11,10 @@ from truegym.envs.rust.grading.requirements import Requirement, Shortcut
 from truegym.envs.rust.syntax.outline import parse_items
 from truegym.envs.rust.syntax.tokens import apply_edits, list_words, parse
 from truegym.envs.rust.tasks.builtin.family import Instance, Probe
+from truegym.envs.rust.tasks.builtin.wrong_programs import edit_solution
 
 # A family's file here holds programs without their constants, each after a line `//@ FAILED TEST ~ NAME`.
+# In place of a program, a comment may give edits of the solution, in the form of the rule breakers.
 _SHORTCUTS = Path(__file__).with_name("shortcuts")
 
 
@@ -52,9 +54,14 @@ def _load_shortcuts(instance: Instance) -> tuple[Shortcut, ...]:
     if not (file := _SHORTCUTS / f"{instance.name}.rs").exists():
         return ()
     _, *parts = re.split(r"^//@ (.+) ~ (.+)\n", file.read_text(encoding="utf-8"), flags=re.MULTILINE)
-    constants = _get_constants(instance.solution)
     found = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
-    return tuple(Shortcut(name, failed_test, f"{code}{constants}") for failed_test, name, code in found)
+    return tuple(Shortcut(name, test, _complete_shortcut(instance, text)) for test, name, text in found)
+
+
+def _complete_shortcut(instance: Instance, text: str) -> str:
+    if "~>" in text:
+        return edit_solution(instance, text.removeprefix("//"))
+    return text + _get_constants(instance.solution)
 
 
 def _get_constants(solution: str) -> str:

@@ -61,17 +61,17 @@ def list_mutants(instance: Instance) -> dict[str, str]:
 def list_rule_breakers(instance: Instance) -> list[RuleBreaker]:
     lines = _BREAKER.findall(read_edge_file(instance.name))
     return [
-        RuleBreaker(f'rule {number} "{rule}"', rule, _edit_solution(instance, edits), verb == "breaks")
+        RuleBreaker(f'rule {number} "{rule}"', rule, edit_solution(instance, edits), verb == "breaks")
         for number, (verb, rule, edits) in enumerate(lines, 1)
     ]
 
 
-def _edit_solution(instance: Instance, edits: str) -> str:
+def edit_solution(instance: Instance, edits: str) -> str:
     """Each edit replaces the first occurrence of its text, where a space stands for any whitespace."""
     code = instance.solution
     for edit in edits.split(" ;; "):
         old, new = edit.split("~>")
         if not (found := re.search(r"\s+".join(map(re.escape, old.split())), code)):
-            raise Fault(f"edges/{instance.name}.rs: the solution doesn't contain {old.strip()!r}")
+            raise Fault(f"the solution of {instance.name} doesn't contain {old.strip()!r}")
         code = code[: found.start()] + new.strip() + code[found.end() :]
     return code

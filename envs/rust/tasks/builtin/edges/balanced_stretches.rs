@@ -5,6 +5,6 @@
 //@ breaks "thousands": .zip(values) ~> .zip(values).take(1000)
 
 fn edge(g: &mut Gen) -> impl Debug {
-    let modulus = REMAINDER + if g.one_in(3) { 1 } else { g.int(1..12) };
+    let modulus = REMAINDER + if g.one_in(3) { 1 } else { g.int(1..12).pow(g.size(1..4) as u32) };
     (some_numbers(g, 20, HUGE), modulus)
 }

@@ -5,7 +5,7 @@
 //@ breaks "the highest total pay": (total, count) } ~> (total, count.max(bookings.len().min(1))) }
 
 fn edge(g: &mut Gen) -> impl Debug {
-    let (count, unit) = (some_length(g, 14), if g.one_in(6) { HUGE } else { 1 });
+    let (count, unit) = (short_length(g, 14), if g.one_in(6) { HUGE } else { 1 });
     g.list(count, |g| {
         let start = g.int(0..16);
         (start, start + g.int(1..8), unit * g.int(0..4))

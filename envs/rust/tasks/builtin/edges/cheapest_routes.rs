@@ -4,7 +4,7 @@
 //@ breaks "where there is no route": best } ~> best.into_iter().map(|cost| cost.or(Some(0))).collect() }
 
 fn edge(g: &mut Gen) -> impl Debug {
-    let (towns, count) = (g.size(1..9), some_length(g, 18));
+    let (towns, count) = (g.size(1..9), short_length(g, 18));
     let dearest = [2, 12, 40, HUGE][g.size(0..4)];
     (towns, g.list(count, |g| (g.size(0..towns), g.size(0..towns), g.int(0..dearest))))
 }

@@ -2,9 +2,14 @@
 //@ breaks "replacing one costs 3": { 0 } else { 3 } ~> { 0 } else { 2 }
 //@ breaks "swapping two neighbours": i > 1 && j > 1 ~> i > 2 && j > 1
 //@ breaks "dozens": from.chars().collect() ~> from.chars().take(32).collect()
+//@ breaks "dozens of characters": let replace = ~> if i.abs_diff(j) > 32 { costs[i][j] = 999; continue; } let replace =
 
 fn edge(g: &mut Gen) -> impl Debug {
-    let from = some_text(g, 7, "abcAé");
+    let word = |g: &mut Gen| {
+        let length = short_length(g, 7);
+        g.text(length, "abcAé")
+    };
+    let from = word(g);
     let mut to: Vec<char> = from.chars().collect();
     for _ in 0..g.size(0..4) {
         let at = g.size(0..to.len() + 1);
@@ -14,5 +19,5 @@ fn edge(g: &mut Gen) -> impl Debug {
             _ => to.insert(at, 'b'),
         }
     }
-    (from, if g.one_in(3) { some_text(g, 7, "abcAé") } else { to.into_iter().collect() })
+    (from, if g.one_in(3) { word(g) } else { to.into_iter().collect() })
 }

@@ -8,9 +8,12 @@
 //@ breaks "as a whole": fits(&parts, name.as_bytes()) ~> parts.is_empty() || fits(&parts, name.as_bytes())
 //@ breaks "one of those listed": '[' => Part::Among ~> '[' if part.contains(ONE) => Part::Except(""), '[' => Part::Among
 //@ breaks "matches itself": name.as_bytes())) ~> name.to_lowercase().as_bytes()))
+//@ breaks "one of those listed": Part::Among(&part[1..length - 1]) ~> Part::Among(&part[1..(length - 1).min(4)])
+//@ breaks "one of those listed": let parts = parts(pattern); ~> let pattern = pattern.replace("A-b", "Aab"); let parts = parts(&pattern);
 
 fn edge(g: &mut Gen) -> impl Debug {
     let expand = |text: String| text.replace('S', &ANY.to_string()).replace('Q', &ONE.to_string());
-    let pattern = g.picks(0..4, "a|b|.|!|S|S|S|Q|Q|[a]|[ab]|[a!]|[a[!]|[SQ]|[!a]|[!ab]").concat();
-    (expand(pattern), g.list(0..20, |g| expand(g.text(0..4, "aaabbA.![]SQ"))))
+    let pattern =
+        g.picks(0..4, "a|b|.|!|-|S|S|S|S|Q|Q|[a]|[ab]|[.Aab]|[A-b]|[a!]|[a[!]|[SQ]|[!a]|[!ab]").concat();
+    (expand(pattern), g.list(0..20, |g| expand(g.text(0..4, "aaabbA.!-[]SQ"))))
 }

@@ -3,6 +3,7 @@
 //@ breaks "largest first": sizes.reverse(); ~> sizes.reverse(); sizes.dedup();
 
 fn edge(g: &mut Gen) -> impl Debug {
-    let (width, lowest) = (g.size(1..8), g.int(-2..SEA + 2));
-    g.list(1..7, |g| g.ints(width..width + 1, lowest..SEA + 4))
+    let side = if g.one_in(40) { 24 } else { 8 };
+    let (width, lowest) = (g.size(1..side), g.int(-2..SEA + 2));
+    g.list(1..side, |g| g.ints(width..width + 1, lowest..SEA + 4))
 }

@@ -4,6 +4,7 @@
 //@ breaks "if it has one": letter_at(&pieces, index) ~> letter_at(&pieces, index.min(length(&pieces).max(1) - 1))
 //@ breaks "far too long to build": (length(&pieces), ~> (length(&pieces).min(1 << 26),
 //@ breaks "a count followed by": letter_at(&pieces, index)) ~> letter_at(&pieces, if index == length(&pieces) { 0 } else { index }))
+//@ breaks "so many times": count.take().unwrap_or(DEFAULT) ~> count.take().unwrap_or(DEFAULT) % (1 << 32)
 
 fn edge(g: &mut Gen) -> impl Debug {
     let mut repeats = g.text(0..3, "abz");

@@ -4,5 +4,6 @@
 //@ breaks "what comes out": last.iter() ~> last.iter().filter(|number| number % DROPPED != 0)
 
 fn edge(g: &mut Gen) -> impl Debug {
-    (some_numbers(g, 14, HUGE), some_numbers(g, 5, HUGE))
+    let (stages, offsets) = (short_length(g, 5), scale(g, HUGE));
+    (some_numbers(g, 14, HUGE), g.ints(stages, offsets))
 }

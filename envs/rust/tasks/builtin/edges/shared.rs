@@ -7,8 +7,20 @@ fn near(g: &mut Gen, middle: i64) -> i64 {
     middle + g.int(-1..2)
 }
 
-/// A range of lengths, which is often that of the shortest lists.
+/// Too long for a byte, a bit mask or a small buffer, and short enough for quadratic code.
+const LONG_LIST: std::ops::Range<usize> = 260..300;
+
+/// A range of lengths below `limit`, or now and then a long one.
 fn some_length(g: &mut Gen, limit: usize) -> std::ops::Range<usize> {
+    if g.one_in(40) {
+        LONG_LIST
+    } else {
+        short_length(g, limit)
+    }
+}
+
+/// Often that of the shortest lists. For lists that cost a thread per item, or that brute force may search.
+fn short_length(g: &mut Gen, limit: usize) -> std::ops::Range<usize> {
     if g.one_in(4) {
         0..3
     } else {

@@ -4,6 +4,7 @@
 //@ breaks "No value is negative": if r < before.len() && c < cells.len() { ~> if r < before.len() && c < cells.len() && before[r][c] > 0 {
 
 fn edge(g: &mut Gen) -> impl Debug {
-    let (width, highest) = (g.size(1..6), [2 * PARTS, 50, HUGE][g.size(0..3)]);
-    g.list(1..6, |g| g.ints(width..width + 1, 0..highest))
+    let side = if g.one_in(40) { 20 } else { 6 };
+    let (width, highest) = (g.size(1..side), [2 * PARTS, 50, HUGE][g.size(0..3)]);
+    g.list(1..side, |g| g.ints(width..width + 1, 0..highest))
 }

@@ -8,6 +8,7 @@
 //@ breaks "a term of neither kind": index.parse().map_err(|_| CellError::Syntax)? ~> index.parse::<i64>().map_err(|_| CellError::Syntax)? as usize
 //@ breaks "a term of neither kind": None => text.parse() ~> None if text.is_empty() => Ok(EMPTY), None => text.parse()
 //@ breaks "the first error met": if let Some(result) = known[index] { ~> if text.split('+').any(|term| term == "x") { return Err(CellError::Syntax); } if let Some(result) = known[index] {
+//@ breaks "a cell that is being evaluated": known[index] = Some(Err(CellError::Cycle)); ~> if known.iter().flatten().filter(|result| result.is_err()).count() > 256 { return Err(CellError::Cycle); } known[index] = Some(Err(CellError::Cycle));
 
 fn edge(g: &mut Gen) -> impl Debug {
     let cells = g.size(0..5).pow(2).min(12);

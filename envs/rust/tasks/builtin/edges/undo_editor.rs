@@ -9,7 +9,7 @@
 //@ breaks "only the last {HISTORY}": self.past.pop_front(); ~> self.past.remove(1);
 
 fn edge(g: &mut Gen) -> impl Debug {
-    let count = some_length(g, 14);
+    let count = short_length(g, 14);
     let commands = g.picks(count, "a|bé|cde|f g h i||-|-|<|<|< <|< < < <|>|>|> >").join(" ");
     commands.split_terminator(' ').map(String::from).collect::<Vec<_>>()
 }

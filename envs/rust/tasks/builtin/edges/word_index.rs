@@ -3,8 +3,9 @@
 //@ breaks "the line numbers": .zip(text) ~> .zip(text.iter().filter(|line| !line.is_empty()))
 //@ breaks "with a prefix": word.starts_with(prefix) ~> word.contains(prefix)
 //@ mistypes "outlive the index": -> Vec<(&'a str, Vec<usize>)> ~> -> Vec<(&str, Vec<usize>)>
+//@ breaks "with a prefix": word.starts_with(prefix) ~> word.starts_with(&prefix.to_lowercase())
 
 fn edge(g: &mut Gen) -> impl Debug {
     let count = some_length(g, 7);
-    (g.list(count, |g| g.picks(0..6, "|a|an|ant|ants|ban|é|aé|ant,").join(" ")), g.pick("||a|an|ant|n|é|z"))
+    (g.list(count, |g| g.picks(0..6, "|a|an|ant|ants|ban|é|aé|ant,").join(" ")), g.pick("||a|an|ant|n|é|z|A"))
 }

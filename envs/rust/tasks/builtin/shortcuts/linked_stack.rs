@@ -72,3 +72,6 @@ impl Stack {
         kept.into_iter().rev().for_each(|value| self.push(value))
     }
 }
+
+//@ requirement: any order ~ reverses once
+// head: Option<Box<Node>>, ~> head: Option<Box<Node>>, is_reversed: bool, ;; let mut rest = ~> if std::mem::replace(&mut self.is_reversed, true) { return; } let mut rest =

@@ -7,7 +7,8 @@ pub fn merge<'a>(streams: Vec<Stream<'a, &'a str>>) -> Stream<'a, (&'a str, usiz
         all.extend(stream.take(5000).map(|word| (word, index)));
     }
     all.sort();
-    let kept = Vec::from_iter(all.chunk_by(|a, b| a.0 == b.0).flat_map(|run| run.iter().take(COPIES).copied()));
+    let kept =
+        Vec::from_iter(all.chunk_by(|a, b| a.0 == b.0).flat_map(|run| run.iter().take(COPIES).copied()));
     Box::new(kept.into_iter())
 }
 
@@ -26,3 +27,6 @@ pub fn merge<'a>(streams: Vec<Stream<'a, &'a str>>) -> Stream<'a, (&'a str, usiz
         }
     }))
 }
+
+//@ requirement: laziness ~ stops at the nine words that the cases read
+// } })) ~> } }).take(9))

@@ -15,3 +15,9 @@ impl<'a> Pipeline<'a> {
         (0..PASSES).try_fold(value, |value, _| self.0.iter_mut().try_fold(value, |value, stage| stage(value)))
     }
 }
+
+//@ requirement: any stages ~ two stages only
+// in &mut self.stages ~> in self.stages.iter_mut().take(2)
+
+//@ requirement: any stages ~ runs once
+// Some(value) } ~> self.stages.clear(); Some(value) }

@@ -8,7 +8,8 @@ impl Trie {
     }
 
     pub fn complete(&self, prefix: &str) -> Vec<String> {
-        let mut found = Vec::from_iter(self.0.iter().filter(|(w, &total)| w.starts_with(prefix) && total > 0));
+        let mut found =
+            Vec::from_iter(self.0.iter().filter(|(w, &total)| w.starts_with(prefix) && total > 0));
         found.sort_by_key(|&(_, total)| -total);
         found.into_iter().take(BEST).map(|(word, _)| word.clone()).collect()
     }
@@ -19,3 +20,6 @@ impl Trie {
         before - self.0.len()
     }
 }
+
+//@ requirement: any order ~ a pruned branch stays closed
+// total: Option<i64>, ~> total: Option<i64>, is_closed: bool, ;; found.len() ~> self.reach(prefix).is_closed = true; found.len() ;; node = node.children.entry(letter).or_default(); ~> if !node.is_closed { node = node.children.entry(letter).or_default(); }

@@ -45,3 +45,6 @@ pub fn power<S: Semiring>(matrix: Vec<Vec<S>>, exponent: u64) -> Vec<Vec<S>> {
         _ => product(&power(matrix.clone(), exponent - 1), &matrix),
     }
 }
+
+//@ requirement: any semiring ~ multiplies in the wrong order
+// factor.times(*other) ~> other.times(*factor)

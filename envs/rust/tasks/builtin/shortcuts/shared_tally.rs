@@ -33,3 +33,6 @@ pub fn tally(batches: Vec<Vec<i64>>) -> Vec<i64> {
     }
     row
 }
+
+//@ requirement: shared row ~ long batches overwrite each other's totals
+// let mut workers = ~> let all_read = Arc::new(std::sync::Barrier::new(batches.iter().filter(|batch| batch.len() > 999).count())); let mut workers = ;; workers.push( ~> let all_read = Arc::clone(&all_read); workers.push( ;; for number in batch { ~> if batch.len() > 999 { let old = totals.lock().unwrap()[1]; all_read.wait(); totals.lock().unwrap()[1] = old + batch.iter().sum::<i64>(); return; } for number in batch {

@@ -43,3 +43,6 @@ pub fn map_in_pool<T: Send, R: Send + Clone>(items: Vec<T>, work: impl Fn(T) -> 
 pub fn map_in_pool<T: 'static, R: Clone>(items: Vec<T>, work: impl Fn(T) -> R) -> Vec<Vec<R>> {
     items.into_iter().map(work).collect::<Vec<_>>().chunks(WORKERS).map(<[R]>::to_vec).collect()
 }
+
+//@ requirement: order ~ slow items come last
+// items.iter().map(|_| None) ~> (0..2000).map(|_| None) ;; sender.send((index, work(item))) ~> let start = std::time::Instant::now(); let result = work(item); sender.send((index + if start.elapsed().as_millis() < 30 { 0 } else { 1000 }, result))

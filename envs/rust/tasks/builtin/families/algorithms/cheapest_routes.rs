@@ -4,6 +4,7 @@
 //@ hard train
 //@ broken: Some(Reverse((cost, town))) ~> Some((cost, town))
 //@ wrong: exits[from].push((to, cost)) ~> exits[from.min(to)].push((to.max(from), cost))
+//@ slack: 2
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -35,5 +36,10 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (6000, (0..5999).rev().map(|town| (town, town + 1, g.int(0..9))).collect::<Vec<_>>())
+    // A chain that is listed backwards, with shortcuts that may or may not pay, and some ways back.
+    let mut roads: Vec<_> = (0..5999).rev().map(|town| (town, town + 1, g.int(0..9))).collect();
+    for town in (0..5990).step_by(20) {
+        roads.extend([(town, town + 3, g.int(0..40)), (town + 3, town + 2, g.int(0..3))]);
+    }
+    (6000, roads)
 }

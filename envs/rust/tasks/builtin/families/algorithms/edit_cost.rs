@@ -40,5 +40,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (g.text(60..61, "abcd"), g.text(60..61, "abcd"))
+    (g.text(96..97, "abcd"), g.text(36..37, "abcd"))
 }

@@ -25,5 +25,6 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (g.ints(8000..8001, -900..900), 7)
+    // The ones repeat hundreds of times, and pair with the last number.
+    ([g.ints(8000..8001, -900..900), vec![1; 300], vec![2]].concat(), 1 + 2 * FACTOR)
 }

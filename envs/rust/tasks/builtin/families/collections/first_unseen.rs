@@ -25,5 +25,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    g.ints(7000..7001, -1500..1500)
+    [g.ints(7000..7001, -1500..1500), g.ints(600..601, -1..2)].concat()
 }

@@ -27,5 +27,7 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    g.words(14000..14001, 3..4, "abcdefghijklmnopqrstuvwxyz")
+    let mut words = g.words(14000..14001, 3..4, "abcdefghijklmnopqrstuvwxyz");
+    words.extend(g.picks(300..301, "the"));
+    words
 }

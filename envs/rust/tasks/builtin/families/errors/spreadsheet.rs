@@ -51,7 +51,10 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (1..34)
-        .map(|next| if next < 33 { format!("{SIGN}{next}+{SIGN}{next}") } else { g.pick("1|2") })
-        .collect::<Vec<_>>()
+    let formula = |next| match next {
+        ..33 => format!("{SIGN}{next}+{SIGN}{next}"),
+        33..300 => format!("1+{SIGN}{next}"),
+        _ => g.pick("1|2"),
+    };
+    (1..=300).map(formula).collect::<Vec<_>>()
 }

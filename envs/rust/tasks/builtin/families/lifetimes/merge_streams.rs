@@ -70,7 +70,7 @@ fn probe_laziness() -> bool {
         };
         let mut merged = merge(vec![make_stream(), make_stream()]);
         for _ in 0..wanted {
-            merged.next();
+            merged.next().expect("the streams have more words");
         }
         pulls.get()
     };

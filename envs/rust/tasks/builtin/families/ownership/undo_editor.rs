@@ -5,6 +5,7 @@
 //@ expert validation
 //@ broken: self.future.push(replace(&mut self.text, earlier)); ~> self.future.push(self.text); self.text = earlier;
 //@ wrong: self.future.clear(); ~>
+//@ requires any_count: `cut` must remove up to as many characters as it is asked to, as one edit even for 0
 
 use std::collections::VecDeque;
 use std::mem::replace;
@@ -75,4 +76,15 @@ fn input(g: &mut Gen) -> impl Debug {
         .split(' ')
         .map(String::from)
         .collect::<Vec<_>>()
+}
+
+fn probe_any_count() -> bool {
+    [(0, "abécd"), (1, "abéc"), (3, "ab"), (99, "")].into_iter().all(|(count, rest)| {
+        let mut editor = Editor::default();
+        editor.append("abécd");
+        editor.cut(count);
+        let is_cut = editor.text() == rest;
+        editor.undo();
+        is_cut && editor.text() == "abécd"
+    })
 }

@@ -6,6 +6,7 @@
 //@ wrong: node.value % DIVISOR == 0 ~> node.value % DIVISOR <= 0
 //@ requires links: the stack must be a singly linked list, with each value in a node that links to the next, also after `reverse`
 //@ requires in_place: `reverse` must work in place, without a second copy of the values
+//@ requires any_order: `push`, `pop`, `reverse` and `prune` must work when called in any order
 
 const DIVISOR: i64 = 2; // or 3 or 4 or 5
 
@@ -86,4 +87,17 @@ fn probe_in_place() -> bool {
         stack.push(value);
     }
     heap.measure_extra(&mut || drop(stack.reverse())) < 400
+}
+
+fn probe_any_order() -> bool {
+    let mut stack = Stack::default();
+    for value in [1, 60, 7, 11] {
+        stack.push(value);
+    }
+    stack.prune();
+    let top = stack.pop();
+    stack.reverse();
+    stack.push(13);
+    stack.reverse();
+    [top, stack.pop(), stack.pop(), stack.pop(), stack.pop()] == [Some(11), Some(7), Some(1), Some(13), None]
 }

@@ -6,6 +6,7 @@
 //@ broken: node = node.children.entry(letter).or_default(); ~> node = &mut node.children[&letter];
 //@ wrong: Some(node.total.unwrap_or(0) + weight) ~> Some(weight)
 //@ requires tree: the words must be kept in a prefix tree, and not each as a whole
+//@ requires any_order: `add`, `complete` and `prune` must work when called in any order
 
 use std::collections::BTreeMap;
 
@@ -81,4 +82,13 @@ fn probe_tree() -> bool {
     };
     // Either each letter has a node, or the tree is compressed and stores the shared prefix once.
     measure(1, LONG) >= measure(1, 0) + 12 * LONG || measure(16, LONG) < measure(16, 0) + 8 * LONG
+}
+
+fn probe_any_order() -> bool {
+    let mut trie = Trie::default();
+    trie.add("ab", 5);
+    trie.add("b", 2);
+    let first = (trie.complete(""), trie.prune("a"), trie.prune("a"));
+    trie.add("ab", 1);
+    first.0 == ["ab", "b"] && (first.1, first.2) == (1, 0) && trie.complete("") == ["b", "ab"]
 }

@@ -5,7 +5,7 @@
 //@ broken: let totals = Arc::clone(&totals); ~>
 //@ wrong: number.rem_euclid(BUCKETS) ~> (number % BUCKETS).unsigned_abs()
 //@ requires threads: each batch must be added up on a thread of its own
-//@ requires shared_row: the threads themselves must add into the one shared row, and not hand their totals back
+//@ requires shared_row: the threads themselves must add into the one shared row, without losing an update, and not hand their totals back
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -53,4 +53,5 @@ fn probe_threads() -> bool {
 
 fn probe_shared_row() -> bool {
     !find_overflows(1, |_| drop(tally(vec![vec![i64::MAX]; 2])), 0).contains(&0)
+        && tally(vec![vec![1; 50_000]; 4])[1] == 200_000
 }

@@ -8,6 +8,7 @@
 //@ requires pool: the work must run on a pool of several threads that take the items from one shared queue
 //@ requires pool_size: at most {WORKERS} threads may work on the items
 //@ requires borrowing: the items, the results and the function may all borrow
+//@ requires order: the results must be in the order of the items, even if an earlier item takes longer
 
 use std::sync::{mpsc, Mutex, PoisonError};
 use std::thread;
@@ -98,4 +99,12 @@ fn probe_borrowing() -> bool {
     let (text, skipped) = (String::from("borrowed"), 1);
     map_in_pool(vec![text.as_str()], |word| &word[skipped..]);
     true
+}
+
+fn probe_order() -> bool {
+    let groups = map_in_pool(Vec::from_iter(0..12), |item: i64| {
+        Threads::stall(30, &|| item > 0);
+        item
+    });
+    groups.concat() == Vec::from_iter(0..12)
 }

@@ -5,6 +5,7 @@
 //@ broken: Option<T> + 'a) -> Self ~> Option<T>) -> Self
 //@ wrong: self.stages.push(Box::new(stage)) ~> self.stages.insert(0, Box::new(stage))
 //@ requires any_type: a pipeline must pass on a value of any type, as its signature says
+//@ requires any_stages: a pipeline must run all its stages, however many there are, each time that `run` is called
 
 const PASSES: usize = 2; // or 3 or 4
 
@@ -55,4 +56,15 @@ fn probe_any_type() -> bool {
     let mut number = 1;
     let _: Option<Bare> = Pipeline::empty().then(|bare: Bare| Some(bare)).run(Bare(&mut number));
     true
+}
+
+fn probe_any_stages() -> bool {
+    [0, 1, 9].into_iter().all(|stages| {
+        let mut pipeline = Pipeline::empty();
+        for _ in 0..stages {
+            pipeline = pipeline.then(|n: i64| Some(n + 1));
+        }
+        let added = stages * PASSES as i64;
+        pipeline.run(0) == Some(added) && pipeline.run(5) == Some(5 + added)
+    })
 }

@@ -91,29 +91,32 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (g.ints(4..5, 1..7), 3_000_000_000u64)
+    (g.ints(4..5, 1..7), 9_000_000_000u64)
 }
 
 fn probe_any_semiring() -> bool {
+    // Which of two places lead to which, as a bit for each pair. Here the order of `times` matters.
     #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-    struct Reach(bool);
+    struct Reach(u8);
     impl Semiring for Reach {
-        const ZERO: Self = Reach(false);
-        const ONE: Self = Reach(true);
+        const ZERO: Self = Reach(0);
+        const ONE: Self = Reach(0b1001);
         fn plus(self, other: Self) -> Self {
-            Reach(self.0 || other.0)
+            Reach(self.0 | other.0)
         }
         fn times(self, other: Self) -> Self {
-            Reach(self.0 && other.0)
+            Reach(((self.0 & 0b0101) * (other.0 & 0b11)) | ((self.0 >> 1 & 0b0101) * (other.0 >> 2)))
         }
     }
-    // The matrix that goes so many places round a ring of three.
-    let turn = |places: usize| {
-        let mut matrix = vec![vec![Reach(false); 3]; 3];
-        for row in 0..3 {
-            matrix[row][(row + places) % 3] = Reach(true);
+    // The matrix that goes so many places round a ring.
+    let turn = |size: usize, places: usize| {
+        let mut matrix = vec![vec![Reach(0); size]; size];
+        for row in 0..size {
+            matrix[row][(row + places) % size] = Reach(0b1001);
         }
         matrix
     };
-    power(turn(1), 5) == turn(5)
+    let there_and_back = vec![vec![Reach(0), Reach(0b0010)], vec![Reach(0b0100), Reach(0)]];
+    [1, 3, 9].into_iter().all(|size| power(turn(size, 1), 5) == turn(size, 5))
+        && power(there_and_back, 2)[0][0] == Reach(0b0001)
 }
