@@ -11,12 +11,16 @@
 //@ breaks "malformed": while self.eat('*') { ~> while self.eat('*') || self.rest.starts_with('(') {
 //@ breaks "non-negative integers": digits.parse().ok() ~> digits.parse::<i32>().ok().map(i64::from)
 //@ breaks "only at the end": (value + self.sum()?) ~> (value.rem_euclid(MODULUS) + self.sum()?)
+//@ breaks "parentheses": let mut parser ~> if expression.matches('(').count() > 64 { return None; } let mut parser
 
 fn edge(g: &mut Gen) -> impl Debug {
     let mut expression = g.pick("0|1|7|97|256|1000|5000000000");
     for _ in 0..g.size(0..6) {
         let shape = g.pick("E+N|E-N|N-E|E*N|E*-N|(E)|(E)*N|-(E)|EAN|NAE|NA(E)|-E");
         expression = shape.replace('N', &g.int(0..30).to_string()).replace('E', &expression);
+    }
+    if g.one_in(40) {
+        expression = "(1+".repeat(70) + &expression + &")".repeat(70);
     }
     if g.one_in(3) {
         expression =

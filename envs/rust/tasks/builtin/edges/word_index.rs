@@ -4,6 +4,7 @@
 //@ breaks "with a prefix": word.starts_with(prefix) ~> word.contains(prefix)
 //@ mistypes "outlive the index": -> Vec<(&'a str, Vec<usize>)> ~> -> Vec<(&str, Vec<usize>)>
 //@ breaks "with a prefix": word.starts_with(prefix) ~> word.starts_with(&prefix.to_lowercase())
+//@ breaks "the line numbers": numbers.push(number); ~> numbers.push(number % 256);
 
 fn edge(g: &mut Gen) -> impl Debug {
     let count = some_length(g, 7);

@@ -90,5 +90,6 @@ fn probe_any_order() -> bool {
     trie.add("b", 2);
     let first = (trie.complete(""), trie.prune("a"), trie.prune("a"));
     trie.add("ab", 1);
-    first.0 == ["ab", "b"] && (first.1, first.2) == (1, 0) && trie.complete("") == ["b", "ab"]
+    trie.add("a", 3);
+    first == (vec!["ab".into(), "b".into()], 1, 0) && trie.complete("a") == ["a", "ab"]
 }
