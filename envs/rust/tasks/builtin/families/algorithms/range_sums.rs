@@ -32,5 +32,5 @@ fn input(g: &mut Gen) -> impl Debug {
 }
 
 fn large(g: &mut Gen) -> impl Debug {
-    (g.ints(12000..12001, -5..10), g.list(8000..8001, |g| (g.size(0..500), g.size(11500..12000))))
+    (g.ints(18000..18001, -5..10), g.list(9000..9001, |g| (g.size(0..500), g.size(17500..18000))))
 }
