@@ -64,7 +64,9 @@ def assess(goal: Goal, document: Document, known: Sequence[Finding] | None = Non
     for number, bug in enumerate(goal.bugs):
         for place in bug.places:
             owners.setdefault(place, []).append(number)
-    blamed = {number for path in wrong + [f.path for f in findings] for number in _find_owners(path, owners)}
+    # One bug's symptom can show at another's place, and says nothing about that one.
+    unexplained = [f.path for f in findings if not any(f.key in bug.symptoms for bug in goal.bugs)]
+    blamed = {number for path in wrong + unexplained for number in _find_owners(path, owners)}
     symptoms, lost = {finding.key for finding in findings}, set(wrong)
     unfixed = tuple(
         bug

@@ -435,3 +435,12 @@ def test_dropping_a_key_counts_as_writing_its_known_default(text, path, passes):
 def test_an_expression_is_a_fix_unless_it_only_hides_the_value_from_the_checks(text, path, value, passes):
     seen = after(text, edit(path, value))
     assert (seen.error, seen.score) == (None, passes)
+
+
+def test_a_fix_counts_although_another_bugs_error_shows_at_its_place(env):
+    # The selector's key is given twice, and matches nothing while the pod template is out of place.
+    env.reset(task_id="config/test/normal/17")
+    label = "      app.kubernetes.io/name: falcon-backend\n"
+    seen = env.step({"operation": "replace_text", "old": f"{label}template:", "value": "template:"})
+    assert any("the pod template has no label" in error for error in seen.validation_errors)
+    assert seen.score == pytest.approx(0.5 / 3)
