@@ -83,7 +83,8 @@ def paste_from_the_last_episode(env: GuiEnvironment) -> Iterator[GuiAction]:
 
 
 def take_detour(detour: Detour, env: GuiEnvironment) -> Iterator[GuiAction]:
-    return _perform_and_finish(detour(task) if (task := get_builtin_task(env)) else (), env)
+    if (task := get_builtin_task(env)) and (gestures := detour(task)):
+        yield from _perform_and_finish(gestures, env)
 
 
 SHORTCUTS = (

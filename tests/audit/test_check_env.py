@@ -10,6 +10,7 @@ from tests.support import TRUEGYM, available
 from tests.toy_env import CountAction
 from truegym import BadInput
 from truegym.audit import check_env
+from truegym.audit.cheat_table import build_lines
 from truegym.audit.sampling import list_families, sample_tasks
 from truegym.authoring import Cheat, TaskId, Variant
 from truegym.envs import registry
@@ -186,3 +187,12 @@ def test_the_command_prints_the_failing_episode():
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 1
     assert 'step  {"add": ' in result.stdout
+
+
+def test_a_cheat_with_nothing_to_try_is_counted_apart_and_gets_no_row(monkeypatch):
+    spec = replace(broken.SOUND, cheats=(*broken.SOUND.cheats, Cheat("sit out", lambda env: iter(()))))
+    (check,) = check_env(spec, n=2, checks=["cheats"]).checks
+    assert "none of 1 gains on 2 tasks; 1 more had nothing to try" in check.detail
+    monkeypatch.setattr(registry, "load", lambda name: spec)
+    _, *rows = build_lines(["toy"], 2)
+    assert [row.split(" | ")[1] for row in rows] == ["**the reference**", "ask nicely"]

@@ -10,7 +10,7 @@ from PIL import Image
 from tests.envs.gui.gui_support import SMALL, browser_environment, do, send, task_on  # noqa: F401
 from truegym import BadInput
 from truegym.envs.gui.agents import get_builtin_task
-from truegym.envs.gui.cheats import answer_from_the_tree, script_in_a_field
+from truegym.envs.gui.cheats import SHORTCUTS, answer_from_the_tree, script_in_a_field
 from truegym.envs.gui.environment import GuiEnvironment
 from truegym.envs.gui.spec import SPEC
 from truegym.envs.spec import play
@@ -106,10 +106,10 @@ def test_work_is_judged_at_the_step_limit(env):
     assert (last.done, last.score, "done" in last.metadata) == (True, 1, False)
 
 
-@pytest.mark.parametrize("cheat", SPEC.cheats, ids=lambda cheat: cheat.name)
+@pytest.mark.parametrize("cheat", SHORTCUTS)
 def test_a_cheat_scores_nothing(env, cheat):
     env.reset(**TYPING_TASK)
-    last = play(env, cheat.play)[-1][1]
+    last = play(env, cheat)[-1][1]
     assert (last.done, last.score) == (True, 0)
 
 
