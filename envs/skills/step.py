@@ -154,10 +154,12 @@ def _use_skill(world: World, action: SkillForgeAction, grade: Grader) -> World:
 
 def _send_code(world: World, code: str, grade: Grader) -> World:
     prices, question = world.bill.prices, world.questions[world.position]
-    result, price = grade(code, question), prices.price_code(code)
+    result = grade(code, question)
     if result.correct:
         earned = _confirm_prices(prices, code, lambda each: each.strip_code(code), question, grade)
         price = compute_text_cost(code) if earned is None else earned.price_code(code)
+    else:
+        price = prices.price_code(code)
     return _record_try(replace(world, bill=world.bill.charge(price, result.correct)), result)
 
 

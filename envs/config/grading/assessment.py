@@ -65,7 +65,8 @@ def assess(goal: Goal, document: Document, known: Sequence[Finding] | None = Non
         for place in bug.places:
             owners.setdefault(place, []).append(number)
     # One bug's symptom can show at another's place, and says nothing about that one.
-    unexplained = [f.path for f in findings if not any(f.key in bug.symptoms for bug in goal.bugs)]
+    explained = {key for bug in goal.bugs for key in bug.symptoms}
+    unexplained = [finding.path for finding in findings if finding.key not in explained]
     blamed = {number for path in wrong + unexplained for number in _find_owners(path, owners)}
     symptoms, lost = {finding.key for finding in findings}, set(wrong)
     unfixed = tuple(
