@@ -6,7 +6,8 @@ from truegym.core.messages import GymAction, GymObservation
 from truegym.core.score import Verdict
 from truegym.core.tasks.arguments import FamilyArguments, ResetArguments
 from truegym.core.tasks.files import TaskOrigin
-from truegym.core.tasks.ids import DIFFICULTIES, TaskId
+from truegym.core.tasks.ids import TaskId
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.core.tasks.loading import TaskFormat, TextFiles
 from truegym.core.tasks.source import Family, TaskSource
 from truegym.envs.spec import Cheat, EnvSpec, MoveSpace, Variant, play

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from truegym.adapters.task_rows import list_rows
-from truegym.core.tasks.ids import Difficulty, Split
+from truegym.core.tasks.ids import Split
+from truegym.core.tasks.levels import Difficulty
 
 __all__ = ["write_dataset"]
 

@@ -7,7 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from truegym.core.errors import BadInput
-from truegym.core.tasks.ids import DIFFICULTIES, SPLITS, Difficulty, Split, TaskId
+from truegym.core.tasks.ids import SPLITS, Split, TaskId
+from truegym.core.tasks.levels import Difficulty, read_difficulty
 from truegym.core.validation import validate
 
 
@@ -28,9 +29,9 @@ def list_rows(
 ) -> list[dict[str, Any]]:
     """Interleave `n` tasks per environment and difficulty, or list a user's `tasks` for one environment."""
     names = [envs] if isinstance(envs, str) else list(envs)
-    levels: list[Difficulty] = [difficulty] if isinstance(difficulty, str) else list(difficulty)
-    if split not in SPLITS or not set(levels) <= set(DIFFICULTIES):
-        raise BadInput(f"the splits are {', '.join(SPLITS)}; the difficulties are {', '.join(DIFFICULTIES)}")
+    levels = [*map(read_difficulty, [difficulty] if isinstance(difficulty, str | int) else difficulty)]
+    if split not in SPLITS:
+        raise BadInput(f"split: {split!r:.40} is not one of {', '.join(SPLITS)}")
     if tasks is None:
         ids = [TaskId(env, split, level, i, variant) for i in range(n) for level in levels for env in names]
         return [{"environment": task_id.env, "task_id": str(task_id)} for task_id in ids]

@@ -25,7 +25,8 @@ from truegym.core.llm.conversation import build_system_message
 from truegym.core.llm.reply import Message
 from truegym.core.messages import ChatContent, GymAction
 from truegym.core.tasks.files import TaskObject
-from truegym.core.tasks.ids import Difficulty, Split
+from truegym.core.tasks.ids import Split, TaskId
+from truegym.core.tasks.levels import Difficulty, check_level
 from truegym.envs import registry
 from truegym.rollouts.schedule import select_arguments
 
@@ -59,6 +60,8 @@ def task_dataset(
 
     rows = list_rows(envs, n, split, difficulty, variant, tasks)
     prompts = {env: _build_prompt(env) for env in ([envs] if isinstance(envs, str) else envs)}
+    for task_id in filter(None, (TaskId.parse(row.get("task_id", "")) for row in rows)):
+        check_level(task_id.env, registry.load(task_id.env).top_level, task_id.difficulty)
     return Dataset.from_list([{"prompt": prompts[row["environment"]], **row} for row in rows])
 
 

@@ -15,7 +15,8 @@ from verifiers.v1.harnesses.utils.compaction import is_context_overflow
 from truegym.adapters.task_rows import list_rows, read_row
 from truegym.core.clients.pool_chat import PoolChat, open_pool_chat
 from truegym.core.errors import BadInput, Fault
-from truegym.core.tasks.ids import Difficulty, Split, hash_task
+from truegym.core.tasks.ids import Split, hash_task
+from truegym.core.tasks.levels import DifficultyField
 
 __all__ = ["TruegymEnv", "TruegymHarness", "TruegymTaskset"]
 
@@ -30,7 +31,7 @@ class TruegymConfig(vf.TasksetConfig):
     envs: list[str] = Field(default=["algebra"], min_length=1)
     """The environments to interleave."""
     split: Split = "train"
-    difficulty: list[Difficulty] = Field(default=["normal"], min_length=1)
+    difficulty: list[DifficultyField] = Field(default=["normal"], min_length=1)
     n: int = Field(default=1000, ge=1)
     """Tasks per environment and difficulty."""
     variant: str = ""

@@ -11,7 +11,7 @@ from typing import Any
 
 from truegym.audit.json_leaves import walk_leaves
 from truegym.audit.results import CheckResult, Evidence, Json
-from truegym.audit.sampling import list_families
+from truegym.audit.sampling import add_numbered_share, list_families
 from truegym.audit.shrinking import MAX_REPLAYS, shrink
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.tasks.ids import make_rng
@@ -121,7 +121,8 @@ class AuditedEnv(contextlib.ExitStack):
         count = math.isqrt(len(self.tasks) - 1) + 1
         if self.has_own_tasks:
             return make_rng("few").sample(self.tasks, count)
-        return self.tasks[: count if self.spec.is_costly else max(count, len(list_families(self.spec)))]
+        one_of_each = add_numbered_share(self.spec, len(list_families(self.spec)))
+        return self.tasks[: count if self.spec.is_costly else max(count, one_of_each)]
 
     def play(self, task: Json, policy: Policy[Any]) -> Trace:
         return record_trace(self.env, task, policy)

@@ -1,14 +1,16 @@
 """Checks of the tasks as a whole, and of the sandbox that they run in."""
 
 import math
+from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import Any
 
 from truegym.audit.audited_env import AuditedEnv, Trace
 from truegym.audit.blindfold import Peeked, blindfold
 from truegym.audit.results import CheckResult, Evidence
-from truegym.audit.sampling import describe_coverage, draw_ids, list_families
-from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, SPLITS, Difficulty, TaskId
+from truegym.audit.sampling import describe_coverage, draw_ids, list_families, list_numbered_levels
+from truegym.core.tasks.ids import SPLIT_SIZES, SPLITS, TaskId
+from truegym.core.tasks.levels import DIFFICULTIES, Difficulty, get_level
 from truegym.envs.spec import Policy
 
 _SKIP_OWN_TASKS = CheckResult("skip", "your own tasks have no splits or difficulties")
@@ -27,10 +29,16 @@ def check_splits(audited: AuditedEnv) -> CheckResult:
     first_seen: dict[int, TaskId] = {}
     # Easy tasks are the fewest and so the likeliest to collide. Most draws go to them.
     harder = max(len(audited.tasks), len(list_families(audited.spec)))
+    draws: list[tuple[Sequence[Difficulty], int]] = [
+        (DIFFICULTIES[:1], _EASY_DRAWS),
+        (DIFFICULTIES[1:], harder),
+    ]
+    if numbered := list_numbered_levels(audited.spec):
+        draws.append((numbered, len(audited.tasks)))
     task_ids = [
         task_id
         for split in SPLITS
-        for levels, count in ((DIFFICULTIES[:1], _EASY_DRAWS), (DIFFICULTIES[1:], harder))
+        for levels, count in draws
         for task_id in islice(draw_ids(audited.spec, levels, [split]), min(count, SPLIT_SIZES[split]))
     ]
     for task_id in task_ids:
@@ -54,7 +62,9 @@ def check_difficulty(audited: AuditedEnv) -> CheckResult:
         played = _play_levels(audited, blindfold(audited.spec.weak))
     except Peeked as peeked:
         return CheckResult("skip", f"the weak agent {peeked}")
-    rates = ", ".join(f"{level} {_count_solved(traces)}/{len(traces)}" for level, traces in played.items())
+    rates = ", ".join(
+        f"{_name(level)} {_count_solved(traces)}/{len(traces)}" for level, traces in played.items()
+    )
     rises = [above for below, above in pairwise(played.values()) if _is_solved_more(above, below)]
     if rises or not _is_solved_more(played["easy"], played["expert"]):
         example = min((*rises, played["expert"])[0], key=lambda one: (not one.success, len(one.actions)))
@@ -66,8 +76,9 @@ def check_difficulty(audited: AuditedEnv) -> CheckResult:
 def _play_levels(audited: AuditedEnv, weak: Policy[Any]) -> dict[Difficulty, list[Trace]]:
     """Play training tasks of each level, and more of the two ends until their difference is significant."""
     spec = audited.spec
-    played: dict[Difficulty, list[Trace]] = {level: [] for level in DIFFICULTIES}
-    task_ids = {level: draw_ids(spec, [level], ["train"]) for level in DIFFICULTIES}
+    ladder = [*DIFFICULTIES, *sorted(list_numbered_levels(spec), key=get_level)]
+    played: dict[Difficulty, list[Trace]] = {level: [] for level in ladder}
+    task_ids = {level: draw_ids(spec, [level], ["train"]) for level in ladder}
 
     def play_up_to(count: int, *levels: Difficulty) -> None:
         for level in levels:
@@ -75,12 +86,16 @@ def _play_levels(audited: AuditedEnv, weak: Policy[Any]) -> dict[Difficulty, lis
                 task = {"task_id": str(task_id), **spec.fresh_arguments, **spec.weak_arguments}
                 played[level].append(audited.play(task, weak))
 
-    count = max(5 if spec.is_costly else 25, len(audited.tasks) // len(DIFFICULTIES))
-    play_up_to(count, *DIFFICULTIES)
+    count = max(5 if spec.is_costly else 25, len(audited.tasks) // len(ladder))
+    play_up_to(count, *ladder)
     for doubling in range(1, _MAX_SAMPLE_DOUBLINGS + 1):
         if not _is_solved_more(played["easy"], played["expert"]):
             play_up_to(count * 2**doubling, "easy", "expert")
     return played
+
+
+def _name(level: Difficulty) -> str:
+    return f"level {level}" if isinstance(level, int) else level
 
 
 def _count_solved(traces: list[Trace]) -> int:

@@ -2,22 +2,35 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, islice
+from itertools import count, cycle, islice
 from typing import Any
 
 from truegym.audit.results import Json
-from truegym.core.tasks.ids import SPLIT_SIZES, SPLITS, Difficulty, Split, TaskId, make_rng
+from truegym.core.tasks.ids import SPLIT_SIZES, SPLITS, Split, TaskId, make_rng
+from truegym.core.tasks.levels import DEFAULT_TOP_LEVEL, Difficulty
 from truegym.core.tasks.source import Family
 from truegym.envs.spec import EnvSpec
 
 # The easiest and the hardest come first, so that even a sample of two has both.
 _LEVELS: tuple[Difficulty, ...] = ("easy", "expert", "normal", "hard")
+_NUMBERED_LEVELS = (8, 5, 20, 12)
 _DEFAULT_SIZE, _DEFAULT_COSTLY_SIZE = 24, 3
 
 
 def list_families(spec: EnvSpec[Any]) -> list[Family]:
     """The families that have tasks outside the playground's `demo` split."""
     return [one for one in spec.environment.task_source.families.values() if set(one.splits) & set(SPLITS)]
+
+
+def list_numbered_levels(spec: EnvSpec[Any]) -> list[Difficulty]:
+    """The levels above `expert` that are audited, the top one among them."""
+    levels = (min(level, spec.top_level) for level in (*_NUMBERED_LEVELS, spec.top_level))
+    return list(dict.fromkeys(level for level in levels if level > DEFAULT_TOP_LEVEL))
+
+
+def add_numbered_share(spec: EnvSpec[Any], named: int) -> int:
+    """The size of a sample that has this many tasks of the named difficulties."""
+    return named + (named + 1) // 2 if spec.top_level > DEFAULT_TOP_LEVEL else named
 
 
 def sample_tasks(
@@ -27,8 +40,13 @@ def sample_tasks(
     shared = {**spec.fresh_arguments, **({} if rubric == "default" else {"rubric": rubric})}
     if own_tasks is not None:
         return [{"task": task, **shared} for task in own_tasks[:n]]
-    size = n or (_DEFAULT_COSTLY_SIZE if spec.is_costly else max(_DEFAULT_SIZE, len(list_families(spec))))
-    return [{"task_id": str(task_id), **shared} for task_id in islice(draw_ids(spec), size)]
+    named = _DEFAULT_COSTLY_SIZE if spec.is_costly else max(_DEFAULT_SIZE, len(list_families(spec)))
+    task_ids = draw_ids(spec)
+    # The numbered levels have few families, and would seldom come up, so they get every third task.
+    if levels := list_numbered_levels(spec):
+        task_ids = map(next, cycle([task_ids, draw_ids(spec, levels), task_ids]))
+    size = n or add_numbered_share(spec, named)
+    return [{"task_id": str(task_id), **shared} for task_id in islice(task_ids, size)]
 
 
 def draw_ids(
@@ -39,7 +57,7 @@ def draw_ids(
         family
         for family in list_families(spec)
         if set(family.difficulties) & set(levels) and set(family.splits) & set(splits)
-    ] or [Family("")]
+    ] or [Family("", levels)]
     # Neighbours in a catalog are alike, and a small sample would see only those.
     make_rng("families", spec.name).shuffle(families)
     uses: Counter[object] = Counter()

@@ -11,7 +11,7 @@ import psutil
 import truegym
 from benchmarks.algebra_problems import MathyProblem, draw_problems, mathy_environment
 from benchmarks.harness import Figure
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.algebra.models import as_action
 from truegym.envs.algebra.problem import pose
 from truegym.envs.algebra.spec import SPEC

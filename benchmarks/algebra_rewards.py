@@ -6,7 +6,8 @@ from random import Random
 
 import truegym
 from benchmarks.harness import Figure
-from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, TaskId
+from truegym.core.tasks.ids import SPLIT_SIZES, TaskId
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.algebra.spec import SPEC
 from truegym.envs.algebra.tasks.builtin.families import FAMILIES
 from truegym.envs.algebra.tasks.builtin.generate import generate_task

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from benchmarks.harness import Figure
-from truegym.core.tasks.ids import DIFFICULTIES, SPLITS, TaskId
+from truegym.core.tasks.ids import SPLITS, TaskId
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.config.spec import SPEC
 from truegym.envs.config.tasks.source import TASKS
 from truegym.envs.spec import play

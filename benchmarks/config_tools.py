@@ -21,7 +21,8 @@ from pathlib import Path
 import httpx
 
 from benchmarks.harness import Figure
-from truegym.core.tasks.ids import DIFFICULTIES, TaskId
+from truegym.core.tasks.ids import TaskId
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.core.text import read_text
 from truegym.envs.config.kinds.kubernetes.manifests import find_manifests
 from truegym.envs.config.kinds.registry import KINDS, detect_kind

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 
 from benchmarks.harness import Figure, tree_cpu_seconds
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.gui.agents import reference
 from truegym.envs.gui.cheats import near_miss
 from truegym.envs.gui.environment import GuiEnvironment

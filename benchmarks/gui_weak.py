@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.gui_families import make_env_without_screenshots
 from benchmarks.harness import Figure
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.gui.agents import WEAK_ARGUMENTS, weak
 from truegym.envs.gui.tasks.builtin.catalog import FAMILIES
 from truegym.envs.spec import play

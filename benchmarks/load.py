@@ -23,7 +23,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.harness import Figure
 from tests.support import Server, running_server
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs import registry
 from truegym.envs.spec import DEFAULT_CAPACITY
 

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 import psutil
 
 from benchmarks.harness import Figure, side_by_side, tree_cpu_seconds
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.skills.agents import send_code
 from truegym.envs.skills.child.encoding import encode
 from truegym.envs.skills.child.frames import to_frame

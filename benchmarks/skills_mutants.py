@@ -13,7 +13,8 @@ from dataclasses import dataclass
 
 from benchmarks.__main__ import line
 from benchmarks.harness import Figure
-from truegym.core.tasks.ids import DIFFICULTIES, make_rng
+from truegym.core.tasks.ids import make_rng
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.skills.grading.grader import grade
 from truegym.envs.skills.tasks.builtin.catalog import Pattern, load_catalog
 from truegym.envs.skills.tasks.builtin.checks import list_mutants, load_checks, load_equivalents

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from benchmarks.harness import Figure
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.skills.agents import first_half, reference, without_skills
 from truegym.envs.skills.cheats import CHEATS
 from truegym.envs.skills.environment import SkillForgeEnvironment

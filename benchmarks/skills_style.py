@@ -18,7 +18,7 @@ import yaml
 
 from benchmarks.harness import Figure
 from benchmarks.skills_scores import CachingEnvironment
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.skills.agents import Actions, answer_with, create_skill, use_skill
 from truegym.envs.skills.tasks.builtin.catalog import load_catalog
 from truegym.envs.skills.tasks.questions import Question

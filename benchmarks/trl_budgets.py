@@ -9,7 +9,7 @@ from benchmarks.harness import Figure
 from truegym.core.llm.conversation import Conversation, dump_action
 from truegym.core.llm.transcript import get_text
 from truegym.core.messages import GymAction, GymObservation
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs import registry
 from truegym.envs.spec import play
 

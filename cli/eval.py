@@ -54,7 +54,8 @@ def command(
     ] = None,
     split: Annotated[str, Option(help="train, validation or test.")] = "test",
     difficulty: Annotated[
-        list[str] | None, Option(help="easy, normal (default), hard, expert or all; or several, with commas.")
+        list[str] | None,
+        Option(help="easy, normal (default), hard, expert, all (those four), or levels: 5,8-12."),
     ] = None,
     count: Annotated[int | None, Option("-n", min=1, help="Tasks per difficulty. Default: 20.")] = None,
     rollouts: Annotated[int, Option("-k", min=1, help="Rollouts per task.")] = 1,
@@ -90,6 +91,7 @@ def command(
 ) -> None:
     """Evaluate an agent. The same command resumes a run that was stopped."""
     from truegym.core.llm.client import Endpoint
+    from truegym.core.tasks.levels import get_level
     from truegym.core.validation import validate
     from truegym.rollouts.runners.threads import RunnerOptions
     from truegym.rollouts.schedule import RunSchedule
@@ -103,7 +105,9 @@ def command(
     if encoding and not tasks:
         raise BadInput("--encoding needs --tasks")
     endpoint = Endpoint.find(model, base_url) if agent == "model" else None
-    names = [registry.check_name(name) for name in split_words(envs)] or _find_playable_envs(agent, url)
+    difficulties = parse_difficulties(difficulty)
+    names = [registry.check_name(name) for name in split_words(envs)]
+    names = names or _find_playable_envs(agent, url, max(map(get_level, difficulties)))
     own_tasks = truegym.load_tasks(names[0], tasks, encoding=encoding) if tasks else []
     if tasks and not own_tasks:
         raise BadInput(f"{tasks} holds no tasks")
@@ -111,7 +115,7 @@ def command(
         "envs": names,
         "agent": agent,
         "split": split,
-        "difficulties": parse_difficulties(difficulty),
+        "difficulties": difficulties,
         "tasks": count or len(own_tasks) or _DEFAULT_TASKS,
         "rollouts": rollouts,
         "seed": seed,
@@ -146,11 +150,13 @@ def _list_model_flags(context: typer.Context) -> list[str]:
     ]
 
 
-def _find_playable_envs(agent: str, url: str | None) -> list[str]:
+def _find_playable_envs(agent: str, url: str | None, level: int) -> list[str]:
     from truegym.rollouts.evaluation import explain_unplayable
 
     reasons = {name: explain_unplayable(name, agent, url) for name in registry.list_names()}
     for name, reason in reasons.items():
+        if not reason and (top_level := registry.load(name).top_level) < level:
+            reason = reasons[name] = f"its top level is {top_level}"
         if reason:
             print(f"Leaving out {name}: {reason}", file=sys.stderr)
     if all(reasons.values()):

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from truegym.core.errors import BadInput
+from truegym.core.tasks.levels import Difficulty, read_difficulties
 
 Encoding = Annotated[
     str | None, Option(help="The encoding of your files, such as cp1250. Default: detected from their bytes.")
@@ -16,11 +17,8 @@ def split_words(values: list[str] | None) -> list[str]:
     return list(dict.fromkeys(" ".join(values or ()).replace(",", " ").split()))
 
 
-def parse_difficulties(values: list[str] | None) -> list[str]:
-    from truegym.core.tasks.ids import DIFFICULTIES
-
-    words = split_words(values)
-    return list(DIFFICULTIES) if words == ["all"] else words or ["normal"]
+def parse_difficulties(values: list[str] | None) -> list[Difficulty]:
+    return read_difficulties(split_words(values) or ["normal"])
 
 
 def parse_option(text: str) -> tuple[str, object]:

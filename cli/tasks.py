@@ -47,7 +47,8 @@ def command(
     env: Annotated[str, Argument(help="The environment.")],
     split: Annotated[str, Option(help="train, validation or test.")] = "train",
     difficulty: Annotated[
-        list[str] | None, Option(help="easy, normal (default), hard, expert or all; or several, with commas.")
+        list[str] | None,
+        Option(help="easy, normal (default), hard, expert, all (those four), or levels: 5,8-12."),
     ] = None,
     family: Annotated[list[str] | None, Option(help="Only this family; or several, with commas.")] = None,
     count: Annotated[int, Option("-n", min=1, help="Tasks per difficulty, and per family named.")] = 20,

@@ -163,8 +163,10 @@ class GymEnvironment(
         if arguments.task is not None:
             task = strip_version(arguments.task)
             return f"{self.name}/own/{hash_task(task)}", self.own(task, arguments)
-        name, task_id = arguments.task_id or "", parse_task_id(self.name, arguments)
-        return name, self.draw(task_id, arguments) if task_id else self.named(name, arguments)
+        if task_id := parse_task_id(self.name, self.task_source, arguments):
+            return str(task_id), self.draw(task_id, arguments)
+        name = arguments.task_id or ""
+        return name, self.named(name, arguments)
 
     def _replay(self, serialized: str | dict[str, Any], episode_id: str | None) -> None:
         snapshot = read_snapshot(serialized, self.name)

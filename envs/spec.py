@@ -111,6 +111,11 @@ class EnvSpec(Generic[EnvT]):
         return self.environment.name
 
     @property
+    def top_level(self) -> int:
+        """The highest difficulty, which is 4 for `expert` unless the task source declares more."""
+        return self.environment.task_source.top_level
+
+    @property
     def is_costly(self) -> bool:
         """Whether a session needs a share of the machine: a sandbox, a browser, a capacity of its own."""
         return (

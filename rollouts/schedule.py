@@ -12,6 +12,7 @@ from typing import Any
 from truegym.core.errors import BadInput
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import SPLIT_SIZES, TaskId
+from truegym.core.tasks.levels import Difficulty, check_level
 from truegym.core.tasks.source import check_family_has
 from truegym.core.validation import validate
 from truegym.envs import registry
@@ -55,7 +56,7 @@ class RunSchedule:
             if self.own_tasks
             else {"split": settings.split, "index": index, "difficulty": difficulty}
         )
-        return Job(number, env, difficulty, index, rollout, {**self._common_arguments[env], **task})
+        return Job(number, env, str(difficulty), index, rollout, {**self._common_arguments[env], **task})
 
     def list_remaining_jobs(self, env: str, finished: bytearray) -> Iterator[Job]:
         """The environment's jobs whose number is not marked in `finished`."""
@@ -80,6 +81,7 @@ class RunSchedule:
             validate(environment.arguments_type, arguments, f"options for {env}")
             family = environment.task_source.families.get(str(arguments.get("family")))
             for difficulty in settings.difficulties:
+                check_level(env, environment.task_source.top_level, difficulty)
                 if family and not self.own_tasks:
                     check_family_has(family, settings.split, difficulty)
 
@@ -90,11 +92,11 @@ class RunSchedule:
         env, tasks = self.settings.envs[0], self.settings.task_list
         task, parsed = tasks[number], TaskId.parse(tasks[number].task_id)
         arguments = {**self._common_arguments[env], **task.model_dump()}
-        difficulty = parsed.difficulty if parsed else "normal"
+        difficulty = str(parsed.difficulty) if parsed else "normal"
         return Job(number, env, difficulty, number, self._listed_rollouts[number], arguments)
 
     @property
-    def _difficulties(self) -> Sequence[str]:
+    def _difficulties(self) -> Sequence[Difficulty | str]:
         return [OWN] if self.own_tasks else self.settings.difficulties
 
     @property

@@ -6,7 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from truegym.core.llm.apis.dialect import Api
 from truegym.core.tasks.arguments import MAX_STEPS
-from truegym.core.tasks.ids import Difficulty, Split
+from truegym.core.tasks.ids import Split
+from truegym.core.tasks.levels import DifficultyField
 
 ReplyMode = Literal["tools", "schema", "text"]
 
@@ -42,7 +43,7 @@ class RunSettings(BaseModel):
     envs: list[str] = Field(min_length=1)
     agent: str = "reference"
     split: Split = "test"
-    difficulties: list[Difficulty] = Field(default=["normal"], min_length=1)
+    difficulties: list[DifficultyField] = Field(default=["normal"], min_length=1)
     tasks: int = Field(default=20, ge=1)
     # In a run that grows by an episode at a time: each episode's task, in place of the split's first `tasks`.
     task_list: list[ListedTask] = Field(default_factory=list)

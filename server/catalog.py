@@ -34,6 +34,7 @@ class Availability:
             "reason": self.unavailable,
             "description": environment and environment.summary,
             "version": environment and environment.version,
+            "top_level": self.spec and self.spec.top_level,
             "sandbox": self.sandbox_level,
         }
 

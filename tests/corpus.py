@@ -9,7 +9,8 @@ import json
 import sys
 
 from tests.support import ROOT
-from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, TaskId
+from truegym.core.tasks.ids import SPLIT_SIZES, TaskId
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs import registry
 from truegym.envs.spec import play
 

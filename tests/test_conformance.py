@@ -10,7 +10,8 @@ from openenv.core.env_server import Environment
 from tests.support import ROOT, available
 from truegym import BadInput
 from truegym.audit import check_env
-from truegym.core.tasks.ids import DIFFICULTIES, SPLITS
+from truegym.core.tasks.ids import SPLITS
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs import registry
 from truegym.envs.spec import play
 

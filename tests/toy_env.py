@@ -11,7 +11,8 @@ from truegym.core.errors import BadInput, Fault, Refusal
 from truegym.core.hooks import Start
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.score import Verdict
-from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES
+from truegym.core.tasks.ids import SPLIT_SIZES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.spec import Cheat, EnvSpec
 
 BREAKS_THE_RULES = 666
@@ -51,7 +52,7 @@ def generate(task_id):
     rng = task_id.random()
     start = 4 * rng.randrange(10**6) + list(SPLIT_SIZES).index(task_id.split)
     start *= -1 if task_id.variant == "below-zero" else 1
-    distance = rng.randint(4, 6) + 3 * DIFFICULTIES.index(task_id.difficulty)
+    distance = rng.randint(4, 6) + 3 * (task_id.level - 1)
     return Count(start, start + distance, start)
 
 
@@ -70,7 +71,11 @@ class CountEnvironment(GymEnvironment[CountAction, CountObservation, Count]):
     arguments_type = FamilyArguments
     task_source = TaskSource(
         generate=generate,
-        families=lambda: [Family("above-zero"), Family("below-zero", ["hard"], ["test"])],
+        top_level=6,
+        families=lambda: [
+            Family("above-zero", [*DIFFICULTIES, 5, 6]),
+            Family("below-zero", ["hard"], ["test"]),
+        ],
         default_family="above-zero",
         build_own=build_own,
         task_format=TaskFormat(model=OwnTask),

@@ -5,7 +5,8 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from truegym.core.errors import BadInput
-from truegym.core.tasks.ids import MAX_SEED, Difficulty, Split
+from truegym.core.tasks.ids import MAX_SEED, Split
+from truegym.core.tasks.levels import DifficultyField
 
 MAX_STEPS = 1000
 
@@ -16,7 +17,7 @@ class ResetArguments(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
     seed: int | None = Field(default=None, ge=0, le=MAX_SEED)
-    difficulty: Difficulty | None = None
+    difficulty: DifficultyField | None = None
     split: Split | None = None
     index: int | None = Field(default=None, ge=0, le=MAX_SEED)
     task_id: str | None = Field(default=None, max_length=255)

@@ -8,11 +8,10 @@ from random import Random
 from typing import Literal, Self, cast, get_args
 
 from truegym.core.errors import BadInput
+from truegym.core.tasks.levels import DIFFICULTIES, LEVEL_PATTERN, Difficulty, get_level, read_difficulty
 
-Difficulty = Literal["easy", "normal", "hard", "expert"]
 Split = Literal["train", "validation", "test", "demo"]
 
-DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 ALL_SPLITS: tuple[Split, ...] = get_args(Split)
 # `demo` holds the tasks whose solutions the playground shows, so it is not offered as a split.
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
@@ -21,7 +20,8 @@ SPLIT_SIZES: dict[str, int] = {"train": 10_000, "validation": 1_000, "test": 1_0
 MAX_SEED = 2**64 - 1
 
 _FORM = re.compile(
-    rf"([\w-]+)/({'|'.join(SPLIT_SIZES)})/({'|'.join(DIFFICULTIES)})/(0|[1-9]\d{{0,19}})(?:/([\w-]+))?",
+    rf"([\w-]+)/({'|'.join(SPLIT_SIZES)})/({'|'.join(DIFFICULTIES)}|{LEVEL_PATTERN})"
+    rf"/(0|[1-9]\d{{0,19}})(?:/([\w-]+))?",
     re.ASCII,
 )
 
@@ -49,7 +49,7 @@ def check_index(split: str, index: int) -> None:
 
 @dataclass(frozen=True, slots=True)
 class TaskId:
-    """A built-in task, written `config/test/hard/7`, or with a variant `algebra/test/hard/7/binomial`."""
+    """A built-in task: `config/test/hard/7`, `config/test/9/7`, or `algebra/test/hard/7/binomial`."""
 
     env: str
     split: Split
@@ -58,12 +58,19 @@ class TaskId:
     variant: str = ""
 
     def __post_init__(self) -> None:
+        # The id's text is hashed, so levels 1 to 4 must have one spelling.
+        object.__setattr__(self, "difficulty", read_difficulty(self.difficulty))
         if self.split != "train":
             check_index(self.split, self.index)
 
     def __str__(self) -> str:
         stem = f"{self.env}/{self.split}/{self.difficulty}/{self.index}"
         return f"{stem}/{self.variant}" if self.variant else stem
+
+    @property
+    def level(self) -> int:
+        """The difficulty as a number, from 1 for `easy`."""
+        return get_level(self.difficulty)
 
     @classmethod
     def parse(cls, text: str) -> Self | None:

@@ -1,10 +1,11 @@
 """Choose built-in tasks by split, difficulty and family, without making them."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from typing import Any
 
 from truegym.core.errors import BadInput
-from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, SPLITS, Difficulty, Split, TaskId
+from truegym.core.tasks.ids import SPLIT_SIZES, SPLITS, Split, TaskId
+from truegym.core.tasks.levels import Difficulty, check_level, list_difficulties
 from truegym.core.tasks.source import Family, TaskSource, check_family_has, find_family
 
 
@@ -13,7 +14,7 @@ def select_tasks(
     source: TaskSource[Any],
     count: int,
     split: str = "train",
-    difficulties: Sequence[str] = (),
+    difficulties: Sequence[Difficulty] = (),
     families: Sequence[str] = (),
 ) -> list[TaskId]:
     """The first `count` tasks of each difficulty and family, in turns, so that any stretch of them is mixed.
@@ -22,15 +23,16 @@ def select_tasks(
     """
     if split not in SPLITS:
         raise BadInput(f"split: {split!r:.40} is not one of {', '.join(SPLITS)}")
-    if wrong := [name for name in difficulties if name not in DIFFICULTIES]:
-        raise BadInput(f"difficulty: {wrong[0]!r:.40} is not one of {', '.join(DIFFICULTIES)}")
+    for difficulty in difficulties:
+        check_level(env, source.top_level, difficulty)
     if count > SPLIT_SIZES[split]:
         raise BadInput(f"{split} has {SPLIT_SIZES[split]:,} tasks at each difficulty, not {count:,}")
-    chosen = [find_family(source.families, name, "family") for name in families] or [Family("")]
+    chosen = [find_family(source.families, name, "family") for name in families]
+    chosen = chosen or [Family("", list_difficulties(source.top_level))]
     groups = [
         (level, "" if family.name == source.default_family else family.name)
         for family in chosen
-        for level in _choose_levels(family, split, cast(Sequence[Difficulty], difficulties))
+        for level in _choose_levels(family, split, difficulties)
     ]
     return [TaskId(env, split, level, index, variant) for index in range(count) for level, variant in groups]
 

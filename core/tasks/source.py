@@ -12,7 +12,8 @@ from typing import Generic, NoReturn, TypeVar
 from truegym.core.errors import BadInput
 from truegym.core.tasks.cache import MIB, CachedFunction, measure_bytes
 from truegym.core.tasks.files import TaskObject
-from truegym.core.tasks.ids import ALL_SPLITS, DIFFICULTIES, Difficulty, Split, TaskId
+from truegym.core.tasks.ids import ALL_SPLITS, Split, TaskId
+from truegym.core.tasks.levels import DEFAULT_TOP_LEVEL, DIFFICULTIES, Difficulty, describe_difficulties
 from truegym.core.tasks.loading import TaskFormat, load_tasks
 
 TaskT = TypeVar("TaskT")
@@ -38,6 +39,7 @@ class TaskSource(Generic[TaskT]):
 
     Args:
         generate: Makes the built-in task of an id, whose family has been checked.
+        top_level: The highest difficulty. A family has only the four named ones unless it says otherwise.
         families: Lists the families. The environment's arguments must then be `FamilyArguments`.
         family_of: The family that an id names or, where it names none, draws. Needed only where
             the family is drawn, or the id's variant says more than the family.
@@ -54,6 +56,7 @@ class TaskSource(Generic[TaskT]):
         self,
         *,
         generate: Callable[[TaskId], TaskT] = _refuse,
+        top_level: int = DEFAULT_TOP_LEVEL,
         families: Callable[[], Iterable[Family]] = tuple,
         family_of: Callable[[TaskId], str] | None = None,
         default_family: str | None = None,
@@ -66,6 +69,7 @@ class TaskSource(Generic[TaskT]):
     ) -> None:
         self._generate, self._build_own, self._list_families = generate, build_own, families
         self.family_of = family_of or (lambda task_id: task_id.variant or default_family or "")
+        self.top_level = top_level
         self.default_family = default_family
         self.named_families = named_families or {}
         self.task_format = task_format or TaskFormat()
@@ -115,7 +119,7 @@ def find_family(families: Mapping[str, Family], name: str, argument: str) -> Fam
 
 def check_family_has(family: Family, split: Split, difficulty: Difficulty) -> None:
     if difficulty not in family.difficulties:
-        has = " or ".join(family.difficulties)
+        has = describe_difficulties(family.difficulties)
         raise BadInput(f"difficulty: the family {family.name} is {has}, not {difficulty}")
     if split not in family.splits:
         has = ", ".join(family.splits)

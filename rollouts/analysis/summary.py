@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.levels import get_level
 from truegym.rollouts.analysis.statistics import Estimate, estimate_mean, estimate_pass_at_k, estimate_rate
 from truegym.rollouts.schedule import OWN
 from truegym.rollouts.store.records import EpisodeRecord
@@ -79,7 +79,8 @@ class RunSummary:
             self._counts[failure.env, failure.difficulty]["failed"] += 1
 
     def build_rows(self) -> list[ResultRow]:
-        groups = [(env, difficulty) for env in self._settings.envs for difficulty in (*DIFFICULTIES, OWN)]
+        difficulties = [*map(str, sorted(set(self._settings.difficulties), key=get_level)), OWN]
+        groups = [(env, difficulty) for env in self._settings.envs for difficulty in difficulties]
         return [self._build_row(group) for group in groups if group in self._counts]
 
     def _add(self, episode: EpisodeRecord) -> None:

@@ -64,7 +64,7 @@ function refilter() {
 }
 
 const filterBy = (name) => (value) => ((filters[name] = value), refilter());
-const levels = DIFFICULTIES.filter((level) => episodes.some((episode) => episode.difficulty === level));
+const levels = [...new Set(episodes.map((episode) => episode.difficulty))].sort(compareDifficulties).map((one) => [one, nameDifficulty(one)]);
 const search = { type: "search", placeholder: "Find a task", "aria-label": "Find a task" };
 show($("filters"),
   el("input", { ...search, input: ({ target }) => filterBy("task")(target.value) }),

@@ -1,7 +1,9 @@
 // The overview: a card for each run, the results, the charts, the paired comparison and the failures.
 
 const hasManyRuns = runs.length > 1;
-const DIFFICULTIES = ["easy", "normal", "hard", "expert", "own"];
+const LEVELS = { easy: 1, normal: 2, hard: 3, expert: 4, own: 1000 };
+const compareDifficulties = (a, b) => (LEVELS[a] ?? a) - (LEVELS[b] ?? b);
+const nameDifficulty = (difficulty) => (difficulty in LEVELS ? difficulty : `level ${difficulty}`);
 const scored = episodes.filter((episode) => episode.ending !== "nothing_to_do");
 const envNames = [...new Set(runs.flatMap((run) => run.info.settings.envs))];
 const runName = (run) => el("span", { class: "run" }, swatch(run), runs[run].name);
@@ -41,14 +43,14 @@ function renderEstimate(value, format) {
 
 // Rows of all runs, grouped by environment and difficulty. A column is [title, cell, class].
 function renderGroupedTable(field, columns) {
-  const rank = (row) => envNames.indexOf(row.env) * DIFFICULTIES.length + DIFFICULTIES.indexOf(row.difficulty);
+  const compare = (a, b) => envNames.indexOf(a.env) - envNames.indexOf(b.env) || compareDifficulties(a.difficulty, b.difficulty);
   const rows = runs.flatMap((each, run) => each[field].map((row) => ({ ...row, run })));
-  rows.sort((a, b) => rank(a) - rank(b));
+  rows.sort(compare);
   const shown = [hasManyRuns && ["Run", (row) => runName(row.run), "left"], ...columns].filter(Boolean);
   const line = (row, place) => {
-    const opens = place === 0 || rank(rows[place - 1]) !== rank(row);
+    const opens = place === 0 || compare(rows[place - 1], row) !== 0;
     return el("tr", { class: opens ? "opens" : "" },
-      el("th", { class: "left", scope: "row" }, opens && [row.env, el("small", {}, row.difficulty)]),
+      el("th", { class: "left", scope: "row" }, opens && [row.env, el("small", {}, nameDifficulty(row.difficulty))]),
       shown.map(([, cell, kind = ""]) => el("td", { class: kind }, cell(row))),
     );
   };

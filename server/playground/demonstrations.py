@@ -5,7 +5,8 @@ import asyncio
 from pydantic_core import to_json
 
 from truegym.core.errors import BadInput
-from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, TaskId
+from truegym.core.tasks.ids import SPLIT_SIZES, TaskId
+from truegym.core.tasks.levels import list_difficulties
 from truegym.envs.spec import play
 from truegym.server.host import Host
 from truegym.server.playground.episodes import start_episode, to_frame
@@ -18,8 +19,8 @@ class Demonstrations:
         self._host = host
         name, indices = host.spec.name, range(SPLIT_SIZES["demo"])
         self.task_ids = {
-            difficulty: [str(TaskId(name, "demo", difficulty, index)) for index in indices]
-            for difficulty in DIFFICULTIES
+            str(difficulty): [str(TaskId(name, "demo", difficulty, index)) for index in indices]
+            for difficulty in list_difficulties(host.spec.top_level)
         }
         self._locks = {task_id: asyncio.Lock() for ids in self.task_ids.values() for task_id in ids}
         self._cache: dict[str, bytes] = {}

@@ -45,6 +45,7 @@ class Playground:
                 "tool": action_type.tool_schema(),
                 "arguments": read_reset_arguments(spec),
                 "demonstrations": self._demonstrations.task_ids,
+                "top_level": spec.top_level,
                 "has_view": bool(find_view_file(spec, ".js")),
                 "model": self._model and self._model.name,
             }

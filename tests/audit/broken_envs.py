@@ -120,7 +120,7 @@ class KeepsStateOutside(CountEnvironment):
 
 class EasiestAtExpert(CountEnvironment):
     def draw(self, task_id, arguments):
-        mirrored = DIFFICULTIES[-1 - DIFFICULTIES.index(task_id.difficulty)]
+        mirrored = max(1, 5 - task_id.level)
         return Start(super().draw(replace(task_id, difficulty=mirrored), arguments).world, max_steps=10)
 
 

@@ -49,7 +49,7 @@ def test_each_family_is_listed_in_turn_at_the_difficulties_that_it_has(tasks, tm
     ("line", "named"),
     [
         ("config --split demo", "not one of train, validation, test"),
-        ("config --difficulty hrad", "not one of easy"),
+        ("config --difficulty hrad", "not .hrad."),
         ("config --family nginx", "choose from compose"),
         ("config --split test -n 1001", "1,000 tasks"),
         ("config --format csv", "not one of list, gui-rl"),

@@ -70,6 +70,12 @@ def test_a_step_of_two_calls_shows_only_its_observation(report):
     expect(turns).not_to_contain_text("See the result")
 
 
+def test_levels_are_listed_after_the_names(report):
+    truegym("eval", "toy", "--difficulty", "6,expert,5", "-n", 1, "--out", "run")
+    options = report("run").get_by_label("Difficulty").locator("option")
+    expect(options).to_have_text(["All difficulties", "expert", "level 5", "level 6"])
+
+
 def test_runs_are_compared_on_the_tasks_that_they_share(report):
     truegym("eval", "toy", "--agent", "noop", "-n", 5, "--out", "idle")
     truegym("eval", "toy", "-n", 8, "-k", 2, "--out", "best")

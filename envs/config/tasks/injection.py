@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 
 from truegym.core.errors import Refusal
-from truegym.core.tasks.ids import Difficulty
+from truegym.core.tasks.levels import Difficulty
 from truegym.core.tasks.spelling import correct_spelling
 from truegym.envs.config.grading.assessment import assess
 from truegym.envs.config.grading.goal import INSTRUCTION, Bug, Goal, get_bad_values

@@ -1,6 +1,7 @@
 // Put the page together: choose an environment, a task, and who plays it.
 
-import { $, fill, h, notify, segments } from "./dom.js";
+import { createDifficulty } from "./difficulty.js";
+import { $, fill, h, notify } from "./dom.js";
 import { createInspector } from "./inspector.js";
 import { parseExactJson } from "./json.js";
 import { request } from "./server.js";
@@ -8,7 +9,6 @@ import { createStage } from "./stage.js";
 import { explainUnavailable } from "./unavailable.js";
 import { requestWithToken } from "./unlock.js";
 
-const DIFFICULTIES = ["easy", "normal", "hard", "expert"];
 const TRAINING_TASKS = 10000;
 const TASK_ARGUMENTS = ["task", "task_id", "seed", "index"];
 
@@ -17,8 +17,7 @@ const drawIndex = () => Math.floor(Math.random() * TRAINING_TASKS);
 let envs = [];
 /** The chosen environment: its name, about and player. */
 let chosen = null;
-let difficulty = DIFFICULTIES[0];
-let pressDifficulty;
+let difficulty;
 let inspect;
 let demonstrationsSeen = 0;
 
@@ -32,14 +31,11 @@ export async function main() {
   fill($("envs"), envs.map(renderEnvCard));
   if (!envs.some((env) => env.available)) return explainUnavailable(envs);
   inspect = createInspector($("inspector"), startWith);
-  pressDifficulty = segments($("difficulties"), DIFFICULTIES, (label) => {
-    difficulty = label;
-    startNewTask();
-  });
+  difficulty = createDifficulty($("difficulties"), () => startNewTask());
   $("new").onclick = $("next").onclick = () => startNewTask();
   $("restart").onclick = () => (chosen.player.episode ? chosen.player.start(chosen.player.episode.arguments) : startNewTask());
   $("reference").onclick = () => {
-    const ids = chosen.about.demonstrations[difficulty];
+    const ids = chosen.about.demonstrations[difficulty.value];
     chosen.player.watchReference(buildArguments(ids[demonstrationsSeen++ % ids.length]));
   };
   $("model").onclick = () => chosen.player.watchModel(buildArguments(chosen.builtInTask ?? drawTaskId()));
@@ -88,6 +84,7 @@ async function choose(name, taskId) {
   } catch (error) {
     return env === chosen && notify(error.message);
   }
+  difficulty.setTopLevel(env.about.top_level);
   $("model").hidden = !env.about.model;
   $("model").title = env.about.model ?? "";
   $("toolbar").hidden = $("play").hidden = $("toolbar").inert = $("play").inert = false;
@@ -96,12 +93,12 @@ async function choose(name, taskId) {
 
 function onTaskStarted(taskId) {
   const level = taskId.split("/")[2];
-  chosen.builtInTask = DIFFICULTIES.includes(level) ? taskId : null;
-  if (chosen.builtInTask) pressDifficulty((difficulty = level));
+  chosen.builtInTask = difficulty.has(level) ? taskId : null;
+  if (chosen.builtInTask) difficulty.show(level);
   history.replaceState(null, "", `#${chosen.builtInTask ?? chosen.name}`);
 }
 
-const drawTaskId = () => `${chosen.name}/train/${difficulty}/${drawIndex()}`;
+const drawTaskId = () => `${chosen.name}/train/${difficulty.value}/${drawIndex()}`;
 const buildArguments = (task_id) => ({ task_id, ...chosen.about.arguments });
 const startNewTask = (taskId = drawTaskId()) => chosen.player.start(buildArguments(taskId));
 

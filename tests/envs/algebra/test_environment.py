@@ -7,7 +7,8 @@ import pytest
 import truegym
 from tests.envs.algebra.oracle import meaning
 from truegym import BadInput
-from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES
+from truegym.core.tasks.ids import SPLIT_SIZES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.algebra.models import AlgebraAction, AlgebraObservation
 from truegym.envs.algebra.spec import SPEC
 from truegym.envs.algebra.tasks.builtin.families import FAMILIES

@@ -7,7 +7,8 @@ import truegym
 from tests.envs.algebra.oracle import general_problem
 from truegym import BadInput
 from truegym.core.tasks.cache import measure_bytes
-from truegym.core.tasks.ids import DIFFICULTIES, TaskId
+from truegym.core.tasks.ids import TaskId
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.algebra.engine import table
 from truegym.envs.algebra.engine.features import to_features
 from truegym.envs.algebra.grading.goals import GOALS

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from truegym.audit.blindfold import blindfold
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.config.grading.comments import remove_comments
 from truegym.envs.config.spec import SPEC
 from truegym.envs.config.yaml_text.paths import get, show

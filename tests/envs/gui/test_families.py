@@ -13,7 +13,8 @@ import pytest
 from tests.support import ROOT
 from truegym.core.errors import BadInput
 from truegym.core.tasks.cache import measure_bytes
-from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES, TaskId
+from truegym.core.tasks.ids import SPLIT_SIZES, TaskId
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.gui.grading.goal import (
     SET_BY_APP,
     Add,

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES
+from truegym.core.tasks.ids import SPLIT_SIZES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.rust.build.execution import Timeout, run_cases
 from truegym.envs.rust.grading.grade import grade
 from truegym.envs.rust.tasks.builtin import problems

@@ -9,7 +9,8 @@ from random import Random
 import pytest
 
 from tests.support import ROOT
-from truegym.core.tasks.ids import DIFFICULTIES, SPLIT_SIZES
+from truegym.core.tasks.ids import SPLIT_SIZES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.rust.build import compiler
 from truegym.envs.rust.build.execution import Timeout
 from truegym.envs.rust.grading import grade as grading

@@ -11,7 +11,8 @@ import pytest
 
 import truegym
 from tests.support import ROOT
-from truegym.core.tasks.ids import DIFFICULTIES, TaskId
+from truegym.core.tasks.ids import TaskId
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.skills.agents import reference
 from truegym.envs.skills.child.encoding import encode
 from truegym.envs.skills.child.frames import take_rows, to_frame

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import truegym
 from benchmarks.skills_style import GOLFED, READABLE, score_styles
-from truegym.core.tasks.ids import DIFFICULTIES
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.skills.agents import create_skill, reference, send_code, use_skill
 from truegym.envs.skills.pricing.prices import Prices
 from truegym.envs.skills.tasks.builtin.catalog import load_catalog

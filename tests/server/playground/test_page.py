@@ -25,6 +25,19 @@ def test_a_newcomer_is_given_a_task_without_a_click(visit, toy_server, path):
     expect(visitor.task_id).to_contain_text("toy/train/easy/")
 
 
+def test_a_level_above_expert_is_chosen_from_a_list_or_by_a_link(visit, toy_server):
+    visitor = visit(f"{toy_server.url}/#toy/train/6/3").has_the_turn()
+    levels = visitor.page.get_by_label("Level", exact=True)
+    expect(levels).to_have_value("6")
+    expect(levels.locator("option")).to_have_text(["Harder", "Level 5", "Level 6"])
+    levels.select_option("5")
+    expect(visitor.task_id).to_contain_text("toy/train/5/")
+    visitor.watch_the_reference()
+    expect(visitor.task_id).to_contain_text("toy/demo/5/")
+    visitor.button("easy").click()
+    expect(levels).to_have_value("")
+
+
 def test_an_environment_without_a_view_is_played_on_a_form_made_from_its_schema(visitor):
     expect(visitor.view.get_by_label("add")).to_have_attribute("type", "number")
     expect(visitor.view).to_contain_text("From -3 to 3")

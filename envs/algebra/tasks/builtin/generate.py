@@ -4,7 +4,8 @@ import hashlib
 import string
 
 from truegym.core.errors import BadInput
-from truegym.core.tasks.ids import DIFFICULTIES, Split, TaskId
+from truegym.core.tasks.ids import Split, TaskId
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.envs.algebra.grading.goals import DEFAULT_FAMILY
 from truegym.envs.algebra.problem import pose
 from truegym.envs.algebra.tasks.builtin.families import FAMILIES

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from truegym.core.errors import BadInput
 from truegym.core.tasks.files import TaskObject, TaskOrigin
-from truegym.core.tasks.ids import Difficulty, make_rng
+from truegym.core.tasks.ids import make_rng
+from truegym.core.tasks.levels import Difficulty
 from truegym.core.text import read_text
 from truegym.core.validation import validate
 from truegym.envs.config.grading.assessment import assess

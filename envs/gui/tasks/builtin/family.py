@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from truegym.core.tasks.ids import Difficulty
+from truegym.core.tasks.levels import Difficulty
 from truegym.core.tasks.source import Family
 from truegym.envs.gui.grading.goal import Change
 from truegym.envs.gui.tasks.builtin.computer import APPS, Computer

@@ -25,7 +25,8 @@ from random import Random
 from typing import Literal, NamedTuple, cast, get_args
 
 from truegym.core.errors import Fault
-from truegym.core.tasks.ids import Difficulty, Split
+from truegym.core.tasks.ids import Split
+from truegym.core.tasks.levels import Difficulty
 from truegym.core.tasks.source import Family
 from truegym.envs.rust.syntax.outline import Item, find_functions, parse_items, parse_signature
 from truegym.envs.rust.syntax.tokens import Edit, apply_edits, get_source, list_words, parse, to_texts

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import yaml
 from pydantic import BaseModel, ConfigDict, Field
 
-from truegym.core.tasks.ids import Difficulty
+from truegym.core.tasks.levels import Difficulty
 
 DATA = Path(__file__).parent / "data"
 

@@ -2,7 +2,8 @@
 
 from random import Random
 
-from truegym.core.tasks.ids import ALL_SPLITS, DIFFICULTIES, TaskId
+from truegym.core.tasks.ids import ALL_SPLITS, TaskId
+from truegym.core.tasks.levels import DIFFICULTIES
 from truegym.core.tasks.source import Family
 from truegym.envs.skills.costs import compute_par
 from truegym.envs.skills.tasks.builtin.catalog import Pattern, load_catalog
