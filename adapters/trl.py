@@ -26,7 +26,7 @@ from truegym.core.llm.reply import Message
 from truegym.core.messages import ChatContent, GymAction
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import Split, TaskId
-from truegym.core.tasks.levels import Difficulty, check_level
+from truegym.core.tasks.levels import DEFAULT_TOP_LEVEL, Difficulty, check_level
 from truegym.envs import registry
 from truegym.rollouts.schedule import select_arguments
 
@@ -59,16 +59,18 @@ def task_dataset(
     from datasets import Dataset
 
     rows = list_rows(envs, n, split, difficulty, variant, tasks)
-    prompts = {env: _build_prompt(env) for env in ([envs] if isinstance(envs, str) else envs)}
-    for task_id in filter(None, (TaskId.parse(row.get("task_id", "")) for row in rows)):
-        check_level(task_id.env, registry.load(task_id.env).top_level, task_id.difficulty)
-    return Dataset.from_list([{"prompt": prompts[row["environment"]], **row} for row in rows])
+    return Dataset.from_list([{"prompt": _build_prompt(row), **row} for row in rows])
 
 
-def _build_prompt(env: str) -> list[Message]:
+def _build_prompt(row: Mapping[str, Any]) -> list[Message]:
     # TRL appends the first observation to the last message, with no separator.
-    system = build_system_message(registry.load(env).environment.action_type, calls_tools=True)
-    return [system, {"role": "user", "content": ""}]
+    opening = {"role": "user", "content": ""}
+    spec, task_id = registry.load(row["environment"]), TaskId.parse(row.get("task_id", ""))
+    if task_id and task_id.level > DEFAULT_TOP_LEVEL:
+        check_level(spec.name, spec.top_level, task_id.difficulty)
+        # Such a task may have rules of its own, which only its reset tells.
+        return [opening]
+    return [build_system_message(spec.environment.action_type, calls_tools=True), opening]
 
 
 @overload
@@ -136,8 +138,9 @@ class TrlEnvironment:
         reset = partial(self._session.reset, **{**self._options, **select_task(task_id, task, seed)})
         opening = self._thread.submit(reset).result() if self._overlap else reset()
         self._reward, self._fault = 0.0, None
-        # The row's prompt already holds the system message.
-        return _to_content([message for message in opening.messages if message["role"] != "system"])
+        has_rules = "prompt" not in row or row["prompt"][0]["role"] == "system"
+        needs_rules = opening.observation.system_prompt() or not has_rules
+        return _to_content(opening.messages if needs_rules else opening.messages[1:])
 
     def get_reward(self) -> float:
         """The episode's score, or the sum of its rewards under `rubric="classic"`."""

@@ -129,6 +129,10 @@ class GymObservation(Observation):
         own = self.model_dump(exclude=set(GymObservation.model_fields))
         return "\n".join(f"{name}: {value}" for name, value in own.items())
 
+    def system_prompt(self) -> str | None:
+        """For a task whose rules are not the action's usual ones: the system prompt in place of its."""
+        return None
+
     def images(self) -> list[str]:
         """The pictures to show, each a PNG in base64."""
         return []

@@ -37,7 +37,7 @@ class Conversation:
     ) -> None:
         self.action_type, self.observation = action_type, first
         self.tools = [action_type.tool_schema()] if tools else []
-        self.transcript = Transcript([build_system_message(action_type, tools)])
+        self.transcript = Transcript([build_system_message(action_type, tools, first.system_prompt())])
         # Why the last reply held no action, or None if it held one.
         self.correction: str | None = None
         self._diffs = diffs
@@ -160,9 +160,13 @@ def _repair_call(call: Message) -> Message:
     return {**call, "function": {**call["function"], "arguments": text}}
 
 
-def build_system_message(action_type: type[GymAction], calls_tools: bool) -> Message:
-    how = f" Send it by calling the {action_type.tool_name} tool." if calls_tools else ""
-    return {"role": "system", "content": action_type.system_prompt() + how}
+def build_system_message(
+    action_type: type[GymAction], calls_tools: bool, prompt: str | None = None
+) -> Message:
+    """`prompt` replaces the action's own. It may be the text of an earlier system message."""
+    how = f" Send it by calling the {action_type.tool_name} tool."
+    rules = (prompt or action_type.system_prompt()).removesuffix(how)
+    return {"role": "system", "content": rules + how if calls_tools else rules}
 
 
 def dump_action(action: GymAction) -> dict[str, Any]:

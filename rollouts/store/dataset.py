@@ -49,7 +49,8 @@ def write_dataset(runs: Sequence[RunFolder], out: Path, min_score: float, tools:
 def _build_row(run: RunFolder, episode: EpisodeRecord, tools: bool) -> dict[str, Any]:
     action_type = registry.load(episode.env).environment.action_type
     tool = action_type.tool_name if tools else None
-    turns = [(build_system_message(action_type, tools), []), *_list_turns(episode, tool)]
+    system = build_system_message(action_type, tools, get_text(episode.messages[0]))
+    turns = [(system, []), *_list_turns(episode, tool)]
     row: dict[str, Any] = {"env": episode.env, "task_id": episode.task_id, "score": episode.score}
     if images := [str(run.locate_picture(name).resolve()) for _, pictures in turns for name in pictures]:
         row["images"] = images

@@ -58,7 +58,8 @@ class Playground:
             raise BadInput(f"observation: not JSON: {error}") from None
         observation = validate(self._host.spec.environment.observation_type, fields, "observation")
         try:
-            return JSONResponse({"text": observation.render(), "images": observation.images()})
+            shown = {"text": observation.render(), "images": observation.images()}
+            return JSONResponse({**shown, "system_prompt": observation.system_prompt()})
         except (LookupError, TypeError) as error:  # The visitor controls its loosely typed fields.
             raise BadInput(f"observation: it did not come from this environment: {error!r}") from None
 

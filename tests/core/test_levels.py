@@ -1,9 +1,13 @@
+import json
+
 import pytest
 
 import truegym
 from tests.rollouts.kit import truegym as run
+from tests.toy_env import CountObservation
 from truegym import BadInput
 from truegym.adapters.task_rows import list_rows
+from truegym.adapters.trl import environment_factory
 from truegym.audit.sampling import sample_tasks
 from truegym.authoring import DIFFICULTIES, TaskId
 from truegym.core.tasks.levels import read_difficulties
@@ -83,3 +87,12 @@ def test_tasks_and_trainers_rows_take_levels():
         "toy/test/easy/0",
         "toy/test/6/0",
     ]
+
+
+def test_a_tasks_own_rules_replace_the_system_prompt_everywhere(tmp_path, monkeypatch):
+    monkeypatch.setattr(CountObservation, "system_prompt", lambda self: "Count backwards.")
+    run("eval", "toy", "--difficulty", 5, "-n", 1, "--out", tmp_path / "run")
+    run("dataset", tmp_path / "run", "--tools")
+    row = json.loads((tmp_path / "run" / "dataset.jsonl").read_text())
+    assert row["messages"][0]["content"] == "Count backwards. Send it by calling the count tool."
+    assert environment_factory("toy")().reset(task_id="toy/train/5/0").startswith("Count backwards.")

@@ -17,9 +17,9 @@ function renderJson(value) {
 }
 
 async function renderPrompt({ name, about, frames }) {
-  const { text, images } = await request(`${name}/playground/prompt`, frames.at(-1).observation);
+  const { text, images, system_prompt } = await request(`${name}/playground/prompt`, frames.at(-1).observation);
   const pictures = images.map((image) => h("img", { src: `data:image/png;base64,${image}`, alt: "Sent with the text" }));
-  return h("div.messages", h("h3", "System"), renderListing(about.system_prompt), h("h3", "User"), h("div", renderListing(text), pictures));
+  return h("div.messages", h("h3", "System"), renderListing(system_prompt ?? about.system_prompt), h("h3", "User"), h("div", renderListing(text), pictures));
 }
 
 function renderArgumentsForm({ resetArguments, startWith }) {
