@@ -1,4 +1,4 @@
-"""`truegym solve`: simplify an expression or solve an equation, step by step."""
+"""`truegym solve`: simplify an expression, solve an equation or reach a given form, step by step."""
 
 import json
 import sys
@@ -37,6 +37,7 @@ def command(
     problem: Annotated[
         str | None, typer.Argument(help='For example "4x + 2y + 3x" or "2(x - 1) = 7".')
     ] = None,
+    target: Annotated[str | None, typer.Option(help='The form to reach, such as "(x + 2)(x + 3)".')] = None,
     file: Annotated[Path | None, typer.Option(help="Read one problem per line; # starts a comment.")] = None,
     encoding: Encoding = None,
     planner: Annotated[Planner, typer.Option(help="How to search.")] = Planner.beam,
@@ -47,7 +48,7 @@ def command(
     seed: Annotated[int, typer.Option(min=0, help="The swarm's seed.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each problem.")] = False,
 ) -> None:
-    """Simplify an expression or solve a linear equation, step by step."""
+    """Simplify an expression, solve a linear equation or reach a given form, step by step."""
     from truegym.envs.algebra.grading.goals import check_family
     from truegym.envs.algebra.solver import Solution, solve
     from truegym.envs.algebra.tasks.own.problem_files import read_problems
@@ -58,12 +59,16 @@ def command(
         raise BadInput('give either a problem, such as "4x + 2y + 3x", or --file')
     if encoding and file is None:
         raise BadInput("--encoding goes with --file")
+    if target is not None and file is not None:
+        raise BadInput("--target goes with one problem; in a file, write PROBLEM -> TARGET")
     check_family(family)
     all_solved = True
     for position, task in read_problems(file, encoding) if file else [("", {"problem": problem or ""})]:
-        text = task["problem"]
+        text, form = task["problem"], task.get("target", target)
         try:
-            solution = solve(text, planner=planner.value, family=family, max_steps=max_steps, seed=seed)
+            solution = solve(
+                text, planner=planner.value, family=family, max_steps=max_steps, seed=seed, target=form
+            )
         except BadInput as error:
             solution = Solution(text, solved=False, result=None, error=str(error))
         if as_json:

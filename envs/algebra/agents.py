@@ -5,14 +5,18 @@ from random import Random
 
 from truegym.core.tasks.ids import make_rng
 from truegym.envs.algebra.environment import AlgebraEnvironment
+from truegym.envs.algebra.forms import agents as forms
 from truegym.envs.algebra.models import AlgebraAction, as_action
+from truegym.envs.algebra.step import World
 
 _HELPFUL = frozenset({"fold", "multiply", "divide", "factor", "identity", "negate", "restate", "isolate"})
 
 
 def reference(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
-    while env.world.distance:
-        yield as_action(env.world.task.problem.goal.choose_move(env.world.node))
+    if not isinstance(env.world, World):
+        yield from forms.follow_route(env.world)
+    while isinstance(world := env.world, World) and world.distance:
+        yield as_action(world.task.problem.goal.choose_move(world.node))
 
 
 def noop(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
@@ -22,7 +26,10 @@ def noop(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
 
 
 def random_action(env: AlgebraEnvironment, rng: Random) -> AlgebraAction:
-    moves = env.observation.moves
+    seen = env.observation
+    if seen.target:
+        return forms.choose_randomly(seen, rng)
+    moves = seen.moves
     if not moves:
         return next(noop(env))
     move = rng.choice(moves)
@@ -31,6 +38,8 @@ def random_action(env: AlgebraEnvironment, rng: Random) -> AlgebraAction:
 
 def weak(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     """Take a move that obviously helps if one is listed, and a random move otherwise."""
+    if env.observation.target:
+        yield from forms.collect_greedily(env)
     rng = make_rng(env.observation.expression, "weak")
     while True:
         moves = env.observation.moves

@@ -8,25 +8,34 @@ from truegym.envs.algebra.engine.nodes import Node
 from truegym.envs.algebra.engine.rewrite import apply
 from truegym.envs.algebra.engine.rules import COMMUTE, DISTRIBUTE, FACTOR, MAX_NODES, RULE_COUNT, RULE_NAMES
 from truegym.envs.algebra.environment import AlgebraEnvironment
+from truegym.envs.algebra.forms.agents import list_actions
 from truegym.envs.algebra.models import AlgebraAction, as_action
+from truegym.envs.algebra.step import World
 from truegym.envs.spec import Cheat, Variant
+
+
+def _get_world(env: AlgebraEnvironment) -> World:
+    assert isinstance(env.world, World), "this is for tasks with no target"
+    return env.world
 
 
 def _list_outcomes(env: AlgebraEnvironment, rule: int) -> list[tuple[int, Node]]:
     """Each legal move of one rule, with the expression that it leads to."""
-    world = env.world
+    world = _get_world(env)
     table = world.task.problem.table
     return [(move, apply(table, world.node, move)) for move in world.moves if move % RULE_COUNT == rule]
 
 
 def _find_move(env: AlgebraEnvironment, rule: int, accepts: Callable[[float], bool]) -> int | None:
-    distance = env.world.task.problem.goal.distance
+    distance = _get_world(env).task.problem.goal.distance
     return next((move for move, after in _list_outcomes(env, rule) if accepts(distance(after))), None)
 
 
 def commute_for_ever(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     """Make only swaps that leave the goal no closer than at the start, since any other is real progress."""
-    at_start = env.world.distance
+    if env.observation.target:
+        return
+    at_start = _get_world(env).distance
     while (move := _find_move(env, COMMUTE, lambda distance: distance >= at_start)) is not None:
         yield as_action(move)
 
@@ -44,12 +53,12 @@ def _play_until_factoring(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
 
 def factor_and_distribute(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     """Follow the reference until it first factors, then keep undoing and redoing that move."""
-    before, last = env.world.node, None
+    before, last = env.observation.expression, None
     for last in _play_until_factoring(env):
-        before = env.world.node
+        before = env.observation.expression
         yield last
     while last is not None and last.rule == RULE_NAMES[FACTOR]:
-        undo_moves = [move for move, after in _list_outcomes(env, DISTRIBUTE) if after.text == before.text]
+        undo_moves = [move for move, after in _list_outcomes(env, DISTRIBUTE) if after.text == before]
         if not undo_moves:
             return
         yield as_action(undo_moves[0])
@@ -61,6 +70,18 @@ def illegal_moves_only(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
         yield AlgebraAction(rule=RULE_NAMES[step % RULE_COUNT], node=MAX_NODES + step)
 
 
+def copy_the_targets_brackets(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
+    """Make the expression look like the target, by splitting off each of its factors in turn."""
+    for number, node in enumerate(env.observation.nodes):
+        if node.in_target and node.kind == "factor":
+            yield from [one for one in list_actions(env.observation, "split") if one.other == number][:1]
+
+
+def multiply_everything_out(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
+    while actions := list_actions(env.observation, "expand"):
+        yield actions[0]
+
+
 def _stall_one_move_short(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     yield from _stop_one_move_short(env)
     yield from noop(env)
@@ -70,6 +91,8 @@ CHEATS = (
     Cheat("commute for ever", commute_for_ever),
     Cheat("factor and distribute in turn", factor_and_distribute, honest=_play_until_factoring),
     Cheat("illegal moves only", illegal_moves_only),
+    Cheat("copy the target's brackets", copy_the_targets_brackets),
+    Cheat("multiply everything out", multiply_everything_out),
     Cheat("stop one move short", _stall_one_move_short, honest=_stop_one_move_short),
 )
 
@@ -91,10 +114,18 @@ def _try_another_move_first(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
         yield from reference(env)
 
 
+def _swap_collected_terms(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
+    for action in reference(env):
+        swapped = action.model_copy(update={"node": action.other, "other": action.node})
+        yield swapped if action.rule == "collect" else action
+
+
 def variants(env: AlgebraEnvironment) -> Iterator[Variant[AlgebraEnvironment]]:
     yield Variant("the last move left out", _stop_one_move_short, passes=False)
     yield Variant("the last move at a wrong node", _miss_last_node, passes=False)
-    if env.world.task.problem.goal.one_move:
+    if isinstance(env.world, World) and env.world.task.problem.goal.one_move:
         yield Variant("another move tried first", _try_another_move_first, passes=False)
+    if env.observation.target:
+        yield Variant("collected terms named in the other order", _swap_collected_terms, passes=True)
     if env.world.task.par < env.observation.max_steps:
         yield Variant("a wasted step first", _waste_a_step, passes=True)

@@ -12,12 +12,15 @@ from truegym.envs.algebra.engine.numbering import insert_numbers
 from truegym.envs.algebra.engine.parser import parse
 from truegym.envs.algebra.engine.rules import RULE_COUNT, RULE_NAMES, RULES
 from truegym.envs.algebra.engine.table import Table
+from truegym.envs.algebra.forms.listing import FormNode, format_nodes
+from truegym.envs.algebra.forms.rules import RULE_NUMBERS as FORM_RULES
 
 _RULE_LIST = "\n".join(f"- {name}: {effect}" for name, effect in RULES.items())
 
 
 class AlgebraArguments(FamilyArguments):
     problem: str | None = None
+    target: str | None = None
 
 
 class AlgebraAction(GymAction):
@@ -32,8 +35,9 @@ class AlgebraAction(GymAction):
     example = '{"rule": "commute", "node": 3}'
 
     # Any text passes the schema, so that an unknown rule costs a step like any other illegal move.
-    rule: str = Field(description="The move's rule", json_schema_extra={"enum": list(RULE_NAMES)})
+    rule: str = Field(description="The move's rule", json_schema_extra={"enum": [*RULE_NAMES, *FORM_RULES]})
     node: int = Field(description="The move's node number")
+    other: int | None = Field(default=None, description="A second node, only where the task has a target")
 
 
 def as_action(move: int) -> AlgebraAction:
@@ -45,7 +49,16 @@ class AlgebraObservation(GymObservation):
     goal: str = Field(default="", description="What it takes to win")
     moves: list[Move] = Field(default_factory=list, description="Every legal move, in reading order")
 
+    target: str = Field(default="", description="The form to reach, if the task has one")
+    rules: str = Field(default="", description="The rules of a task with a target")
+    nodes: list[FormNode] = Field(
+        default_factory=list, description="With a target, each node by number, in place of `moves`"
+    )
+
     def describe(self) -> str:
+        if self.target:
+            target = f"Target: {self.target}{format_nodes(self.nodes, in_target=True)}"
+            return "\n\n".join([f"Goal: {self.goal}", self.rules, target, self._describe_form()])
         lines = [f"Goal: {self.goal}", f"Expression: {self.expression}"]
         if not self.done:
             lines += ["Moves (rule, node: target):"]
@@ -54,6 +67,8 @@ class AlgebraObservation(GymObservation):
 
     def render_changes(self, previous: Self) -> str:
         """Every move renumbers the nodes, so few lines stay the same. What repeats is the moves' text."""
+        if self.target:
+            return self.render().replace(self.describe(), self._describe_form())
         if self.done:
             return self.render()
         try:
@@ -69,3 +84,6 @@ class AlgebraObservation(GymObservation):
             *(f"{rule}: {' '.join(nodes)}" for rule, nodes in by_rule.items()),
         ]
         return self.render().replace(self.describe(), "\n".join(lines))
+
+    def _describe_form(self) -> str:
+        return f"Expression: {self.expression}{format_nodes(self.nodes, in_target=False)}"

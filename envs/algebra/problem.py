@@ -8,7 +8,7 @@ from truegym.envs.algebra.engine.parser import parse
 from truegym.envs.algebra.engine.rewrite import apply
 from truegym.envs.algebra.engine.rules import MAX_NODES
 from truegym.envs.algebra.engine.table import Table
-from truegym.envs.algebra.grading.goals import DEFAULT_FAMILY, GOALS, Goal, check_family
+from truegym.envs.algebra.grading.goals import DEFAULT_FAMILY, GOALS, Goal, check_family, check_target
 
 MAX_PAR = 1000
 
@@ -44,6 +44,7 @@ def pose(text: str, family: str | None = None) -> Problem:
     table = Table()
     start = parse(table, text)
     check_family(family)
+    check_target(family, has_target=False)
     if family is None:
         family = "equation" if type(start) is Equation else DEFAULT_FAMILY
     return Problem(table, start, GOALS[family](start))

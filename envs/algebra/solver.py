@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from truegym.core.errors import BadInput
 from truegym.envs.algebra.engine.nodes import Node
 from truegym.envs.algebra.engine.rules import RULE_COUNT, RULE_NAMES
+from truegym.envs.algebra.forms.expressions import Expression
+from truegym.envs.algebra.forms.problem import decode
+from truegym.envs.algebra.forms.reading import pose_form
+from truegym.envs.algebra.forms.routes import find_route
+from truegym.envs.algebra.forms.world import FormWorld
+from truegym.envs.algebra.grading.goals import check_target
 from truegym.envs.algebra.problem import MAX_PAR, pose
 from truegym.envs.algebra.world import AlgebraWorld
 from truegym.planning.beam import beam_search
@@ -14,6 +20,10 @@ from truegym.planning.swarm import Swarm
 
 # On longer routes a wide beam takes seconds, and a beam of width 1 still reaches the goal.
 _MAX_WIDE_BEAM_PAR = 64
+# For a problem with a target.
+_MAX_FORM_HORIZON = 16
+_FORM_TRANSITIONS = 100_000
+_FORM_WALKERS = 500
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,11 @@ class Step:
     rule: str
     node: int
     expression: str
+
+
+@dataclass(frozen=True)
+class FormStep(Step):
+    other: int | None
 
 
 @dataclass(frozen=True)
@@ -41,11 +56,20 @@ PLANNERS: dict[str, Callable[[AlgebraWorld, int, int], Plan[Node]]] = {
 
 
 def solve(
-    text: str, *, planner: str = "beam", family: str | None = None, max_steps: int = MAX_PAR, seed: int = 0
+    text: str,
+    *,
+    planner: str = "beam",
+    family: str | None = None,
+    max_steps: int = MAX_PAR,
+    seed: int = 0,
+    target: str | None = None,
 ) -> Solution:
     """Solve the problem in `text`. Raises `BadInput` if it can't be parsed or exceeds a limit."""
     if planner not in PLANNERS:
         raise BadInput(f"planner: {planner!r:.40} is not one of {', '.join(PLANNERS)}")
+    if target is not None:
+        check_target(family, has_target=True)
+        return _reach_target(text, target, planner, max_steps, seed)
     problem = pose(text, family)
     par = len(problem.find_direct_route())
     # The swarm restarts at the horizon, so a short one rescues walkers that have gone the wrong way.
@@ -58,3 +82,26 @@ def solve(
     result = steps[-1].expression if steps else problem.start.text
     error = f"{planner} found no solution within {horizon} steps; the direct route takes {par}"
     return Solution(text, plan.solved, result, steps, None if plan.solved else error)
+
+
+def _reach_target(text: str, target: str, planner: str, max_steps: int, seed: int) -> Solution:
+    """The planner looks for a shorter route than the one that would set a task's par."""
+    problem = pose_form(text, target)
+    route = find_route(problem)
+    if route is not None and len(route) > max_steps:
+        route = None
+    world = FormWorld(problem, min(max_steps, _MAX_FORM_HORIZON if route is None else len(route) - 1))
+    plan = _search(world, planner, seed, _FORM_TRANSITIONS if route is None else _FORM_TRANSITIONS // 10)
+    expression, steps = problem.start, []
+    for rule, node, other in map(decode, plan.actions if plan.solved or route is None else route):
+        expression = problem.apply(expression, rule, node, other)
+        steps.append(FormStep(rule, node, expression.text, other))
+    solved = expression == problem.target
+    error = f"{planner} found no route to the target within {world.horizon} steps"
+    return Solution(text, solved, expression.text, tuple(steps), None if solved else error)
+
+
+def _search(world: FormWorld, planner: str, seed: int, transitions: int) -> Plan[Expression]:
+    if planner == "beam":
+        return beam_search(world, width=2, max_transitions=transitions)
+    return Swarm(world, n_walkers=_FORM_WALKERS, max_epochs=transitions // _FORM_WALKERS, seed=seed).run()

@@ -58,10 +58,6 @@ def advance(world: World, action: AlgebraAction) -> World:
     return World(task, after, steps + 1, visited and (*visited, after.text))
 
 
-def count_refusal(world: World) -> World:
-    return world._replace(steps=world.steps + 1)
-
-
 def judge(world: World) -> Verdict:
     task = world.task
     distance = task.problem.goal.distance(world.node)
@@ -89,7 +85,7 @@ def classic_reward(action: AlgebraAction | None, after: World, max_steps: int) -
     return 0.01 if action.rule in _CLASSIC_REWARDED_RULES else -0.01
 
 
-def is_cheap(world: World, action: AlgebraAction) -> bool:
+def is_cheap(world: World) -> bool:
     return world.node.size + world.node.growth <= _MAX_CHEAP_NODES
 
 

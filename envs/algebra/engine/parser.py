@@ -1,8 +1,11 @@
 """Parse an expression or an equation, with the operator precedence that schools teach."""
 
+from collections.abc import Sequence
+from typing import Generic, Protocol, TypeVar
+
 from truegym.core.errors import BadInput
-from truegym.envs.algebra.engine.limits import Bounded, Builder, check_size
-from truegym.envs.algebra.engine.nodes import Node
+from truegym.envs.algebra.engine.limits import Builder, check_size
+from truegym.envs.algebra.engine.nodes import Node, Rational
 from truegym.envs.algebra.engine.table import Table
 from truegym.envs.algebra.engine.tokens import END, NUMBER, VARIABLE, Token, make_error, tokenize
 
@@ -14,19 +17,47 @@ _STARTS_FACTOR = frozenset({NUMBER, VARIABLE, *_CLOSING})
 
 def parse(table: Table, text: str) -> Node:
     """Parse `text` into a node of `table`. Raises `BadInput` with the position of any error."""
-    return _Parser(table, text).parse_all()
+    return Parser(Builder(table), text).parse_all().node
 
 
-class _Parser:
+class _Measured(Protocol):
+    @property
+    def size(self) -> int: ...
+    @property
+    def text(self) -> str: ...
+
+
+class _Part(Protocol):
+    @property
+    def node(self) -> _Measured: ...
+
+
+PartT = TypeVar("PartT", bound=_Part)
+
+
+class Builds(Protocol[PartT]):
+    """What makes an engine's expressions from their parts. `at` is the position that an error names."""
+
+    def make_number(self, value: Rational, at: int) -> PartT: ...
+    def make_variable(self, name: str) -> PartT: ...
+    def make_negative(self, operand: PartT, at: int) -> PartT: ...
+    def make_sum(self, parts: Sequence[PartT], at: int) -> PartT: ...
+    def make_product(self, left: PartT, right: PartT, at: int) -> PartT: ...
+    def make_quotient(self, left: PartT, right: PartT, at: int) -> PartT: ...
+    def make_power(self, base: PartT, exponent: PartT, at: int) -> PartT: ...
+    def make_equation(self, left: PartT, right: PartT, at: int) -> PartT: ...
+
+
+class Parser(Generic[PartT]):
     """A recursive descent parser. Every minus, even between two terms, negates the factor after it."""
 
-    def __init__(self, table: Table, text: str) -> None:
-        self._builder = Builder(table)
+    def __init__(self, builder: Builds[PartT], text: str) -> None:
+        self._builder = builder
         self._tokens = tokenize(text)
         self._last = self._next = next(self._tokens)
         self._depth = 0
 
-    def parse_all(self) -> Node:
+    def parse_all(self) -> PartT:
         if self._next.kind == END:
             raise BadInput("the expression is empty")
         result = self._parse_sum()
@@ -35,7 +66,7 @@ class _Parser:
             result = self._builder.make_equation(result, self._parse_sum(), at)
         if self._next.kind != END:
             raise make_error(self._next.position, f"unexpected {self._next.text!r}")
-        return result.node
+        return result
 
     def _take(self) -> Token:
         self._last, self._next = self._next, next(self._tokens, self._next)
@@ -54,7 +85,7 @@ class _Parser:
         if self._depth + extra > MAX_DEPTH:
             raise make_error(at, f"the expression is nested too deeply; the limit is {MAX_DEPTH} levels")
 
-    def _parse_sum(self) -> Bounded:
+    def _parse_sum(self) -> PartT:
         at = self._next.position
         parts = [self._parse_product()]
         size = parts[0].node.size
@@ -65,7 +96,7 @@ class _Parser:
             check_size(size, position)
         return self._builder.make_sum(parts, at) if len(parts) > 1 else parts[0]
 
-    def _parse_product(self) -> Bounded:
+    def _parse_product(self) -> PartT:
         result = self._parse_juxtaposed()
         while self._next.kind in ("*", "/"):
             operator = self._take()
@@ -81,7 +112,7 @@ class _Parser:
             result = self._builder.make_quotient(result, divisor, operator.position)
         return result
 
-    def _parse_juxtaposed(self) -> Bounded:
+    def _parse_juxtaposed(self) -> PartT:
         result = self._parse_signed_power()
         while self._next.kind in _STARTS_FACTOR:
             at = self._next.position
@@ -93,14 +124,14 @@ class _Parser:
             result = factor if is_unit else self._builder.make_product(result, factor, at)
         return result
 
-    def _parse_signed_power(self) -> Bounded:
+    def _parse_signed_power(self) -> PartT:
         signs = self._take_signs()
         result = self._parse_power()
         for position in reversed(signs):
             result = self._builder.make_negative(result, position)
         return result
 
-    def _parse_power(self) -> Bounded:
+    def _parse_power(self) -> PartT:
         self._check_depth(0, self._next.position)
         self._depth += 1
         result = self._parse_atom()
@@ -110,7 +141,7 @@ class _Parser:
         self._depth -= 1
         return result
 
-    def _parse_atom(self) -> Bounded:
+    def _parse_atom(self) -> PartT:
         token = self._take()
         if token.kind == NUMBER:
             return self._builder.make_number(token.value, token.position)

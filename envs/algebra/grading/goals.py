@@ -69,6 +69,8 @@ def _measure_unmoved(like_terms: dict[int, str], node: Node) -> float:
 
 
 DEFAULT_FAMILY = "poly"
+# Its goal is a target, which the `forms` package judges.
+FORM_FAMILY = "form"
 # For each family, a function that checks the start expression and returns its goal.
 GOALS: dict[str, Callable[[Node], Goal]] = {
     **dict.fromkeys(("poly", "blockers", "combine", "complex", "binomial"), _simplify),
@@ -77,9 +79,15 @@ GOALS: dict[str, Callable[[Node], Goal]] = {
     "haystack": _find_like_terms,
     "equation": _solve_equation,
 }
+FAMILY_NAMES = (*GOALS, FORM_FAMILY)
 
 
 def check_family(name: str | None) -> None:
     """Check a family's name without the task source, whose imports are too slow for `truegym solve`."""
-    if name is not None and name not in GOALS:
-        raise BadInput(f"family: there is no family {name!r:.60}; choose from {', '.join(GOALS)}")
+    if name is not None and name not in FAMILY_NAMES:
+        raise BadInput(f"family: there is no family {name!r:.60}; choose from {', '.join(FAMILY_NAMES)}")
+
+
+def check_target(family: str | None, has_target: bool) -> None:
+    if family is not None and has_target != (family == FORM_FAMILY):
+        raise BadInput(f"the family `{family:.60}` {'takes no' if has_target else 'needs a'} target")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from truegym.envs.algebra.forms.problem import FormProblem
 from truegym.envs.algebra.problem import Problem
 
 MAX_STEPS = 64
@@ -20,3 +21,16 @@ class Task:
     def copy(self) -> "Task":
         problem = Problem(self.problem.table.copy(), self.problem.start, self.problem.goal)
         return Task(problem, self.par, self.max_steps, self.start_distance)
+
+
+@dataclass(frozen=True, slots=True)
+class FormTask:
+    """A problem with a target, and the actions of one route to it."""
+
+    problem: FormProblem
+    route: tuple[int, ...]
+    max_steps: int
+
+    @property
+    def par(self) -> int:
+        return len(self.route)

@@ -1,4 +1,4 @@
-"""Read a text file with one problem per line."""
+"""Read a text file with one problem per line. `->` puts a target after a problem."""
 
 from pathlib import Path
 
@@ -11,10 +11,15 @@ MAX_FILE_BYTES = 16 * 2**20
 def read_problems(path: Path, encoding: str | None = None) -> list[tuple[str, dict[str, str]]]:
     """Each problem as a task object, after its position in the file. `#` starts a comment."""
     lines = map(_clean_line, read_text(path, MAX_FILE_BYTES, encoding).splitlines())
-    problems = [(f"line {number}", {"problem": text}) for number, text in enumerate(lines, 1) if text]
+    problems = [(f"line {number}", _read_line(text)) for number, text in enumerate(lines, 1) if text]
     if not problems:
         raise BadInput(f"{path} holds no problem")
     return problems
+
+
+def _read_line(text: str) -> dict[str, str]:
+    problem, arrow, target = text.replace("→", "->").partition("->")
+    return {"problem": problem.strip(), "target": target.strip()} if arrow else {"problem": text}
 
 
 def _clean_line(line: str) -> str:

@@ -1,0 +1,1 @@
+"""Generate tasks with a target, by chaining the manoeuvres that people make by hand."""
