@@ -58,6 +58,8 @@ class Swarm(Generic[State]):
     cloning: bool = True
     """Without cloning the walkers are independent random walks, which is the baseline to beat."""
     progress_bar: bool = False
+    cloning_rounds: int = 1
+    """A round about doubles the best walker's copies, which is too few where states have many moves."""
 
     def __post_init__(self) -> None:
         if self.n_walkers < 2:
@@ -105,7 +107,8 @@ class Swarm(Generic[State]):
             if depth >= self.world.horizon or not self.walkers.alive.any():
                 self.walkers, depth = self._spawn_walkers(), 0
             elif self.cloning and not self.solved:
-                self._clone()
+                for _ in range(self.cloning_rounds):
+                    self._clone()
             on_epoch()
 
     def _is_finished(self) -> bool:
@@ -148,13 +151,16 @@ class Swarm(Generic[State]):
 
     def _compute_fitness(self) -> Floats:
         walkers, count = self.walkers, self.n_walkers
+        others = (np.arange(count) + self._rng.integers(1, count, size=count)) % count
+        fitness = relativize(walkers.rewards) ** self.reward_scale
+        if not self.distance_scale:
+            return fitness
         # Clones share states, so each distinct one is observed once.
         distinct: dict[State, int] = {}
         rows = np.array([distinct.setdefault(state, len(distinct)) for state in walkers.states])
         observations = np.array([self.world.observe(state) for state in distinct])
-        others = (np.arange(count) + self._rng.integers(1, count, size=count)) % count
         distances = np.asarray(self.distance_function(observations[rows], observations[rows[others]]), float)
-        return relativize(walkers.rewards) ** self.reward_scale * relativize(distances) ** self.distance_scale
+        return fitness * relativize(distances) ** self.distance_scale
 
     def _clone(self) -> None:
         """Each walker copies a random living one, c, with probability (V_c − V) / V, or always if dead."""
