@@ -4,11 +4,9 @@ from truegym.envs.algebra.engine.nodes import Rational
 from truegym.envs.algebra.forms.expressions import Expression, Factor, Term, get_terms
 
 _MAX_CACHED = 50_000
-# For each term more or fewer than the target has.
-_COUNT_WEIGHT = 0.5
-_MISSING_WEIGHT = 1.0
 # A factor that is not the wanted one costs at least this, and at most 1.
 _MIN_FACTOR_GAP = 0.5
+# What any term costs that is not the wanted one.
 _TERM_GAP = 0.5
 
 
@@ -21,12 +19,10 @@ class Distance:
         self._factor_gaps: dict[tuple[Factor, Factor], float] = {}
 
     def __call__(self, expression: Expression) -> float:
-        wanted = self._target.terms
-        distance = _COUNT_WEIGHT * abs(len(expression.terms) - len(wanted))
-        if not wanted or not expression.terms:
-            return distance
+        if not self._target.terms or not expression.terms:
+            return self._target.size + expression.size
         rows = [self._list_gaps(term) for term in expression.terms]
-        return distance + sum(map(min, rows)) + _MISSING_WEIGHT * sum(map(min, zip(*rows, strict=True)))
+        return sum(map(min, rows)) + sum(map(min, zip(*rows, strict=True)))
 
     def _list_gaps(self, term: Term) -> list[float]:
         key = term.body, term.coefficient

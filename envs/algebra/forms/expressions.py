@@ -17,6 +17,10 @@ class Bracket(str):
 
     terms: tuple["Term", ...]
 
+    @cached_property
+    def factors(self) -> set[Factor]:
+        return {factor for term in self.terms for factor in term.powers}
+
 
 class Term(NamedTuple):
     """A coefficient times powers of factors. Terms sort in the order in which a sum shows them."""

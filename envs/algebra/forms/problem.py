@@ -4,7 +4,7 @@ The target's nodes come first, so they keep their numbers. A move is the integer
 `(node * MAX_NODES + other) * len(RULES) + rule`.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -83,18 +83,16 @@ class FormProblem:
                 factors.setdefault(factor, number)
         brackets = [(factor, number) for factor, number in factors.items() if isinstance(factor, Bracket)]
         terms = [number for number in range(first, len(nodes)) if nodes[number].factor is None]
-        for number, node in enumerate(expression.nodes, first):
-            for rule in RULES:
-                if not rule.fits(node):
-                    continue
-                others = []
-                if rule.other is Other.FACTOR:
-                    others = list(factors.values())
-                elif rule.other is Other.TERM:
-                    others = [other for other in terms if other != number]
-                elif rule.other is Other.DIVISOR:
-                    others = [other for bracket, other in brackets if find_divisor(node.term, bracket)]
-                if others or rule.other is Other.NOTHING:
+        list_others: dict[Other, Callable[[int], list[int]]] = {
+            Other.NOTHING: lambda _: [],
+            Other.FACTOR: lambda _: list(factors.values()),
+            Other.TERM: lambda node: [other for other in terms if other != node],
+            Other.DIVISOR: lambda node: [n for one, n in brackets if find_divisor(nodes[node].term, one)],
+        }
+        for rule in RULES:
+            fits, find_others, needs_none = rule.fits, list_others[rule.other], rule.other is Other.NOTHING
+            for number, node in enumerate(expression.nodes, first):
+                if fits(node) and ((others := find_others(number)) or needs_none):
                     yield rule, number, others
 
     def apply(self, expression: Expression, name: str, node: int, other: int | None) -> Expression:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from truegym.envs.algebra.forms.expressions import Expression, Node
+from truegym.envs.algebra.forms.expressions import Bracket, Expression, Node
 from truegym.envs.algebra.forms.problem import FormProblem, Move
 from truegym.envs.algebra.forms.rules import COMPLETE, EXPAND, find_divisor
 from truegym.envs.algebra.forms.world import FormWorld
@@ -41,9 +41,13 @@ def find_direct_route(problem: FormProblem) -> list[int] | None:
     return problem.number_route([*moves, *to_target[expression]])
 
 
+def _count_brackets(node: Node) -> int:
+    return sum(power for factor, power in node.term.powers.items() if isinstance(factor, Bracket))
+
+
 def _list_expansions(problem: FormProblem, expression: Expression) -> Iterator[tuple[Node, Expression]]:
-    """The lowest terms come first, so the leading ones stay apart for longest."""
-    for node in filter(EXPAND.fits, reversed(expression.nodes)):
+    """Terms with more brackets come first, and then lower ones, whose pieces merge with fewer terms."""
+    for node in sorted(filter(EXPAND.fits, reversed(expression.nodes)), key=_count_brackets, reverse=True):
         if problem.is_within_limits(after := EXPAND.apply(expression, node, node)):
             yield node, after
 

@@ -82,7 +82,9 @@ def _collect(node: Node, other: Node) -> list[Term]:
 
 def find_divisor(term: Term, bracket: Factor | None) -> Term | None:
     """The first term of `bracket`, other than a number, that divides `term`."""
-    for inner in bracket.terms if isinstance(bracket, Bracket) else ():
+    if not isinstance(bracket, Bracket) or bracket.factors.isdisjoint(term.powers):
+        return None
+    for inner in bracket.terms:
         if inner.powers and inner.powers.keys() <= term.powers.keys() and divides(inner, term):
             return inner
     return None

@@ -26,6 +26,7 @@ from truegym.planning.protocol import Array, Transition, World
 _VARIABLE_COLUMNS, _SHARED_COLUMNS = 9, 4
 _COLUMNS = 2 + 1 + _VARIABLE_COLUMNS + _SHARED_COLUMNS
 _ROW = struct.Struct(f"{_COLUMNS}f")
+_MAX_CACHED_STATES = 256
 
 
 class FormWorld(World[Expression]):
@@ -38,11 +39,20 @@ class FormWorld(World[Expression]):
         self.start = self.state = problem.start
         self.horizon = horizon
         self._problem, self._distance = problem, Distance(problem.target)
+        self._actions: dict[str, list[int]] = {}
         letters = sorted(set(filter(str.isalpha, problem.start.text + problem.target.text)))
         self._bodies = ("", *letters[:_VARIABLE_COLUMNS])
         self._target_rows = self._encode(problem.target_nodes, -1)
 
     def legal_actions(self, state: Expression) -> list[int]:
+        # A swarm's clones ask about the same few states, and listing costs more than a step.
+        if state.text not in self._actions:
+            if len(self._actions) == _MAX_CACHED_STATES:
+                self._actions = {}
+            self._actions[state.text] = self._list_actions(state)
+        return self._actions[state.text]
+
+    def _list_actions(self, state: Expression) -> list[int]:
         actions: list[int] = []
         stride = len(RULES)
         for rule, node, others in self._problem.list_moves(state):

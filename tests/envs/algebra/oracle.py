@@ -8,12 +8,16 @@ from functools import cache
 
 import sympy
 
-from truegym.core.errors import BadInput
+from truegym.core.errors import BadInput, Refusal
+from truegym.core.tasks.ids import TaskId
 from truegym.envs.algebra.engine.parser import parse
 from truegym.envs.algebra.engine.rewrite import apply, list_legal_moves
 from truegym.envs.algebra.engine.rules import RULE_COUNT, RULE_NAMES
 from truegym.envs.algebra.engine.table import Table
+from truegym.envs.algebra.forms.problem import FormProblem
+from truegym.envs.algebra.forms.reading import parse_form
 from truegym.envs.algebra.problem import pose
+from truegym.envs.algebra.tasks.source import TASKS
 
 RING, *GENERATORS = sympy.ring(list(string.ascii_letters), sympy.QQ)
 VARIABLES = dict(zip(string.ascii_letters, GENERATORS, strict=True))
@@ -137,3 +141,44 @@ def random_walks(rng, moves):
                 error = f"{text}: {node.text} reads back differently"
             moves -= 1
             yield rule, error
+
+
+def form_problem(rng):
+    """A built-in problem, or an awkward expression with an unrelated target to take brackets from."""
+    if rng.random() < 0.3:
+        return TASKS.builtin(TaskId("algebra", "train", rng.randint(5, 8), rng.randrange(1000))).problem
+    while True:
+        texts = [general_expression(rng, rng.randint(2, 3)) for _ in range(2)]
+        try:
+            problem = FormProblem(*map(parse_form, texts))
+        except BadInput as error:
+            assert re.search("the limit is|an exponent", str(error)), (texts, error)
+            continue
+        assert meaning(problem.start.text) == meaning(texts[0]), texts[0]
+        return problem
+
+
+def random_form_walks(rng, moves):
+    """As `random_walks`, with the rules of tasks that have a target."""
+    while moves > 0:
+        problem = form_problem(rng)
+        value, now = meaning(problem.start.text), problem.start
+        for _ in range(min(moves, 12)):
+            if not (legal := list(problem.list_moves(now))):
+                break
+            rule, node, others = rng.choice(legal)
+            try:
+                before, now, error = (
+                    now,
+                    problem.apply(now, rule.name, node, rng.choice(others or [None])),
+                    None,
+                )
+            except Refusal as refusal:
+                assert "limit" in str(refusal)
+                break
+            if meaning(now.text) != value:
+                error = f"{rule.name} changed the value: {before.text} -> {now.text}"
+            elif parse_form(now.text).terms != now.terms:
+                error = f"{now.text} reads back differently"
+            moves -= 1
+            yield rule.name, error

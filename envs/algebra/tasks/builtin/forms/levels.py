@@ -23,15 +23,15 @@ class Level:
 
 _FIRST_LEVELS = {
     5: Level(products=2, trades=1, other_parts=2, variables=4, spare_steps=3),
-    6: Level(products=3, trades=2, other_parts=2, variables=5, spare_steps=3),
-    7: Level(products=3, trades=4, other_parts=2, variables=5),
+    6: Level(products=3, trades=3, other_parts=2, variables=5, spare_steps=3),
+    7: Level(products=3, trades=5, other_parts=2, variables=5),
 }
 
 
 def get_level(level: int) -> Level:
     return _FIRST_LEVELS.get(level) or Level(
         products=(level + 4) // 3,
-        trades=3 * level // 2 - 6,
+        trades=level,
         other_parts=level // 4,
         variables=4 + level // 6,
         max_bracket_terms=4 + level // 6,
