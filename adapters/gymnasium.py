@@ -43,7 +43,13 @@ class DiscreteEnvironment(gymnasium.Env[Array, np.int64 | int]):
         task_seed = int(self.np_random.integers(2**32)) if seed is None else seed
         options = options or {}
         arguments = options if "snapshot" in options else {"seed": task_seed, **self._arguments, **options}
-        return self._convert_observation(self._env.reset(**arguments))
+        observation = self._env.reset(**arguments)
+        if self._moves(self._env).world.n_actions != self._space.world.n_actions:
+            raise BadInput(
+                f"options: {observation.task_id} has other spaces than this environment's; "
+                "give its difficulty or target to `gymnasium.make`"
+            )
+        return self._convert_observation(observation)
 
     def step(self, action: np.int64 | int) -> tuple[Array, float, bool, bool, Info]:
         """An illegal action costs a step, and `info["error"]` says why."""

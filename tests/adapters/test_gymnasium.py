@@ -55,3 +55,19 @@ def test_it_runs_as_a_vector():
     assert observations.shape == (3, 256, 4) and len(set(info["task_id"])) == 3
     _, _, _, _, info = envs.step(info["action_mask"].argmax(axis=1))
     assert list(info["error"]) == [None] * 3
+
+
+def test_numbered_levels_have_spaces_of_their_own():
+    env = gymnasium.make(ID, difficulty=8).unwrapped
+    check_env(env)
+    assert (env.action_space.n, env.observation_space.shape) == (184_320, (192, 16))
+    assert gymnasium.make(ID).action_space.n == 3328
+    ours = truegym.make("algebra")
+    ours.reset(seed=1, difficulty=20)
+    observation, info = env.reset(seed=1, options={"difficulty": 20})
+    for action in ours.world.task.route:
+        assert info["action_mask"][action] and observation in env.observation_space
+        observation, reward, terminated, _, info = env.step(action)
+    assert (reward, terminated) == (1, True)
+    with pytest.raises(truegym.BadInput, match="has other spaces"):
+        env.reset(options={"difficulty": "hard"})
