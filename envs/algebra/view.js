@@ -1,4 +1,5 @@
 // The playground's view: the expression, whose parts can be clicked, and the moves that apply to each.
+// A task with a target has a view of its own, in which a rule is chosen first.
 
 import { button, fill, h } from "../dom.js";
 
@@ -76,7 +77,7 @@ function renderPastLine(tokens, move) {
   return h("p", parts, h("small", move.rule));
 }
 
-export default function view({ act, about }) {
+function simplifyingView({ act, about }) {
   const effects = new Map([...about.system_prompt.matchAll(/^- (\w+): (.*)/gm)].map(([, rule, effect]) => [rule, effect]));
   const [goal, earlier, board, heading, list] = [h("h2"), h("div.earlier.math"), h("div.expression.math"), h("div.row"), h("div.rules")];
   const element = h("div.stack", goal, h("div.board", earlier, board), heading, list);
@@ -136,6 +137,115 @@ export default function view({ act, about }) {
       fill(board, parts);
       board.style.setProperty("--length", observation.expression.length);
       select(null);
+    },
+  };
+}
+
+/** The terms of the target or of the expression, each with its number and its factors' numbers. */
+function listTerms(nodes, inTarget) {
+  const terms = [];
+  nodes.forEach(({ kind, in_target }, number) => {
+    if (in_target !== inTarget) return;
+    if (kind === "term") terms.push({ number, factors: [] });
+    if (kind === "factor") terms.at(-1).factors.push(number);
+  });
+  return terms;
+}
+
+function formView({ act }) {
+  const [goal, picker, effect, prompt] = [h("h2"), h("div.row"), h("p.hint"), h("h3")];
+  const [now, wanted, nested] = [h("div.form.math"), h("div.form.math"), h("div.form.math")];
+  const notation = h("p.hint");
+  const board = h("div.board", h("small", "Expression"), now, h("small", "Target"), wanted, nested);
+  const element = h("div.stack", goal, picker, effect, prompt, board, notation);
+  let seen = null;
+  let rule = "collect";
+  let chosen = null;
+
+  /** Of equal factors only the first is listed, and any of them stands for it. */
+  function findOther(number) {
+    const { kind, text } = seen.nodes[number];
+    const isSame = (other) => other === number || (kind !== "term" && seen.nodes[other].kind !== "term" && seen.nodes[other].text === text);
+    return seen.nodes[chosen].moves[rule].find(isSame);
+  }
+
+  function click(number) {
+    if (chosen === null && !seen.nodes[number].moves[rule].length) return act({ rule, node: number });
+    if (chosen !== null && chosen !== number) return act({ rule, node: chosen, other: findOther(number) });
+    chosen = chosen === null ? number : null;
+    render();
+  }
+
+  /** A node's button, or null if it can't be chosen now. */
+  function offer(number, text = seen.nodes[number].text) {
+    const fits = chosen === null ? rule in seen.nodes[number].moves : number === chosen || findOther(number) !== undefined;
+    if (seen.done || !fits) return null;
+    const control = button(typeset(text), () => click(number));
+    control.setAttribute("aria-label", `node ${number}: ${seen.nodes[number].text}`);
+    control.setAttribute("aria-pressed", number === chosen);
+    return control;
+  }
+
+  function renderTerm({ number, factors }, position) {
+    const [, minus, text] = seen.nodes[number].text.match(/^(-?)(.*)/);
+    const parts = [];
+    let copied = 0;
+    for (const factor of factors) {
+      const own = seen.nodes[factor].text;
+      const at = text.indexOf(own, copied);
+      parts.push(typeset(text.slice(copied, at)), offer(factor) ?? typeset(own));
+      copied = at + own.length;
+    }
+    const sign = (minus || position > 0) && h("span.operator", minus ? "−" : "+");
+    return h("span", sign, offer(number, text) ?? [parts, typeset(text.slice(copied))]);
+  }
+
+  function render() {
+    const rules = new Map([...seen.rules.matchAll(/^- (\w+): (.*)/gm)].map(([, name, words]) => [name, words]));
+    const choices = [...rules.keys()].map((name) => {
+      const choice = button(name, () => {
+        [rule, chosen] = [name, null];
+        render();
+      });
+      choice.setAttribute("aria-pressed", name === rule);
+      return choice;
+    });
+    fill(picker, !seen.done && choices);
+    fill(effect, !seen.done && rules.get(rule));
+    const fitsAny = seen.nodes.some(({ moves }) => rule in moves);
+    fill(prompt, !seen.done && (chosen !== null ? "Click the other" : fitsAny ? "Click the node" : "This rule fits nowhere now"));
+    fill(now, listTerms(seen.nodes, false).map(renderTerm));
+    fill(wanted, listTerms(seen.nodes, true).map(renderTerm));
+    fill(nested, seen.nodes.map(({ kind }, number) => kind === "nested" && offer(number)));
+  }
+
+  return {
+    element,
+    summarise: ({ rule, node, other }, { nodes }) =>
+      `${rule} ${nodes[node]?.text ?? `at ${node}`}${nodes[other] ? ` with ${nodes[other].text}` : ""}`,
+    focus: () => picker.querySelector("[aria-pressed=true]")?.focus({ preventScroll: true }),
+    show({ observation }) {
+      [seen, chosen] = [observation, null];
+      fill(goal, seen.goal);
+      fill(notation, seen.rules.split("\n").at(-1));
+      render();
+    },
+  };
+}
+
+export default function view(context) {
+  const [simplifying, form] = [simplifyingView(context), formView(context)];
+  const choose = (observation) => (observation.target ? form : simplifying);
+  const element = h("div");
+  let shown = simplifying;
+  return {
+    element,
+    summarise: (action, before) => choose(before).summarise(action, before),
+    focus: () => shown.focus(),
+    show(frame) {
+      shown = choose(frame.observation);
+      if (element.firstChild !== shown.element) fill(element, shown.element);
+      shown.show(frame);
     },
   };
 }

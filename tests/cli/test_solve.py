@@ -110,3 +110,13 @@ def test_a_bad_line_is_reported_and_the_rest_go_on(solve, tmp_path):
         (True, "2y"),
     ]
     assert status == 1 and "line 3: position 1: 'sqrt' is unsupported" in err
+
+
+def test_a_target_comes_from_the_option_or_after_an_arrow(solve, tmp_path):
+    status, out, _ = solve("x^2 + 6x + 5", "--target", "(x + 3)^2 - 4")
+    assert status == 0 and out.endswith("Solved in 3 steps: (x + 3)^2 - 4\n")
+    (file := tmp_path / "forms.txt").write_text("6x + 9 -> 3(2x + 3)\nx + x\nx -> y\n")
+    status, out, err = solve("--file", file, "--json")
+    assert [json.loads(line)["result"] for line in out.splitlines()] == ["3(2x + 3)", "2x", None]
+    assert status == 1 and "line 3: the target is not equal" in err
+    assert solve("--file", file, "--target", "x")[0] == 2

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
+from random import Random
 
 from truegym.core.errors import BadInput
-from truegym.core.tasks.ids import make_rng
 from truegym.envs.algebra.engine.limits import MAX_DEGREE
 from truegym.envs.algebra.engine.nodes import Rational
 from truegym.envs.algebra.engine.parser import Parser
@@ -55,7 +55,7 @@ def _evaluate(terms: Sequence[Term]) -> int:
     for term in terms:
         values = [
             pow(
-                _evaluate(one.terms) if isinstance(one, Bracket) else make_rng(one).randrange(_PRIME),
+                _evaluate(one.terms) if isinstance(one, Bracket) else Random(one).randrange(_PRIME),
                 n,
                 _PRIME,
             )

@@ -10,16 +10,31 @@ from truegym.planning.beam import beam_search
 
 MAX_PAR = 200
 _SEARCH_HORIZON = 16
-# To shorten the direct route, and to find a route where there is no direct one.
-_SHORTENING_TRANSITIONS, _SEARCH_TRANSITIONS = 3_000, 30_000
+# The work allowed to shorten the direct route, and to find a route where there is no direct one.
+_SHORTENING_WORK, _SEARCH_WORK = 200_000, 1_500_000
+_WORK_PER_MOVE = 20
+
+
+class _LimitedWorld(FormWorld):
+    """It stops offering moves once its work is spent. A move's work grows with the length of the texts."""
+
+    def __init__(self, problem: FormProblem, horizon: int, work: int) -> None:
+        super().__init__(problem, horizon)
+        self._work_left = work
+
+    def legal_actions(self, state: Expression) -> list[int]:
+        per_move = _WORK_PER_MOVE + len(state.text) + len(self._problem.target.text)
+        actions = super().legal_actions(state)[: self._work_left // per_move]
+        self._work_left -= per_move * len(actions)
+        return actions
 
 
 def find_route(problem: FormProblem) -> list[int] | None:
     """The shorter of the direct route and a beam search's, or None if neither reaches the target."""
     direct = find_direct_route(problem)
     horizon = _SEARCH_HORIZON if direct is None else min(_SEARCH_HORIZON, len(direct) - 1)
-    budget = _SEARCH_TRANSITIONS if direct is None else _SHORTENING_TRANSITIONS
-    plan = beam_search(FormWorld(problem, horizon), width=2, max_transitions=budget)
+    work = _SEARCH_WORK if direct is None else _SHORTENING_WORK
+    plan = beam_search(_LimitedWorld(problem, horizon, work), width=2)
     return list(plan.actions) if plan.solved else direct
 
 

@@ -48,7 +48,13 @@ def skills(visitor, action):
 
 
 def algebra(visitor, action):
-    visitor.view.get_by_label(f"{action['rule']} at node {action['node']}:").click()
+    if "other" not in action:
+        visitor.view.get_by_label(f"{action['rule']} at node {action['node']}:").click()
+        return
+    visitor.button(action["rule"]).click()
+    for node in (action["node"], action["other"]):
+        if node is not None:
+            visitor.view.get_by_label(f"node {node}:").click()
 
 
 def gui(visitor, action):

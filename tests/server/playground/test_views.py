@@ -260,6 +260,18 @@ def test_algebra_numbers_the_nodes_as_the_engine_does_and_finds_each_moves_targe
         assert [bare(text) for text in lit] == [bare(move["target"]) for move in moves], expression
 
 
+@pytest.mark.parametrize("options", [{}, PHONE], ids=["desktop", "phone"])
+def test_algebra_reaches_a_target_by_clicks(enter, options):
+    visitor = enter("algebra", "demo/6/0", **options)
+    env = truegym.make("algebra")
+    env.reset(task_id="algebra/demo/6/0")
+    for action in registry.load("algebra").reference(env):
+        assert visitor.fits_the_screen()
+        with visitor.stepping():
+            hands.algebra(visitor, action.model_dump())
+    expect(visitor.status).to_contain_text("Solved by you")
+
+
 def test_algebra_keeps_markup_as_text(enter):
     visitor = enter("algebra")
     with truegym.make("algebra") as env:
