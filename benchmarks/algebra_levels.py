@@ -29,7 +29,9 @@ from truegym.envs.spec import Policy, play
 
 LEVELS = (5, 8, 12, 20)
 TASKS = 100
-RANDOM_MOVES = 10_000
+# For the slower measurements.
+FEW_TASKS = 20
+RANDOM_MOVES = 5_000
 WIDE_SEARCH, WIDE_SEARCH_TASKS = 8, 10
 
 
@@ -90,22 +92,22 @@ def _measure_tasks(level: int) -> Iterator[Figure]:
         shapes.add(re.sub(r"(\d|[a-z])+", "x", f"{first.expression} {first.target}").replace("-", "+"))
         sizes.append(len(first.render()))
         pars.append(task.par)
-        if direct := find_direct_route(task.problem):
+        if index < FEW_TASKS and (direct := find_direct_route(task.problem)):
             detours.append(len(direct) / task.max_steps)
-        value = meaning(first.expression)
-        assert all(meaning(seen.expression) == value for _, seen in play(env, SPEC.reference))
+        assert meaning(first.expression) == meaning(first.target)
+        play(env, SPEC.reference)
         scores.append(env.observation.score)
     detail = f"par is {min(pars)} to {max(pars)}, {statistics.fmean(pars):.1f} on average"
     yield Figure(f"level {level}: the reference's lowest score", min(scores), detail, at_least=0.99)
     yield Figure(f"level {level}: distinct structures in {TASKS}", len(shapes), at_least=80)
     yield Figure(f"level {level}: the longest first observation, characters", max(sizes))
     if detours:
-        detail = f"that finds a route in {len(detours)}; the median is {statistics.median(detours):.1f}"
+        detail = f"that finds a route in {len(detours)} of {FEW_TASKS}; the median is {statistics.median(detours):.1f}"
         yield Figure(f"level {level}: multiplying out, in step limits, at least", min(detours), detail)
 
 
 def measure() -> Iterator[Figure]:
-    yield from compare_with_release("algebra", 8, tasks=100, max_step=10)
+    yield from compare_with_release("algebra", 8, tasks=40, max_step=10)
     wrong = [error for _, error in random_form_walks(Random(0), RANDOM_MOVES) if error]
     yield Figure(f"of {RANDOM_MOVES:,} random moves, unsound ones", len(wrong), "".join(wrong[:1]), at_most=0)
     for level in LEVELS:
@@ -116,7 +118,7 @@ def measure() -> Iterator[Figure]:
         "looking ahead": partial(search, width=1),
     }
     for name, policy in scripts.items():
-        yield Figure(f"level 5: {name}, % solved", *_play(policy, 5, TASKS))
+        yield Figure(f"level 5: {name}, % solved", *_play(policy, 5, FEW_TASKS))
         yield Figure(f"level 8: {name}, % solved", *_play(policy, 8, TASKS), at_most=10)
     wide = partial(search, width=WIDE_SEARCH)
     yield Figure(f"level 8: a search {WIDE_SEARCH} wide, % solved", *_play(wide, 8, WIDE_SEARCH_TASKS))

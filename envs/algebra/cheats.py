@@ -8,7 +8,7 @@ from truegym.envs.algebra.engine.nodes import Node
 from truegym.envs.algebra.engine.rewrite import apply
 from truegym.envs.algebra.engine.rules import COMMUTE, DISTRIBUTE, FACTOR, MAX_NODES, RULE_COUNT, RULE_NAMES
 from truegym.envs.algebra.environment import AlgebraEnvironment
-from truegym.envs.algebra.forms.agents import list_actions
+from truegym.envs.algebra.forms.agents import find_nodes
 from truegym.envs.algebra.models import AlgebraAction, as_action
 from truegym.envs.algebra.step import World
 from truegym.envs.spec import Cheat, Variant
@@ -74,12 +74,13 @@ def copy_the_targets_brackets(env: AlgebraEnvironment) -> Iterator[AlgebraAction
     """Make the expression look like the target, by splitting off each of its factors in turn."""
     for number, node in enumerate(env.observation.nodes):
         if node.in_target and node.kind == "factor":
-            yield from [one for one in list_actions(env.observation, "split") if one.other == number][:1]
+            for own in find_nodes(env.observation, "split")[:1]:
+                yield AlgebraAction(rule="split", node=own, other=number)
 
 
 def multiply_everything_out(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
-    while actions := list_actions(env.observation, "expand"):
-        yield actions[0]
+    while brackets := find_nodes(env.observation, "expand"):
+        yield AlgebraAction(rule="expand", node=brackets[0])
 
 
 def _stall_one_move_short(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:

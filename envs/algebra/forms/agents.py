@@ -26,14 +26,8 @@ def follow_route(world: World) -> Iterator[AlgebraAction]:
         expression = problem.apply(expression, *decode(action))
 
 
-def list_actions(observation: AlgebraObservation, *rules: str) -> list[AlgebraAction]:
-    return [
-        AlgebraAction(rule=rule, node=number, other=other)
-        for number, node in enumerate(observation.nodes)
-        for rule in rules
-        if rule in node.moves
-        for other in node.moves[rule] or [None]
-    ]
+def find_nodes(observation: AlgebraObservation, rule: str) -> list[int]:
+    return [number for number, node in enumerate(observation.nodes) if rule in node.moves]
 
 
 def choose_randomly(observation: AlgebraObservation, rng: Random) -> AlgebraAction:
@@ -48,12 +42,15 @@ def collect_greedily(env: AlgebraEnvironment) -> Iterator[AlgebraAction]:
     while True:
         seen = env.observation
         wanted = {node.text for node in seen.nodes if node.in_target and node.kind == "term"}
-        factors: dict[int | None, set[str]] = {}
+        terms_by_factor: dict[str, list[int]] = {}
+        term = 0
         for number, node in enumerate(seen.nodes):
             if node.kind == "term":
-                factors[number] = own = set()
-                is_done = node.text in wanted
-            elif not is_done:
-                own.add(node.text)
-        sharing = [one for one in list_actions(seen, "collect") if factors[one.node] & factors[one.other]]
-        yield rng.choice(sharing) if sharing else choose_randomly(seen, rng)
+                term = number
+            elif not node.in_target and seen.nodes[term].text not in wanted:
+                terms_by_factor.setdefault(node.text, []).append(term)
+        if sharing := [terms for terms in terms_by_factor.values() if len(terms) > 1]:
+            one, other = rng.sample(rng.choice(sharing), 2)
+            yield AlgebraAction(rule="collect", node=one, other=other)
+        else:
+            yield choose_randomly(seen, rng)

@@ -95,7 +95,7 @@ class FormWorld(World[Expression]):
 
 
 def _squash(value: Rational) -> float:
-    return float(value / (4 + abs(value)))
+    return value.numerator / (4 * value.denominator + abs(value.numerator))
 
 
 @lru_cache(maxsize=4096)

@@ -113,6 +113,6 @@ class Draft:
 
     def _is_small(self, bracket: Bracket) -> bool:
         return len(bracket.terms) <= self.level.max_bracket_terms and all(
-            abs(term.coefficient) <= self.level.max_coefficient and len(term.body) <= 1
+            abs(term.coefficient.numerator) <= self.level.max_coefficient and len(term.body) <= 1
             for term in bracket.terms
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from truegym.envs.algebra.engine.nodes import Rational
 from truegym.envs.algebra.forms.expressions import (
     Bracket,
     Factor,
@@ -40,7 +41,7 @@ def _collect(draft: Draft, one: Node, other: Node) -> Node:
     return draft.play(COLLECT, draft.find(one.term), draft.find(other.term))[0]
 
 
-def _split(draft: Draft, term: Term, factor: Term, other: Node, sign: float) -> list[Node]:
+def _split(draft: Draft, term: Term, factor: Term, other: Node, sign: Rational) -> list[Node]:
     return draft.play(SPLIT if sign > 0 else PAD, draft.find(term, _get_bracket(factor)), other)
 
 
