@@ -102,7 +102,7 @@ def _measure_tasks(level: int) -> Iterator[Figure]:
     yield Figure(f"level {level}: distinct structures in {TASKS}", len(shapes), at_least=80)
     yield Figure(f"level {level}: the longest first observation, characters", max(sizes))
     if detours:
-        detail = f"that finds a route in {len(detours)} of {FEW_TASKS}; the median is {statistics.median(detours):.1f}"
+        detail = f"a route in {len(detours)} of {FEW_TASKS}; median {statistics.median(detours):.1f}"
         yield Figure(f"level {level}: multiplying out, in step limits, at least", min(detours), detail)
 
 
