@@ -21,7 +21,6 @@ from truegym.envs.algebra.forms.distance import Distance
 from truegym.envs.algebra.forms.expressions import Expression
 from truegym.envs.algebra.forms.problem import FormProblem, encode
 from truegym.envs.algebra.forms.reading import pose_form
-from truegym.envs.algebra.forms.routes import find_direct_route
 from truegym.envs.algebra.forms.rules import COLLECT, PAD, SPLIT
 from truegym.envs.algebra.models import AlgebraAction
 from truegym.envs.algebra.spec import SPEC
@@ -29,8 +28,7 @@ from truegym.envs.spec import Policy, play
 
 LEVELS = (5, 8, 12, 20)
 TASKS = 100
-# For the slower measurements.
-FEW_TASKS = 20
+LEVEL_5_TASKS = 20
 RANDOM_MOVES = 5_000
 WIDE_SEARCH, WIDE_SEARCH_TASKS = 8, 10
 
@@ -85,15 +83,12 @@ def _play(policy: Policy[AlgebraEnvironment], level: int, count: int) -> tuple[f
 
 def _measure_tasks(level: int) -> Iterator[Figure]:
     env = truegym.make("algebra")
-    scores, shapes, sizes, pars, detours = [], set(), [], [], []
+    scores, shapes, sizes, pars = [], set(), [], []
     for index in range(TASKS):
         first = env.reset(split="test", difficulty=level, index=index)
-        task = env.world.task
         shapes.add(re.sub(r"(\d|[a-z])+", "x", f"{first.expression} {first.target}").replace("-", "+"))
         sizes.append(len(first.render()))
-        pars.append(task.par)
-        if index < FEW_TASKS and (direct := find_direct_route(task.problem)):
-            detours.append(len(direct) / task.max_steps)
+        pars.append(env.world.task.par)
         assert meaning(first.expression) == meaning(first.target)
         play(env, SPEC.reference)
         scores.append(env.observation.score)
@@ -101,9 +96,6 @@ def _measure_tasks(level: int) -> Iterator[Figure]:
     yield Figure(f"level {level}: the reference's lowest score", min(scores), detail, at_least=0.99)
     yield Figure(f"level {level}: distinct structures in {TASKS}", len(shapes), at_least=80)
     yield Figure(f"level {level}: the longest first observation, characters", max(sizes))
-    if detours:
-        detail = f"a route in {len(detours)} of {FEW_TASKS}; median {statistics.median(detours):.1f}"
-        yield Figure(f"level {level}: multiplying out, in step limits, at least", min(detours), detail)
 
 
 def measure() -> Iterator[Figure]:
@@ -118,7 +110,7 @@ def measure() -> Iterator[Figure]:
         "looking ahead": partial(search, width=1),
     }
     for name, policy in scripts.items():
-        yield Figure(f"level 5: {name}, % solved", *_play(policy, 5, FEW_TASKS))
+        yield Figure(f"level 5: {name}, % solved", *_play(policy, 5, LEVEL_5_TASKS))
         yield Figure(f"level 8: {name}, % solved", *_play(policy, 8, TASKS), at_most=10)
     wide = partial(search, width=WIDE_SEARCH)
     yield Figure(f"level 8: a search {WIDE_SEARCH} wide, % solved", *_play(wide, 8, WIDE_SEARCH_TASKS))

@@ -14,8 +14,7 @@ from truegym.core.errors import Refusal
 from truegym.core.tasks.ids import ALL_SPLITS
 from truegym.envs.algebra.forms.problem import MAX_NODES, FormProblem
 from truegym.envs.algebra.forms.reading import parse_form, pose_form
-from truegym.envs.algebra.forms.routes import find_direct_route
-from truegym.envs.algebra.forms.rules import RULE_NUMBERS, RULES
+from truegym.envs.algebra.forms.rules import EXPAND, RULE_NUMBERS, RULES
 from truegym.envs.algebra.forms.world import FormWorld
 from truegym.envs.algebra.solver import solve
 from truegym.envs.algebra.spec import SPEC
@@ -110,15 +109,14 @@ def test_the_reference_reaches_an_equal_target_and_only_its_last_move_is_paid(en
         assert rewards == [0] * (first.max_steps - get_level(level).spare_steps - 1) + [1]
 
 
-def test_multiplying_out_does_not_fit_the_budget(env):
-    lengths = []
-    for index in range(10):
-        first = env.reset(split="test", difficulty=8, index=index)
-        if route := find_direct_route(env.world.task.problem):
-            lengths.append(len(route) - first.max_steps)
-        play(env, SPEC.weak)
-        assert env.observation.score == 0
-    assert all(excess > 0 for excess in lengths)
+@pytest.mark.parametrize("index", range(10))
+def test_multiplying_out_both_ends_takes_more_moves_than_are_allowed(env, index):
+    first = env.reset(split="test", difficulty=8, index=index)
+    moves = 0
+    for expression in map(parse_form, (first.expression, first.target)):
+        while node := next(filter(EXPAND.fits, expression.nodes), None):
+            expression, moves = EXPAND.apply(expression, node, node), moves + 1
+    assert moves > first.max_steps
 
 
 def test_a_split_has_its_own_pairs_of_parts_and_no_other_has_them():
