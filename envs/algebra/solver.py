@@ -23,7 +23,7 @@ _MAX_WIDE_BEAM_PAR = 64
 # For a problem with a target.
 _MAX_FORM_HORIZON = 16
 _FORM_TRANSITIONS = 100_000
-_FORM_WALKERS = 500
+_FORM_WALKERS = 1000
 
 
 @dataclass(frozen=True)
@@ -104,4 +104,8 @@ def _reach_target(text: str, target: str, planner: str, max_steps: int, seed: in
 def _search(world: FormWorld, planner: str, seed: int, transitions: int) -> Plan[Expression]:
     if planner == "beam":
         return beam_search(world, width=2, max_transitions=transitions)
-    return Swarm(world, n_walkers=_FORM_WALKERS, max_epochs=transitions // _FORM_WALKERS, seed=seed).run()
+    # Nearly all of a state's hundreds of moves lead away, so the swarm must select hard.
+    epochs = transitions // _FORM_WALKERS
+    return Swarm(
+        world, _FORM_WALKERS, epochs, reward_scale=16, distance_scale=0, cloning_rounds=16, seed=seed
+    ).run()
