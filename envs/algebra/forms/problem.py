@@ -29,6 +29,8 @@ RULES_TEXT = "\n".join(
         "factors are sorted, a bracket that has one term left is dropped, and one that starts with a minus "
         "has that sign taken outside. A bracket that is the whole expression is dropped too. Nothing else "
         "changes: (2x + 4) and 2(x + 2) are different forms, and so are y + (x + 2) and y + x + 2. "
+        "The expression's nodes are renumbered after every move, in the sorted order, so take each move's "
+        "numbers from the latest listing. The target's nodes keep their numbers. "
         f"There may be {MAX_NODES} nodes in all, and {MAX_CHARACTERS} characters in the expression.",
     ]
 )

@@ -12,7 +12,9 @@ from truegym.envs.algebra.tasks.task import FormTask
 
 GOAL = (
     "Turn the expression into the target before the steps run out; nothing less scores. The order of terms "
-    "and factors doesn't matter. There are few steps to spare, so plan the whole route first."
+    "and factors doesn't matter. There are few steps to spare, so plan the whole route first. "
+    "Reaching the target scores 0.8 + 0.2 * min(1, par / steps taken), where par is the length of a known "
+    "route, a little under the step limit. Refused moves count as steps."
 )
 _MAX_CHEAP_NODES = 99
 
