@@ -1,7 +1,7 @@
 """A route under construction, whose start grows as its parts ask for terms."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from truegym.envs.algebra.forms.expressions import (
@@ -19,7 +19,7 @@ from truegym.envs.algebra.forms.problem import Move
 from truegym.envs.algebra.forms.rules import Rule
 from truegym.envs.algebra.tasks.builtin.forms.levels import Level
 
-_COEFFICIENTS = (1, 1, 1, 2, 2, 3, 4, -1, -1, -2, -3)
+_MAX_COEFFICIENT = 12
 _MAX_TRIES = 40
 
 
@@ -41,6 +41,8 @@ class Draft:
     bodies: frozenset[str] = frozenset()
     # The bodies of the expression's terms, from the one that has waited longest to the newest.
     queue: tuple[str, ...] = ()
+    # How many trades have changed each bracket. Drafts share it, so it is replaced and never changed.
+    changes: dict[Factor, int] = field(default_factory=dict)
 
     def extend(self, part: Callable[["Draft"], None]) -> "Draft":
         """A draft with `part` added, on the first draw of terms that fits it."""
@@ -57,13 +59,21 @@ class Draft:
     def draw_bracket(self, size: int | None = None) -> Term:
         """A new bracket with no common factor, as a term."""
         atoms = [make_number(1), *(make_term(1, {letter: 1}) for letter in self.letters)]
-        unit, *others = self.rng.sample(atoms, size or self.rng.choice((2, 2, 3)))
-        return enclose([unit, *(atom.scale(self.rng.choice(_COEFFICIENTS)) for atom in others)])
+        unit, *others = self.rng.sample(atoms, size or self.rng.choice(self.level.bracket_terms))
+        numbers = [self.rng.choice((1, -1)) * self.rng.choice(self.level.coefficients) for _ in others]
+        return enclose([unit, *map(Term.scale, others, numbers)])
+
+    def is_new_bracket(self, factor: Factor) -> bool:
+        return isinstance(factor, Bracket) and factor not in self.seen and _is_small(factor)
+
+    def list_products(self) -> list[Term]:
+        """The products of two factors that have a bracket, oldest first."""
+        by_body = {term.body: term for term in self.expression.terms if term.factor_count == 2}
+        return [by_body[body] for body in self.queue if body in by_body and not by_body[body].order[0]]
 
     def draw_factors(self, count: int) -> list[Node]:
         """A factor of each of `count` products: an old one, then a recent one, so that all get entangled."""
-        by_body = {term.body: term for term in self.expression.terms if term.factor_count == 2}
-        products = [by_body[body] for body in self.queue if body in by_body and not by_body[body].order[0]]
+        products = self.list_products()
         if len(products) < count:
             raise Misfit
         chosen = [products.pop(int(len(products) * self.rng.random() ** 6))]
@@ -90,10 +100,14 @@ class Draft:
         """Make a move, and return the terms that it writes."""
         if not rule.fits(node) or (node.term.body == other.term.body and not other.factor):
             raise Misfit
-        self.moves += (Move(rule, node, other),)
         written = rule.rewrite(node, other)
-        self._update(rule.replace_terms(self.expression, node, other, written))
+        self.record(rule, node, other, written)
         return [Node(term) for term in written]
+
+    def record(self, rule: Rule, node: Node, other: Node, written: list[Term]) -> None:
+        """Make a move whose terms have been worked out."""
+        self.moves += (Move(rule, node, other),)
+        self._update(rule.replace_terms(self.expression, node, other, written))
 
     def _update(self, expression: Expression) -> None:
         bodies = [term.body for term in expression.terms]
@@ -106,13 +120,11 @@ class Draft:
         new_terms = [term for term in self.expression.terms if term.body not in before.queue]
         factors = {factor for term in new_terms for factor in term.powers if isinstance(factor, Bracket)}
         new = factors - present
-        is_tidy = all(term.factor_count <= 2 for term in new_terms) and all(map(self._is_small, new))
+        is_tidy = all(term.factor_count <= 2 for term in new_terms) and all(map(_is_small, new))
         if not new_terms or not is_tidy or new & self.seen:
             raise Misfit
         self.seen |= new
 
-    def _is_small(self, bracket: Bracket) -> bool:
-        return len(bracket.terms) <= self.level.max_bracket_terms and all(
-            abs(term.coefficient.numerator) <= self.level.max_coefficient and len(term.body) <= 1
-            for term in bracket.terms
-        )
+
+def _is_small(bracket: Bracket) -> bool:
+    return all(abs(term.coefficient) <= _MAX_COEFFICIENT and len(term.body) <= 1 for term in bracket.terms)

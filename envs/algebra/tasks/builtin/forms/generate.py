@@ -10,6 +10,7 @@ from truegym.envs.algebra.tasks.builtin.forms import parts
 from truegym.envs.algebra.tasks.builtin.forms.draft import Draft, Misfit
 from truegym.envs.algebra.tasks.builtin.forms.levels import Level, get_level
 from truegym.envs.algebra.tasks.builtin.forms.parts import OTHER_PARTS, Part
+from truegym.envs.algebra.tasks.builtin.forms.trades import trade
 from truegym.envs.algebra.tasks.task import FormTask
 
 _LETTERS = "abcdfghkmnpqrstuvwxyz"
@@ -39,11 +40,19 @@ def choose_parts(rng: Random, level: Level, split: Split) -> list[Part]:
         part = rng.choice(OTHER_PARTS)
         if not any({part, earlier} == set(pair) for earlier in chosen for pair in barred):
             chosen.append(part)
-    # The last trades hide what the other parts made.
-    last = (level.trades + 2) // 3
-    chosen += [parts.trade] * (level.trades - last)
+    chosen += [trade] * level.early_trades
     rng.shuffle(chosen)
-    return [parts.add_product] * level.products + chosen + [parts.trade] * last
+    return chosen
+
+
+def _build_route(draft: Draft, chosen: list[Part]) -> Draft:
+    """The chosen parts, and then the trades that hide what they made."""
+    level = draft.level
+    first_products = max(2 + level.early_trades, level.products - level.other_parts - 1)
+    draft = reduce(Draft.extend, [parts.add_product] * first_products + chosen, draft)
+    missing = level.products - len(draft.list_products())
+    hiding = [parts.add_product] * missing + [trade] * (level.trades - level.early_trades)
+    return reduce(Draft.extend, hiding, draft)
 
 
 def generate_form_task(task_id: TaskId) -> FormTask:
@@ -54,7 +63,7 @@ def generate_form_task(task_id: TaskId) -> FormTask:
     while True:
         empty = Draft(rng, level, rng.sample(_LETTERS, level.variables), make_expression([]))
         try:
-            draft = reduce(Draft.extend, chosen, empty)
+            draft = _build_route(empty, chosen)
         except Misfit:
             continue
         problem = FormProblem(make_expression(draft.start_terms), draft.expression)

@@ -1,39 +1,50 @@
 """What each level's tasks are made of."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
 
 TOP_LEVEL = 20
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Level:
-    # The products that the route starts from. Other parts bring more terms.
+    # The products that the last trades work on. The other parts may leave more.
     products: int
     # Each trade changes two brackets. The more per product, the more brackets are in neither end.
     trades: int
-    other_parts: int
     # With fewer variables than brackets, linear algebra can't tell which brackets a new one was made from.
     variables: int
-    # Brackets stay small all along the route, so that their size doesn't show which way it runs.
-    max_bracket_terms: int = 4
-    max_coefficient: int = 7
-    # The steps allowed beyond the route's length.
-    spare_steps: int = 2
+    # The steps allowed beyond the route's length. With one, a slip is forgiven and an extra trade is not.
+    spare_steps: int
+    # What a new bracket is drawn from. Full brackets with small numbers have many chance relations.
+    bracket_terms: tuple[int, ...]
+    coefficients: tuple[int, ...] = (1, 1, 1, 2, 2, 3)
+    other_parts: int = 2
+    # The trades that are mixed with the other parts, whose given terms show brackets of that moment.
+    early_trades: int = 1
+
+    @cached_property
+    def bracket_size(self) -> float:
+        """The mean sum of a new bracket's squared coefficients, one of which is 1."""
+        return 1 + (fmean(self.bracket_terms) - 1) * fmean(number**2 for number in self.coefficients)
 
 
 _FIRST_LEVELS = {
-    5: Level(products=2, trades=1, other_parts=2, variables=4, spare_steps=3),
-    6: Level(products=3, trades=3, other_parts=2, variables=5, spare_steps=3),
-    7: Level(products=3, trades=5, other_parts=2, variables=5),
+    5: Level(products=2, trades=1, variables=4, spare_steps=3, bracket_terms=(2, 2, 3), early_trades=0),
+    6: Level(products=4, trades=3, variables=4, spare_steps=3, bracket_terms=(2, 3)),
+    7: Level(products=4, trades=5, variables=4, spare_steps=2, bracket_terms=(2, 3, 3)),
+    8: Level(products=5, trades=8, variables=4, spare_steps=2, bracket_terms=(3, 3, 4)),
 }
 
 
 def get_level(level: int) -> Level:
+    variables = 4 + (level - 4) // 6
     return _FIRST_LEVELS.get(level) or Level(
-        products=(level + 4) // 3,
-        trades=level,
-        other_parts=level // 4,
-        variables=4 + level // 6,
-        max_bracket_terms=4 + level // 6,
-        max_coefficient=level,
+        products=level // 2 + 1,
+        trades=5 * level // 2 - 12,
+        variables=variables,
+        spare_steps=1,
+        bracket_terms=tuple(range(3, variables + 2)),
+        other_parts=(level - 1) // 4,
     )

@@ -56,15 +56,6 @@ def add_product(draft: Draft) -> None:
     draft.give([multiply(first, draft.draw_bracket())])
 
 
-def trade(draft: Draft) -> None:
-    """Add and subtract the same product: P Q + R S = (P + R) Q + R (S - Q)."""
-    q, s = draft.draw_factors(2)
-    if q.factor in s.term.powers:
-        raise Misfit
-    traded, _ = draft.play(draft.rng.choice((SPLIT, PAD)), s, q)
-    _collect(draft, q, traded)
-
-
 def take_out_common_factor(draft: Draft) -> None:
     """P Q + P K = P (Q + K)."""
     (p,) = draft.draw_factors(1)
