@@ -19,8 +19,11 @@ from truegym.envs.algebra.forms.problem import Move
 from truegym.envs.algebra.forms.rules import Rule
 from truegym.envs.algebra.tasks.builtin.forms.levels import Level
 
-_MAX_COEFFICIENT = 12
+_MAX_COEFFICIENT = 30
 _MAX_TRIES = 40
+
+# A sum of multiples of named things.
+Weights = dict[str, int]
 
 
 class Misfit(Exception):
@@ -41,8 +44,8 @@ class Draft:
     bodies: frozenset[str] = frozenset()
     # The bodies of the expression's terms, from the one that has waited longest to the newest.
     queue: tuple[str, ...] = ()
-    # How many trades have changed each bracket. Drafts share it, so it is replaced and never changed.
-    changes: dict[Factor, int] = field(default_factory=dict)
+    # Each traded bracket, as a sum of untraded factors. Drafts share it, so it is replaced and never changed.
+    recipes: dict[Factor, Weights] = field(default_factory=dict)
 
     def extend(self, part: Callable[["Draft"], None]) -> "Draft":
         """A draft with `part` added, on the first draw of terms that fits it."""
@@ -60,7 +63,7 @@ class Draft:
         """A new bracket with no common factor, as a term."""
         atoms = [make_number(1), *(make_term(1, {letter: 1}) for letter in self.letters)]
         unit, *others = self.rng.sample(atoms, size or self.rng.choice(self.level.bracket_terms))
-        numbers = [self.rng.choice((1, -1)) * self.rng.choice(self.level.coefficients) for _ in others]
+        numbers = [self.rng.choice((1, -1)) * self.rng.randint(1, self.level.largest_number) for _ in others]
         return enclose([unit, *map(Term.scale, others, numbers)])
 
     def is_new_bracket(self, factor: Factor) -> bool:

@@ -17,9 +17,9 @@ class Level:
     variables: int
     # The steps allowed beyond the route's length. With one, a slip is forgiven and an extra trade is not.
     spare_steps: int
-    # What a new bracket is drawn from. Full brackets with small numbers have many chance relations.
+    # What a new bracket is drawn from. With larger numbers, fewer shortcuts arise by chance.
     bracket_terms: tuple[int, ...]
-    coefficients: tuple[int, ...] = (1, 1, 1, 2, 2, 3)
+    largest_number: int = 3
     other_parts: int = 2
     # The trades that are mixed with the other parts, whose given terms show brackets of that moment.
     early_trades: int = 1
@@ -27,7 +27,8 @@ class Level:
     @cached_property
     def bracket_size(self) -> float:
         """The mean sum of a new bracket's squared coefficients, one of which is 1."""
-        return 1 + (fmean(self.bracket_terms) - 1) * fmean(number**2 for number in self.coefficients)
+        mean_square = fmean(number**2 for number in range(1, self.largest_number + 1))
+        return 1 + (fmean(self.bracket_terms) - 1) * mean_square
 
 
 _FIRST_LEVELS = {
@@ -39,12 +40,13 @@ _FIRST_LEVELS = {
 
 
 def get_level(level: int) -> Level:
-    variables = 4 + (level - 4) // 6
+    variables = 4 + level // 16
     return _FIRST_LEVELS.get(level) or Level(
-        products=level // 2 + 1,
-        trades=5 * level // 2 - 12,
+        products=level - 3,
+        trades=3 * level - 17,
         variables=variables,
         spare_steps=1,
-        bracket_terms=tuple(range(3, variables + 2)),
-        other_parts=(level - 1) // 4,
+        bracket_terms=(3, variables, variables + 1, variables + 1),
+        largest_number=level // 2 - 1,
+        other_parts=2 + level // 14,
     )
