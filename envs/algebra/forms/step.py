@@ -13,8 +13,8 @@ from truegym.envs.algebra.tasks.task import FormTask
 GOAL = (
     "Turn the expression into the target before the steps run out; nothing less scores. The order of terms "
     "and factors doesn't matter. There are few steps to spare, so plan the whole route first. "
-    "Reaching the target scores 0.8 + 0.2 * min(1, par / steps taken), where par is the length of a known "
-    "route, a little under the step limit. Refused moves count as steps."
+    "Reaching the target in at most {par} steps scores 1, and in more scores 0.8 + 0.2 * {par} / steps. "
+    "A refused move counts as a step."
 )
 _MAX_CHEAP_NODES = 99
 
@@ -46,7 +46,7 @@ def observe(world: World) -> dict[str, Any]:
     problem = world.task.problem
     return {
         "expression": world.expression.text,
-        "goal": GOAL,
+        "goal": GOAL.format(par=world.task.par),
         "target": problem.target.text,
         "rules": RULES_TEXT,
         "nodes": describe_nodes(problem, world.expression),

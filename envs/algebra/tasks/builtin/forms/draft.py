@@ -61,8 +61,8 @@ class Draft:
 
     def draw_bracket(self, size: int | None = None) -> Term:
         """A new bracket with no common factor, as a term."""
-        atoms = [make_number(1), *(make_term(1, {letter: 1}) for letter in self.letters)]
-        unit, *others = self.rng.sample(atoms, size or self.rng.choice(self.level.bracket_terms))
+        bodies = self.rng.sample(["", *self.letters], size or self.rng.choice(self.level.bracket_terms))
+        unit, *others = [make_term(1, {body: 1}) if body else make_number(1) for body in bodies]
         numbers = [self.rng.choice((1, -1)) * self.rng.randint(1, self.level.largest_number) for _ in others]
         return enclose([unit, *map(Term.scale, others, numbers)])
 

@@ -6,7 +6,7 @@ should keep its brackets at the usual size by chance, while their recipes grow.
 """
 
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import product
 from math import log
 from typing import NamedTuple
 
@@ -18,12 +18,17 @@ from truegym.envs.algebra.tasks.builtin.forms.draft import Draft, Misfit, Weight
 _COST_OF_LONG_RECIPE = 0.7
 _COST_OF_TAKING_BACK = 3.0
 _MAX_RANDOM_COST = 0.5
-# The pairs of products that a trade is chosen from, oldest first.
-_MAX_PAIRS = 36
+# A trade is between one of the products that have waited longest and any other.
+_PRODUCTS_PER_WAITING_ONE = 3
 
 
 def _dot(one: Weights, other: Weights) -> int:
-    return sum([one[key] * other[key] for key in one.keys() & other.keys()])
+    # Most of a reset's calls come here, and a loop is quicker than `sum`.
+    total = 0
+    for key in one:
+        if key in other:
+            total += one[key] * other[key]
+    return total
 
 
 def _scale(weights: Weights, by: int) -> Weights:
@@ -65,10 +70,9 @@ def _read_factor(draft: Draft, factor: Factor, times: int) -> _Sum:
 
 
 def _list_readings(draft: Draft, term: Term) -> list[_Reading]:
-    return [
-        _Reading(term, _read_factor(draft, kept, 1), _read_factor(draft, changed, term.coefficient.numerator))
-        for kept, changed in zip(term.powers, reversed(list(term.powers)), strict=True)
-    ]
+    factors, times = [_read_factor(draft, factor, 1) for factor in term.powers], term.coefficient.numerator
+    multiples = factors if times == 1 else [_read_factor(draft, factor, times) for factor in term.powers]
+    return [_Reading(term, *pair) for pair in zip(factors, reversed(multiples), strict=True)]
 
 
 def _price_change(changed: _Sum, added: _Sum, usual_size: float) -> tuple[float, float]:
@@ -84,9 +88,9 @@ def _price_change(changed: _Sum, added: _Sum, usual_size: float) -> tuple[float,
 def _list_trades(draft: Draft) -> Iterator[tuple[float, int, _Reading, _Reading]]:
     """Each trade's cost and sign, with P Q and R S."""
     usual_size, random = draft.level.bracket_size, draft.rng.random
-    pairs = list(combinations([_list_readings(draft, term) for term in draft.list_products()], 2))
-    # The last pair is the newest. Two trades in a row between the same products show in their brackets.
-    for firsts, seconds in pairs[:-1][:_MAX_PAIRS] or pairs:
+    products = [_list_readings(draft, term) for term in draft.list_products()]
+    waiting = products[: max(1, len(products) // _PRODUCTS_PER_WAITING_ONE)]
+    for firsts, seconds in [(one, other) for n, one in enumerate(waiting) for other in products[n + 1 :]]:
         if firsts[0].term.powers.keys().isdisjoint(seconds[0].term.powers):
             for pq, rs in product(firsts, seconds):
                 p_plus_r, p_minus_r = _price_change(pq.changed, rs.kept, usual_size)
