@@ -59,8 +59,9 @@ def generate_form_task(task_id: TaskId) -> FormTask:
     # The task is the same whether or not the id names its family.
     rng = TaskId(task_id.env, task_id.split, task_id.difficulty, task_id.index).random("form")
     level = get_level(task_id.level)
-    chosen = choose_parts(rng, level, task_id.split)
     while True:
+        # Each try chooses again, since some parts can't fit together in few variables.
+        chosen = choose_parts(rng, level, task_id.split)
         empty = Draft(rng, level, rng.sample(_LETTERS, level.variables), make_expression([]))
         try:
             draft = _build_route(empty, chosen)

@@ -33,20 +33,19 @@ class Level:
 
 _FIRST_LEVELS = {
     5: Level(products=2, trades=1, variables=4, spare_steps=3, bracket_terms=(2, 2, 3), early_trades=0),
-    6: Level(products=4, trades=3, variables=4, spare_steps=3, bracket_terms=(2, 3)),
-    7: Level(products=4, trades=5, variables=4, spare_steps=2, bracket_terms=(2, 3, 3)),
-    8: Level(products=5, trades=8, variables=4, spare_steps=2, bracket_terms=(3, 3, 4)),
+    6: Level(products=4, trades=4, variables=4, spare_steps=3, bracket_terms=(2, 3)),
+    7: Level(products=5, trades=6, variables=4, spare_steps=2, bracket_terms=(3, 3, 4)),
 }
 
 
 def get_level(level: int) -> Level:
-    variables = 4 + level // 16
+    variables = 3 + level // 12
     return _FIRST_LEVELS.get(level) or Level(
-        products=level - 3,
-        trades=3 * level - 17,
+        products=3 * level // 4,
+        trades=5 * level // 2 - 11,
         variables=variables,
         spare_steps=1,
-        bracket_terms=(3, variables, variables + 1, variables + 1),
-        largest_number=level // 2 - 1,
+        bracket_terms=(3, variables + 1, variables + 1),
+        largest_number=3 + level // 3,
         other_parts=2 + level // 14,
     )

@@ -19,7 +19,7 @@ _COST_OF_LONG_RECIPE = 0.7
 _COST_OF_TAKING_BACK = 3.0
 _MAX_RANDOM_COST = 0.5
 # A trade is between one of the products that have waited longest and any other.
-_PRODUCTS_PER_WAITING_ONE = 3
+_PRODUCTS_PER_WAITING_ONE = 4
 
 
 def _dot(one: Weights, other: Weights) -> int:
