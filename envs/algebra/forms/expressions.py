@@ -74,11 +74,17 @@ class Expression:
 
 
 def make_term(coefficient: Rational, powers: Mapping[Factor, int]) -> Term:
+    present = [factor for factor in powers if powers[factor]]
+    # Most terms are a number, or a number times one factor, and need no sorting.
+    if not present:
+        return Term((True, 0, ()), "", {}, narrow(coefficient))
+    if len(present) == 1 and powers[only := present[0]] == 1:
+        is_variable = not isinstance(only, Bracket)
+        return Term((is_variable, -1, ((only, -1),)), str(only), {only: 1}, narrow(coefficient))
     variables: list[Factor] = []
     brackets: list[Factor] = []
-    for factor in sorted(powers):
-        if powers[factor]:
-            (brackets if isinstance(factor, Bracket) else variables).append(factor)
+    for factor in sorted(present):
+        (brackets if isinstance(factor, Bracket) else variables).append(factor)
     kept = {factor: powers[factor] for factor in variables + brackets}
     texts = [factor if power == 1 else f"{factor}^{power}" for factor, power in kept.items()]
     body = "*".join(texts[: len(variables)]) + "".join(texts[len(variables) :])
