@@ -1,26 +1,30 @@
 import pickle
 import re
 from collections import Counter
-from itertools import product
+from itertools import chain, product, repeat
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 
 import truegym
 from tests.envs.algebra.oracle import form_problem, meaning, random_form_walks
 from truegym import BadInput
 from truegym.core.errors import Refusal
-from truegym.core.tasks.ids import ALL_SPLITS
+from truegym.core.tasks.ids import ALL_SPLITS, TaskId
+from truegym.envs.algebra.forms.expressions import Bracket
 from truegym.envs.algebra.forms.problem import MAX_NODES, FormProblem
 from truegym.envs.algebra.forms.reading import parse_form, pose_form
 from truegym.envs.algebra.forms.rules import EXPAND, RULE_NUMBERS, RULES
 from truegym.envs.algebra.forms.world import FormWorld
 from truegym.envs.algebra.solver import solve
 from truegym.envs.algebra.spec import SPEC
+from truegym.envs.algebra.tasks.builtin.forms import generate
 from truegym.envs.algebra.tasks.builtin.forms.generate import HELD_OUT_PAIRS, choose_parts
 from truegym.envs.algebra.tasks.builtin.forms.levels import get_level
-from truegym.envs.algebra.tasks.builtin.forms.parts import OTHER_PARTS
+from truegym.envs.algebra.tasks.builtin.forms.parts import OTHER_PARTS, factor_by_grouping
+from truegym.envs.algebra.tasks.builtin.forms.trades import trade
 from truegym.envs.algebra.tasks.own.problem_files import read_problems
 from truegym.envs.spec import play
 from truegym.planning.beam import beam_search
@@ -117,6 +121,41 @@ def test_multiplying_out_both_ends_takes_more_moves_than_are_allowed(env, index)
         while node := next(filter(EXPAND.fits, expression.nodes), None):
             expression, moves = EXPAND.apply(expression, node, node), moves + 1
     assert moves > first.max_steps
+
+
+def list_vectors(expression, letters):
+    brackets = {node.factor for node in expression.nodes if isinstance(node.factor, Bracket)}
+    weights = [{term.body: term.coefficient for term in bracket.terms} for bracket in brackets]
+    return np.array([[one.get(body, 0) for body in ("", *letters)] for one in weights])
+
+
+def test_a_long_route_leaves_little_trace_in_the_targets_brackets(env):
+    growth, are_visible_sums = [], []
+    for index in range(6):
+        first = env.reset(split="test", difficulty=12, index=index)
+        letters = sorted(set(filter(str.isalpha, first.expression)))
+        start, target = (list_vectors(parse_form(text), letters) for text in (first.expression, first.target))
+        growth.append(np.square(target).mean() / np.square(start).mean())
+        signed = np.concatenate([start, -start, target, -target])
+        sums = {tuple(one + other) for one in signed for other in signed}
+        are_visible_sums += [tuple(bracket) in sums for bracket in target]
+    assert np.mean(growth) < 2
+    assert np.mean(are_visible_sums) < 0.25
+
+
+def test_parts_that_cannot_fit_together_are_chosen_again(monkeypatch):
+    # Three variables have too few monomials for three groupings.
+    choices = chain([[factor_by_grouping] * 3], repeat([trade]))
+    monkeypatch.setattr(generate, "choose_parts", lambda *_: next(choices))
+    task = generate.generate_form_task(TaskId("algebra", "train", 8, 0))
+    assert task.par == 2 * get_level(8).trades
+
+
+def test_the_stated_score_is_the_one_that_is_paid(env):
+    first = env.reset(**QUADRATIC)
+    assert "at most 3 steps scores 1, and in more scores 0.8 + 0.2 * 3 / steps" in first.render()
+    env.step({"rule": "expand", "node": 0})
+    assert play(env, SPEC.reference)[-1][1].score == pytest.approx(0.8 + 0.2 * 3 / 4)
 
 
 def test_a_split_has_its_own_pairs_of_parts_and_no_other_has_them():

@@ -42,7 +42,7 @@ def get_level(level: int) -> Level:
     variables = 3 + level // 12
     return _FIRST_LEVELS.get(level) or Level(
         products=3 * level // 4,
-        trades=5 * level // 2 - 11,
+        trades=5 * level // 2 - 12,
         variables=variables,
         spare_steps=1,
         bracket_terms=(3, variables + 1, variables + 1),

@@ -6,8 +6,10 @@ should keep its brackets at the usual size by chance, while their recipes grow.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 from math import log
+from operator import itemgetter
 from typing import NamedTuple
 
 from truegym.envs.algebra.forms.expressions import Factor, Node, Term, get_terms
@@ -59,6 +61,7 @@ class _Reading(NamedTuple):
     changed: _Sum
 
 
+@lru_cache(maxsize=256)
 def _get_coefficients(factor: Factor) -> Weights:
     return {term.body: term.coefficient.numerator for term in get_terms(factor)}
 
@@ -108,7 +111,7 @@ def _write_recipe(bracket: Factor, changed: _Sum, added: _Sum, sign: int) -> Wei
 
 def trade(draft: Draft) -> None:
     """Make the cheapest trade that gives two brackets which the route has not had."""
-    for _, sign, pq, rs in sorted(_list_trades(draft), key=lambda one: one[0]):
+    for _, sign, pq, rs in sorted(_list_trades(draft), key=itemgetter(0)):
         rule, q, s = (
             SPLIT if sign > 0 else PAD,
             Node(pq.term, pq.kept.factor),
