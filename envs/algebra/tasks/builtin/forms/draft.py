@@ -130,4 +130,6 @@ class Draft:
 
 
 def _is_small(bracket: Bracket) -> bool:
-    return all(abs(term.coefficient) <= _MAX_COEFFICIENT and len(term.body) <= 1 for term in bracket.terms)
+    return all(
+        abs(term.coefficient.numerator) <= _MAX_COEFFICIENT and len(term.body) <= 1 for term in bracket.terms
+    )
