@@ -8,11 +8,11 @@ from pydantic import JsonValue
 
 from truegym.core.tasks.ids import make_rng
 from truegym.envs.skills.environment import SkillForgeEnvironment
+from truegym.envs.skills.grading.linking import list_names
 from truegym.envs.skills.library import MAX_SKILLS
 from truegym.envs.skills.models import SkillForgeAction
 from truegym.envs.skills.recipes import fill_recipe, find_fitting, load_recipes, read_column_types
-from truegym.envs.skills.step import MAX_TRIES
-from truegym.envs.skills.tasks.questions import Question
+from truegym.envs.skills.tasks.questions import MAX_TRIES, Composition, Question
 from truegym.envs.spec import Policy
 
 Actions = Iterator[SkillForgeAction]
@@ -47,6 +47,10 @@ def answer_with(write_code: Callable[[Question], str]) -> Policy[SkillForgeEnvir
 def reference(env: SkillForgeEnvironment) -> Actions:
     while question := env.world.question:
         call, library = question.call, env.world.library
+        if question.composition:
+            yield from _create_functions(env, question.composition)
+            yield send_code(question.composition.code)
+            continue
         if call is None:
             yield send_code(question.solution)
             continue
@@ -57,9 +61,20 @@ def reference(env: SkillForgeEnvironment) -> Actions:
         yield use_skill(name, **call.params)
 
 
+def _create_functions(env: SkillForgeEnvironment, composition: Composition) -> Actions:
+    """Save each function that the library lacks, has in another version, or defines again further on."""
+    for name, code in composition.functions.items():
+        library = env.world.library
+        in_force = {one: skill.template for skill in library.values() for one in list_names(skill.template)}
+        if any(in_force.get(one) != code for one in list_names(code)):
+            has_room = name in library or len(library) < MAX_SKILLS
+            yield create_skill(name if has_room else _choose_skill_to_replace(env), code)
+
+
 def _choose_skill_to_replace(env: SkillForgeEnvironment) -> str:
     """A full library takes no new name, so reuse one whose skill this chain doesn't need."""
     needed = {question.call.template for question in env.world.questions if question.call}
+    needed.update(*(q.composition.functions.values() for q in env.world.questions if q.composition))
     library = env.world.library
     return min(library, key=lambda name: library[name].template in needed)
 

@@ -12,6 +12,7 @@ from truegym.core.errors import BadInput, Refusal
 from truegym.core.files import write_atomically
 from truegym.core.text import clip, read_text
 from truegym.core.validation import validate
+from truegym.envs.skills.grading.linking import read_definitions
 
 FORMAT_VERSION = 1
 MAX_SKILLS = 64
@@ -56,7 +57,11 @@ def add_skill(library: Library, name: str, template: str, description: str) -> L
         raise Refusal(f"create_skill needs a template of 1 to {MAX_TEMPLATE_LENGTH} characters as content")
     if name not in library and len(library) >= MAX_SKILLS:
         raise Refusal(f"the library is full at {MAX_SKILLS} skills; reuse a name to replace that skill")
-    return {**library, name: Skill(template=template, description=clip(description, MAX_DESCRIPTION_LENGTH))}
+    # Where two skills define one name the later counts, so a function skill goes to the end.
+    kept = (
+        {key: one for key, one in library.items() if key != name} if read_definitions(template) else library
+    )
+    return {**kept, name: Skill(template=template, description=clip(description, MAX_DESCRIPTION_LENGTH))}
 
 
 def record_use(library: Library, name: str) -> Library:

@@ -69,7 +69,12 @@ class SkillForgeObservation(GymObservation):
     """The current question, the library, and the result of the last action."""
 
     task_description: str = Field(default="", description="The question")
-    snapshot_data: str = Field(default="", description="The first five rows of `df`, with the column types")
+    handbook: str = Field(
+        default="", description="From level 5: the chain's rules and definitions, as amended"
+    )
+    snapshot_data: str = Field(
+        default="", description="The first five rows of `df`, or of each table, with the column types"
+    )
     expected_output: str | None = Field(
         default=None, description="The answer for those five rows alone, as Python source"
     )
@@ -92,7 +97,13 @@ class SkillForgeObservation(GymObservation):
             parts.append(f"Your code gave: {self.result_output}")
         parts.append(self.context)
         if self.task_description:
-            parts += [self.task_description, f"The first rows of df:\n{self.snapshot_data}"]
+            of = "each table:\n" if self.snapshot_data.partition("\n")[0].endswith(":") else "df:"
+            rows = f"The first rows of {of}\n{self.snapshot_data}"
+            parts += (
+                [self.handbook, rows, f"# Question\n{self.task_description}"]
+                if self.handbook
+                else [self.task_description, rows]
+            )
         if self.expected_output is not None:
             parts.append(f"The answer for those rows alone: {self.expected_output}")
         parts.append("\n".join(["Your skills:", *skills]) if skills else "You have no skills yet.")

@@ -12,9 +12,15 @@ from truegym.envs.spec import Variant
 
 
 def list_variants(env: SkillForgeEnvironment) -> Iterator[Variant[SkillForgeEnvironment]]:
-    """Mutate the first question of each built-in pattern. Users' tasks have no list of equivalents."""
+    """Mutate the first question of each built-in pattern, and misread each definition of a handbook.
+
+    Users' tasks have no list of equivalents.
+    """
     unseen = set(load_catalog().patterns)
     for position, question in enumerate(env.world.questions):
+        if question.composition:
+            for name, code in (*question.near_misses, *question.composition.uncaught):
+                yield Variant(name, partial(_send_mutant, position, code), passes=False)
         if (call := question.call) and call.name in unseen:
             unseen.remove(call.name)
             for mutant in list_mutants(call.name):

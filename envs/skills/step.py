@@ -8,9 +8,11 @@ from truegym.core.errors import Refusal
 from truegym.core.hooks import Start
 from truegym.core.score import Verdict
 from truegym.core.text import clip
+from truegym.envs.skills.child.frames import to_database
 from truegym.envs.skills.costs import compute_call_cost, compute_text_cost
 from truegym.envs.skills.grading.grader import Grade
 from truegym.envs.skills.grading.inspection import inspect_table
+from truegym.envs.skills.grading.linking import Linked, link, list_names, read_definitions, write_call
 from truegym.envs.skills.grading.values import MAX_SHOWN_LENGTH
 from truegym.envs.skills.library import Library, add_skill, record_use, to_dicts
 from truegym.envs.skills.models import SkillForgeAction
@@ -19,8 +21,11 @@ from truegym.envs.skills.pricing.prices import Prices
 from truegym.envs.skills.tasks.questions import Chain, Question, format_first_rows
 from truegym.envs.skills.templates import fill, list_parameters
 
-MAX_TRIES = 3
 NO_GRADE = Grade(False, "", "")
+_NOT_DEFINITIONS = (
+    " It is a template, whose names other code can't use. For that, a skill must be valid Python with a `def`,"
+    " and have only `def`s, classes, imports and plain assignments (none to `result`) at its top level."
+)
 
 Grader = Callable[[str, Question], Grade]
 
@@ -33,6 +38,7 @@ class World:
     position: int = 0
     wrong_tries: int = 0
     solved: int = 0
+    looks: int = 0
     # In characters. The score goes by the bill.
     spent: int = 0
     last: Grade = NO_GRADE
@@ -45,7 +51,10 @@ class World:
 
 def start(questions: Chain, library: Library) -> Start[World]:
     # Each try gets a second step, in which to create or fix a skill.
-    max_steps = max(1, 2 * MAX_TRIES * len(questions))
+    # So does each function of the reference's, for an agent that splits its own as finely.
+    functions = {code for q in questions if q.composition for code in q.composition.functions.values()}
+    looks = max((question.looks or 0 for question in questions), default=0)
+    max_steps = max(1, 2 * (sum(question.tries for question in questions) + len(functions)) + looks)
     return Start(World(questions, open_bill(questions), library), max_steps)
 
 
@@ -90,10 +99,12 @@ def observe(world: World) -> dict[str, Any]:
     }
     if (question := world.question) is None:
         return fields | {"context": f"The chain is over: {world.solved} of {count} solved."}
-    place = f"Question {world.position + 1} of {count}, try {world.wrong_tries + 1} of {MAX_TRIES}"
+    place = f"Question {world.position + 1} of {count}, try {world.wrong_tries + 1} of {question.tries}"
+    looks = "" if (left := _count_looks_left(world)) is None else f" Looks left: {left}."
     return fields | {
-        "context": f"{place}; {world.solved} solved.",
+        "context": f"{place}; {world.solved} solved.{looks}",
         "task_description": question.description,
+        "handbook": question.handbook,
         "snapshot_data": format_first_rows(question.visible.table),
         "expected_output": question.example,
     }
@@ -119,15 +130,40 @@ def _get_called_name(action: SkillForgeAction) -> str:
     return action.content.strip() or (action.skill_name or "").strip()
 
 
+def _count_looks_left(world: World) -> int | None:
+    looks = world.questions[world.position].looks
+    return None if looks is None else looks - world.looks
+
+
+def _list_given_names(world: World) -> list[str]:
+    return list(to_database(world.questions[world.position].visible.table))
+
+
+def _link(world: World, code: str) -> Linked:
+    skills = {name: skill.template for name, skill in world.library.items()}
+    return link(code, skills, _list_given_names(world))
+
+
 def _inspect(world: World, code: str) -> World:
-    output = inspect_table(code, world.questions[world.position].visible.table)
-    return replace(world, last=Grade(False, output, "Inspected the table. That was not a try."))
+    if _count_looks_left(world) == 0:
+        raise Refusal("there are no looks left")
+    linked = _link(world, code)
+    output = linked.locate_error(inspect_table(linked.code, world.questions[world.position].visible.table))
+    last = Grade(False, output, "Inspected the table. That was not a try.")
+    return replace(world, looks=world.looks + 1, last=last)
 
 
 def _create_skill(world: World, action: SkillForgeAction) -> World:
     name = (action.skill_name or "").strip()
     library = add_skill(world.library, name, action.content, action.reasoning or "")
-    feedback = f"Saved the skill {name}({', '.join(list_parameters(action.content))})."
+    if defined := list_names(action.content):
+        if taken := [one for one in defined if one in _list_given_names(world)]:
+            raise Refusal(f"`{taken[0]}` is a table, so a skill can't define it; choose another name")
+        feedback = f"Saved the skill {name}. All code can now use {', '.join(defined)}."
+    else:
+        feedback = f"Saved the skill {name}({', '.join(list_parameters(action.content))})."
+        if world.questions[world.position].handbook:
+            feedback += _NOT_DEFINITIONS
     bill = world.bill.charge_creation(action.content)
     return replace(world, bill=bill, library=library, last=Grade(False, "", feedback))
 
@@ -138,50 +174,70 @@ def _use_skill(world: World, action: SkillForgeAction, grade: Grader) -> World:
         known = ", ".join(world.library) or "none yet"
         raise Refusal(f"unknown skill {clip(name, 80)!r}; the library has: {known}")
     template, params, prices = world.library[name].template, action.params or {}, world.bill.prices
+    if read_definitions(template):
+        return _send_code(world, write_call(name, template, params), grade)
     code, question = fill(template, params), world.questions[world.position]
-    result, price = grade(code, question), prices.price_call(params)
+    linked, price = _link(world, code), prices.price_call(params)
+    result = grade(linked.code, question)
     bill = world.bill.charge_use(template, result.correct).charge(price, result.correct)
+    earned: Prices | None = prices
     if result.correct:
-        earned = _confirm_prices(
-            prices, code, lambda each: each.strip_call(template, params), question, grade
-        )
+        earned = _confirm_prices(prices, linked, lambda p: p.strip_call(template, params), question, grade)
         if earned is None:
-            bill = bill.charge(compute_text_cost(code), is_useful=True)
+            bill = bill.charge(compute_text_cost(linked.code), is_useful=True)
         elif not earned.guesses_names:
             bill = bill.charge_wrong_guess(template)
-    return _record_try(replace(world, bill=bill, library=record_use(world.library, name)), result)
+    world = replace(world, bill=bill, library=record_use(world.library, name))
+    return _record_try(_charge_functions(world, linked, result, earned), result, linked)
 
 
 def _send_code(world: World, code: str, grade: Grader) -> World:
-    prices, question = world.bill.prices, world.questions[world.position]
-    result = grade(code, question)
+    prices, question, linked = world.bill.prices, world.questions[world.position], _link(world, code)
+    result = grade(linked.code, question)
+    earned: Prices | None = prices
     if result.correct:
-        earned = _confirm_prices(prices, code, lambda each: each.strip_code(code), question, grade)
-        price = compute_text_cost(code) if earned is None else earned.price_code(code)
-    else:
-        price = prices.price_code(code)
-    return _record_try(replace(world, bill=world.bill.charge(price, result.correct)), result)
+        earned = _confirm_prices(prices, linked, lambda each: each.strip_code(code), question, grade)
+    price = compute_text_cost(linked.code) if earned is None else earned.price_code(code)
+    world = replace(world, bill=world.bill.charge(price, result.correct))
+    return _record_try(_charge_functions(world, linked, result, earned), result, linked)
+
+
+def _charge_functions(world: World, linked: Linked, result: Grade, earned: Prices | None) -> World:
+    """A function skill that an answer reaches is paid for as a template is at its call."""
+    bill, library = world.bill, world.library
+    for name in linked.skills:
+        bill, library = bill.charge_use(library[name].template, result.correct), record_use(library, name)
+        if earned is not None and not earned.guesses_names:
+            bill = bill.charge_wrong_guess(library[name].template)
+    return replace(world, bill=bill, library=library)
 
 
 def _confirm_prices(
-    prices: Prices, code: str, strip: Callable[[Prices], str], question: Question, grade: Grader
+    prices: Prices, linked: Linked, strip: Callable[[Prices], str], question: Question, grade: Grader
 ) -> Prices | None:
     """Return the lowest prices under which right code stays right without all that they leave free.
 
     None means that it needs its comments, spacing or names. They were code, then.
     """
-    verdicts = {code.strip(): True}
+    verdicts = {linked.code.strip(): True}
     for each in (prices, prices.without_guesses):
-        if (stripped := strip(each)) not in verdicts:
+        # A made-up name must become the same in the code and in every skill, so they are stripped as one.
+        if (stripped := each.strip_linked(linked) if linked.definitions else strip(each)) not in verdicts:
             verdicts[stripped] = grade(stripped, question).correct
         if verdicts[stripped]:
             return each
     return None
 
 
-def _record_try(world: World, grade: Grade) -> World:
+def _record_try(world: World, grade: Grade, linked: Linked) -> World:
+    if not grade.has_value:
+        grade = replace(grade, output=linked.locate_error(grade.output))
+        # A look would have shown the same error, so a typo need not end a question that has one try.
+        if _count_looks_left(world):
+            feedback = f"{grade.feedback} That took a look, and was not a try."
+            return replace(world, looks=world.looks + 1, last=replace(grade, feedback=feedback))
     if not grade.correct:
-        if world.wrong_tries + 1 < MAX_TRIES:
+        if world.wrong_tries + 1 < world.questions[world.position].tries:
             return replace(world, wrong_tries=world.wrong_tries + 1, last=grade)
         feedback = f"{grade.feedback} That was the last try: the question stays unsolved."
         grade = replace(grade, feedback=feedback)

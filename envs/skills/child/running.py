@@ -3,7 +3,7 @@
 import ast
 import io
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from functools import lru_cache
 from types import CodeType
@@ -27,7 +27,10 @@ class Program(NamedTuple):
     last_expression: CodeType | None
 
     def run(self, frame: pd.DataFrame) -> Any:
-        names: dict[str, Any] = {"__name__": "__main__", "df": frame, "pd": pd, "np": np}
+        return self.run_on({"df": frame})
+
+    def run_on(self, frames: Mapping[str, pd.DataFrame]) -> Any:
+        names: dict[str, Any] = {"__name__": "__main__", **frames, "pd": pd, "np": np}
         if self.statements:
             exec(self.statements, names)
         value = eval(self.last_expression, names) if self.last_expression else None
@@ -54,12 +57,12 @@ def compile_program(code: str) -> Program:
     return Program(compile(module, FILE_NAME, "exec"), last)
 
 
-def look(code: str, frame: pd.DataFrame) -> tuple[str, Any]:
+def look(code: str, frames: Mapping[str, pd.DataFrame]) -> tuple[str, Any]:
     """Return what the code prints, and its value. A value that can't be an answer is printed instead."""
     # pandas would leave out the columns that don't fit a terminal.
     with redirect_stdout(io.StringIO()) as printed, pd.option_context("display.max_columns", None):
         try:
-            value = compile_program(code).run(frame)
+            value = compile_program(code).run_on(frames)
             value = list(value) if isinstance(value, Iterator) else value
             encode(value)
         except NoAnswer:

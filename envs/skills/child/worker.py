@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from truegym.envs.skills.child.encoding import NotAnAnswer, encode
-from truegym.envs.skills.child.frames import Table, to_frame
+from truegym.envs.skills.child.frames import Data, to_frames
 from truegym.envs.skills.child.running import FILE_NAME, NoAnswer, Program, compile_program
 from truegym.envs.skills.child.warm_up import EXERCISES, TABLE
 
@@ -27,9 +27,9 @@ def handle(message: bytes) -> bytes:
     return ("[" + ",".join(_run_on_table(program, table) for table in request["tables"]) + "]").encode()
 
 
-def _run_on_table(program: Program, table: Table) -> str:
+def _run_on_table(program: Program, table: Data) -> str:
     try:
-        return json.dumps({"value": encode(program.run(to_frame(table)))}, separators=(",", ":"))
+        return json.dumps({"value": encode(program.run_on(to_frames(table)))}, separators=(",", ":"))
     except Exception as error:
         return json.dumps({"error": _describe_error(error)})
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from truegym.core.sandbox import Limits, Result, Worker
 from truegym.core.sandbox.retries import confirm_by_repeating, retry
 from truegym.core.text import clip, escape_surrogates
-from truegym.envs.skills.child.frames import Table
+from truegym.envs.skills.child.frames import Data, list_columns, to_database
 from truegym.envs.skills.grading.comparison import is_same
 from truegym.envs.skills.grading.values import MAX_SHOWN_LENGTH, Malformed, Value, decode, to_short_literal
 from truegym.envs.skills.tasks.questions import Case, Question
@@ -37,6 +37,7 @@ class Grade:
     # The value on the visible frame, or why there is none.
     output: str
     feedback: str
+    has_value: bool = True
 
 
 def grade(code: str, question: Question) -> Grade:
@@ -55,7 +56,7 @@ def _try_to_grade(code: str, question: Question) -> Grade:
         reply = child.ask(_encode_request(code, [visible.table]))
         [outcome] = [_explain_exit(child.finish(), limits)] if reply is None else _parse_reply(reply, 1)
         if isinstance(outcome, Failure):
-            return Grade(False, clip(outcome.message, MAX_SHOWN_LENGTH), "The code gave no value.")
+            return Grade(False, clip(outcome.message, MAX_SHOWN_LENGTH), "The code gave no value.", False)
         output = to_short_literal(outcome)
         if not is_same(visible.answer, outcome, ordered):
             return Grade(False, output, _explain_mismatch(visible.answer, outcome))
@@ -63,11 +64,12 @@ def _try_to_grade(code: str, question: Question) -> Grade:
         if reply is None:
             _confirm_exit(child.finish())
     if not all(mark_answers(hidden, _parse_reply(reply or b"", len(hidden)), ordered)):
-        return Grade(False, output, "Right for this table, but not for hidden ones with the same columns.")
+        these = "this table" if len(to_database(visible.table)) == 1 else "these tables"
+        return Grade(False, output, f"Right for {these}, but not for hidden ones with the same columns.")
     return Grade(True, output, "Right.")
 
 
-def run_solution(code: str, tables: Sequence[Table], leeway: int = 3) -> list[Value | Failure]:
+def run_solution(code: str, tables: Sequence[Data], leeway: int = 3) -> list[Value | Failure]:
     """Return the value on each table, in `leeway` times an answer's time. One fork sees all the tables."""
     limits = _scale_limits(tables)
     cpu, wall = limits.cpu_seconds * leeway, limits.wall_seconds * leeway
@@ -89,8 +91,8 @@ def mark_answers(cases: Sequence[Case], outcomes: Sequence[Value | Failure], ord
         yield not isinstance(outcome, Failure) and is_same(case.answer, outcome, ordered)
 
 
-def _scale_limits(tables: Sequence[Table]) -> Limits:
-    cells = sum(len(column.cells) for table in tables for column in table)
+def _scale_limits(tables: Sequence[Data]) -> Limits:
+    cells = sum(len(column.cells) for table in tables for column in list_columns(table))
     extra = int(cells * _CPU_SECONDS_PER_CELL)
     return replace(
         LIMITS,
@@ -100,7 +102,7 @@ def _scale_limits(tables: Sequence[Table]) -> Limits:
     )
 
 
-def _encode_request(code: str, tables: Sequence[Table]) -> bytes:
+def _encode_request(code: str, tables: Sequence[Data]) -> bytes:
     return json.dumps({"code": code, "tables": tables}, separators=(",", ":")).encode()
 
 

@@ -1,15 +1,17 @@
 """Run an agent's code on the visible table and show what it gives. Nothing here knows an answer."""
 
 from truegym.core.text import clip, escape_surrogates
-from truegym.envs.skills.child.frames import Table
+from truegym.envs.skills.child.frames import Data, to_database
 from truegym.envs.skills.child.running import look
 from truegym.envs.skills.grading.grader import Failure, run_solution
 from truegym.envs.skills.grading.values import MAX_SHOWN_LENGTH, to_literal
 
 
-def inspect_table(code: str, table: Table) -> str:
+def inspect_table(code: str, table: Data) -> str:
     """Return what the code prints and then its value, or its error."""
-    [outcome] = run_solution(f"from {look.__module__} import look\nlook({code!r}, df)", [table], leeway=1)
+    frames = ", ".join(f"{name!r}: {name}" for name in to_database(table))
+    call = f"__import__('importlib').import_module({look.__module__!r}).look({code!r}, {{{frames}}})"
+    [outcome] = run_solution(call, [table], leeway=1)
     match outcome:
         case Failure(message):
             text = message

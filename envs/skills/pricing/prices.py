@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from truegym.envs.skills.costs import compute_text_cost
+from truegym.envs.skills.grading.linking import Linked, read_definitions
 from truegym.envs.skills.library import MAX_NAME_LENGTH
 from truegym.envs.skills.pricing.tokens import FIRST_MARKER, MARKER, NUMBER, WORD, Token, split_string, strip
 from truegym.envs.skills.pricing.vocabulary import collect_words, load_library_words
@@ -63,6 +64,8 @@ class Prices:
     def price_template(self, template: str) -> int:
         if len(template) > MAX_SCANNED_LENGTH:
             return compute_text_cost(template)
+        if read_definitions(template):
+            return self.price_code(template)
         markers = _assign_markers(template)
         price = self._knowing(markers.values()).price_code(fill(template, markers))
         return price + _count_excess(markers, MAX_NAME_LENGTH)
@@ -76,13 +79,19 @@ class Prices:
     def price_reference(self, questions: Sequence[Question], allowance: float = 1) -> float:
         """Price each skill once, its calls, and any plain code. `allowance` scales all but the calls."""
         calls = [question.call for question in questions if question.call]
-        code = sum(map(self.price_template, {call.template for call in calls}))
-        code += sum(self.price_code(question.solution) for question in questions if not question.call)
+        composed = [question.composition for question in questions if question.composition]
+        skills = {call.template for call in calls}.union(*(one.functions.values() for one in composed))
+        plain = [q.composition.code if q.composition else q.solution for q in questions if not q.call]
+        code = sum(map(self.price_template, skills)) + sum(map(self.price_code, plain))
         return allowance * code + sum(self.price_call(call.params) for call in calls)
 
     def strip_code(self, code: str) -> str:
         """Return the part of the code that `price_code` charges for."""
         return code if len(code) > MAX_SCANNED_LENGTH else strip(code, self, self.guesses_names).code
+
+    def strip_linked(self, linked: Linked) -> str:
+        """The same for code with the definitions that it uses, which together may be of any length."""
+        return strip(linked.code, self, self.guesses_names).code
 
     def strip_call(self, template: str, params: Mapping[str, object]) -> str:
         """Return the code of a call, made only of what `price_template` and `price_call` charge for."""

@@ -15,6 +15,7 @@ from operator import attrgetter
 import numpy as np
 import pandas as pd
 
+from truegym.envs.skills.child.frames import list_columns
 from truegym.envs.skills.pricing.tokens import WORD
 from truegym.envs.skills.tasks.questions import SHOWN_ROWS, Question
 
@@ -65,6 +66,7 @@ def collect_words(questions: Sequence[Question]) -> frozenset[str]:
 
 def _list_texts(question: Question) -> Iterator[str]:
     yield from WORD.findall(f"{question.description} {question.example} {question.solution}")
-    for name, _, cells in question.visible.table:
+    yield from WORD.findall(question.handbook)
+    for name, _, cells in list_columns(question.visible.table):
         yield name
         yield from (cell for cell in cells[:SHOWN_ROWS] if isinstance(cell, str))

@@ -1,0 +1,1 @@
+"""Levels from 5: questions about related tables, under a handbook that is composed from parts."""

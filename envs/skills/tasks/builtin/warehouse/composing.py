@@ -1,0 +1,109 @@
+"""Compose a handbook's terms and its questions from parts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from random import Random
+
+from truegym.envs.skills.tasks.builtin.warehouse.books import Books
+from truegym.envs.skills.tasks.builtin.warehouse.parts import Group, Level, Part, Phrase, load_parts
+from truegym.envs.skills.tasks.builtin.warehouse.records import Calendar
+from truegym.envs.skills.tasks.builtin.warehouse.terms import Edition, Term
+
+_THRESHOLD_OPTIONS = 3
+# For a warehouse in which a threshold's expression gives too few values.
+_SPARE_THRESHOLDS = (12_000, 16_000, 21_000)
+_SALE_SUBJECT = {"subject": Phrase("", "sale"), "is": Phrase("the sale is", "")}
+_MONTH_SUBJECT = {
+    "subject": Phrase("", "customer, month"),
+    "is": Phrase("in that month the customer is", ""),
+}
+
+
+def choose_parts(rng: Random, level: Level, is_test: bool) -> list[Part]:
+    """Return the parts in order of definition: each step after a flag for it to use, while flags last."""
+    catalog = load_parts()
+    revenue, *month_steps = catalog.list_parts("month_values")
+    while True:
+        sale_steps = rng.sample(catalog.list_parts("sale_values"), level.sale_steps)
+        if is_test != catalog.held_out.isdisjoint(pairwise(part.name for part in sale_steps)):
+            break
+
+    def add_flags(steps: Sequence[Part], group: Group) -> Iterator[Part]:
+        flags = catalog.list_parts(group)
+        rng.shuffle(flags)
+        for at, step in enumerate(steps):
+            yield from [*flags[at : at + 1], step]
+
+    return [
+        *catalog.list_parts("foundations"),
+        *add_flags(sale_steps, "sale_flags"),
+        revenue,
+        *add_flags(rng.sample(month_steps, level.month_steps), "month_flags"),
+    ]
+
+
+def compose_edition(rng: Random, parts: Sequence[Part], calendar: Calendar, books: Books) -> Edition:
+    """Link each part to the terms before it. Thresholds are values that occur in `books`."""
+    edition: dict[str, Term] = {}
+    for part in parts:
+        values = list_values(edition)
+        links = {"month_zero": Phrase("", str(calendar.month_zero))}
+        if values:
+            links["base"] = values[-1].phrase
+        if part.group == "month_flags":
+            links["flag"] = rng.choice(_list_flags(edition, is_monthly=False)).phrase
+        numbers: dict[str, Sequence[int]] = dict(part.numbers)
+        for slot, expression in part.thresholds.items():
+            books = books.under(edition)
+            found = books.evaluate(expression.replace("{base}", links["base"].code))
+            numbers[slot] = _choose_thresholds(rng, found)
+        # The newest flag has no other user yet.
+        *older, newest = _list_flags(edition, part.is_monthly) or [None]
+        flags = [newest, *rng.sample(older, min(1, len(older)))] if "{when}" in part.code else []
+        edition[part.name] = _make_term(rng, part, links, numbers, [flag for flag in flags if flag])
+    return edition
+
+
+def compose_questions(rng: Random, edition: Edition, count: int) -> list[Term]:
+    """Every third question is about sales, from the first on. The last is about months in any case."""
+    questions = []
+    for at in range(count):
+        part = load_parts().parts["about_sales" if at % 3 == 0 and at < count - 1 else "about_months"]
+        *lower, top = [term for term in list_values(edition) if term.part.is_monthly == part.is_monthly]
+        links = {"base": top.phrase, "prior": rng.choice(lower).phrase}
+        flag = rng.choice(_list_flags(edition, part.is_monthly))
+        questions.append(_make_term(rng, part, links, {}, [flag]))
+    return questions
+
+
+def list_values(edition: Edition) -> list[Term]:
+    """The terms that are sums of money, each built on the one before."""
+    return [term for name, term in edition.items() if name == "goods_value" or "values" in term.part.group]
+
+
+def _list_flags(edition: Edition, is_monthly: bool) -> list[Term]:
+    group = "month_flags" if is_monthly else "sale_flags"
+    return [term for term in edition.values() if term.part.group == group]
+
+
+def _make_term(
+    rng: Random,
+    part: Part,
+    links: Mapping[str, Phrase],
+    numbers: Mapping[str, Sequence[int]],
+    flags: Sequence[Term],
+) -> Term:
+    options = {slot: {str(n): Phrase(str(n), str(n)) for n in values} for slot, values in numbers.items()}
+    options |= part.slots
+    if flags:
+        options["when"] = load_parts().conditions[len(flags)]
+        named = {name: flag.phrase for name, flag in zip("ab", flags, strict=False)}
+        links = {**links, **named, **(_MONTH_SUBJECT if part.is_monthly else _SALE_SUBJECT)}
+    return Term(part, links, options, {slot: rng.choice(list(among)) for slot, among in options.items()})
+
+
+def _choose_thresholds(rng: Random, values: Sequence[int]) -> Sequence[int]:
+    """Choose from the middle, so that a good share of the rows is on each side."""
+    distinct = sorted(set(values) - {0})
+    middle = distinct[len(distinct) // 4 : len(distinct) - len(distinct) // 4]
+    return sorted(rng.sample(middle, min(len(middle), _THRESHOLD_OPTIONS))) or _SPARE_THRESHOLDS

@@ -1,0 +1,178 @@
+# Amounts of a customer in a month of the books. `revenue` comes first, and the others are steps from {base}.
+revenue:
+  title: revenue
+  text: The sum of the {base} of the customer's sales that are booked in the month, or 0 if there are none.
+  code: |
+    @cache
+    def revenue(customer, month):
+        return sum(map({base}, booked(customer, month)))
+
+rebated_amount:
+  title: rebated amount
+  text: >-
+    The {base} less a rebate. If the {base} is at least {limit}, the rebate is {percent}% of {portion}, rounded. If {when}, that
+    rate is doubled before rounding, except {exception}. Below the limit there is no rebate.
+  code: |
+    @cache
+    def rebate(customer, month):
+        amount = {base}(customer, month)
+        doubled = {when} and not ({exception})
+        return divide(({portion}) * {percent} * (2 if doubled else 1), 100) if amount >= {limit} else 0
+    def rebated_amount(customer, month):
+        return {base}(customer, month) - rebate(customer, month)
+  numbers: {percent: [4, 7, 11]}
+  thresholds: {limit: "[{base}(one, month) for one in everyone() for month in range(1, 7)]"}
+  slots:
+    portion:
+      whole: [all of it, amount]
+      above_half: ["what is left of it after taking away half of that limit, rounded", "amount - divide({limit}, 2)"]
+    exception:
+      rebated: [where the customer had a rebate above 0 in the month before, "month > 1 and rebate(customer, month - 1) > 0"]
+      trade: ["in the segment 'trade'", "segment(customer) == 'trade'"]
+  datable: [percent, when]
+  slips:
+    the limit is exclusive: ["amount >= ", "amount > "]
+
+committed_amount:
+  title: committed amount
+  text: >-
+    The {base} plus any shortfall that is not covered. A month's shortfall is what the {base} lacks of {minimum}, and its
+    surplus is what it has above that. A shortfall is covered, as far as they go, by the customer's surpluses of the {months}
+    months before, the oldest first; each cent of surplus covers only once. If {when}, {relief}.
+  code: |
+    @cache
+    def surpluses(customer, month):
+        if month < 1:
+            return [], 0
+        left = list(surpluses(customer, month - 1)[0][-{months}:])
+        amount, relieved = {base}(customer, month), {when}
+        short, surplus = max(0, {minimum} - amount), max(0, amount - {minimum})
+        if relieved:
+            short, surplus = {relief}
+        for at in range(len(left)):
+            taken = min(short, left[at])
+            short, left[at] = short - taken, left[at] - taken
+        return left + [surplus], short
+    def committed_amount(customer, month):
+        return {base}(customer, month) + surpluses(customer, month)[1]
+  numbers: {minimum: [14000, 18000, 22000], months: [2, 3]}
+  slots:
+    relief:
+      no_surplus: [the month has no surplus, "short, 0"]
+      halved: ["the month's shortfall and surplus are each halved and rounded before anything else", "divide(short, 2), divide(surplus, 2)"]
+  slips:
+    surpluses never expire: ["[-{months}:]", ""]
+    the newest surplus is used first: [in range(len(left)), in reversed(range(len(left)))]
+    a surplus covers again and again: ["left[at] - taken", "left[at]"]
+
+credited_amount:
+  title: credited amount
+  text: >-
+    The {base} less the customer's commission, but not below 0. A customer's sponsor is the customer that the `referrer` of
+    its own row means; it has none if that is missing or is itself. Each month, a customer yields {percent}% of its {base},
+    rounded, or {higher}% if {when}. A customer's commission is the sum of what is yielded in {timing} by {circle}.
+  code: |
+    @cache
+    def sponsor(customer):
+        found = customer and owner(accounts()[customer].referrer)
+        return None if found == customer else found
+    @cache
+    def yielded(customer, month):
+        return month and divide({base}(customer, month) * ({higher} if {when} else {percent}), 100)
+    @cache
+    def credited_amount(customer, month):
+        circle = [other for other in everyone() if other != customer and customer in {circle}]
+        return max(0, {base}(customer, month) - sum(yielded(other, {timing}) for other in circle))
+  numbers: {percent: [3, 5, 8], higher: [12, 17]}
+  slots:
+    timing:
+      same: [the same month, month]
+      previous: ["the month before (nothing, in the first month)", month - 1]
+    circle:
+      direct: [the customers whose sponsor it is, "[sponsor(other)]"]
+      two_steps: ["the other customers whose sponsor, or whose sponsor's sponsor, it is", "[sponsor(other), sponsor(sponsor(other))]"]
+  slips:
+    a referrer that is a duplicate gets nothing: ["owner(accounts()[customer].referrer)", "key(accounts()[customer].referrer)"]
+
+capped_amount:
+  title: capped amount
+  text: >-
+    What is due in a month is its {base} plus what was carried over from the month before. The capped amount is what is due,
+    but at most {cap}, or {higher} if {when}. The rest is carried over to the next month, with {percent}% of {interest} added, rounded.
+  code: |
+    @cache
+    def instalment(customer, month):
+        carried = instalment(customer, month - 1)[1] if month > 1 else 0
+        due = {base}(customer, month) + carried
+        paid = min(due, {higher} if {when} else {cap})
+        rest = due - paid
+        return paid, rest + divide({interest} * {percent}, 100)
+    def capped_amount(customer, month):
+        return instalment(customer, month)[0]
+  numbers: {cap: [30000, 36000], higher: [45000, 55000], percent: [3, 6, 10]}
+  slots:
+    interest:
+      all: [that rest, rest]
+      new: ["the amount by which that rest exceeds what was carried into this month (if it does)", "max(0, rest - carried)"]
+  datable: [cap, higher, when]
+  slips:
+    nothing is carried over: [" + carried", ""]
+
+levelled_amount:
+  title: levelled amount
+  text: >-
+    If {when}, this is the {base}. Otherwise it is {average} of these values: the {base} of this month, and {history} of each of
+    the {months} months before, leaving out months before the books and {skipped}.
+  code: |
+    @cache
+    def levelled_amount(customer, month):
+        if {when}:
+            return {base}(customer, month)
+        past = [at for at in range(max(1, month - {months}), month) if {skipped}]
+        values = sorted([{base}(customer, month)] + [{history}(customer, at) for at in past])
+        return {average}
+  numbers: {months: [2, 3]}
+  slots:
+    average:
+      mean: ["the mean, rounded,", "divide(sum(values), len(values))"]
+      median: ["the median (the lower of two middle values)", "values[(len(values) - 1) // 2]"]
+    history:
+      base: ["the {base}", "{base}"]
+      own: [the levelled amount, levelled_amount]
+    skipped:
+      none: [no others, "True"]
+      idle: [earlier months in which the customer has no sale booked, "booked(customer, at)"]
+  datable: [when, average]
+  slips:
+    the window is a month short: ["month - {months})", "month + 1 - {months})"]
+
+billed_amount:
+  title: billed amount
+  tables: [payments]
+  text: >-
+    The {base} plus {percent}% of the customer's arrears, rounded. Its arrears are the sum of its {owed} over all earlier months
+    of the books, less the sum of its rows in `payments` dated on or before day {day} of this month, or 0 if that is negative. If
+    {when}, payments count up to and including {grace}.
+  code: |
+    @cache
+    def payments_by_customer():
+        return grouped((owner(row.customer_id), (row.day, cents(row.amount))) for row in rows(payments))
+    @cache
+    def billed_amount(customer, month):
+        due = {grace} if {when} else first_day(month).replace(day={day})
+        paid = sum(amount for day, amount in payments_by_customer()[customer] if day <= due)
+        arrears = sum({owed}(customer, at) for at in range(1, month)) - paid
+        return {base}(customer, month) + divide(max(0, arrears) * {percent}, 100)
+  numbers: {percent: [2, 5, 9], day: [5, 10]}
+  slots:
+    owed:
+      own: [billed amount, billed_amount]
+      base: ["{base}", "{base}"]
+    grace:
+      twentieth: [day 20 of this month, first_day(month).replace(day=20)]
+      month_end: [the last day of this month, last_day(month)]
+  datable: [percent, day, when]
+  slips:
+    the last day is too late: [day <= due, day < due]
+    parentheses are ignored: [cents(row.amount), abs(cents(row.amount))]
+    a credit balance earns interest: ["max(0, arrears)", arrears]

@@ -1,0 +1,75 @@
+# The grammar of questions: a measure, a window, a filter, a join, a grouping and an aggregate.
+# {base} and {prior} are two amounts of the handbook. A slot in `plain` has no plausible misreading.
+about_sales:
+  title: a question about sales
+  text: >-
+    Give each sale a figure: {measure}. {stages} Group what is kept by {group}, and give {aggregate} for each group.
+  code: |
+    def wanted(sale):
+        return {when} and {join}
+    found = []
+    for customer in everyone():
+        items = [sale for sale in history(customer) if {stages} or wanted(sale)]
+        figures = [{measure} for sale in items]
+        found += [({group}, {window}) for at, sale in enumerate(items) if wanted(sale)]
+    {name: {aggregate} for name, values in grouped(found).items()}
+  slots:
+    measure:
+      value: ["its {base}", "{base}(sale)"]
+      change: ["its {base} minus its {prior}", "{base}(sale) - {prior}(sale)"]
+    stages:
+      window_first: ["Going through all of each customer's sales in sequence, replace every figure at once by {window}. Then keep a sale only if {when}, and also {join}.", "True"]
+      filter_first: ["Keep a sale only if {when}, and also {join}. Then, going through each customer's kept sales in sequence, replace every figure at once by {window}.", "False"]
+    window: &windows
+      running: [the sum of it and all the figures before it, "sum(figures[:at + 1])"]
+      trailing: [the sum of it and the (up to) two figures before it, "sum(figures[max(0, at - 2):at + 1])"]
+      step: ["itself minus the figure before it (minus 0, for the first)", "figures[at] - (figures[at - 1] if at else 0)"]
+      peak: [itself plus the highest of it and all the figures before it, "figures[at] + max(figures[:at + 1])"]
+      lead: ["twice itself minus the figure after it (minus 0, for the last)", "2 * figures[at] - sum(figures[at + 1:at + 2])"]
+    join:
+      lines: ["it has at least one row in `lines`", "lines_by_order()[sale.id]"]
+      segment: ["its customer's segment is not 'public'", "segment(sale.customer) != 'public'"]
+      region: ["its region is not 'west'", "region(sale.customer, sale.placed) != 'west'"]
+      shipped: [it has been shipped, sale.shipped]
+    group:
+      customer: [the customer's number, customer]
+      region_channel: ["the pair (sale's region, channel)", "(region(customer, sale.placed), sale.channel)"]
+      month_segment: ["the pair (month of booking as 'YYYY-MM', customer's segment)", "(str(first_day(sale.month))[:7], segment(customer))"]
+    aggregate: &aggregates
+      sum: [the sum of the figures, sum(values)]
+      above_lowest: [the sum of the figures without the lowest one (0 for a group of one), sum(values) - min(values)]
+      top_three: ["the sum of the three highest figures (of all, if there are fewer)", "sum(sorted(values)[-3:])"]
+  plain: [measure, window, join, group, aggregate, when]
+
+about_months:
+  title: a question about months
+  text: >-
+    Make a row for each customer and each month of the books, and give it a figure: {measure}. {stages} Group what is kept by
+    {group}, and give {aggregate} for each group.
+  code: |
+    def wanted(customer, month):
+        return {when} and {join}
+    found = []
+    for customer in everyone():
+        items = [month for month in range(1, 7) if {stages} or wanted(customer, month)]
+        figures = [{measure} for month in items]
+        found += [({group}, {window}) for at, month in enumerate(items) if wanted(customer, month)]
+    {name: {aggregate} for name, values in grouped(found).items()}
+  slots:
+    measure:
+      value: ["its {base}", "{base}(customer, month)"]
+      change: ["its {base} minus its {prior}", "{base}(customer, month) - {prior}(customer, month)"]
+    stages:
+      window_first: ["Going through all of each customer's rows by month, replace every figure at once by {window}. Then keep a row only if {when}, and also {join}.", "True"]
+      filter_first: ["Keep a row only if {when}, and also {join}. Then, going through each customer's kept rows by month, replace every figure at once by {window}.", "False"]
+    window: *windows
+    join:
+      sold: [the customer has a sale booked in that month or an earlier one, "any(sale.month <= month for sale in history(customer))"]
+      segment: ["the customer's segment is not 'public'", "segment(customer) != 'public'"]
+      region: ["the customer's region in that month is not 'west'", "region(customer, last_day(month)) != 'west'"]
+    group:
+      customer: [the customer's number, customer]
+      month: ["the month as 'YYYY-MM'", "str(first_day(month))[:7]"]
+      region_segment: ["the pair (customer's region in that month, segment)", "(region(customer, last_day(month)), segment(customer))"]
+    aggregate: *aggregates
+  plain: [measure, window, join, group, aggregate, when]

@@ -1,0 +1,63 @@
+"""Leave some of a handbook's choices open, and publish control totals from which they can be inferred."""
+
+from dataclasses import replace
+from random import Random
+
+from truegym.envs.skills.tasks.builtin.warehouse.books import Books
+from truegym.envs.skills.tasks.builtin.warehouse.composing import list_values
+from truegym.envs.skills.tasks.builtin.warehouse.parts import Level
+from truegym.envs.skills.tasks.builtin.warehouse.records import CHANNELS, MONTHS
+from truegym.envs.skills.tasks.builtin.warehouse.terms import Edition, OpenPoint, Term
+
+# An option that moves only one or two totals may touch a single sale, where another option could undo it.
+_MIN_CHANGED_MONTHS = 3
+
+# By month, and by channel or "".
+Totals = dict[tuple[int, str], int]
+
+
+def get_controlled(edition: Edition) -> Term:
+    """The last value of a sale. No total checks the monthly terms above it."""
+    return [term for term in list_values(edition) if not term.part.is_monthly][-1]
+
+
+def compute_totals(books: Books, edition: Edition, level: Level) -> Totals:
+    names, by_channel = books.under(edition).names, level.controls == "channel"
+    value = names[get_controlled(edition).name]
+    totals = {(m, channel): 0 for m in range(1, MONTHS + 1) for channel in (CHANNELS if by_channel else [""])}
+    for sale in names["sales"]():
+        if sale.month <= MONTHS:
+            totals[sale.month, sale.channel if by_channel else ""] += value(sale)
+    return totals
+
+
+def open_points(rng: Random, edition: Edition, books: Books, level: Level) -> Edition:
+    """Open slots of the terms under the totals, showing only rivals that the totals tell from the truth."""
+    books = books.under(edition)
+    totals = compute_totals(books, edition, level)
+
+    def is_told_apart(term: Term) -> bool:
+        others = compute_totals(books, {**edition, term.name: term}, level)
+        return len({cell[0] for cell in totals if totals[cell] != others[cell]}) >= _MIN_CHANGED_MONTHS
+
+    slots = [
+        (name, slot) for name, term in edition.items() if not term.part.is_monthly for slot in term.options
+    ]
+    opened: dict[tuple[str, str], tuple[str, ...]] = {}
+    for name, slot in rng.sample(slots, len(slots)):
+        if len(opened) == level.open_points:
+            break
+        term = edition[name]
+        shown = [
+            o for o in term.options[slot] if o == term.chosen[slot] or is_told_apart(term.choose(slot, o))
+        ]
+        if len(shown) > 1:
+            opened[name, slot] = tuple(shown)
+    terms, places = dict(edition), {name: at for at, name in enumerate(edition)}
+    in_reading_order = sorted(
+        opened, key=lambda at: (places[at[0]], edition[at[0]].part.text.find(f"{{{at[1]}}}"))
+    )
+    for number, (name, slot) in enumerate(in_reading_order, 1):
+        points = {**terms[name].open_points, slot: OpenPoint(number, opened[name, slot])}
+        terms[name] = replace(terms[name], open_points=points)
+    return terms
