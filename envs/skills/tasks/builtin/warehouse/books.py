@@ -7,8 +7,8 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from truegym.envs.skills.tasks.builtin.warehouse.records import Rows
-from truegym.envs.skills.tasks.builtin.warehouse.terms import Edition
+from truegym.envs.skills.tasks.builtin.warehouse.records import MONTHS, Rows
+from truegym.envs.skills.tasks.builtin.warehouse.terms import Edition, Term
 
 _DEFINED = re.compile(r"^(?:def )?(\w+)(?:\(| = )", re.MULTILINE)
 
@@ -31,7 +31,10 @@ class Books:
         return cls(dict(rows), {})
 
     def under(self, edition: Edition) -> "Books":
-        """Define again only the terms that differ and those that use them. The others keep their values."""
+        """Define again only the terms that differ and those that use them. The others keep their values.
+
+        Given only some terms, the result is right for those alone.
+        """
         names, stale = dict(self.names), set[str]()
         sources = {name: term.code for name, term in edition.items()}
         for name, source in sources.items():
@@ -42,6 +45,13 @@ class Books:
         # In the sandbox, this makes rows of a data frame. Here, the tables are rows already.
         names["rows"] = iter
         return Books(names, sources)
+
+    def list_values(self, term: Term) -> list[Any]:
+        """Return the term's value for each sale, or for each customer and month."""
+        function = self.names[term.name]
+        if term.part.is_monthly:
+            return [function(one, month + 1) for one in self.names["everyone"]() for month in range(MONTHS)]
+        return list(map(function, self.names["sales"]()))
 
     def evaluate(self, code: str) -> Any:
         """Return the value of the code's last line."""

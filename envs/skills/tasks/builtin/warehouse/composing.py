@@ -1,6 +1,7 @@
 """Compose a handbook's terms and its questions from parts."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
@@ -9,6 +10,9 @@ from truegym.envs.skills.tasks.builtin.warehouse.parts import Group, Level, Part
 from truegym.envs.skills.tasks.builtin.warehouse.records import Calendar
 from truegym.envs.skills.tasks.builtin.warehouse.terms import Edition, Term
 
+_MAX_DRAWS = 6
+_MIN_SHARE = 0.15
+_LOPSIDED_WEIGHT = 3
 _THRESHOLD_OPTIONS = 3
 # For a warehouse in which a threshold's expression gives too few values.
 _SPARE_THRESHOLDS = (12_000, 16_000, 21_000)
@@ -43,24 +47,24 @@ def choose_parts(rng: Random, level: Level, is_test: bool) -> list[Part]:
 
 
 def compose_edition(rng: Random, parts: Sequence[Part], calendar: Calendar, books: Books) -> Edition:
-    """Link each part to the terms before it. Thresholds are values that occur in `books`."""
-    edition: dict[str, Term] = {}
+    """Link each part to the terms before it. A step and its flag are drawn again while they do too little."""
+    edition: Edition = {}
+    block: list[Part] = []
     for part in parts:
-        values = list_values(edition)
-        links = {"month_zero": Phrase("", str(calendar.month_zero))}
-        if values:
-            links["base"] = values[-1].phrase
-        if part.group == "month_flags":
-            links["flag"] = rng.choice(_list_flags(edition, is_monthly=False)).phrase
-        numbers: dict[str, Sequence[int]] = dict(part.numbers)
-        for slot, expression in part.thresholds.items():
-            books = books.under(edition)
-            found = books.evaluate(expression.replace("{base}", links["base"].code))
-            numbers[slot] = _choose_thresholds(rng, found)
-        # The newest flag has no other user yet.
-        *older, newest = _list_flags(edition, part.is_monthly) or [None]
-        flags = [newest, *rng.sample(older, min(1, len(older)))] if "{when}" in part.code else []
-        edition[part.name] = _make_term(rng, part, links, numbers, [flag for flag in flags if flag])
+        block.append(part)
+        if "{when}" not in part.code:
+            continue
+        drafts = []
+        for _ in range(_MAX_DRAWS):
+            draft = edition
+            for one in block:
+                draft = {**draft, one.name: _draw_term(rng, one, draft, calendar, books)}
+            books = books.under(draft)
+            drafts.append((_count_idle_rules([draft[one.name] for one in block[-2:]], books), draft))
+            if drafts[-1][0] == 0:
+                break
+        edition, block = min(drafts, key=lambda scored: scored[0])[1], []
+        books = books.under(edition)
     return edition
 
 
@@ -84,6 +88,43 @@ def list_values(edition: Edition) -> list[Term]:
 def _list_flags(edition: Edition, is_monthly: bool) -> list[Term]:
     group = "month_flags" if is_monthly else "sale_flags"
     return [term for term in edition.values() if term.part.group == group]
+
+
+def _draw_term(rng: Random, part: Part, edition: Edition, calendar: Calendar, books: Books) -> Term:
+    links = {"month_zero": Phrase("", str(calendar.month_zero))}
+    if values := list_values(edition):
+        links["base"] = values[-1].phrase
+    if part.group == "month_flags":
+        links["flag"] = rng.choice(_list_flags(edition, is_monthly=False)).phrase
+    numbers: dict[str, Sequence[int]] = dict(part.numbers)
+    for slot, expression in part.thresholds.items():
+        found = books.under(edition).evaluate(expression.replace("{base}", links["base"].code))
+        numbers[slot] = _choose_thresholds(rng, found)
+    flags = []
+    if "{when}" in part.code:
+        # The newest flag has no other user yet.
+        *older, newest = _list_flags(edition, part.is_monthly)
+        flags = [newest, *rng.sample(older, min(1, len(older)))]
+    return _make_term(rng, part, links, numbers, flags)
+
+
+def _count_idle_rules(terms: Sequence[Term], books: Books) -> int:
+    """Count the terms' narrow rules that decide no value of the last term, and flags that are lopsided.
+
+    Only thresholds and monthly rules are tried: other rules have so many sales to act on that some do.
+    """
+    values, idle = books.list_values(terms[-1]), 0
+    for term in terms:
+        if term.part.group.endswith("flags"):
+            marks = books.list_values(term)
+            idle += _LOPSIDED_WEIGHT * (
+                not _MIN_SHARE <= sum(map(bool, marks)) / len(marks) <= 1 - _MIN_SHARE
+            )
+        if term.part.thresholds or term.part.is_monthly:
+            for slip in term.part.slips.values():
+                slipped = {one.name: replace(one, slip=slip) if one is term else one for one in terms}
+                idle += books.under(slipped).list_values(terms[-1]) == values
+    return idle
 
 
 def _make_term(

@@ -115,13 +115,14 @@ class _Firm:
 
     def make_orders(self) -> _Cells:
         for number, account, placed, shipped in self.orders:
+            customer = _UNKNOWN if self._is_rare(0.02) else account
             revisions = sorted(self.rng.sample(range(1, 13), self._pick((1, 1, 1, 2, 3))))
             for revision in revisions:
                 is_older = revision != revisions[-1]
                 status = self._pick((*_STATUSES, *("void",) * 3) if is_older else _STATUSES)
                 sent = placed + timedelta(1) if is_older and self.rng.random() < 0.6 else shipped
                 labels = status and self._label(status), self._label(self._pick(CHANNELS))
-                yield self._key("O", number), revision, self._refer_to(account), placed, sent, *labels
+                yield self._key("O", number), revision, self._key("C", customer), placed, sent, *labels
 
     def make_lines(self) -> _Cells:
         for number in [*(order.number for order in self.orders), _UNKNOWN]:

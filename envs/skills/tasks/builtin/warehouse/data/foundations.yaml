@@ -15,10 +15,13 @@ basics:
     def rows(table):
         Row = namedtuple('Row', list(table))
         return [Row(*[None if x != x else x.date() if isinstance(x, date) else x for x in row]) for row in table.to_numpy(object).tolist()]
+    @cache
     def key(text):
         return text and int(re.search(r'\d+', text)[0])
+    @cache
     def label(text):
         return text and text.strip().lower()
+    @cache
     def cents(text):
         return round(float(re.sub(r'[^\d.]', '', text)) * 100) * (-1 if '(' in text else 1)
     def grouped(pairs):
@@ -106,7 +109,7 @@ sales:
   tables: [orders]
   text: >-
     An order is described by its row with the highest `revision`. It is a sale if that row's status is {status}, unless
-    {void}. A sale is booked in the month in which it was {booked}. A customer's sales are in sequence by `placed`, and
+    {void}. A sale is booked in the month in which it was {booked}, whether or not that is a month of the books. A customer's sales are in sequence by `placed`, and
     within a day by order number; "earlier", "previous" and "first" refer to that sequence.
   code: |
     Sale = namedtuple('Sale', 'placed id customer shipped channel month')

@@ -25,7 +25,7 @@ rebated_amount:
   slots:
     portion:
       whole: [all of it, amount]
-      above_half: ["what is left of it after taking away half of that limit, rounded", "amount - divide({limit}, 2)"]
+      above: [the part of it above 5000, "max(0, amount - 5000)"]
     exception:
       rebated: [where the customer had a rebate above 0 in the month before, "month > 1 and rebate(customer, month - 1) > 0"]
       trade: ["in the segment 'trade'", "segment(customer) == 'trade'"]
@@ -55,7 +55,8 @@ committed_amount:
         return left + [surplus], short
     def committed_amount(customer, month):
         return {base}(customer, month) + surpluses(customer, month)[1]
-  numbers: {minimum: [14000, 18000, 22000], months: [2, 3]}
+  numbers: {months: [2, 3]}
+  thresholds: {minimum: "[{base}(one, month) // 500 * 500 for one in everyone() for month in range(1, 7)]"}
   slots:
     relief:
       no_surplus: [the month has no surplus, "short, 0"]
@@ -70,7 +71,7 @@ credited_amount:
   text: >-
     The {base} less the customer's commission, but not below 0. A customer's sponsor is the customer that the `referrer` of
     its own row means; it has none if that is missing or is itself. Each month, a customer yields {percent}% of its {base},
-    rounded, or {higher}% if {when}. A customer's commission is the sum of what is yielded in {timing} by {circle}.
+    rounded, or {higher}%, rounded, if {when}. A customer's commission is the sum of what is yielded in {timing} by {circle}.
   code: |
     @cache
     def sponsor(customer):
@@ -151,7 +152,7 @@ billed_amount:
   tables: [payments]
   text: >-
     The {base} plus {percent}% of the customer's arrears, rounded. Its arrears are the sum of its {owed} over all earlier months
-    of the books, less the sum of its rows in `payments` dated on or before day {day} of this month, or 0 if that is negative. If
+    of the books, less the sum of its rows in `payments` dated on or before day {day} of this month, or 0 if that difference is negative. If
     {when}, payments count up to and including {grace}.
   code: |
     @cache

@@ -6,7 +6,7 @@ about_sales:
     Give each sale a figure: {measure}. {stages} Group what is kept by {group}, and give {aggregate} for each group.
   code: |
     def wanted(sale):
-        return {when} and {join}
+        return not ({when} and {join})
     found = []
     for customer in everyone():
         items = [sale for sale in history(customer) if {stages} or wanted(sale)]
@@ -18,8 +18,8 @@ about_sales:
       value: ["its {base}", "{base}(sale)"]
       change: ["its {base} minus its {prior}", "{base}(sale) - {prior}(sale)"]
     stages:
-      window_first: ["Going through all of each customer's sales in sequence, replace every figure at once by {window}. Then keep a sale only if {when}, and also {join}.", "True"]
-      filter_first: ["Keep a sale only if {when}, and also {join}. Then, going through each customer's kept sales in sequence, replace every figure at once by {window}.", "False"]
+      window_first: ["Going through all of each customer's sales in sequence, replace each figure by {window}, always reading the original figures. Then drop each sale where both of these hold: {when}; {join}.", "True"]
+      filter_first: ["Drop each sale where both of these hold: {when}; {join}. Then, going through each customer's kept sales in sequence, replace each figure by {window}, always reading the original figures.", "False"]
     window: &windows
       running: [the sum of it and all the figures before it, "sum(figures[:at + 1])"]
       trailing: [the sum of it and the (up to) two figures before it, "sum(figures[max(0, at - 2):at + 1])"]
@@ -27,10 +27,10 @@ about_sales:
       peak: [itself plus the highest of it and all the figures before it, "figures[at] + max(figures[:at + 1])"]
       lead: ["twice itself minus the figure after it (minus 0, for the last)", "2 * figures[at] - sum(figures[at + 1:at + 2])"]
     join:
-      lines: ["it has at least one row in `lines`", "lines_by_order()[sale.id]"]
-      segment: ["its customer's segment is not 'public'", "segment(sale.customer) != 'public'"]
-      region: ["its region is not 'west'", "region(sale.customer, sale.placed) != 'west'"]
-      shipped: [it has been shipped, sale.shipped]
+      lines: ["it has two or more rows in `lines`", "len(lines_by_order()[sale.id]) > 1"]
+      segment: ["its customer's segment is 'public'", "segment(sale.customer) == 'public'"]
+      region: ["its region is 'west'", "region(sale.customer, sale.placed) == 'west'"]
+      channel: ["its channel is 'web'", "sale.channel == 'web'"]
     group:
       customer: [the customer's number, customer]
       region_channel: ["the pair (sale's region, channel)", "(region(customer, sale.placed), sale.channel)"]
@@ -48,7 +48,7 @@ about_months:
     {group}, and give {aggregate} for each group.
   code: |
     def wanted(customer, month):
-        return {when} and {join}
+        return not ({when} and {join})
     found = []
     for customer in everyone():
         items = [month for month in range(1, 7) if {stages} or wanted(customer, month)]
@@ -60,13 +60,13 @@ about_months:
       value: ["its {base}", "{base}(customer, month)"]
       change: ["its {base} minus its {prior}", "{base}(customer, month) - {prior}(customer, month)"]
     stages:
-      window_first: ["Going through all of each customer's rows by month, replace every figure at once by {window}. Then keep a row only if {when}, and also {join}.", "True"]
-      filter_first: ["Keep a row only if {when}, and also {join}. Then, going through each customer's kept rows by month, replace every figure at once by {window}.", "False"]
+      window_first: ["Going through all of each customer's rows by month, replace each figure by {window}, always reading the original figures. Then drop each row where both of these hold: {when}; {join}.", "True"]
+      filter_first: ["Drop each row where both of these hold: {when}; {join}. Then, going through each customer's kept rows by month, replace each figure by {window}, always reading the original figures.", "False"]
     window: *windows
     join:
-      sold: [the customer has a sale booked in that month or an earlier one, "any(sale.month <= month for sale in history(customer))"]
-      segment: ["the customer's segment is not 'public'", "segment(customer) != 'public'"]
-      region: ["the customer's region in that month is not 'west'", "region(customer, last_day(month)) != 'west'"]
+      sold: [the customer has exactly one sale booked in that month, "len(booked(customer, month)) == 1"]
+      segment: ["the customer's segment is 'public'", "segment(customer) == 'public'"]
+      region: ["the customer's region in that month is 'west'", "region(customer, last_day(month)) == 'west'"]
     group:
       customer: [the customer's number, customer]
       month: ["the month as 'YYYY-MM'", "str(first_day(month))[:7]"]

@@ -148,8 +148,8 @@ indexed_value:
 loyalty_value:
   title: loyalty value
   text: >-
-    The {base}, less {percent}% of it, rounded, if the customer has earned that; but {reduced}% in place of that rate if {when}. The
-    customer has earned it if the {measure} of its sales booked {span} this sale's month of booking adds up to at least {limit}.
+    The {base} less a bonus. There is a bonus only if the {measure} of the customer's sales booked {span} this sale's month of
+    booking adds up to at least {limit}. It is then {reduced}% of the {base}, rounded, if {when}, and otherwise {percent}%, rounded.
   code: |
     @cache
     def loyalty_value(sale):
@@ -157,7 +157,7 @@ loyalty_value:
         percent = ({reduced} if {when} else {percent}) if total >= {limit} else 0
         return {base}(sale) - divide({base}(sale) * percent, 100)
   numbers: {percent: [15, 20, 25, 35], reduced: [3, 6, 9]}
-  # Nobody has earned the reduction in the first month, so these totals are met exactly by either measure.
+  # Nobody has a bonus in the first month, so these totals are met exactly by either measure.
   thresholds: {limit: "[sum(map({base}, booked(one, 1))) for one in everyone() if booked(one, 2)]"}
   slots:
     measure:
@@ -209,7 +209,7 @@ loaded_value:
   title: loaded value
   text: >-
     The {base} plus the sale's share of a charge of {charge} for each customer and month. If {when}, it takes no part and has
-    no share. The customer's other sales booked in that month share the charge in proportion to {weight}. Each exact share
+    no share. The customer's sales booked in that month that do take part share the charge in proportion to {weight}. Each exact share
     is cut down to whole cents, and the cents left over go one each to the sales {leftover}.
   code: |
     def shares_charge(sale):

@@ -8,7 +8,7 @@ moves:
 orders:
   columns: {id: text, revision: int, customer_id: text, placed: date, shipped: date, status: text, channel: text}
   note: >-
-    One row for each order and revision. `shipped` and `status` may be missing. `placed` is within the books; `shipped` is
+    One row for each order and revision. An order's rows agree on the customer and on `placed`. `shipped` and `status` may be missing. `placed` is within the books; `shipped` is
     never before it, and may be after the books.
 lines:
   columns: {order_id: text, product_id: text, quantity: int, price: text}
