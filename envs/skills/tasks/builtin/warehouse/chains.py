@@ -57,7 +57,10 @@ class Plan:
 
 
 def generate_chain(task_id: TaskId) -> Chain:
-    plan = draw_plan(task_id)
+    return write_chain(draw_plan(task_id))
+
+
+def write_chain(plan: Plan) -> Chain:
     handbook = wording.write_handbook(
         plan.edition, list(plan.visible.rows), plan.totals, plan.calendar, plan.level
     )
