@@ -40,7 +40,8 @@ def load(db, tables, first_month):
         CREATE TABLE calendar AS WITH RECURSIVE n(day) AS (
           SELECT {DAY.format(start)} UNION ALL SELECT day + 1 FROM n LIMIT 260)
         SELECT day, CAST(strftime('%w', day) AS INTEGER) AS weekday, strftime('%Y-%m', day) AS name FROM n;
-        CREATE TABLE month AS SELECT name, ROW_NUMBER() OVER (ORDER BY name) AS m, MIN(day) AS first, MAX(day) AS last
+        CREATE TABLE month AS SELECT name, ROW_NUMBER() OVER (ORDER BY name) AS m,
+          MIN(day) AS first, MAX(day) AS last
         FROM calendar GROUP BY name;""")
 
 

@@ -23,8 +23,8 @@ from truegym.envs.skills.templates import fill, list_parameters
 
 NO_GRADE = Grade(False, "", "")
 _NOT_DEFINITIONS = (
-    " It is a template, whose names other code can't use. For that, a skill must be valid Python with a `def`,"
-    " and have only `def`s, classes, imports and plain assignments (none to `result`) at its top level."
+    " It is a template, whose names other code can't use. For that, a skill must be valid Python with a"
+    " `def`, and have only definitions, imports and plain assignments (none to `result`) at its top level."
 )
 
 Grader = Callable[[str, Question], Grade]
@@ -164,7 +164,9 @@ def _create_skill(world: World, action: SkillForgeAction) -> World:
         feedback = f"Saved the skill {name}({', '.join(list_parameters(action.content))})."
         if world.questions[world.position].handbook:
             feedback += _NOT_DEFINITIONS
-    bill = world.bill.charge_creation(action.content)
+    # Going back to an earlier version of a function, as when an amendment is withdrawn, is no waste.
+    is_restored = defined and action.content in world.bill.useful_templates
+    bill = world.bill if is_restored else world.bill.charge_creation(action.content)
     return replace(world, bill=bill, library=library, last=Grade(False, "", feedback))
 
 

@@ -7,6 +7,11 @@ import { PYTHON } from "../syntax.js";
 
 const CELL = /(?:^| \| )('(?:\\.|[^'\\])*'(?= \| |$)|"(?:\\.|[^"\\])*"(?= \| |$)|.*?(?= \| |$))/g;
 const PARAMETER = /\{([\p{L}_][\p{L}\d_]*)\}/u;
+// At its top level, a function skill has a `def` and no line that could be an answer.
+const STATEMENT = /^(\s|$|[#@)\]}]|(def|class|import|from) |(?!result\b)[\w, ]+=)/;
+const MAX_OPEN_TABLES = 3;
+
+const isFunction = (template) => /^def /m.test(template) && template.split("\n").every((line) => STATEMENT.test(line));
 
 function table(snapshot) {
   const [header, ...lines] = snapshot.split("\n");
@@ -23,6 +28,58 @@ function table(snapshot) {
       h("tbody", rows.map((row) => h("tr", row.map(cell)))),
     ),
   );
+}
+
+/** Tables with names come one after another, each under a line that ends in a colon. */
+function tables(snapshot, footer) {
+  if (!snapshot.split("\n", 1)[0].endsWith(":")) return h("div.pane", table(snapshot), footer);
+  const blocks = snapshot.split("\n\n");
+  const named = blocks.map((block) => {
+    const [title, ...rows] = block.split("\n");
+    return fold(title.slice(0, -1).replaceAll("`", ""), blocks.length <= MAX_OPEN_TABLES, table(rows.join("\n")));
+  });
+  return h("div.pane", named, footer);
+}
+
+const fold = (title, open, ...content) => h("details", { open }, h("summary", title), ...content);
+
+/** The handbook, a section at a time. Sections that are already there stay as the reader left them. */
+function handbook() {
+  const element = h("div.pane.handbook", { hidden: true });
+  let shown = [];
+  function show(text) {
+    const sections = text.split(/^# /m).slice(1).map((section) => section.trim());
+    if (shown.some((section, n) => section !== sections[n])) {
+      element.replaceChildren();
+      shown = [];
+    }
+    for (const section of sections.slice(shown.length)) {
+      const [title, ...lines] = section.split("\n");
+      const part = fold(title, /^(Sales|Amendment)/.test(title), prose(lines.join("\n")));
+      part.classList.toggle("amendment", title.startsWith("Amendment"));
+      for (const paragraph of part.querySelectorAll("p")) markUp(paragraph);
+      element.append(part);
+    }
+    shown = sections;
+    element.hidden = !sections.length;
+  }
+  return { element, show };
+}
+
+/** Set a definition's name in bold, and mark its open points. */
+function markUp(paragraph) {
+  const first = paragraph.firstChild;
+  const name = !paragraph.className && first?.nodeType === Node.TEXT_NODE && first.data.match(/^(\w+ ){0,2}\w+\.(?= )/);
+  if (name) first.replaceWith(h("b", name[0]), first.data.slice(name[0].length));
+  for (const node of [...paragraph.childNodes].filter((one) => one.nodeType === Node.TEXT_NODE)) {
+    node.replaceWith(...node.data.split(/(\[open \d+:)/).map((part, n) => (n % 2 ? h("mark", part) : part)));
+  }
+}
+
+/** Other code calls it, so it needs no form. */
+function functionCard(name, { template, description, used_count: uses }) {
+  const title = h("span.row", h("b.grow", name), h("span.badge", `used ${uses}×`));
+  return h("div.skill", fold(title, false, h("code", template), description && h("p.hint", description)));
 }
 
 function skillCard(name, { template, description, used_count: uses }, act) {
@@ -87,7 +144,8 @@ export default function view({ act }) {
     h("div.row", name, h("button", "Save as a skill")),
   );
   const [place, question, feedback, library] = [h("div.row"), h("div.stack"), h("div.stack"), h("div.stack")];
-  const progress = chain();
+  const [progress, book, data] = [chain(), handbook(), h("div")];
+  let shownData;
   const source = pane("Your code", code.element, h("footer", save, button("Inspect", inspect), button("Answer", answer, ".primary")));
   const noSkills = [
     "No skills yet. Write a template such as ",
@@ -96,7 +154,7 @@ export default function view({ act }) {
   ];
 
   return {
-    element: h("div.columns", h("div.stack", place, progress.element, question, source), h("div.stack.side", feedback, library)),
+    element: h("div.columns", h("div.stack", place, progress.element, question, source, book.element), h("div.stack.side", feedback, library)),
     summarise,
     focus: code.focus,
     show({ observation, action }) {
@@ -109,10 +167,15 @@ export default function view({ act }) {
       // At the end of the chain, its last question stays.
       if (asked) {
         const example = expected !== null && h("footer", h("p.hint", "For these rows alone, the answer is ", h("code", expected)));
-        fill(question, prose(asked), h("div.pane", table(observation.snapshot_data), example));
+        // A warehouse keeps its tables through the chain, and the reader may have opened some.
+        const now = observation.snapshot_data + expected;
+        if (now !== shownData) fill(data, tables(observation.snapshot_data, example));
+        shownData = now;
+        fill(question, prose(asked), data);
+        book.show(observation.handbook ?? "");
       }
       fill(feedback, isCarriedOut && verdict(observation, action));
-      const cards = Object.entries(observation.skill_library).map(([key, skill]) => skillCard(key, skill, act));
+      const cards = Object.entries(observation.skill_library).map(([key, skill]) => (isFunction(skill.template) ? functionCard : skillCard)(key, skill, act));
       fill(library, h("h3", "Skill library"), cards.length ? h("div.skills", cards) : h("p.placeholder", noSkills));
     },
   };

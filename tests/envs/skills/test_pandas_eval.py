@@ -1,6 +1,6 @@
 """Outside evidence of fair grading: PandasEval's questions, posed as a user's own.
 
-A question fits if it takes one plain frame and gives a value. A solution counts if PandasEval's own test
+A question fits if it takes plain frames and gives a value. A solution counts if PandasEval's own test
 accepts it on this version of pandas.
 """
 
@@ -25,7 +25,7 @@ PROBLEMS = [
 
 
 def as_function(problem, source):
-    """Each frame that the test passes to the function, with code that makes the same call on `df`."""
+    """The frames of each call that the test makes, by name, with code that makes the same call."""
     names, calls, entry = {}, [], problem["entry_point"]
     exec(source + problem["test"], names)
 
@@ -34,29 +34,46 @@ def as_function(problem, source):
         return names[entry](*arguments)
 
     names["check"](record_call)
-    for first, *rest in calls:
-        if not any(isinstance(argument, pd.DataFrame | pd.Series) for argument in rest):
-            if isinstance(first, pd.Series):
-                yield first.to_frame("s"), f"{source}\n{entry}(df.s, *{rest!r})"
+    for call in calls:
+        frames, arguments = {}, []
+        for argument in call:
+            name = f"df{len(frames) + 1}" if frames else "df"
+            if isinstance(argument, pd.Series):
+                frames[name], name = argument.to_frame("s"), f"{name}.s"
+            elif isinstance(argument, pd.DataFrame):
+                frames[name] = argument
             else:
-                yield first, f"{source}\n{entry}(df, *{rest!r})"
+                name = repr(argument)
+            arguments.append(name)
+        yield frames, f"{source}\n{entry}({', '.join(arguments)})"
 
 
 def as_script(problem, source):
-    """The one frame that the script builds, with code that starts from `df` and gives what is tested."""
+    """The frames that the script builds, by name, with code that makes what is tested of them."""
     exec(f"{source}{problem['test']}\ncheck()", {})
-    body = ast.parse(source).body
-    made = [at for at, line in enumerate(body) if "= pd.DataFrame(" in ast.unparse(line)]
-    if len(made) == 1:
-        names, assignment = {}, body[made[0]]
-        exec(ast.unparse(body[: made[0] + 1]), names)
-        assignment.value = ast.Name("df")
-        tested = problem["test"].split("assert ")[1].replace(".", " ").split()[0]
-        yield names[assignment.targets[0].id], f"{ast.unparse(body)}\n{tested}"
+    body, frames = ast.parse(source).body, {}
+    for at, line in enumerate(body):
+        if "= pd.DataFrame(" in ast.unparse(line):
+            names, name = {}, f"table{len(frames) + 1}" if frames else "df"
+            exec(ast.unparse(ast.parse(source).body[: at + 1]), names)
+            frames[name], line.value = names[line.targets[0].id], ast.Name(name)
+    tested = problem["test"].split("assert ")[1].replace(".", " ").split()[0]
+    yield frames, f"{ast.unparse(body)}\n{tested}"
+
+
+def to_data(frames):
+    def to_table(frame):
+        if frame.index.equals(pd.RangeIndex(len(frame))):
+            return frame.to_dict("records")
+        index = [name or "" for name in frame.index.names]
+        return {"data": frame.reset_index(names=index).to_dict("records"), "index": index}
+
+    tables = {name: to_table(frame) for name, frame in frames.items()}
+    return tables["df"] if len(tables) == 1 and isinstance(tables["df"], list) else tables
 
 
 def find_accepted_solutions(problem):
-    """For each solution that its own test accepts, its (frame, code) pairs."""
+    """For each solution that its own test accepts, its (frames, code) pairs."""
     adapt = as_script if problem["entry_point"] == "none" else as_function
     for solution in problem["canonical_solution"]:
         try:
@@ -64,7 +81,9 @@ def find_accepted_solutions(problem):
                 pairs = list(adapt(problem, problem["prompt"] + solution))
         except Exception:
             continue
-        if pairs := [(frame, code) for frame, code in pairs if is_plain(frame)]:
+        if pairs := [
+            (frames, code) for frames, code in pairs if frames and all(map(is_plain, frames.values()))
+        ]:
             yield pairs
 
 
@@ -80,10 +99,10 @@ def test_every_solution_that_pandas_eval_accepts_is_accepted_and_its_literal_is_
         # Each solution in turn is the user's, on a frame of the test's; all of them must then pass.
         for number, pairs in enumerate(solutions):
             at = number % len(pairs)
-            frame, solution = pairs[at]
+            frames, solution = pairs[at]
             question = {
                 "description": problem["prompt"],
-                "data": frame.to_dict("records"),
+                "data": to_data(frames),
                 "solution": solution,
             }
             env.reset(task={"questions": [question]})
@@ -99,4 +118,4 @@ def test_every_solution_that_pandas_eval_accepts_is_accepted_and_its_literal_is_
                 wrong.append((problem["task_id"], "a literal passed"))
     print(f"{fitting} of {len(PROBLEMS)} questions fit; {graded} solutions graded")
     assert wrong == []
-    assert fitting >= 30
+    assert fitting >= 41

@@ -2,16 +2,17 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, compress, islice, zip_longest
 from random import Random
 
-from truegym.envs.skills.child.frames import Table
+from truegym.envs.skills.child.frames import Data, list_columns, to_database
 from truegym.envs.skills.grading.comparison import is_same
 from truegym.envs.skills.grading.grader import Failure, mark_answers, run_solution
 from truegym.envs.skills.grading.values import is_blank
 from truegym.envs.skills.tasks.questions import SHOWN_ROWS, Case, Question
 from truegym.envs.skills.tasks.rounding import nudge_rounding
+from truegym.envs.skills.templates import fill
 
 HIDDEN_FRAMES = 3
 # Wrong code is easily right by chance on a few rows, so a small table gets more frames.
@@ -21,15 +22,16 @@ MAX_HIDDEN_FRAMES = 10
 
 # pandas breaks a tie by the order of the rows or of the groups' labels, so these lines reverse each.
 _REVERSED_TIE_BREAKS = (
-    "df = df[::-1]",
-    "for _ in df.select_dtypes('str'): df[_] = pd.Categorical(df[_], sorted({*df[_].dropna()})[::-1])",
+    "{df} = {df}[::-1]",
+    "for _ in {df}.select_dtypes('str'):"
+    " {df}[_] = pd.Categorical({df}[_], sorted({*{df}[_].dropna()})[::-1])",
 )
 _QUOTED = re.compile(r"""(['"])(.*?)\1""")
 
 
-def solve_tables(solution: str, tables: list[Table]) -> list[Case]:
+def solve_tables(solution: str, tables: Sequence[Data]) -> list[Case]:
     """Make a case of each table on which the solution gives a value."""
-    values = zip(tables, run_solution(solution, tables), strict=True)
+    values = zip(tables, run_solution(solution, tables) if tables else (), strict=True)
     return [Case(table, value) for table, value in values if not isinstance(value, Failure)]
 
 
@@ -38,7 +40,8 @@ def choose_hidden(
 ) -> tuple[Case, ...]:
     """Take batches until enough cases have new answers. If too few do, mix the answers that there are."""
     by_answer = [[visible]]
-    wanted = _SMALL_TABLE_FRAMES if len(visible.table[0].cells) <= SHOWN_ROWS else HIDDEN_FRAMES
+    rows = max(len(column.cells) for column in list_columns(visible.table))
+    wanted = _SMALL_TABLE_FRAMES if rows <= SHOWN_ROWS else HIDDEN_FRAMES
     for batch in batches:
         for case in _drop_unfair(solution, visible, batch, ordered):
             if group := next((g for g in by_answer if is_same(g[0].answer, case.answer, ordered)), None):
@@ -67,7 +70,12 @@ def _drop_unfair(solution: str, visible: Case, cases: list[Case], ordered: bool)
     cases = [case for case in cases if named <= _collect_labels(case.table)]
     if not is_blank(visible.answer):
         cases = [case for case in cases if not is_blank(case.answer)]
-    other_ties = [f"{change}\n{textwrap.dedent(solution)}" for change in _REVERSED_TIE_BREAKS]
+    other_ties = [
+        "\n".join(
+            [*(fill(change, {"df": name}) for name in to_database(visible.table)), textwrap.dedent(solution)]
+        )
+        for change in _REVERSED_TIE_BREAKS
+    ]
     for code in other_ties + nudge_rounding(solution):
         if not cases:
             break
@@ -79,5 +87,5 @@ def _drop_unfair(solution: str, visible: Case, cases: list[Case], ordered: bool)
     return cases
 
 
-def _collect_labels(table: Table) -> set[str]:
-    return {cell for column in table if column.kind == "text" for cell in column.cells}
+def _collect_labels(table: Data) -> set[str]:
+    return {cell for column in list_columns(table) if column.kind == "text" for cell in column.cells}

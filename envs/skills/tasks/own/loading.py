@@ -31,7 +31,7 @@ class FileTask(BaseModel, extra="forbid"):
 def load_task(task: TaskObject, origin: TaskOrigin, build: Callable[[TaskObject], Chain]) -> TaskObject:
     """Return the task with its tables as records. Every solution is run, so a broken one is found now."""
     if isinstance(questions := task.get("questions"), list):
-        task = {**task, "questions": [_inline_table(question, origin) for question in questions]}
+        task = {**task, "questions": [_inline_tables(question, origin) for question in questions]}
     for number, question in enumerate(build(task)):
         if has_constant_answer(question):
             problem = "no hidden frame changes its answer, so it can be answered by a literal"
@@ -39,7 +39,15 @@ def load_task(task: TaskObject, origin: TaskOrigin, build: Callable[[TaskObject]
     return task
 
 
+def _inline_tables(question: Any, origin: TaskOrigin) -> Any:
+    if not isinstance(question, dict) or not isinstance(tables := question.get("data"), dict):
+        return _inline_table(question, origin)
+    entries = {name: {"data": one} if isinstance(one, str) else one for name, one in tables.items()}
+    return {**question, "data": {name: _inline_table(one, origin) for name, one in entries.items()}}
+
+
 def _inline_table(question: Any, origin: TaskOrigin) -> Any:
+    """`question` may also be one of a question's named tables, which has the same keys for its file."""
     if not isinstance(question, dict) or not isinstance(path := question.get("data"), str):
         return question
     given = {name: value for name, value in question.items() if name in TableOptions.model_fields}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from truegym.envs.skills.child.encoding import encode
-from truegym.envs.skills.child.frames import to_frame
+from truegym.envs.skills.child.frames import list_columns, to_database, to_frames
 from truegym.envs.skills.grading.comparison import is_same
 from truegym.envs.skills.grading.values import Frame, Pairs, Series, Value, decode
 from truegym.envs.skills.tasks.questions import Case
@@ -60,20 +60,35 @@ def is_order_required(description: str, solution: str, cases: Sequence[Case]) ->
     # A description of a dict may mean the order within its values, not that of its keys.
     if _ASKS_FOR_ORDER.search(description) and (not isinstance(answer, Pairs) or "to_dict(" in solution):
         return True
-    lengths = [(_count_items(case.answer), len(case.table[0].cells)) for case in cases]
-    if lengths[0][0] is None:
+    lengths = [_count_items(case.answer) for case in cases]
+    if lengths[0] is None:
         return False
-    if len({rows - length for length, rows in lengths if length is not None}) == 1:
-        return True  # The answer has an item for each row.
+    sizes = [[len(table.columns[0].cells) for table in to_database(case.table).values()] for case in cases]
+    # A join's rows may follow either table's order, so with several tables only a list is held to one.
+    if len(sizes[0]) == 1 or not isinstance(answer, Frame):
+        for rows in zip(*sizes, strict=True):
+            if (
+                len(
+                    {
+                        count - length
+                        for length, count in zip(lengths, rows, strict=True)
+                        if length is not None
+                    }
+                )
+                == 1
+            ):
+                return True  # The answer has an item for each row.
     if _DEDUPLICATES.search(solution):
         return False
-    is_fixed_tuple = isinstance(answer, tuple) and len({length for length, _ in lengths}) == 1
+    is_fixed_tuple = isinstance(answer, tuple) and len(set(lengths)) == 1
     return is_fixed_tuple or bool(_SORTS.search(solution))
 
 
 def is_column_order_required(description: str, visible: Case) -> bool:
     """It counts if the description asks for it, or if the answer is the table with its columns moved."""
-    answer, names = visible.answer, tuple(column.name for column in visible.table)
+    answer, tables = visible.answer, to_database(visible.table).values()
+    levels = {level for table in tables for level in table.index}
+    names = tuple(column.name for column in list_columns(visible.table) if column.name not in levels)
     if not isinstance(answer, Frame) or any(map(_frees_columns, re.split("[.;,]", description))):
         return False
     if _ASKS_FOR_COLUMN_ORDER.search(description):
@@ -88,7 +103,9 @@ def is_column_order_required(description: str, visible: Case) -> bool:
     if re.search("|".join(_HINTS_AT_COLUMN_ORDER).replace("NAME", name), description, re.IGNORECASE):
         return True
     is_same_columns = sorted(answer.names, key=str) == sorted(names)
-    return is_same_columns and is_same(answer, decode(encode(to_frame(visible.table))))
+    return is_same_columns and any(
+        is_same(answer, decode(encode(f))) for f in to_frames(visible.table).values()
+    )
 
 
 def _frees_columns(clause: str) -> bool:

@@ -7,7 +7,7 @@ keep their values, and rows keep the relations between their cells.
 import datetime
 import math
 import string
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from decimal import Decimal
 from random import Random
 from typing import Any
@@ -24,7 +24,7 @@ _RECIPES = ((1.4, 0.5), (0.7, 0.5), (1.0, 0.8), (0.4, 0.8), (1.2, 0.2), (0.85, 0
 _MIN_SHARE = 0.1
 _SMALL_SIZES = (24, 16, 12, 10, 8, 7, 6, 5, 4, 3)
 _SMALL_BATCHES = 2
-_MAX_SAMPLE_ROWS = 500
+MAX_SAMPLE_ROWS = 500
 # After this many retries to make a cell unique, it may leave the range or the shape of the others.
 _MAX_RETRIES = 8
 # Fewer values than this say nothing about a column's order.
@@ -32,14 +32,21 @@ _MIN_VALUES = 6
 
 
 def perturb_in_batches(
-    table: Table, rng: Random, description: str = "", solution: str = "", keeps_structure: bool = True
+    table: Table,
+    rng: Random,
+    description: str = "",
+    solution: str = "",
+    keeps_structure: bool = True,
+    fixed: Collection[str] = (),
+    keeps_order: bool = False,
 ) -> Iterator[list[Table]]:
     """Yield tables of a similar size, and then small ones, in which a maximum or a majority changes too.
 
     A long table's full size comes last: it is slow, and only a solution that picks out rare rows needs it.
+    The cells of `fixed` columns stay as they are, with their rows.
     """
     count, searched = len(table[0].cells), table if keeps_structure else ()
-    linked, pairs = find_linked(searched), find_ordered_pairs(searched, solution)
+    linked, pairs = find_linked(searched).union(fixed), find_ordered_pairs(searched, solution)
     value_sets = find_value_sets(searched, description, solution)
     drawers = [_make_drawer(c, c.name in linked, value_sets.get(c.name), rng) for c in table]
     # A unique column has room for as many rows as it has values to take.
@@ -47,7 +54,7 @@ def perturb_in_batches(
     room = min((count if n in linked else len(set(value_sets[n])) for n in limited), default=math.inf)
     # A sorted column is sorted again, which would part its cells from their rows.
     related = linked | {table[at].name for low, high, _ in pairs for at in (low, high)}
-    keeps_order = any(column.name in related and _is_ascending(column) for column in table)
+    keeps_order = keeps_order or any(column.name in related and _is_ascending(column) for column in table)
 
     def draw_table(size: int, share: float) -> Table:
         rows = rng.sample(range(count), min(size, count))
@@ -65,10 +72,10 @@ def perturb_in_batches(
     def draw_batch(rows: int) -> list[Table]:
         return [draw_table(max(round(rows * by), rows + 2 if by > 1 else 1), share) for by, share in _RECIPES]
 
-    yield draw_batch(min(count, _MAX_SAMPLE_ROWS))
+    yield draw_batch(min(count, MAX_SAMPLE_ROWS))
     for _ in range(_SMALL_BATCHES):
         yield [draw_table(size, 0.5) for size in _SMALL_SIZES]
-    if count > _MAX_SAMPLE_ROWS:
+    if count > MAX_SAMPLE_ROWS:
         yield draw_batch(count)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from string import ascii_lowercase
 
 from truegym.core.errors import Refusal
+from truegym.envs.skills.child.frames import list_columns
 from truegym.envs.skills.library import MAX_SKILLS, MAX_TEMPLATE_LENGTH
 from truegym.envs.skills.pricing.prices import Prices
 from truegym.envs.skills.tasks.questions import Call, Chain, Question
@@ -35,7 +36,7 @@ def add_calls(questions: list[Question]) -> Chain:
 
 
 def _tokenize(question: Question) -> _Tokens:
-    columns = {column.name for column in question.visible.table}
+    columns = {column.name for column in list_columns(question.visible.table)}
     tokens: _Tokens = []
     for match in _TOKEN.finditer(question.solution):
         if match[1]:

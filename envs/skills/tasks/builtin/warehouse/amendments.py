@@ -31,7 +31,9 @@ def draw_amendments(
         position = len(questions) - 1 - (count - 1 - number) * (len(questions) - 1) // count
         books = books.under(edition)
         if number == count - 1 and count >= _MIN_FOR_WITHDRAWAL and amendments:
-            amendments.append(Amendment(position, amendments[0].after, amendments[0].before, True))
+            # A copy, so that a misreading can tell it from the term before the amendment.
+            restored = replace(amendments[0].before)
+            amendments.append(Amendment(position, amendments[0].after, restored, is_withdrawal=True))
             break
         query, amended = questions[position].code, {one.after.name for one in amendments}
         answer = books.evaluate(query)

@@ -110,9 +110,7 @@ def _misread_term(term: Term, edition: Edition) -> Iterator[Misreading]:
 
 def _misread_amendment(amendment: Amendment) -> Iterator[tuple[str, Term]]:
     after = amendment.after
-    # After a withdrawal the term is as it was at first, so that keeping the amendment is a plain misreading.
-    if not amendment.is_withdrawal:
-        yield "it is ignored", amendment.before
+    yield "it is ignored", amendment.before
     if cutover := after.cutover:
         yield "it has no date", replace(after, cutover=None)
         yield "it starts late", replace(after, cutover=cutover._replace(day=cutover.day + timedelta(1)))

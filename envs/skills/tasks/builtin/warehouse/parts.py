@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -12,7 +12,6 @@ from truegym.envs.skills.tasks.builtin.catalog import read_yaml
 DATA = Path(__file__).parent / "data"
 
 Group = Literal["foundations", "sale_flags", "sale_values", "month_flags", "month_values", "questions"]
-_GROUPS: tuple[Group, ...] = Group.__args__  # type: ignore[attr-defined]
 
 
 class _Entry(BaseModel):
@@ -85,7 +84,7 @@ class Catalog(_Entry):
 def load_parts() -> Catalog:
     parts = {
         name: Part(name=name, group=group, **entry)
-        for group in _GROUPS
+        for group in get_args(Group)
         for name, entry in read_yaml(DATA / f"{group}.yaml").items()
     }
     others = {name: read_yaml(DATA / f"{name}.yaml") for name in ("conditions", "tables")}

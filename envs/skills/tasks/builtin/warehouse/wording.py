@@ -55,8 +55,8 @@ def write_handbook(
         f"# Sales\n{_OPEN_POINTS}" if any(term.open_points for term in edition.values()) else "# Sales",
         *(_define(term) for term in edition.values() if not term.part.is_monthly),
         "\n".join(["# Control totals", *_list_totals(get_controlled(edition), totals, calendar)]),
-        "# Months\nEach of these is defined for every customer in every month of the books, with or without sales."
-        " Before the books there are no sales or amounts, and nothing holds of any customer.",
+        "# Months\nEach of these is defined for every customer in every month of the books, with or without"
+        " sales. Before the books there are no sales or amounts, and nothing holds of any customer.",
         *(_define(term) for term in edition.values() if term.part.is_monthly),
     ]
     return "\n\n".join(sections)

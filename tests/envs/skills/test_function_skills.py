@@ -1,0 +1,117 @@
+"""Skills that are functions, which code and other skills call."""
+
+import pytest
+
+import truegym
+from truegym.envs.skills.agents import create_skill, inspect, send_code, use_skill
+from truegym.envs.skills.library import load_library
+
+ROWS = [{"x": n} for n in (4, 8, 15, 16, 23, 42)]
+DOUBLE = "def double(n):\n    return 2 * n"
+TOTAL = "def total(column):\n    return double(df[column].sum())"
+
+
+def start(skills=None, count=1):
+    env = truegym.make("skills")
+    question = {"description": "Twice the sum of x.", "data": ROWS, "solution": "2 * df.x.sum()"}
+    env.reset(task={"questions": [question] * count}, skills=skills or {})
+    return env
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        send_code("total('x')"),
+        send_code("  total('x')"),
+        use_skill("total", column="x"),
+        use_skill("t", c="x"),
+    ],
+)
+def test_code_a_call_and_a_template_all_reach_a_skill_through_another(answer):
+    seen = start({"total": TOTAL, "double": DOUBLE, "t": "total('{c}')"}).step(answer)
+    assert seen.success
+    assert seen.skill_library["double"]["used_count"] == 1
+
+
+def test_the_name_that_was_saved_last_counts_everywhere():
+    env = start({"all": f"{DOUBLE}\n{TOTAL}"})
+    env.step(create_skill("fix", "def double(n):\n    return 3 * n"))
+    assert env.step(inspect("total('x')")).result_output == "324"
+    env.step(create_skill("all", f"{DOUBLE}\n{TOTAL}"))
+    assert env.step(inspect("total('x')")).result_output == "216"
+
+
+def test_imports_constants_and_mutual_recursion_work_in_any_order():
+    skills = {
+        "even": "@cache\ndef even(n):\n    return n == ZERO or odd(n - 1)\nTEN = even(10)",
+        "odd": "def odd(n):\n    return n != ZERO and even(n - 1)",
+        "base": '"""Shared."""\nfrom functools import cache\nZERO = 0\nZERO = ZERO * 2\ndef unused(): pass',
+    }
+    assert start(skills).step(inspect("TEN, odd(4), f'{odd(3)}'")).result_output == "[True, False, 'True']"
+
+
+def test_an_error_names_its_line_in_the_skill_or_in_the_code():
+    env = start({"total": TOTAL, "double": DOUBLE})
+    assert env.step(inspect("total('y')")).result_output == "KeyError: 'y' (line 2 of the skill total)"
+    assert env.step(send_code("a = total('x')\na.nope")).result_output.endswith("(line 2)")
+
+
+def test_a_variable_or_attribute_of_the_same_name_does_not_reach_a_skill():
+    code = "double = 2\n(lambda total: total * double)(df.x.sum())"
+    seen = start({"total": TOTAL, "double": DOUBLE, "sum": "def sum(): pass"}).step(send_code(code))
+    assert seen.success
+    assert [skill["used_count"] for skill in seen.skill_library.values()] == [0, 0, 0]
+
+
+def test_a_function_costs_the_same_once_whether_it_is_new_or_old():
+    old, new = start({"total": TOTAL, "double": DOUBLE}, count=2), start(count=2)
+    new.step(create_skill("total", TOTAL))
+    new.step(create_skill("double", DOUBLE))
+    for env in (old, new, old, new):
+        env.step(send_code("total('x')"))
+    prices = old.world.bill.prices
+    price = sum(map(prices.price_code, [TOTAL, DOUBLE, "total('x')", "total('x')"]))
+    assert (
+        old.world.bill.total
+        == old.world.bill.useful
+        == new.world.bill.total
+        == new.world.bill.useful
+        == price
+    )
+
+
+def test_code_hidden_in_a_skills_docstring_is_paid_for():
+    skill = 'def sly():\n    "2 * df.x.sum()"\n    return eval(sly.__doc__)'
+    env = start({"sly": skill})
+    assert env.step(send_code("sly()")).success
+    assert env.world.bill.total > len(skill)
+
+
+@pytest.mark.parametrize("last", ["f(df.{c})", "result = f(df.{c})", "result = f(df['{c}'])"])
+def test_a_template_that_defines_a_function_is_still_a_template(last):
+    assert start({"f": f"def f(s):\n    return 2 * s.sum()\n{last}"}).step(use_skill("f", c="x")).success
+
+
+@pytest.mark.parametrize(
+    ("action", "message"),
+    [
+        (create_skill("df", "def df(): pass"), "`df` is a table"),
+        (use_skill("other"), "defines no function of that name"),
+        (use_skill("double", **{"n=1) + (": 1}), "can't be the name of a function's parameter"),
+    ],
+)
+def test_a_mistake_is_explained(action, message):
+    assert message in start({"other": DOUBLE, "double": DOUBLE}).step(action).error
+
+
+@pytest.mark.parametrize(
+    "code", ["(" * 5000, "-" * 100_000 + "1", "\0", "double(" * 300, "a" + ".b" * 100_000]
+)
+def test_code_that_python_cannot_read_only_fails(code):
+    assert start({"double": DOUBLE}).step(send_code(code)).feedback == "The code gave no value."
+
+
+def test_functions_are_saved_in_the_released_format(tmp_path):
+    start({"total": TOTAL, "double": DOUBLE}).save_library(tmp_path / "skills.json")
+    assert '"format_version": 1' in (tmp_path / "skills.json").read_text()
+    assert start(load_library(tmp_path / "skills.json")).step(send_code("total('x')")).success
