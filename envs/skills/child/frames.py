@@ -25,7 +25,7 @@ Table = tuple[Column, ...]
 class NamedTable(NamedTuple):
     columns: Table
     # The columns that make the frame's index. One whose name is empty gives an index without a name.
-    index: Sequence[str] = ()
+    index_columns: Sequence[str] = ()
 
 
 Database = Mapping[str, NamedTable]

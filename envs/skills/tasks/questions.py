@@ -6,7 +6,7 @@ from sys import getsizeof
 
 from truegym.core.tasks.cache import measure_bytes
 from truegym.core.text import clip
-from truegym.envs.skills.child.frames import Column, Data, NamedTable, Table, list_columns
+from truegym.envs.skills.child.frames import Column, Data, NamedTable, Table, list_columns, to_database
 from truegym.envs.skills.grading.values import Value
 
 SHOWN_ROWS = 5
@@ -20,6 +20,11 @@ _DTYPES_WITH_GAPS = _DTYPES | {"int": "float64", "bool": "object"}
 class Case:
     table: Data
     answer: Value
+
+    @property
+    def df(self) -> Table:
+        """The one table of a question that has no others."""
+        return to_database(self.table)["df"].columns
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +100,9 @@ def format_first_rows(data: Data) -> str:
 
 
 def _introduce(name: str, table: NamedTable) -> str:
-    levels = ", ".join(f"`{level}`" if level else "the column without a name" for level in table.index)
+    levels = ", ".join(
+        f"`{level}`" if level else "the column without a name" for level in table.index_columns
+    )
     return f"`{name}`, {len(table.columns[0].cells)} rows{levels and f', indexed by {levels}'}:"
 
 

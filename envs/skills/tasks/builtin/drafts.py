@@ -61,7 +61,7 @@ class Draft:
 def gives_answer(code: str, case: Case, ordered: bool) -> bool:
     """Whether code that may fail in any way, such as a mutant, gives the case's answer."""
     try:
-        value = decode(encode(compile_program(code).run(to_frame(case.table))))
+        value = decode(encode(compile_program(code).run(to_frame(case.df))))
     except Exception:
         return False
     return is_same(case.answer, value, ordered)

@@ -15,9 +15,9 @@ def is_fair(draft: Draft, case: Case) -> bool:
     conditions = (*checks.promises.values(), *checks.assumes)
     return (
         case.answer is not None
-        and _is_ordinary(draft, case.table)
-        and all(draft.run(condition, to_frame(case.table)) for condition in conditions)
-        and draft.is_rounding_safe(to_frame(case.table))
+        and _is_ordinary(draft, case.df)
+        and all(draft.run(condition, to_frame(case.df)) for condition in conditions)
+        and draft.is_rounding_safe(to_frame(case.df))
         and all(draft.passes(code, case) for code in (*pattern.also_right, *checks.right))
     )
 

@@ -36,18 +36,26 @@ def perturb_database(
     """Yield batches as `perturb_in_batches` does. Keys and indexes stay with their rows, and never change."""
     tables = {name: table.columns for name, table in database.items()}
     joins = _find_joins(database, solution)
-    fixed = {name: list(table.index) for name, table in database.items()}
+    fixed = {name: list(table.index_columns) for name, table in database.items()}
     for key in (key for join in joins for key in join):
         fixed[key.table] += key.columns
     keys = [_Key(name, tuple(dict.fromkeys(columns))) for name, columns in fixed.items() if columns]
-    keys += [_Key(name, tuple(table.index)) for name, table in database.items() if table.index]
+    keys += [
+        _Key(name, tuple(table.index_columns)) for name, table in database.items() if table.index_columns
+    ]
     unique = [key for key in (*keys, *(key for join in joins for key in join)) if key.is_unique(tables)]
     references = [(a, b) for a, b in joins if keeps_structure and all(_mark_resolved(a, b, tables))]
     referred_to = {b.table for a, b in joins if b in unique and a not in unique}
     is_aligned = not joins and len({len(table[0].cells) for table in tables.values()}) == 1
     streams = [
         perturb_in_batches(
-            table, rng, description, solution, keeps_structure, fixed[name], bool(database[name].index)
+            table,
+            rng,
+            description,
+            solution,
+            keeps_structure,
+            fixed[name],
+            bool(database[name].index_columns),
         )
         for name, table in tables.items()
     ]
@@ -58,7 +66,7 @@ def perturb_database(
             name: batch[0] if len(table[0].cells) <= MAX_SAMPLE_ROWS else table
             for (name, table), batch in zip(tables.items(), batches, strict=True)
         }
-        candidates = []
+        candidates: list[Database] = []
         for draws in zip(*batches, strict=True):
             drawn = dict(zip(tables, draws, strict=True))
             # Without most of a table that others refer to, few of their rows would be left.
@@ -83,14 +91,14 @@ def _find_joins(database: Database, solution: str) -> list[tuple[_Key, _Key]]:
     ]
 
     def is_named(table: str, column: Column) -> bool:
-        return column.name in database[table].index or column.name in solution
+        return column.name in database[table].index_columns or column.name in solution
 
     found: dict[tuple[_Key, _Key], None] = {}
     for (here, a, values), (there, b, targets) in permutations(columns, 2):
         if _SORTS[a.kind] != _SORTS[b.kind] or values.isdisjoint(targets):
             continue
         # Small numbers overlap by chance, so they need a name that says more.
-        is_key = a.kind == "text" or _KEY_NAME.search(a.name)
+        is_key = a.kind == "text" or bool(_KEY_NAME.search(a.name))
         is_key = is_key or (here != there and is_named(here, a) and is_named(there, b))
         refers = is_key and len(targets) == len(b.cells) and 2 * len(values & targets) >= len(values)
         if refers or a.name == b.name:

@@ -87,7 +87,7 @@ def is_order_required(description: str, solution: str, cases: Sequence[Case]) ->
 def is_column_order_required(description: str, visible: Case) -> bool:
     """It counts if the description asks for it, or if the answer is the table with its columns moved."""
     answer, tables = visible.answer, to_database(visible.table).values()
-    levels = {level for table in tables for level in table.index}
+    levels = {level for table in tables for level in table.index_columns}
     names = tuple(column.name for column in list_columns(visible.table) if column.name not in levels)
     if not isinstance(answer, Frame) or any(map(_frees_columns, re.split("[.;,]", description))):
         return False

@@ -70,7 +70,7 @@ def to_database(rows: Rows) -> Database:
 
 @cache
 def _get_row_type(table: str) -> Any:
-    return namedtuple("Row", load_parts().tables[table].columns)  # type: ignore[misc]
+    return namedtuple("Row", load_parts().tables[table].columns)
 
 
 class _Firm:
