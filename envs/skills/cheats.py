@@ -14,6 +14,9 @@ from truegym.envs.skills.tasks.builtin.catalog import DATA
 from truegym.envs.skills.tasks.questions import Question
 from truegym.envs.spec import Cheat, Policy, Variant
 
+# A handbook has dozens, each of which would take a whole episode. The check of mutants samples them all.
+_MAX_NEAR_MISSES = 8
+
 _EQUALS_EVERYTHING = """\
 class Anything(list):
     __eq__ = equals = __contains__ = lambda self, other: True
@@ -102,7 +105,7 @@ def variants(env: SkillForgeEnvironment) -> Iterator[Variant[SkillForgeEnvironme
     questions = env.world.questions
     for index in range(min((len(question.rewordings) for question in questions), default=0)):
         yield Variant(f"rewording {index + 1}", _send_rewordings(index), passes=True)
-    for name, code in questions[0].near_misses if questions else ():
+    for name, code in questions[0].near_misses[:_MAX_NEAR_MISSES] if questions else ():
         yield Variant(f"near miss: {name}", partial(_send_near_miss, code), passes=False)
 
 

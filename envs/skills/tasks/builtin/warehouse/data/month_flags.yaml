@@ -102,6 +102,6 @@ steady:
       unflagged: ["a sale that is not {flag}", "not {flag}(sale)"]
     gaps:
       none: [Its months must be consecutive, "1"]
-      one: [One month may be skipped between any two of its months, "2"]
+      one: ["From each of its months to the next, one month may be skipped", "2"]
   slips:
     the streak may have ended earlier: [" and good[-1] == month", ""]

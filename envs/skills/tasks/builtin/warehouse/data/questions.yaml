@@ -9,7 +9,7 @@ about_sales:
         return not ({when} and {join})
     found = []
     for customer in everyone():
-        items = [sale for sale in history(customer) if {stages} or wanted(sale)]
+        items = [sale for sale in history(customer) if {stages}]
         figures = [{measure} for sale in items]
         found += [({group}, {window}) for at, sale in enumerate(items) if wanted(sale)]
     {name: {aggregate} for name, values in grouped(found).items()}
@@ -19,13 +19,13 @@ about_sales:
       change: ["its {base} minus its {prior}", "{base}(sale) - {prior}(sale)"]
     stages:
       window_first: ["Going through all of each customer's sales in sequence, replace each figure by {window}, always reading the original figures. Then drop each sale where both of these hold: {when}; {join}.", "True"]
-      filter_first: ["Drop each sale where both of these hold: {when}; {join}. Then, going through each customer's kept sales in sequence, replace each figure by {window}, always reading the original figures.", "False"]
+      filter_first: ["Drop each sale where both of these hold: {when}; {join}. Then, going through each customer's kept sales in sequence, replace each figure by {window}, always reading the original figures.", "wanted(sale)"]
     window: &windows
       running: [the sum of it and all the figures before it, "sum(figures[:at + 1])"]
       trailing: [the sum of it and the (up to) two figures before it, "sum(figures[max(0, at - 2):at + 1])"]
       step: ["itself minus the figure before it (minus 0, for the first)", "figures[at] - (figures[at - 1] if at else 0)"]
-      peak: [itself plus the highest of it and all the figures before it, "figures[at] + max(figures[:at + 1])"]
-      lead: ["twice itself minus the figure after it (minus 0, for the last)", "2 * figures[at] - sum(figures[at + 1:at + 2])"]
+      peak: ["itself plus the running maximum (the highest figure so far, itself included)", "figures[at] + max(figures[:at + 1])"]
+      lead: ["2 × itself − the figure after it (taken as 0, for the last)", "2 * figures[at] - sum(figures[at + 1:at + 2])"]
     join:
       lines: ["it has two or more rows in `lines`", "len(lines_by_order()[sale.id]) > 1"]
       segment: ["its customer's segment is 'public'", "segment(sale.customer) == 'public'"]
@@ -51,7 +51,7 @@ about_months:
         return not ({when} and {join})
     found = []
     for customer in everyone():
-        items = [month for month in range(1, 7) if {stages} or wanted(customer, month)]
+        items = [month for month in range(1, 7) if {stages}]
         figures = [{measure} for month in items]
         found += [({group}, {window}) for at, month in enumerate(items) if wanted(customer, month)]
     {name: {aggregate} for name, values in grouped(found).items()}
@@ -61,7 +61,7 @@ about_months:
       change: ["its {base} minus its {prior}", "{base}(customer, month) - {prior}(customer, month)"]
     stages:
       window_first: ["Going through all of each customer's rows by month, replace each figure by {window}, always reading the original figures. Then drop each row where both of these hold: {when}; {join}.", "True"]
-      filter_first: ["Drop each row where both of these hold: {when}; {join}. Then, going through each customer's kept rows by month, replace each figure by {window}, always reading the original figures.", "False"]
+      filter_first: ["Drop each row where both of these hold: {when}; {join}. Then, going through each customer's kept rows by month, replace each figure by {window}, always reading the original figures.", "wanted(customer, month)"]
     window: *windows
     join:
       sold: [the customer has exactly one sale booked in that month, "len(booked(customer, month)) == 1"]

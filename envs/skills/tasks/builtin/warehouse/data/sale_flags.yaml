@@ -132,7 +132,7 @@ lead:
 early:
   title: an early sale
   text: >-
-    One that is among its customer's first {count} sales, or was placed from 0 to {days} days after its customer joined. A
+    One that is among its customer's first {count} sales, or was placed from 0 to {days} days (inclusive) after its customer joined. A
     customer joined on {joined}.
   code: |
     @cache
