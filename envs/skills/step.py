@@ -12,7 +12,14 @@ from truegym.envs.skills.child.frames import to_database
 from truegym.envs.skills.costs import compute_call_cost, compute_text_cost
 from truegym.envs.skills.grading.grader import Grade
 from truegym.envs.skills.grading.inspection import inspect_table
-from truegym.envs.skills.grading.linking import Linked, link, list_names, read_definitions, write_call
+from truegym.envs.skills.grading.linking import (
+    Linked,
+    find_shadowed,
+    link,
+    list_names,
+    read_definitions,
+    write_call,
+)
 from truegym.envs.skills.grading.values import MAX_SHOWN_LENGTH
 from truegym.envs.skills.library import Library, add_skill, record_use, to_dicts
 from truegym.envs.skills.models import SkillForgeAction
@@ -25,6 +32,10 @@ NO_GRADE = Grade(False, "", "")
 _NOT_DEFINITIONS = (
     " It is a template, whose names other code can't use. For that, a skill must be valid Python with a"
     " `def`, and have only definitions, imports and plain assignments (none to `result`) at its top level."
+)
+_NO_VALUE = (
+    "The code gave no value, so that was not a try. End an answer with the answer itself. To see what code"
+    " prints, send it as the action `inspect`."
 )
 
 Grader = Callable[[str, Question], Grade]
@@ -166,7 +177,13 @@ def _create_skill(world: World, action: SkillForgeAction) -> World:
             feedback += _NOT_DEFINITIONS
     # Going back to an earlier version of a function, as when an amendment is withdrawn, is no waste.
     is_restored = defined and action.content in world.bill.useful_templates
-    bill = world.bill if is_restored else world.bill.charge_creation(action.content)
+    replaced = world.library[name].template if name in world.library else ""
+    if is_restored:
+        bill = world.bill
+    elif defined and read_definitions(replaced) and replaced in world.bill.paid_templates:
+        bill = world.bill.charge_repair(replaced, action.content)
+    else:
+        bill = world.bill.charge_creation(action.content)
     return replace(world, bill=bill, library=library, last=Grade(False, "", feedback))
 
 
@@ -211,7 +228,9 @@ def _charge_functions(world: World, linked: Linked, result: Grade, earned: Price
         bill, library = bill.charge_use(library[name].template, result.correct), record_use(library, name)
         if earned is not None and not earned.guesses_names:
             bill = bill.charge_wrong_guess(library[name].template)
-    return replace(world, bill=bill, library=library)
+    shadowed = find_shadowed(linked, {name: library[name].template for name in linked.skills})
+    waste = sum(bill.prices.price_code(one.source) for one in shadowed)
+    return replace(world, bill=bill.charge(waste), library=library)
 
 
 def _confirm_prices(
@@ -231,13 +250,23 @@ def _confirm_prices(
     return None
 
 
+def _record_no_value(world: World, grade: Grade) -> World:
+    """Where looks are counted, a question may have one try, which a typo or a print() must not take."""
+    if grade.has_value:
+        return replace(world, last=Grade(False, "", _NO_VALUE))
+    # An error's text can carry any value, so it is worth a look.
+    if not _count_looks_left(world):
+        feedback = f"{grade.feedback} That was not a try, but no look is left to show the error."
+        return replace(world, last=Grade(False, "", feedback))
+    feedback = f"{grade.feedback} That took a look, and was not a try."
+    return replace(world, looks=world.looks + 1, last=replace(grade, feedback=feedback))
+
+
 def _record_try(world: World, grade: Grade, linked: Linked) -> World:
     if not grade.has_value:
         grade = replace(grade, output=linked.locate_error(grade.output))
-        # A look would have shown the same error, so a typo need not end a question that has one try.
-        if _count_looks_left(world):
-            feedback = f"{grade.feedback} That took a look, and was not a try."
-            return replace(world, looks=world.looks + 1, last=replace(grade, feedback=feedback))
+    if _count_looks_left(world) is not None and (not grade.has_value or grade.output == "None"):
+        return _record_no_value(world, grade)
     if not grade.correct:
         if world.wrong_tries + 1 < world.questions[world.position].tries:
             return replace(world, wrong_tries=world.wrong_tries + 1, last=grade)

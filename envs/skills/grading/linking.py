@@ -1,6 +1,7 @@
 """Skills that are functions: tell them from templates, and put the definitions that code uses above it."""
 
 import ast
+import builtins
 import keyword
 import re
 import symtable
@@ -112,6 +113,29 @@ def link(code: str, skills: Mapping[str, str], given: Collection[str] = ()) -> L
     return Linked("\n".join([*(one.source for _, one in definitions), body]), definitions)
 
 
+def find_shadowed(linked: Linked, skills: Mapping[str, str]) -> list[Definition]:
+    """Return the definitions whose meaning is patched from outside. `skills` are those that the code reaches.
+
+    Such a definition uses a name that the answer or another skill binds, though Python or a skill has it too.
+    """
+    if not linked.definitions:
+        return []
+    start = sum(len(one.source) + 1 for _, one in linked.definitions)
+    bound = _scan_globals(linked.code[start:], with_imports=False)[1]
+    meanings: dict[str, dict[str, list[str]]] = {}
+    for skill, text in skills.items():
+        for one in read_definitions(text):
+            for name in () if one.source.startswith(("import ", "from ")) else one.names:
+                meanings.setdefault(name, {}).setdefault(skill, []).append(one.source)
+
+    def is_shadowed(name: str, user: str) -> bool:
+        given = meanings.get(name, {})
+        count = len(set(map(tuple, given.values()))) + (name in bound)
+        return count + (hasattr(builtins, name) and user not in given) > 1
+
+    return [one for skill, one in linked.definitions if any(is_shadowed(name, skill) for name in one.uses)]
+
+
 def write_call(name: str, skill: str, params: Mapping[str, object]) -> str:
     """Return the code that `use_skill` stands for, where the skill is a function."""
     if name not in list_names(skill):
@@ -134,7 +158,7 @@ def _list_bound(statement: ast.stmt) -> tuple[str, ...]:
     return ()
 
 
-def _scan_globals(code: str) -> tuple[tuple[str, ...], set[str]]:
+def _scan_globals(code: str, with_imports: bool = True) -> tuple[tuple[str, ...], set[str]]:
     """Return the global names that the code reads, and those that it binds."""
     try:
         with _parsing():
@@ -145,7 +169,7 @@ def _scan_globals(code: str) -> tuple[tuple[str, ...], set[str]]:
     for scope in scopes:
         scopes += scope.get_children()
         uses += [s.get_name() for s in scope.get_symbols() if s.is_referenced() and s.is_global()]
-    bound = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
+    bound = {s.get_name() for s in top.get_symbols() if s.is_assigned() or (with_imports and s.is_imported())}
     return tuple(sorted(set(uses))), bound
 
 

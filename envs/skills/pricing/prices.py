@@ -6,6 +6,7 @@ holds only if the stripped code is right too, which `step.py` checks. All else i
 
 import keyword
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -69,6 +70,21 @@ class Prices:
         markers = _assign_markers(template)
         price = self._knowing(markers.values()).price_code(fill(template, markers))
         return price + _count_excess(markers, MAX_NAME_LENGTH)
+
+    def price_repair(self, old: str, new: str) -> int:
+        """Price a function skill without the statements that it keeps, word for word, from the one before."""
+        # Made-up names are numbered as they come, so statements are compared under their own names.
+        spelled = self._knowing(WORD.findall(f"{old} {new}"))
+        before, after = (
+            [tuple(token.text for token in line.tokens) for line in strip(code, spelled, False).lines]
+            for code in (old, new)
+        )
+        lines, _, names = strip(new, self, self.guesses_names)
+        prices, unused, price = self._knowing(names.values()), Counter(before), self.price_code(new)
+        for words, line in zip(after, lines, strict=True):
+            unused[words] -= 1
+            price -= prices._price_line(line.tokens) if unused[words] >= 0 else 0
+        return max(1, price)
 
     def price_call(self, params: Mapping[str, object]) -> int:
         """A value may land in a string as well as in code, so nothing in it is free but its quotes."""
