@@ -38,7 +38,7 @@ def load(db, tables, first_month):
     start = f"'{first_month}-01'"
     db.executescript(f"""
         CREATE TABLE calendar AS WITH RECURSIVE n(day) AS (
-          SELECT {DAY.format(start)} UNION ALL SELECT day + 1 FROM n LIMIT 260)
+          SELECT {DAY.format(start)} UNION ALL SELECT day + 1 FROM n LIMIT 620)
         SELECT day, CAST(strftime('%w', day) AS INTEGER) AS weekday, strftime('%Y-%m', day) AS name FROM n;
         CREATE TABLE month AS SELECT name, ROW_NUMBER() OVER (ORDER BY name) AS m,
           MIN(day) AS first, MAX(day) AS last
@@ -93,17 +93,28 @@ def fill_table(db, name, expression, is_monthly, each):
         )
 
 
+def define(db, term, edition):
+    entry, is_monthly = SQL.get(term.name, {}), term.part.is_monthly
+    if term.local:
+        define(db, term.local, edition)
+    # A flag is defined again for a term that has a version of its own, and once more after it.
+    for table in {term.name, entry.get("helper"), *re.findall(r"CREATE TABLE (\w+)", entry.get("setup", ""))}:
+        db.execute(f'DROP TABLE IF EXISTS "{table}"')
+    if "setup" in entry:
+        db.executescript(translate(entry["setup"], term, edition))
+    for table, key in ((entry.get("helper"), "helper_sql"), (term.name, "sql")):
+        if key in entry:
+            fill_table(db, table, translate(entry[key], term, edition), is_monthly, entry.get("each"))
+    if term.local:
+        define(db, edition[term.local.name], edition)
+
+
 def answer(tables, first_month, edition, question=None, query=None):
     """Return a question's answer, or else the rows of a query."""
     with closing(sqlite3.connect(":memory:")) as db:
         load(db, tables, first_month)
-        for name, term in edition.items():
-            entry, is_monthly = SQL.get(name, {}), term.part.is_monthly
-            if "setup" in entry:
-                db.executescript(translate(entry["setup"], term, edition))
-            for table, key in ((entry.get("helper"), "helper_sql"), (name, "sql")):
-                if key in entry:
-                    fill_table(db, table, translate(entry[key], term, edition), is_monthly, entry.get("each"))
+        for term in edition.values():
+            define(db, term, edition)
         if question is None:
             return db.execute(query).fetchall()
         rows = db.execute(translate(SQL["question"]["query"], question, edition))
@@ -119,7 +130,7 @@ def list_disagreements(plan):
             if answer(case.table, month, stage.edition, stage.question) != expected:
                 wrong.append(f"question {number + 1}")
     channel = "channel" if plan.level.controls == "channel" else "''"
-    source = f"sale JOIN {get_controlled(plan.edition).name} USING (id) WHERE m <= 6"
+    source = f"sale JOIN {get_controlled(plan.edition, plan.level).name} USING (id) WHERE m <= 6"
     query = f"SELECT m, {channel}, SUM(v) FROM {source} GROUP BY 1, 2 HAVING SUM(v)"
     totals = {(m, part): v for m, part, v in answer(chain[0].visible.table, month, plan.edition, query=query)}
     return wrong + ["totals"] * (totals != {at: total for at, total in plan.totals.items() if total})

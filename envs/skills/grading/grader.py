@@ -52,6 +52,9 @@ def grade(code: str, question: Question) -> Grade:
 def _try_to_grade(code: str, question: Question) -> Grade:
     visible, hidden, ordered = question.visible, question.hidden, question.ordered
     limits = _scale_limits([case.table for case in question.cases])
+    if question.handbook:
+        # Code that is fast enough for a look must not run out of time on the hidden warehouses.
+        limits = _multiply_time(limits, len(question.cases))
     with WORKER.fork(limits) as child:
         reply = child.ask(_encode_request(code, [visible.table]))
         [outcome] = [_explain_exit(child.finish(), limits)] if reply is None else _parse_reply(reply, 1)
@@ -71,9 +74,7 @@ def _try_to_grade(code: str, question: Question) -> Grade:
 
 def run_solution(code: str, tables: Sequence[Data], leeway: int = 3) -> list[Value | Failure]:
     """Return the value on each table, in `leeway` times an answer's time. One fork sees all the tables."""
-    limits = _scale_limits(tables)
-    cpu, wall = limits.cpu_seconds * leeway, limits.wall_seconds * leeway
-    limits = replace(limits, cpu_seconds=cpu, wall_seconds=wall)
+    limits = _multiply_time(_scale_limits(tables), leeway)
     request, count = _encode_request(code, tables), len(tables)
 
     def attempt() -> list[Value | Failure]:
@@ -100,6 +101,10 @@ def _scale_limits(tables: Sequence[Data]) -> Limits:
         wall_seconds=LIMITS.wall_seconds + 10 * extra,
         output_bytes=max(LIMITS.output_bytes, cells * _OUTPUT_BYTES_PER_CELL),
     )
+
+
+def _multiply_time(limits: Limits, factor: int) -> Limits:
+    return replace(limits, cpu_seconds=limits.cpu_seconds * factor, wall_seconds=limits.wall_seconds * factor)
 
 
 def _encode_request(code: str, tables: Sequence[Data]) -> bytes:

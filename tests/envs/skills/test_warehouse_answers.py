@@ -40,8 +40,8 @@ def test_every_option_of_every_part_means_the_same_in_sql_with_and_without_a_dat
             return replace(term, cutover=Cutover(datable[0], older, day))
         return term
 
-    # No slot has more than five options, and no part more than four slots that take a date.
-    for turn in range(5):
+    # No slot has more than eight options, and no part more than four slots that take a date.
+    for turn in range(8):
         edition = {name: vary(term, turn) for name, term in plan.edition.items()}
         books = Books.open(rows).under(edition)
         for question in (vary(one, turn) for one in questions.values()):

@@ -15,6 +15,9 @@ when:
   either: "(@{a} + @{b} > 0)"
   neither: "(@{a} + @{b} = 0)"
   one_of: "(@{a} + @{b} = 1)"
+  just_one: "(@{a} + @{b} + @{c} = 1)"
+  most: "(@{a} + @{b} + @{c} > 1)"
+  alike: "(@{a} + @{b} = 2 OR @{a} + @{c} = 0)"
 
 owner:
   setup: |
@@ -152,6 +155,51 @@ handled_value:
   sql: "@{base} + COALESCE(@charged, 0) * MAX({floor}, ROUNDED(@{base} * {percent}, 100))"
   spared: {first: seq, last: seq DESC, largest: "@{base} DESC, seq"}
   alone: {spared: "0", charged: "COUNT(*) OVER (PARTITION BY c, m) = 1"}
+carried_value:
+  # By Hall's theorem, sales can be taken together if no span of days holds more of their windows than rows.
+  setup: |
+    CREATE TABLE wait AS SELECT id, region, placed, placed + CASE WHEN {when} THEN {longer} ELSE {days} END AS last,
+      ROW_NUMBER() OVER (ORDER BY @{base} DESC, {tie}) AS turn FROM sale s;
+    CREATE TABLE span AS SELECT DISTINCT a.region, a.placed AS first, b.last,
+      (SELECT COUNT(*) FROM pickups p WHERE p.region = a.region AND day BETWEEN a.placed AND b.last) AS room
+      FROM wait a JOIN wait b USING (region) WHERE a.placed <= b.last;
+  helper: taken
+  each: (SELECT turn FROM wait WHERE wait.id = s.id)
+  helper_sql: |
+    NOT EXISTS (SELECT 1 FROM wait w JOIN span p USING (region) WHERE w.id = s.id AND p.first <= w.placed AND w.last <= p.last AND room <= (
+      SELECT COUNT(*) FROM wait o JOIN taken USING (id) WHERE v AND o.region = p.region AND p.first <= o.placed AND o.last <= p.last))
+  sql: "@{base} + (NOT @taken) * {fee}"
+  tie: {lowest: id, highest: id DESC}
+batched_value:
+  # `way` is the best way to cut the sales up to this one: its cost, and then a mark for each sale, another on a batch's last.
+  setup: CREATE TABLE daily AS SELECT id, 50 + 50 * {when} AS v FROM sale s;
+  helper: way
+  each: seq
+  helper_sql: |
+    SELECT MIN(printf('%09d', COALESCE(substr(before, 1, 9), 0) + cost) || COALESCE(substr(before, 10), '') || marks) FROM (SELECT
+      (SELECT @way@p FROM sale p WHERE p.c = s.c AND p.seq = f.seq - 1) AS before,
+      {fee} + (SELECT SUM((s.placed - o.placed) * @daily@o) FROM sale o WHERE o.c = s.c AND o.seq BETWEEN f.seq AND s.seq) AS cost,
+      substr({tie}, f.seq - s.seq - 1) AS marks FROM sale f WHERE f.c = s.c AND s.seq - f.seq BETWEEN 0 AND {size} - 1)
+  sql: |
+    SELECT @{base} + (e.placed - s.placed) * @daily + (e.id = s.id) * {fee} FROM sale e WHERE e.c = s.c AND e.seq >= s.seq
+      AND substr((SELECT @way@z FROM sale z WHERE z.c = s.c ORDER BY z.seq DESC), 9 + e.seq, 1) = substr({tie}, -1) ORDER BY e.seq
+  tie: {most: "'aaaab'", fewest: "'bbbba'"}
+grossed_value:
+  sql: |
+    WITH RECURSIVE trial(net, is_free, g) AS (SELECT @{base}, {when}, @{base} UNION ALL SELECT net, is_free, g + 1 FROM trial
+      WHERE g - ROUNDED(g * CASE WHEN is_free AND g >= {free} THEN 0 WHEN g < {step} THEN {low} ELSE {high} END, 100) < net)
+    SELECT MAX(g) FROM trial
+insured_value:
+  # Every set that stays within the limit, with a bit for each of its sales.
+  setup: |
+    CREATE TABLE risk AS SELECT id, c, m, @{base} / 1000 * (1 + {when}) AS v,
+      1 << ROW_NUMBER() OVER (PARTITION BY c, m ORDER BY {tie}) AS bit FROM sale s;
+    CREATE TABLE shelter AS WITH RECURSIVE way(c, m, total, size, bits) AS (SELECT DISTINCT c, m, 0, 0, 0 FROM risk
+      UNION ALL SELECT c, m, total + v, size + 1, bits + bit FROM way JOIN risk USING (c, m) WHERE bit > bits AND total + v <= {limit})
+    SELECT c, m, bits FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY c, m ORDER BY total DESC, {size}, bits DESC) AS place FROM way) WHERE place = 1;
+  sql: SELECT @{base} + (NOT bit & bits) * ROUNDED(@{base} * {percent}, 100) FROM risk JOIN shelter USING (c, m) WHERE id = s.id
+  size: {most: size DESC, fewest: size}
+  tie: {first: seq DESC, last: seq}
 
 revenue:
   setup: CREATE TABLE tally AS SELECT c, m, (SELECT COUNT(*) FROM sale WHERE c = x.c AND m = x.m) AS v FROM cell x;
@@ -246,6 +294,37 @@ billed_amount:
         WHERE c = x.c AND day <= CASE WHEN {when} THEN {grace} ELSE x.first + {day} - 1 END)), 100)
   owed: {own: billed_amount, base: "{base}"}
   grace: {twentieth: x.first + 19, month_end: x.last}
+pooled_amount:
+  # The highest level is the best of those at which just the claims below some customer's are met in full.
+  setup: |
+    CREATE TABLE claim AS SELECT c, m, region, @{base} AS amount, 1 + {when} AS weight,
+      SUM({budget} * {counted}) OVER (PARTITION BY m, region) AS budget FROM cell x;
+    CREATE TABLE level AS SELECT m, region, MAX(v) AS v FROM (SELECT a.m, a.region,
+      (a.budget - SUM(b.amount * (b.amount * a.weight < a.amount * b.weight))) * 1.0 / SUM(b.weight * (b.amount * a.weight >= a.amount * b.weight)) AS v
+      FROM claim a JOIN claim b USING (m, region) GROUP BY a.c, a.m) GROUP BY m, region;
+  sql: SELECT MIN(amount, weight * CAST(v AS INTEGER) + 1000000000 * (budget >= (SELECT SUM(amount) FROM claim o WHERE o.m = x.m AND o.region = x.region)))
+    FROM claim JOIN level USING (m, region) WHERE c = x.c AND m = x.m
+  counted: {all: "1", sold: "EXISTS (SELECT 1 FROM sale s WHERE s.c = x.c AND x.m - s.m IN (0, 1))"}
+rested_amount:
+  setup: |
+    CREATE TABLE saving AS SELECT c, m, 1 << {tie} AS bit, MIN(ROUNDED(@{base} * {percent}, 100), {cap} * (1 + {when})) AS v FROM cell x;
+    CREATE TABLE rest AS WITH RECURSIVE n(bits) AS (SELECT 1 UNION ALL SELECT bits + 1 FROM n LIMIT 63)
+    SELECT c, bits, SUM(v) AS total, COUNT(*) AS size FROM n JOIN saving ON bits & bit WHERE NOT bits & (bits << 1)
+      GROUP BY c, bits HAVING size <= {count};
+  sql: |
+    SELECT @{base} - v * (bit & (SELECT bits FROM rest WHERE c = x.c ORDER BY total DESC, size, bits DESC) > 0) FROM saving WHERE c = x.c AND m = x.m
+  tie: {earliest: (6 - m), latest: (m - 1)}
+shared_amount:
+  # Every set of customers is tried, with a bit for each.
+  setup: |
+    CREATE TABLE stake AS SELECT *, 1 << ROW_NUMBER() OVER (PARTITION BY m ORDER BY c) AS bit FROM (SELECT c, m, segment, region,
+      {multiple} AS multiple, CASE WHEN {when} THEN @{base} ELSE MIN(@{base}, {stake}) END AS v FROM cell x) WHERE v > 0;
+    CREATE TABLE club AS WITH RECURSIVE way(m, size, bits) AS (SELECT DISTINCT m, 0, 0 FROM stake
+      UNION ALL SELECT m, size + 1, bits + bit FROM way JOIN stake USING (m) WHERE bit > bits)
+    SELECT m, bits, MAX(size) FROM way WHERE NOT EXISTS (SELECT 1 FROM stake a WHERE a.m = way.m AND a.bit & bits AND a.v * a.multiple > (
+      SELECT TOTAL(b.v) FROM stake b WHERE b.m = a.m AND b.bit & bits AND (a.segment = b.segment) + (a.region = b.region) = 1)) GROUP BY m;
+  sql: "@{base} - ROUNDED(@{base} * {percent}, 100) * EXISTS (SELECT 1 FROM stake JOIN club USING (m) WHERE c = x.c AND m = x.m AND bit & bits)"
+  multiple: {once: "1", twice: "2"}
 
 about_sales:
   rows: SELECT c, seq AS at, {measure} AS f, {when} AND {join} AS dropped, {group} FROM sale s JOIN month USING (m)
@@ -257,8 +336,10 @@ about_months:
   group: {customer: "c AS g, NULL AS h", month: "name AS g, NULL AS h", region_segment: "region AS g, segment AS h"}
 question:
   query: |
+    WITH everything AS MATERIALIZED ({rows}), item AS MATERIALIZED (
+      SELECT *, ROW_NUMBER() OVER (PARTITION BY c ORDER BY at) AS n FROM everything WHERE {stages})
     SELECT g, h, {aggregate} FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY g, h ORDER BY figure DESC) AS place FROM (
-      SELECT g, h, dropped, {window} AS figure FROM ({rows}) WHERE {stages} WINDOW w AS (PARTITION BY c ORDER BY at))
+      SELECT g, h, dropped, {window} AS figure FROM item i WINDOW w AS (PARTITION BY c ORDER BY at))
       WHERE NOT dropped) GROUP BY g, h
   measure: {value: "@{base}", change: "@{base} - @{prior}"}
   stages: {window_first: "1", filter_first: NOT dropped}
@@ -268,4 +349,9 @@ question:
     step: f - LAG(f, 1, 0) OVER w
     peak: f + MAX(f) OVER w
     lead: 2 * f - LEAD(f, 1, 0) OVER w
+    span: (SELECT SUM(f) FROM item j WHERE j.c = i.c AND j.n <= i.n AND NOT EXISTS (SELECT 1 FROM item k WHERE k.c = i.c AND k.n BETWEEN j.n AND i.n AND k.f > i.f))
+    rank: f * (SELECT 1 + COUNT(DISTINCT j.f) FROM item j WHERE j.c = i.c AND j.n > i.n AND j.f > i.f)
+    stretch: |
+      (SELECT MAX((SELECT SUM(f) FROM item k WHERE k.c = a.c AND k.n BETWEEN a.n AND b.n)) FROM item a JOIN item b USING (c)
+        WHERE a.c = i.c AND i.n BETWEEN a.n AND b.n AND b.n - a.n < 3)
   aggregate: {sum: SUM(figure), above_lowest: SUM(figure) - MIN(figure), top_three: SUM(figure) FILTER (WHERE place <= 3)}

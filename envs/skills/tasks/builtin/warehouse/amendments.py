@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
 from truegym.envs.skills.tasks.builtin.warehouse.books import Books
+from truegym.envs.skills.tasks.builtin.warehouse.parts import Level
 from truegym.envs.skills.tasks.builtin.warehouse.records import Calendar
 from truegym.envs.skills.tasks.builtin.warehouse.terms import Cutover, Edition, Term
 
@@ -24,20 +26,25 @@ class Amendment(NamedTuple):
 
 
 def draw_amendments(
-    rng: Random, edition: Edition, questions: Sequence[Term], books: Books, calendar: Calendar, count: int
+    rng: Random, edition: Edition, questions: Sequence[Term], books: Books, calendar: Calendar, level: Level
 ) -> list[Amendment]:
     amendments: list[Amendment] = []
+    count = level.amendments
+    has_withdrawal = count >= _MIN_FOR_WITHDRAWAL
+    local_numbers = rng.sample(range(count - has_withdrawal), level.local_amendments)
     for number in range(count):
         position = len(questions) - 1 - (count - 1 - number) * (len(questions) - 1) // count
         books = books.under(edition)
-        if number == count - 1 and count >= _MIN_FOR_WITHDRAWAL and amendments:
+        if number == count - 1 and has_withdrawal and amendments:
             # A copy, so that a misreading can tell it from the term before the amendment.
             restored = replace(amendments[0].before)
             amendments.append(Amendment(position, amendments[0].after, restored, is_withdrawal=True))
             break
-        query, amended = questions[position].code, {one.after.name for one in amendments}
+        amended = {term.name for one in amendments for term in (one.after, one.after.local) if term}
+        query, free = questions[position].code, {n: t for n, t in edition.items() if n not in amended}
         answer = books.evaluate(query)
-        for term in _propose(rng, [t for t in edition.values() if t.name not in amended], books, calendar):
+        local = _propose_local(rng, free) if number in local_numbers else ()
+        for term in chain(local, _propose(rng, list(free.values()), books, calendar)):
             if books.under(revised := {**edition, term.name: term}).evaluate(query) != answer:
                 amendments.append(Amendment(position, edition[term.name], term))
                 edition = revised
@@ -63,6 +70,17 @@ def _propose(rng: Random, terms: Sequence[Term], books: Books, calendar: Calenda
             yield replace(after, cutover=Cutover(slot, older, calendar.first_day(rng.randint(3, 4))))
         elif days := _list_affected_days(books, term, after):
             yield replace(after, cutover=Cutover(slot, older, days[len(days) // 2]))
+
+
+def _propose_local(rng: Random, terms: Edition) -> Iterator[Term]:
+    """Change a flag for one of its users, so that the agent's code needs both versions of it."""
+    flags = [term for term in terms.values() if term.part.group.endswith("flags")]
+    pairs = [(user, flag) for user in terms.values() for flag in flags if flag.phrase in user.links.values()]
+    for user, flag in rng.sample(pairs, len(pairs)):
+        closed = [slot for slot in flag.options if slot not in flag.open_points]
+        changes = [(slot, one) for slot in closed for one in flag.options[slot] if one != flag.chosen[slot]]
+        if changes:
+            yield replace(user, local=flag.choose(*rng.choice(changes)))
 
 
 def _list_affected_days(books: Books, before: Term, after: Term) -> list[date]:

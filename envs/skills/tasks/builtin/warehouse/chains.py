@@ -31,7 +31,13 @@ from truegym.envs.skills.tasks.builtin.warehouse.misreadings import (
 )
 from truegym.envs.skills.tasks.builtin.warehouse.open_points import Totals, compute_totals, open_points
 from truegym.envs.skills.tasks.builtin.warehouse.parts import Level, load_parts
-from truegym.envs.skills.tasks.builtin.warehouse.records import Calendar, Rows, draw_rows, to_database
+from truegym.envs.skills.tasks.builtin.warehouse.records import (
+    EXTREMES,
+    Calendar,
+    Rows,
+    draw_rows,
+    to_database,
+)
 from truegym.envs.skills.tasks.builtin.warehouse.terms import Edition, Term
 from truegym.envs.skills.tasks.questions import Case, Chain, Composition, Question
 
@@ -81,14 +87,15 @@ def _draft(rng: Random, level: Level, is_test: bool) -> Plan | None:
     calendar = Calendar(rng.randint(2019, 2026) * 12 + rng.randint(7, 11))
     parts = choose_parts(rng, level, is_test)
     tables = [name for name in load_parts().tables if any(name in part.tables for part in parts)]
-    shown, first = (draw_rows(rng, calendar, tables, has_rare_cases) for has_rare_cases in (False, True))
-    edition = compose_edition(rng, parts, calendar, Books.open(first))
+    extremes = rng.sample(EXTREMES, level.extremes)
+    shown, first = draw_rows(rng, calendar, tables), draw_rows(rng, calendar, tables, extremes)
+    edition = compose_edition(rng, parts, level, calendar, Books.open(first))
     books = Books.open(first).under(edition)
     if (questions := _choose_questions(rng, edition, books, level.questions)) is None:
         return None
     shown_books = Books.open(shown).under(edition)
     edition = open_points(rng, edition, shown_books, level)
-    amendments = draw_amendments(rng, edition, questions, books, calendar, level.amendments)
+    amendments = draw_amendments(rng, edition, questions, books, calendar, level)
     stages = [_make_stage(apply_amendments(edition, amendments, at), q) for at, q in enumerate(questions)]
     visible = Trial(shown, stages, shown_books)
     if not all(map(_is_telling, visible.answers)):
@@ -97,9 +104,10 @@ def _draft(rng: Random, level: Level, is_test: bool) -> Plan | None:
     def list_candidates(rows: Rows) -> Iterator[Trial]:
         yield Trial(rows, stages, books)
         for _ in range(_MAX_CANDIDATES - 1):
-            yield Trial(draw_rows(rng, calendar, tables, has_rare_cases=True), stages)
+            yield Trial(draw_rows(rng, calendar, tables, extremes), stages)
 
-    misreadings = list_misreadings(edition, amendments, {name for stage in stages for name in stage.uses})
+    used = {name for stage in stages for name in stage.uses}
+    misreadings = list_misreadings(edition, amendments, used, extremes)
     coverage = cover(misreadings, visible, list_candidates(first))
     totals = compute_totals(shown_books, edition, level)
     return Plan(level, calendar, edition, totals, amendments, stages, visible, coverage)

@@ -26,9 +26,16 @@ _MONTH_SUBJECT = {
 def choose_parts(rng: Random, level: Level, is_test: bool) -> list[Part]:
     """Return the parts in order of definition: each step after a flag for it to use, while flags last."""
     catalog = load_parts()
-    revenue, *month_steps = catalog.list_parts("month_values")
+    revenue, *monthly = (part for part in catalog.list_parts("month_values") if not part.is_implicit)
+    by_sale = [part for part in catalog.list_parts("sale_values") if not part.is_implicit]
+    implicit = [part for part in catalog.parts.values() if part.is_implicit]
     while True:
-        sale_steps = rng.sample(catalog.list_parts("sale_values"), level.sale_steps)
+        sale_steps = rng.sample(by_sale, level.sale_steps)
+        month_steps = rng.sample(monthly, level.month_steps)
+        # Under the control totals, an implicit step would make the search for open points too slow.
+        for part in rng.sample(implicit, level.implicit_steps):
+            steps, lowest = (month_steps, 0) if part.is_monthly else (sale_steps, level.checked_steps)
+            steps.insert(rng.randint(lowest, len(steps)), part)
         if is_test != catalog.held_out.isdisjoint(pairwise(part.name for part in sale_steps)):
             break
 
@@ -42,11 +49,13 @@ def choose_parts(rng: Random, level: Level, is_test: bool) -> list[Part]:
         *catalog.list_parts("foundations"),
         *add_flags(sale_steps, "sale_flags"),
         revenue,
-        *add_flags(rng.sample(month_steps, level.month_steps), "month_flags"),
+        *add_flags(month_steps, "month_flags"),
     ]
 
 
-def compose_edition(rng: Random, parts: Sequence[Part], calendar: Calendar, books: Books) -> Edition:
+def compose_edition(
+    rng: Random, parts: Sequence[Part], level: Level, calendar: Calendar, books: Books
+) -> Edition:
     """Link each part to the terms before it. A step and its flag are drawn again while they do too little."""
     edition: Edition = {}
     block: list[Part] = []
@@ -58,7 +67,7 @@ def compose_edition(rng: Random, parts: Sequence[Part], calendar: Calendar, book
         for _ in range(_MAX_DRAWS):
             draft = edition
             for one in block:
-                draft = {**draft, one.name: _draw_term(rng, one, draft, calendar, books)}
+                draft = {**draft, one.name: _draw_term(rng, one, draft, level, calendar, books)}
             books = books.under(draft)
             drafts.append((_count_idle_rules([draft[one.name] for one in block[-2:]], books), draft))
             if drafts[-1][0] == 0:
@@ -90,7 +99,9 @@ def _list_flags(edition: Edition, is_monthly: bool) -> list[Term]:
     return [term for term in edition.values() if term.part.group == group]
 
 
-def _draw_term(rng: Random, part: Part, edition: Edition, calendar: Calendar, books: Books) -> Term:
+def _draw_term(
+    rng: Random, part: Part, edition: Edition, level: Level, calendar: Calendar, books: Books
+) -> Term:
     links = {"month_zero": Phrase("", str(calendar.month_zero))}
     if values := list_values(edition):
         links["base"] = values[-1].phrase
@@ -102,9 +113,10 @@ def _draw_term(rng: Random, part: Part, edition: Edition, calendar: Calendar, bo
         numbers[slot] = _choose_thresholds(rng, found)
     flags = []
     if "{when}" in part.code:
-        # The newest flag has no other user yet.
-        *older, newest = _list_flags(edition, part.is_monthly)
-        flags = [newest, *rng.sample(older, min(1, len(older)))]
+        # A flag just before this step has no other user yet.
+        among = _list_flags(edition, part.is_monthly)
+        flags = [among.pop()] if among[-1].name == list(edition)[-1] else []
+        flags += rng.sample(among, min(rng.randint(2, level.flags) - len(flags), len(among)))
     return _make_term(rng, part, links, numbers, flags)
 
 
@@ -121,7 +133,7 @@ def _count_idle_rules(terms: Sequence[Term], books: Books) -> int:
                 not _MIN_SHARE <= sum(map(bool, marks)) / len(marks) <= 1 - _MIN_SHARE
             )
         if term.part.thresholds or term.part.is_monthly:
-            for slip in term.part.slips.values():
+            for slip in (s for name, s in term.part.slips.items() if name not in term.part.slips_with):
                 slipped = {one.name: replace(one, slip=slip) if one is term else one for one in terms}
                 idle += books.under(slipped).list_values(terms[-1]) == values
     return idle
@@ -138,7 +150,7 @@ def _make_term(
     options |= part.slots
     if flags:
         options["when"] = load_parts().conditions[len(flags)]
-        named = {name: flag.phrase for name, flag in zip("ab", flags, strict=False)}
+        named = {name: flag.phrase for name, flag in zip("abc", flags, strict=False)}
         links = {**links, **named, **(_MONTH_SUBJECT if part.is_monthly else _SALE_SUBJECT)}
     return Term(part, links, options, {slot: rng.choice(list(among)) for slot, among in options.items()})
 

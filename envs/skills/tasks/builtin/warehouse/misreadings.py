@@ -62,9 +62,10 @@ class Coverage(NamedTuple):
 
 
 def list_misreadings(
-    edition: Edition, amendments: Sequence[Amendment], used: Collection[str]
+    edition: Edition, amendments: Sequence[Amendment], used: Collection[str], extremes: Collection[str]
 ) -> list[Misreading]:
-    found = [one for name, term in edition.items() if name in used for one in _misread_term(term, edition)]
+    present = {*edition, *extremes}
+    found = [one for name, term in edition.items() if name in used for one in _misread_term(term, present)]
     for number, amendment in enumerate(amendments, 1):
         for name, wrong in _misread_amendment(amendment):
             change = partial(_swap, amendment.after, wrong)
@@ -93,7 +94,7 @@ def cover(misreadings: Sequence[Misreading], visible: Trial, candidates: Iterabl
     return Coverage(hidden, list(zip(misreadings, places, strict=True)))
 
 
-def _misread_term(term: Term, edition: Edition) -> Iterator[Misreading]:
+def _misread_term(term: Term, present: Collection[str]) -> Iterator[Misreading]:
     part = term.part
     for slot, options in term.options.items():
         # A number that the handbook states is not misread as a quite different one.
@@ -104,7 +105,7 @@ def _misread_term(term: Term, edition: Edition) -> Iterator[Misreading]:
                 change = partial(Term.choose, slot=slot, option=option)
                 yield Misreading(f"{term.name}: {slot} is {option}", term.name, change)
     for name, slip in part.slips.items():
-        if part.slips_with.get(name, term.name) in edition:
+        if part.slips_with.get(name, term.name) in present:
             yield Misreading(f"{term.name}: {name}", term.name, partial(replace, slip=slip))
 
 

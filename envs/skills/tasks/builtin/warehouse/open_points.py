@@ -16,14 +16,20 @@ _MIN_CHANGED_MONTHS = 3
 Totals = dict[tuple[int, str], int]
 
 
-def get_controlled(edition: Edition) -> Term:
-    """The last value of a sale. No total checks the monthly terms above it."""
-    return [term for term in list_values(edition) if not term.part.is_monthly][-1]
+def list_checked(edition: Edition, level: Level) -> Edition:
+    """The terms up to the value that the totals sum. No total checks those above it."""
+    names = list(edition)
+    last = names.index(list_values(edition)[level.checked_steps].name)
+    return {name: edition[name] for name in names[: last + 1]}
+
+
+def get_controlled(edition: Edition, level: Level) -> Term:
+    return list_values(edition)[level.checked_steps]
 
 
 def compute_totals(books: Books, edition: Edition, level: Level) -> Totals:
-    names, by_channel = books.under(edition).names, level.controls == "channel"
-    value = names[get_controlled(edition).name]
+    names, by_channel = books.under(list_checked(edition, level)).names, level.controls == "channel"
+    value = names[get_controlled(edition, level).name]
     totals = {(m, channel): 0 for m in range(1, MONTHS + 1) for channel in (CHANNELS if by_channel else [""])}
     for sale in names["sales"]():
         if sale.month <= MONTHS:
@@ -40,9 +46,7 @@ def open_points(rng: Random, edition: Edition, books: Books, level: Level) -> Ed
         others = compute_totals(books, {**edition, term.name: term}, level)
         return len({cell[0] for cell in totals if totals[cell] != others[cell]}) >= _MIN_CHANGED_MONTHS
 
-    slots = [
-        (name, slot) for name, term in edition.items() if not term.part.is_monthly for slot in term.options
-    ]
+    slots = [(name, slot) for name, term in list_checked(edition, level).items() for slot in term.options]
     opened: dict[tuple[str, str], tuple[str, ...]] = {}
     for name, slot in rng.sample(slots, len(slots)):
         if len(opened) == level.open_points:

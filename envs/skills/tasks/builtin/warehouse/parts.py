@@ -35,6 +35,8 @@ class Part(_Entry):
     text: str
     code: str
     tables: tuple[str, ...] = ()
+    # Whether the text says what the value must satisfy, and leaves it to the reader how to find it.
+    is_implicit: bool = False
     # Each slot's options. Those not chosen serve as misreadings, rivals in an open point, and amendments.
     slots: dict[str, dict[str, Phrase]] = {}
     # Slots whose options are numbers: listed, or drawn from an expression, so that a hidden row meets them.
@@ -44,7 +46,7 @@ class Part(_Entry):
     datable: tuple[str, ...] = ()
     # Slots whose other options nobody would read by mistake.
     plain: tuple[str, ...] = ()
-    # Further misreadings, each a replacement in `code`, and the part without which one changes nothing.
+    # Further misreadings, each a replacement in `code`, and the part or extreme that one needs to matter.
     slips: dict[str, tuple[str, str]] = {}
     slips_with: dict[str, str] = {}
 
@@ -60,11 +62,16 @@ class TableSpec(_Entry):
 
 class Level(_Entry):
     sale_steps: int
+    checked_steps: int
     month_steps: int
+    implicit_steps: int
+    flags: int
+    extremes: int
     open_points: int
     controls: Literal["channel", "none"]
     questions: int
     amendments: int
+    local_amendments: int
     tries: int
     looks: int
 

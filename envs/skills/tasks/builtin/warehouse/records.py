@@ -20,6 +20,16 @@ _STATUSES = ("paid",) * 12 + ("open",) * 4 + ("hold", "hold", "cancelled", "void
 _KEY_FORMS = ("{}-{:03}", "{}-{:03}", "{}{}", " {}{:02} ", "{1}")
 _CUSTOMERS, _DUPLICATES, _PRODUCTS, _ORDERS = 10, 4, 9, 96
 _UNKNOWN = 999
+# What a handbook allows and ordinary books lack. Code that relies only on the handbook needs no case for any.
+EXTREMES = (
+    "zero keys",
+    "zero numbers",
+    "idle customer",
+    "long merges",
+    "twin orders",
+    "late shipping",
+    "new labels",
+)
 
 Rows = Mapping[str, Sequence[Any]]
 _Cells = Iterator[tuple[Any, ...]]
@@ -44,11 +54,15 @@ class _Order(NamedTuple):
     account: int
     placed: date
     shipped: date | None
+    # The order whose lines this one repeats.
+    twin: int | None = None
 
 
-def draw_rows(rng: Random, calendar: Calendar, tables: Collection[str], has_rare_cases: bool) -> Rows:
-    """Without `has_rare_cases`, some of what the handbook allows never occurs, so no total can check it."""
-    firm, rows = _Firm(rng, calendar, has_rare_cases), {}
+def draw_rows(
+    rng: Random, calendar: Calendar, tables: Collection[str], extremes: Collection[str] | None = None
+) -> Rows:
+    """A hidden warehouse is given its `extremes`. The visible one lacks those, and the rare cases too."""
+    firm, rows = _Firm(rng, calendar, extremes), {}
     for name in tables:
         make_cells: Callable[[], _Cells] = getattr(firm, f"make_{name}")
         rows[name] = list(map(_get_row_type(name)._make, make_cells()))
@@ -76,34 +90,47 @@ def _get_row_type(table: str) -> Any:
 class _Firm:
     """The accounts and orders that all tables refer to. Each `make_` method yields one table's rows."""
 
-    def __init__(self, rng: Random, calendar: Calendar, has_rare_cases: bool) -> None:
-        self.rng, self.calendar, self.has_rare_cases = rng, calendar, has_rare_cases
+    def __init__(self, rng: Random, calendar: Calendar, extremes: Collection[str] | None) -> None:
+        self.rng, self.calendar = rng, calendar
+        self.has_rare_cases, self.extremes = extremes is not None, extremes or ()
+        self.regions, self.channels = _REGIONS, CHANNELS
+        if "new labels" in self.extremes:
+            self.regions, self.channels = (*_REGIONS, "north west"), (*CHANNELS, "web shop")
         self.start = calendar.first_day(1)
         self.days = (calendar.first_day(MONTHS + 1) - self.start).days
         self.accounts = rng.sample(range(1, 60), _CUSTOMERS + _DUPLICATES)
         self.products = rng.sample(range(1, 40), _PRODUCTS)
         self.orders: list[_Order] = []
+        numbers = rng.sample(range(100, 900), _ORDERS)
         weights = [rng.choice((1, 2, 3, 5)) for _ in self.accounts]
-        for number in rng.sample(range(100, 900), _ORDERS):
+        if "zero keys" in self.extremes:
+            self.accounts[0] = self.products[1] = numbers[0] = 0
+        if "idle customer" in self.extremes:
+            weights[_CUSTOMERS - 1] = 0
+        for number in numbers:
+            if self.orders and self._is_extreme("twin orders", 0.15):
+                other = self.orders[-1]
+                self.orders.append(other._replace(number=number, twin=other.number))
+                continue
             account, placed = rng.choices(self.accounts, weights)[0], self._draw_day()
             if self.orders and rng.random() < 0.4:
                 other = self._pick(self.orders)
                 if (later := other.placed + self._draw_gap()) < calendar.first_day(MONTHS + 1):
                     account, placed = other.account, later
             shipped = placed + timedelta(rng.randrange(9)) if rng.random() < 0.88 else None
+            if self._is_extreme("late shipping", 0.08):
+                shipped = placed + timedelta(rng.randint(30, 400))
             self.orders.append(_Order(number, account, placed, shipped))
 
     def make_customers(self) -> _Cells:
         for at, account in enumerate(self.accounts):
             merged_into = None
             if at >= _CUSTOMERS:
-                is_chained = self.has_rare_cases and at == len(self.accounts) - 1
-                target = self.accounts[at - 1] if is_chained else self._pick(self.accounts[:_CUSTOMERS])
-                merged_into = self._key("C", target)
+                merged_into = self._key("C", self._choose_merge(at))
             days = [order.placed for order in self.orders if order.account == account] or [self.start]
             joined = self._pick(days) - timedelta(self._pick((0, 28, 42, 56, 57)))
             referrer = self._key("C", self._pick(self.accounts)) if self.rng.random() < 0.75 else None
-            labels = self._label(_SEGMENTS[at % 3]), self._label(self._pick(_REGIONS))
+            labels = self._label(_SEGMENTS[at % 3]), self._label(self._pick(self.regions))
             yield self._key("C", account), *labels, joined, merged_into, referrer
 
     def make_moves(self) -> _Cells:
@@ -111,27 +138,24 @@ class _Firm:
         for month in self.rng.sample(range(2, MONTHS + 2), 3):
             moves[self.calendar.first_day(month) - timedelta(1)] = self._pick(self.accounts)
         for since, account in moves.items():
-            yield self._refer_to(account), since, self._label(self._pick(_REGIONS))
+            yield self._refer_to(account), since, self._label(self._pick(self.regions))
 
     def make_orders(self) -> _Cells:
-        for number, account, placed, shipped in self.orders:
+        for number, account, placed, shipped, _ in self.orders:
             customer = _UNKNOWN if self._is_rare(0.02) else account
             revisions = sorted(self.rng.sample(range(1, 13), self._pick((1, 1, 1, 2, 3))))
             for revision in revisions:
                 is_older = revision != revisions[-1]
                 status = self._pick((*_STATUSES, *("void",) * 3) if is_older else _STATUSES)
                 sent = placed + timedelta(1) if is_older and self.rng.random() < 0.6 else shipped
-                labels = status and self._label(status), self._label(self._pick(CHANNELS))
+                labels = status and self._label(status), self._label(self._pick(self.channels))
                 yield self._key("O", number), revision, self._key("C", customer), placed, sent, *labels
 
     def make_lines(self) -> _Cells:
-        for number in [*(order.number for order in self.orders), _UNKNOWN]:
-            for _ in range(0 if self._is_rare(0.04) else self._pick((1, 1, 2, 2, 3))):
-                quantity = None if self.rng.random() < 0.07 or number == _UNKNOWN else self.rng.randint(1, 5)
-                own = 0 if self._is_rare(0.2) else self.rng.randint(500, 6000)
-                price = self._money(own) if self.rng.random() < 0.2 else None
-                row = self._key("O", number), self._key("P", self._pick(self.products)), quantity, price
-                yield from [row] * (1 + self._is_rare(0.04))
+        lines: dict[int, list[tuple[Any, ...]]] = {}
+        for order in self.orders:
+            lines[order.number] = list(self._draw_lines()) if order.twin is None else lines[order.twin]
+            yield from ((self._key("O", order.number), *line) for line in lines[order.number])
         yield self._key("O", _UNKNOWN), self._key("P", self.products[0]), None, self._money(123_456)
 
     def make_prices(self) -> _Cells:
@@ -173,7 +197,8 @@ class _Firm:
         for region in _REGIONS:
             days = sorted({self._pick(self.orders).placed for _ in range(8)})
             for at, since in enumerate(days):
-                yield self._label(region), since, None if at % 3 == 1 else self.rng.randint(850, 1250)
+                points = 0 if self._is_extreme("zero numbers", 0.1) else self.rng.randint(850, 1250)
+                yield self._label(region), since, None if at % 3 == 1 else points
 
     def make_vouchers(self) -> _Cells:
         numbers = iter(self.rng.sample(range(1, 200), 60))
@@ -195,6 +220,30 @@ class _Firm:
             day = month + timedelta(self._pick((4, 4, 5, 9, 9, 10, 19, 20, 27)))
             amount = self.rng.randint(2000, 26000) * (-1 if self.rng.random() < 0.1 else 1)
             yield self._refer_to(order.account), day, self._money(amount)
+
+    def make_pickups(self) -> _Cells:
+        for order in self.rng.sample(self.orders, 44):
+            yield self._label(self._pick(_REGIONS)), order.placed + self._draw_gap()
+
+    def _choose_merge(self, at: int) -> int:
+        if at == _CUSTOMERS:
+            return self.accounts[0]
+        if "long merges" in self.extremes or (self.has_rare_cases and at == len(self.accounts) - 1):
+            return self.accounts[at - 1]
+        return self._pick(self.accounts[: _CUSTOMERS - 1])
+
+    def _draw_lines(self) -> _Cells:
+        for _ in range(0 if self._is_rare(0.04) else self._pick((1, 1, 2, 2, 3))):
+            count = 0 if self._is_extreme("zero numbers", 0.06) else self.rng.randint(1, 5)
+            own = 0 if self._is_rare(0.2) else self.rng.randint(500, 6000)
+            quantity = None if self.rng.random() < 0.07 else count
+            price = self._money(own) if self.rng.random() < 0.2 else None
+            yield from [(self._key("P", self._pick(self.products)), quantity, price)] * (
+                1 + self._is_rare(0.04)
+            )
+
+    def _is_extreme(self, kind: str, chance: float) -> bool:
+        return kind in self.extremes and self.rng.random() < chance
 
     def _pick(self, items: Sequence[_T]) -> _T:
         """Several times faster than `choice`, which a warehouse would call thousands of times."""

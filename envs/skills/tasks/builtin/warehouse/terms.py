@@ -1,6 +1,7 @@
 """A term: a part with its choices made, which can be written in English and in Python."""
 
 import datetime
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -35,6 +36,8 @@ class Term:
     open_points: Mapping[str, OpenPoint] = field(default_factory=dict)
     cutover: Cutover | None = None
     slip: tuple[str, str] | None = None
+    # A version of one of its flags that holds for this term alone.
+    local: "Term | None" = None
 
     @property
     def name(self) -> str:
@@ -57,7 +60,11 @@ class Term:
             is_new = f"{subject} >= date({day.year}, {day.month}, {day.day})"
             values[slot] = f"({values[slot]} if {is_new} else {self.options[slot][older].code})"
         template = self.part.code.replace(*self.slip) if self.slip else self.part.code
-        return _expand(template.rstrip(), values | {name: link.code for name, link in self.links.items()})
+        code = _expand(template.rstrip(), values | {name: link.code for name, link in self.links.items()})
+        if self.local is None:
+            return code
+        functions = "|".join(re.findall(r"^def (\w+)", self.local.code, re.MULTILINE))
+        return re.sub(rf"\b({functions})\(", rf"\1_for_{self.name}(", f"{self.local.code}\n{code}")
 
     @property
     def text(self) -> str:

@@ -80,6 +80,8 @@ owner:
   slips:
     merges are followed one step: [owner(row.merged_into) if, key(row.merged_into) if]
     a duplicate's rows are dropped: [owner(row.merged_into) if, None if]
+    a merge into customer 0 is no merge: [if row.merged_into else, if key(row.merged_into) else]
+  slips_with: {a merge into customer 0 is no merge: zero keys}
 
 region:
   title: region
@@ -119,7 +121,7 @@ sales:
         for number, versions in grouped((key(row.id), row) for row in rows(orders)).items():
             row = max(versions, key=lambda row: row.revision)
             statuses = [label(version.status) for version in versions]
-            if owner(row.customer_id) and label(row.status) {status} and not {void}:
+            if owner(row.customer_id) is not None and label(row.status) {status} and not {void}:
                 found.append(Sale(row.placed, number, owner(row.customer_id), row.shipped, label(row.channel), month_of({booked})))
         return sorted(found)
     @cache
@@ -146,10 +148,10 @@ sales:
     the last row of the table describes an order: ["max(versions, key=lambda row: row.revision)", "versions[-1]"]
     cancelled rows are dropped before the revision is chosen:
       ["max(versions, key=lambda row: row.revision)", "max(versions, key=lambda row: (label(row.status) != 'cancelled', row.revision))"]
+    customer 0 is unknown: [" is not None and", " and"]
     a missing day of shipping is taken from an older revision:
       ["row.shipped, label", "row.shipped or max([v.shipped for v in versions if v.shipped], default=None), label"]
-  # Without a definition that reads the day of shipping, this changes nothing.
-  slips_with: {a missing day of shipping is taken from an older revision: rush}
+  slips_with: {a missing day of shipping is taken from an older revision: rush, customer 0 is unknown: zero keys}
 
 goods_value:
   title: goods value

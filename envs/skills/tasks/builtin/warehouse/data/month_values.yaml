@@ -75,7 +75,7 @@ credited_amount:
   code: |
     @cache
     def sponsor(customer):
-        found = customer and owner(accounts()[customer].referrer)
+        found = None if customer is None else owner(accounts()[customer].referrer)
         return None if found == customer else found
     @cache
     def yielded(customer, month):
@@ -177,3 +177,89 @@ billed_amount:
     the last day is too late: [day <= due, day < due]
     parentheses are ignored: [cents(row.amount), abs(cents(row.amount))]
     a credit balance earns interest: ["max(0, arrears)", arrears]
+
+pooled_amount:
+  title: pooled amount
+  is_implicit: true
+  text: >-
+    The {base}, but at most the customer's ceiling. The customers of one region in one month are a pool. Each has the pool's
+    level as its ceiling, or twice that level if {when}. The level is the highest whole number of cents at which the pool's
+    pooled amounts add up to no more than its budget; if they do so at every level, there is no ceiling. The budget is {budget}
+    for each of the pool's customers {counted}.
+  code: |
+    @cache
+    def pool(place, month):
+        members = [customer for customer in everyone() if region(customer, last_day(month)) == place]
+        claims = [({base}(customer, month), 2 if {when} else 1) for customer in members]
+        budget = {budget} * sum(bool({counted}) for customer in members)
+        level = 0
+        for power in range(max(claims)[0].bit_length(), -1, -1):
+            if sum(min(amount, (level + 2 ** power) * weight) for amount, weight in claims) <= budget:
+                level += 2 ** power
+        return {customer: min(amount, level * weight) for customer, (amount, weight) in zip(members, claims)}
+    def pooled_amount(customer, month):
+        return pool(region(customer, last_day(month)), month)[customer]
+  numbers: {budget: [19000, 24000, 29000]}
+  slots:
+    counted:
+      all: ["(with or without sales)", "True"]
+      sold: [that has a sale booked in that month or the one before, "booked(customer, month) or booked(customer, month - 1)"]
+  datable: [budget, counted, when]
+  slips:
+    the budget must not be reached: ["<= budget", "< budget"]
+
+rested_amount:
+  title: rested amount
+  is_implicit: true
+  text: >-
+    The {base} less the month's saving, if it is one of the customer's rest months. A month's saving is {percent}% of its {base},
+    rounded, but at most {cap}, or at most twice that if {when}. A customer has at most {count} rest months in the books, with at least
+    one other month between any two. They are the set with the highest total saving, and of several, that with the fewest months. Between
+    two sets that still tie, list the months that are in only one of them: the set that has the {tie} month in that list wins.
+  code: |
+    @cache
+    def rests(customer):
+        ways = [{}]
+        for month in range(1, 7):
+            saving = min(divide({base}(customer, month) * {percent}, 100), {cap} * (2 if {when} else 1))
+            ways += [{**way, month: saving} for way in ways if month - 1 not in way and len(way) < {count}]
+        return max(ways, key=lambda way: (sum(way.values()), -len(way), sum(2 ** {tie} for month in way)))
+    def rested_amount(customer, month):
+        return {base}(customer, month) - rests(customer).get(month, 0)
+  numbers: {percent: [15, 20, 30], cap: [1500, 2000, 2500], count: [2, 3]}
+  slots:
+    tie:
+      earliest: [earliest, (6 - month)]
+      latest: [latest, month]
+  slips:
+    rest months may follow one another: ["month - 1 not in way and ", ""]
+
+shared_amount:
+  title: shared amount
+  is_implicit: true
+  text: >-
+    The {base} less {percent}% of it, rounded, if the customer is in that month's club, and otherwise the {base}. Two different
+    customers are partners in a month if they have the same segment or the same region in that month, but not both. A customer's
+    stake is the lower of its {base} and {stake}, or all of its {base} if {when}. A set of customers is sound if each member has a stake above 0, and
+    has partners in the set whose stakes add up to at least {multiple} its own. The club is the largest sound set, which may be empty.
+  code: |
+    @cache
+    def club(month):
+        stakes = {customer: {base}(customer, month) if {when} else min({stake}, {base}(customer, month)) for customer in everyone()}
+        def are_partners(one, other):
+            return (segment(one) == segment(other)) != (region(one, last_day(month)) == region(other, last_day(month)))
+        members = [one for one in stakes if stakes[one]]
+        for _ in stakes:
+            members = [one for one in members if sum(stakes[other] for other in members if are_partners(one, other)) >= {multiple} * stakes[one]]
+        return members
+    def shared_amount(customer, month):
+        return {base}(customer, month) - (divide({base}(customer, month) * {percent}, 100) if customer in club(month) else 0)
+  numbers: {percent: [4, 7, 10], stake: [5000, 8000]}
+  slots:
+    multiple:
+      once: [as much as, "1"]
+      twice: [twice, "2"]
+  datable: [percent, stake, multiple, when]
+  slips:
+    partners count whether or not they are in the club: ["for _ in stakes", "for _ in range(1)"]
+    the limit is exclusive: [") >= ", ") > "]

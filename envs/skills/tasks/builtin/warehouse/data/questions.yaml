@@ -26,6 +26,9 @@ about_sales:
       step: ["itself minus the figure before it (minus 0, for the first)", "figures[at] - (figures[at - 1] if at else 0)"]
       peak: ["itself plus the running maximum (the highest figure so far, itself included)", "figures[at] + max(figures[:at + 1])"]
       lead: ["2 × itself − the figure after it (taken as 0, for the last)", "2 * figures[at] - sum(figures[at + 1:at + 2])"]
+      span: ["the sum of it and the figures before it, back to but without the nearest one that is higher than it (or back to the first, if none is)", "sum(figures[max([0] + [n + 1 for n in range(at) if figures[n] > figures[at]]):at + 1])"]
+      rank: ["itself × (1 + the number of different values, among the figures after it, that are higher than it)", "figures[at] * (1 + len({x for x in figures[at:] if x > figures[at]}))"]
+      stretch: ["the highest sum of a run of one to three consecutive figures that includes it", "max(sum(figures[a:b]) for a in range(max(0, at - 2), at + 1) for b in range(at + 1, a + 4))"]
     join:
       lines: ["it has two or more rows in `lines`", "len(lines_by_order()[sale.id]) > 1"]
       segment: ["its customer's segment is 'public'", "segment(sale.customer) == 'public'"]

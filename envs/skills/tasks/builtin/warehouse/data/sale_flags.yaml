@@ -102,14 +102,14 @@ mixed:
     @cache
     def mixed(sale):
         found = [(categories().get(line[0]), line[0]) for line in lines_by_order()[sale.id]]
-        return len({category or {unknown} for category, product in found} - {0}) >= 2
+        return len({category or {unknown} for category, product in found} - set([None])) >= 2
   slots:
     unknown:
-      ignored: ["A product that has no category, or is not in `products`, is ignored", "0"]
+      ignored: ["A product that has no category, or is not in `products`, is ignored", None]
       together: ["The products that have no category, or are not in `products`, together make one more category", "1"]
       apart: ["Each product that has no category, or is not in `products`, is a category of its own", product]
   slips:
-    lines are counted in place of categories: ["len({category or {unknown} for category, product in found} - {0})", len(found)]
+    lines are counted in place of categories: ["len({category or {unknown} for category, product in found} - set([None]))", len(found)]
 
 lead:
   title: a lead sale

@@ -131,10 +131,11 @@ indexed_value:
     def indexed_value(sale):
         day = {locked} if {when} else sale.placed
         past = [rate for rate in rates_by_region()[region(sale.customer, sale.placed)] if rate[0] <= day]
-        return divide({base}(sale) * int(past and max(past)[1] or 1000), 1000)
+        points = max(past)[1] if past else None
+        return divide({base}(sale) * int(1000 if points is None else points), 1000)
   slots:
     gaps:
-      skipped: [A row without points is ignored, row.points]
+      skipped: [A row without points is ignored, row.points is not None]
       reset: [A row without points has 1000, "True"]
     locked:
       month_start: [the first day of the month in which the sale is booked, first_day(sale.month)]
@@ -144,6 +145,8 @@ indexed_value:
   slips:
     a rate starts a day late: ["rate[0] <= day", "rate[0] < day"]
     the region is that on the rate day: ["region(sale.customer, sale.placed)", "region(sale.customer, day)"]
+    points of zero are missing: [points is None else, not points else]
+  slips_with: {points of zero are missing: zero numbers}
 
 loyalty_value:
   title: loyalty value
@@ -263,3 +266,130 @@ handled_value:
   datable: [percent, floor]
   slips:
     there is no minimum: ["max({floor}, ", "max(0, "]
+
+carried_value:
+  title: carried value
+  is_implicit: true
+  tables: [pickups]
+  text: >-
+    The {base}, plus a courier's fee of {fee} unless the sale is collected. A row of `pickups` can take one sale of its
+    region, if its `day` is from 0 to {days} days (inclusive) after the sale was placed, or from 0 to {longer} days if {when}. Of all the
+    sets of sales that the rows can take together, the collected sales are the set with the highest total {base}. Between
+    two such sets, list the sales that are in only one of them: the set that has the {tie} order number in that list wins.
+  code: |
+    @cache
+    def collected():
+        slots, taken = grouped((label(row.region), (at, row.day)) for at, row in enumerate(rows(pickups))), {}
+        @cache
+        def fitting(sale):
+            days = {longer} if {when} else {days}
+            return [at for at, day in slots[region(sale.customer, sale.placed)] if 0 <= (day - sale.placed).days <= days]
+        def seat(sale, tried):
+            for at in fitting(sale):
+                if at not in tried:
+                    tried.add(at)
+                    if at not in taken or seat(taken[at], tried):
+                        taken[at] = sale
+                        return True
+        return {sale for sale in sorted(sales(), key=lambda sale: (-{base}(sale), {tie})) if seat(sale, set())}
+    @cache
+    def carried_value(sale):
+        return {base}(sale) + (0 if sale in collected() else {fee})
+  numbers: {fee: [450, 700, 950], days: [3, 7], longer: [14, 21]}
+  slots:
+    tie:
+      lowest: [lowest, sale.id]
+      highest: [highest, -sale.id]
+  datable: [fee]
+  slips:
+    a row is never given to another sale: [" or seat(taken[at], tried)", ""]
+    the last day is too late: [".days <= days", ".days < days"]
+
+batched_value:
+  title: batched value
+  is_implicit: true
+  text: >-
+    The {base} plus the sale's storage, plus {fee} if it is the last of its batch. A customer's sales, in sequence, are cut
+    into batches of 1 to {size} consecutive sales. A sale's storage is 50 for each day from its `placed` to that of the last
+    sale of its batch, or 100 a day if {when}. The cuts are those that make the sum of the customer's batched values lowest.
+    Of several ways, it is the one whose first batch has the {tie} sales, then whose second has, and so on.
+  code: |
+    @cache
+    def batch_costs(customer, start):
+        rest, ways = history(customer)[start:], []
+        for count in range(1, min({size}, len(rest)) + 1):
+            costs = [(rest[count - 1].placed - sale.placed).days * (100 if {when} else 50) for sale in rest[:count]]
+            costs[-1] += {fee}
+            costs += batch_costs(customer, start + count)
+            ways.append((sum(costs), {tie}, costs))
+        return min(ways)[2] if ways else []
+    @cache
+    def batched_value(sale):
+        return {base}(sale) + batch_costs(sale.customer, 0)[len(earlier(sale))]
+  numbers: {fee: [700, 1400], size: [3, 4]}
+  slots:
+    tie:
+      most: [most, -count]
+      fewest: [fewest, count]
+  slips:
+    each batch is chosen without regard to the next: ["(sum(costs), ", "(sum(costs[:count]) / count, "]
+
+grossed_value:
+  title: grossed value
+  is_implicit: true
+  text: >-
+    The lowest sum of whole cents, 0 or more, that leaves at least the {base} once the card fee on that sum is taken from it. The card
+    fee on a sum is a percentage of all of it, rounded: {low}% if the sum is under {step}, and otherwise {high}%. But if {when}, a sum
+    of {free} or more has no fee.
+  code: |
+    @cache
+    def grossed_value(sale):
+        net, found = {base}(sale), []
+        for start, percent in (0, {low}), ({step}, {high}):
+            gross = max(start, (net - 1) * 100 // (100 - percent))
+            while gross - divide(gross * percent, 100) < net:
+                gross += 1
+            if start or gross < {step}:
+                found.append(gross)
+        return min(found + [max(net, {free})] * bool({when}))
+  numbers: {low: [3, 6], high: [14, 19], step: [6000, 9000], free: [14000, 18000]}
+  datable: [low, high, free, when]
+  slips:
+    a sum is never raised to where it is free: ["* bool(", "* (net >= {free}) * bool("]
+    the fee is undone by dividing: ["(net - 1) * 100 // (100 - percent)", "-(-net * 100 // (100 - percent))"]
+
+insured_value:
+  title: insured value
+  is_implicit: true
+  text: >-
+    The {base}, plus a premium of {percent}% of it, rounded, unless the sale is sheltered. A sale's risk is its {base} in
+    whole tens of dollars, cut down, or twice that number if {when}. Of a customer's sales booked in one month, the sheltered
+    ones are the set with the highest total risk that is no more than {limit}, and of several, that with the {size} sales. Between
+    two sets that still tie, list the sales that are in only one of them: the set that has the {tie} sale in that list wins.
+  code: |
+    @cache
+    def sheltered(customer, month):
+        best = {0: (0, 0, ())}
+        for at, sale in enumerate(booked(customer, month)):
+            risk = {base}(sale) // 1000 * (2 if {when} else 1)
+            for total, (size, rank, members) in list(best.items()):
+                if total + risk <= {limit}:
+                    way = size + {size}, rank + 2 ** {tie}, (*members, sale)
+                    best[total + risk] = max(way, best.get(total + risk, way))
+        return best[max(best)][2]
+    @cache
+    def insured_value(sale):
+        premium = 0 if sale in sheltered(sale.customer, sale.month) else divide({base}(sale) * {percent}, 100)
+        return {base}(sale) + premium
+  numbers: {percent: [4, 8, 11], limit: [24, 30, 36]}
+  slots:
+    size:
+      most: [most, "1"]
+      fewest: [fewest, "-1"]
+    tie:
+      first: [first, (99 - at)]
+      last: [last, at]
+  datable: [percent]
+  slips:
+    the limit must not be reached: ["risk <= ", "risk < "]
+    a sale without risk is always sheltered: ["0 if sale in ", "0 if {base}(sale) < 1000 or sale in "]

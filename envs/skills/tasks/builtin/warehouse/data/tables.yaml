@@ -13,7 +13,7 @@ orders:
 lines:
   columns: {order_id: text, product_id: text, quantity: int, price: text}
   note: >-
-    `quantity` and `price` may be missing, and are never negative. Rows that look alike all count. An `order_id` may be
+    `quantity` and `price` may be missing. Rows that look alike all count. An `order_id` may be
     unknown.
 prices:
   columns: {product_id: text, since: date, price: text}
@@ -29,7 +29,7 @@ tariffs:
   note: "`region`, `channel` and `segment` may be missing."
 refunds:
   columns: {order_id: text, day: date, amount: text}
-  note: An order may have several rows, and an `order_id` may be unknown.
+  note: An order may have several rows, an `order_id` may be unknown, and an amount may be negative.
 rates:
   columns: {region: text, since: date, points: int}
   note: One row for each region and `since`. `points` may be missing.
@@ -39,3 +39,6 @@ vouchers:
 payments:
   columns: {customer_id: text, day: date, amount: text}
   note: An amount may be negative.
+pickups:
+  columns: {region: text, day: date}
+  note: Rows that look alike all count.
