@@ -17,7 +17,7 @@ from truegym.core.tasks.ids import TaskId
 from truegym.envs.skills.grading.grader import LIMITS
 from truegym.envs.skills.tasks.builtin.warehouse.books import Books
 from truegym.envs.skills.tasks.builtin.warehouse.chains import Plan, draw_plan
-from truegym.envs.skills.tasks.builtin.warehouse.open_points import compute_totals
+from truegym.envs.skills.tasks.builtin.warehouse.open_points import compute_totals, list_checked
 
 TASKS_PER_LEVEL = {5: 20, 8: 20, 12: 20, 16: 10, 20: 10}
 MAX_HALF = 1500
@@ -31,7 +31,7 @@ class Search:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.rng, self.books = plan, Random(0), Books.open(plan.visible.rows)
-        self.terms = {name: term for name, term in plan.edition.items() if not term.part.is_monthly}
+        self.terms = list_checked(plan.edition, plan.level)
         self.points = [(t.name, *point) for t in self.terms.values() for point in t.open_points.items()]
         self.options = [point.options for _, _, point in self.points]
         self.errors: dict[Guess, np.ndarray] = {}

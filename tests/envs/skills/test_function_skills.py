@@ -9,6 +9,7 @@ from truegym.envs.skills.library import load_library
 ROWS = [{"x": n} for n in (4, 8, 15, 16, 23, 42)]
 DOUBLE = "def double(n):\n    return 2 * n"
 TOTAL = "def total(column):\n    return double(df[column].sum())"
+SUMS = "def factor():\n    return abs(2)\ndef total():\n    return factor() * df.x.sum()"
 
 
 def start(skills=None, count=1):
@@ -115,3 +116,66 @@ def test_functions_are_saved_in_the_released_format(tmp_path):
     start({"total": TOTAL, "double": DOUBLE}).save_library(tmp_path / "skills.json")
     assert '"format_version": 1' in (tmp_path / "skills.json").read_text()
     assert start(load_library(tmp_path / "skills.json")).step(send_code("total('x')")).success
+
+
+def play_two_questions(*actions):
+    """The first question is answered with a factor of 2, and the second needs 3."""
+    env = truegym.make("skills")
+    questions = [
+        {"description": f"{n} times the sum of x.", "data": ROWS, "solution": f"{n} * df.x.sum()"}
+        for n in (2, 3)
+    ]
+    env.reset(task={"questions": questions}, skills={})
+    env.step(create_skill("sums", SUMS))
+    env.step(send_code("total()"))
+    before = env.world.bill
+    for action in actions:
+        seen = env.step(action)
+    assert seen.success
+    after = env.world.bill
+    return after.total - before.total, after.total - after.useful, seen.score
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        [send_code("factor = lambda: 3\ntotal()")],
+        [send_code("abs = lambda n: 3\ntotal()")],
+        [create_skill("patch", "def abs(n): return 3"), send_code("total()")],
+        [create_skill("patch", "def factor(): return 3"), send_code("total()")],
+    ],
+)
+def test_a_repair_costs_its_changed_statement_and_scores_above_any_shadowing(patch):
+    cost, waste, score = play_two_questions(
+        create_skill("sums", SUMS.replace("2", "3")), send_code("total()")
+    )
+    prices = start().world.bill.prices
+    assert (cost, waste) == (prices.price_code("return abs(3)") + prices.price_code("total()"), 0)
+    _, patch_waste, patch_score = play_two_questions(*patch)
+    assert patch_waste > 0
+    assert patch_score < score
+
+
+def test_a_typo_mended_before_the_first_use_wastes_only_its_statement():
+    env = start()
+    env.step(create_skill("sums", SUMS.replace("2", "5")))
+    env.step(create_skill("sums", SUMS))
+    assert env.step(send_code("total()")).success
+    bill = env.world.bill
+    assert bill.total - bill.useful == bill.prices.price_code("return abs(5)")
+
+
+def test_a_repair_pays_for_code_that_was_a_comment():
+    prices, code = start().world.bill.prices, "return 2 * df.x.sum()"
+    old, new = f'def total():\n    """\n    {code}\n    """\n    return 0', f"def total():\n    {code}"
+    assert prices.price_repair(old, new) == prices.price_code(code)
+
+
+def test_the_same_import_in_two_skills_is_no_shadowing():
+    skills = {
+        "a": "import math\ndef two(): return math.floor(2.5)",
+        "b": "import math, re\ndef f(): return math.prod([two(), df.x.sum()])",
+    }
+    env = start(skills)
+    assert env.step(send_code("import math\nf()")).success
+    assert env.world.bill.total == env.world.bill.useful

@@ -1,6 +1,7 @@
 """Chains from level 5: what they show, how they are played, and what their hidden warehouses hold."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
@@ -14,6 +15,7 @@ from truegym.envs.skills.child.frames import to_frames
 from truegym.envs.skills.library import MAX_SKILLS, MAX_TEMPLATE_LENGTH
 from truegym.envs.skills.tasks.builtin.warehouse.chains import draw_plan
 from truegym.envs.skills.tasks.builtin.warehouse.composing import choose_parts
+from truegym.envs.skills.tasks.builtin.warehouse.open_points import list_checked
 from truegym.envs.skills.tasks.builtin.warehouse.parts import load_parts
 from truegym.envs.skills.tasks.source import TASKS
 from truegym.envs.spec import play
@@ -68,13 +70,35 @@ def test_a_later_observation_repeats_none_of_the_handbook_in_its_changes():
     assert len(env.step(inspect("1")).render_changes(before)) < len(before.render()) / 5
 
 
-def test_an_error_takes_a_look_until_there_are_none_and_then_the_only_try():
+def test_an_answer_without_a_value_never_takes_the_only_try_and_its_error_takes_a_look():
     env = start(8)
     assert env.step(send_code("df")).context == "Question 1 of 4, try 1 of 1; 0 solved. Looks left: 7."
+    printed = env.step(send_code("print(6 * 7)"))
+    assert (printed.context[-14:], printed.result_output) == ("Looks left: 7.", "")
     for _ in range(7):
         env.step(inspect("1"))
     assert env.step(inspect("1")).error == "there are no looks left"
-    assert env.step(send_code("df")).context.startswith("Question 2 of 4")
+    seen = env.step(send_code("raise ValueError(len(orders))"))
+    assert (seen.context[:15], seen.result_output) == ("Question 1 of 4", "")
+    assert env.step(send_code("{}")).context.startswith("Question 2 of 4")
+
+
+def test_a_local_amendment_leaves_a_flags_other_users_as_they_were():
+    plan = draw_plan(TaskId("skills", "train", 8, 0))
+    [(position, _, user, _)] = [one for one in plan.amendments if one.after.local]
+    edition, books = plan.stages[position].edition, plan.coverage.hidden[0].books[position]
+    everywhere = books.under({**edition, user.local.name: user.local, user.name: replace(user, local=None)})
+    assert books.list_values(user.local) != everywhere.list_values(user.local)
+    assert books.list_values(user) != books.under({user.name: replace(user, local=None)}).list_values(user)
+
+
+def test_open_points_lie_under_the_totals_and_implicit_steps_above_them():
+    plan = draw_plan(TaskId("skills", "train", 10, 0))
+    checked = list_checked(plan.edition, plan.level)
+    assert sum(len(term.open_points) for term in checked.values()) == plan.level.open_points
+    implicit = [name for name, term in plan.edition.items() if term.part.is_implicit]
+    assert len(implicit) == plan.level.implicit_steps
+    assert checked.keys().isdisjoint(implicit)
 
 
 def test_a_skill_that_is_not_only_definitions_is_said_to_be_a_template():

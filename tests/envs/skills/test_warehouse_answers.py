@@ -20,7 +20,7 @@ def plan_for(level, index, split="train"):
     return draw_plan(TaskId("skills", split, level, index))
 
 
-@pytest.mark.parametrize(("level", "index"), [(5, 0), (5, 1), (6, 0), (8, 0), (8, 1), (12, 0)])
+@pytest.mark.parametrize(("level", "index"), [(5, 0), (5, 1), (6, 0), (8, 0), (8, 1), (10, 0)])
 def test_every_answer_on_every_warehouse_is_what_sql_gives(level, index):
     assert warehouse_sql.list_disagreements(plan_for(level, index)) == []
 

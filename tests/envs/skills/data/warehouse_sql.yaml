@@ -159,7 +159,7 @@ carried_value:
   # By Hall's theorem, sales can be taken together if no span of days holds more of their windows than rows.
   setup: |
     CREATE TABLE wait AS SELECT id, region, placed, placed + CASE WHEN {when} THEN {longer} ELSE {days} END AS last,
-      ROW_NUMBER() OVER (ORDER BY @{base} DESC, {tie}) AS turn FROM sale s;
+      ROW_NUMBER() OVER (ORDER BY @{base} / 5000 DESC, {tie}) AS turn FROM sale s;
     CREATE TABLE span AS SELECT DISTINCT a.region, a.placed AS first, b.last,
       (SELECT COUNT(*) FROM pickups p WHERE p.region = a.region AND day BETWEEN a.placed AND b.last) AS room
       FROM wait a JOIN wait b USING (region) WHERE a.placed <= b.last;

@@ -69,7 +69,8 @@ def compose_edition(
             for one in block:
                 draft = {**draft, one.name: _draw_term(rng, one, draft, level, calendar, books)}
             books = books.under(draft)
-            drafts.append((_count_idle_rules([draft[one.name] for one in block[-2:]], books), draft))
+            terms = [draft[one.name] for one in block[-2:]]
+            drafts.append((_count_idle_rules(terms, list_values(draft)[-2], books), draft))
             if drafts[-1][0] == 0:
                 break
         edition, block = min(drafts, key=lambda scored: scored[0])[1], []
@@ -120,19 +121,20 @@ def _draw_term(
     return _make_term(rng, part, links, numbers, flags)
 
 
-def _count_idle_rules(terms: Sequence[Term], books: Books) -> int:
-    """Count the terms' narrow rules that decide no value of the last term, and flags that are lopsided.
+def _count_idle_rules(terms: Sequence[Term], base: Term, books: Books) -> int:
+    """Count narrow rules that decide no value of the last term, lopsided flags, and a step that does nothing.
 
-    Only thresholds and monthly rules are tried: other rules have so many sales to act on that some do.
+    Only thresholds and monthly or implicit rules are tried: the others act on so many sales that some do.
     """
-    values, idle = books.list_values(terms[-1]), 0
+    values = books.list_values(terms[-1])
+    idle = _LOPSIDED_WEIGHT * (values == books.list_values(base))
     for term in terms:
         if term.part.group.endswith("flags"):
             marks = books.list_values(term)
             idle += _LOPSIDED_WEIGHT * (
                 not _MIN_SHARE <= sum(map(bool, marks)) / len(marks) <= 1 - _MIN_SHARE
             )
-        if term.part.thresholds or term.part.is_monthly:
+        if term.part.thresholds or term.part.is_monthly or term.part.is_implicit:
             for slip in (s for name, s in term.part.slips.items() if name not in term.part.slips_with):
                 slipped = {one.name: replace(one, slip=slip) if one is term else one for one in terms}
                 idle += books.under(slipped).list_values(terms[-1]) == values

@@ -197,7 +197,9 @@ class _Firm:
         for region in _REGIONS:
             days = sorted({self._pick(self.orders).placed for _ in range(8)})
             for at, since in enumerate(days):
-                points = 0 if self._is_extreme("zero numbers", 0.1) else self.rng.randint(850, 1250)
+                points = self.rng.randint(850, 1250)
+                if "zero numbers" in self.extremes and (region, at) == (_REGIONS[0], 3):
+                    points = 0
                 yield self._label(region), since, None if at % 3 == 1 else points
 
     def make_vouchers(self) -> _Cells:

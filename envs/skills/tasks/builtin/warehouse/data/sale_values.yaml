@@ -274,8 +274,9 @@ carried_value:
   text: >-
     The {base}, plus a courier's fee of {fee} unless the sale is collected. A row of `pickups` can take one sale of its
     region, if its `day` is from 0 to {days} days (inclusive) after the sale was placed, or from 0 to {longer} days if {when}. Of all the
-    sets of sales that the rows can take together, the collected sales are the set with the highest total {base}. Between
-    two such sets, list the sales that are in only one of them: the set that has the {tie} order number in that list wins.
+    sets of sales that the rows can take together, the collected sales are the set with the highest total priority. Between
+    two such sets, list the sales that are in only one of them: the set that has the {tie} order number in that list wins. A
+    sale's priority is its {base} / 5000, cut down to a whole number.
   code: |
     @cache
     def collected():
@@ -291,11 +292,11 @@ carried_value:
                     if at not in taken or seat(taken[at], tried):
                         taken[at] = sale
                         return True
-        return {sale for sale in sorted(sales(), key=lambda sale: (-{base}(sale), {tie})) if seat(sale, set())}
+        return {sale for sale in sorted(sales(), key=lambda sale: (-({base}(sale) // 5000), {tie})) if seat(sale, set())}
     @cache
     def carried_value(sale):
         return {base}(sale) + (0 if sale in collected() else {fee})
-  numbers: {fee: [450, 700, 950], days: [3, 7], longer: [14, 21]}
+  numbers: {fee: [450, 700, 950], days: [7, 14], longer: [21, 28]}
   slots:
     tie:
       lowest: [lowest, sale.id]
@@ -362,8 +363,8 @@ insured_value:
   title: insured value
   is_implicit: true
   text: >-
-    The {base}, plus a premium of {percent}% of it, rounded, unless the sale is sheltered. A sale's risk is its {base} in
-    whole tens of dollars, cut down, or twice that number if {when}. Of a customer's sales booked in one month, the sheltered
+    The {base}, plus a premium of {percent}% of it, rounded, unless the sale is sheltered. A sale's risk is its {base} / 1000, cut
+    down to a whole number, or twice that number if {when}. Of a customer's sales booked in one month, the sheltered
     ones are the set with the highest total risk that is no more than {limit}, and of several, that with the {size} sales. Between
     two sets that still tie, list the sales that are in only one of them: the set that has the {tie} sale in that list wins.
   code: |
