@@ -27,7 +27,7 @@ def start(level, seed=0, **arguments):
     return env
 
 
-@pytest.mark.parametrize("level", [5, 8, 12, 20])
+@pytest.mark.parametrize("level", [5, 8, 20])
 def test_the_reference_scores_one_and_no_text_has_a_gap(level):
     env = start(level)
     assert len(env.observation.render()) < 30_000

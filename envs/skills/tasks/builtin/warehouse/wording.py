@@ -102,7 +102,7 @@ def _describe(amendment: Amendment) -> str:
         return (
             f'Within the definition of "{term.part.title}" alone, "{term.local.part.title}" now has the'
             " meaning below, for all of the books. If that text refers to itself, it means the new version."
-            f" All other definitions, and the questions, keep the old one.\n{_define(term.local)}"
+            f" Everywhere else, questions included, the words keep their meaning.\n{_define(term.local)}"
         )
     if term.cutover is None:
         scope = "This replaces the definition of the same name, for all of the books."

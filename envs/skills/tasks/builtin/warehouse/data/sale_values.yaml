@@ -366,7 +366,7 @@ insured_value:
     The {base}, plus a premium of {percent}% of it, rounded, unless the sale is sheltered. A sale's risk is its {base} / 1000, cut
     down to a whole number, or twice that number if {when}. Of a customer's sales booked in one month, the sheltered
     ones are the set with the highest total risk that is no more than {limit}, and of several, that with the {size} sales. Between
-    two sets that still tie, list the sales that are in only one of them: the set that has the {tie} sale in that list wins.
+    two sets that still tie, list in sequence the sales that are in only one of them: the set that has the {tie} sale in that list wins.
   code: |
     @cache
     def sheltered(customer, month):
