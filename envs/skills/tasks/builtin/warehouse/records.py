@@ -93,9 +93,9 @@ class _Firm:
     def __init__(self, rng: Random, calendar: Calendar, extremes: Collection[str] | None) -> None:
         self.rng, self.calendar = rng, calendar
         self.has_rare_cases, self.extremes = extremes is not None, extremes or ()
-        self.regions, self.channels = _REGIONS, CHANNELS
-        if "new labels" in self.extremes:
-            self.regions, self.channels = (*_REGIONS, "north west"), (*CHANNELS, "web shop")
+        has_new_labels = "new labels" in self.extremes
+        self.regions = _REGIONS + ("north west",) * has_new_labels
+        self.channels = CHANNELS + ("web shop",) * has_new_labels
         self.start = calendar.first_day(1)
         self.days = (calendar.first_day(MONTHS + 1) - self.start).days
         self.accounts = rng.sample(range(1, 60), _CUSTOMERS + _DUPLICATES)
