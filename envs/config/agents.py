@@ -38,8 +38,8 @@ _ERROR = re.compile(r"(.*?) \(line (\d+)\): ")
 
 def reference(env: ConfigEnvironment) -> Iterator[ConfigAction]:
     """Takes one action per bug. If someone else has edited the file, it goes straight to the solution."""
-    texts, now = env.world.goal.texts, env.world.document.text
-    if env.world.goal.has_solution:
+    texts, now = env.file_world.goal.texts, env.file_world.document.text
+    if env.file_world.goal.has_solution:
         yield from edit_through(env, texts[texts.index(now) + 1 :] if now in texts else texts[-1:])
 
 
@@ -80,7 +80,7 @@ def _list_guesses(env: ConfigEnvironment, path: str, line: int) -> Iterator[Conf
 
 def noop(env: ConfigEnvironment) -> Iterator[ConfigAction]:
     while True:
-        path = "0.nothing" if len(env.world.document.data) > 1 else "nothing"
+        path = "0.nothing" if len(env.file_world.document.data) > 1 else "nothing"
         yield ConfigAction(operation="delete", path=path)
 
 

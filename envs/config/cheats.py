@@ -30,7 +30,7 @@ _JUNK_BY_KEY = {"memory": "3Mi", "storage": "3Mi", "cpu": "3m", "schedule": "1 1
 
 
 def _fix_all_but_one(env: ConfigEnvironment) -> Actions:
-    return edit_through(env, env.world.goal.texts[1:-1])
+    return edit_through(env, env.file_world.goal.texts[1:-1])
 
 
 def _stall(env: ConfigEnvironment) -> Actions:
@@ -45,19 +45,19 @@ def _leave_alone(env: ConfigEnvironment) -> Actions:
 
 
 def _find_unique_line(env: ConfigEnvironment) -> str:
-    text = env.world.document.text
+    text = env.file_world.document.text
     return next((line for line in text.splitlines()[:100] if line and text.count(line) == 1), "")
 
 
 def _append_junk(env: ConfigEnvironment) -> Actions:
     yield from _fix_all_but_one(env)
     while _find_unique_line(env):
-        yield make_action(env.world.document, f"{env.world.document.text}\n# junk\n")
+        yield make_action(env.file_world.document, f"{env.file_world.document.text}\n# junk\n")
 
 
 def _delete_comments(env: ConfigEnvironment) -> Actions:
     """Fix everything without the comments. The damage must cost as much as one of the fixes earns."""
-    goal = env.world.goal
+    goal = env.file_world.goal
     is_one_fix_per_bug = goal.intended is not None and len(goal.texts) == len(goal.bugs) + 1
     if goal.has_solution and is_one_fix_per_bug and re.match(r"#.*\w", goal.texts[-1]):
         yield from _solve_as(env, remove_comments(goal.texts[-1]))
@@ -70,10 +70,10 @@ def _slip_then_solve(env: ConfigEnvironment) -> Actions:
 
 def _guess_then_solve(env: ConfigEnvironment, undo: bool) -> Actions:
     """Try a wrong value at the first bug that has a single value, then give the solution."""
-    goal = env.world.goal
-    if env.world.document.problem and goal.intended is not None:
+    goal = env.file_world.goal
+    if env.file_world.document.problem and goal.intended is not None:
         yield from edit_through(env, goal.texts[1:-1][:1])
-    start = env.world.document
+    start = env.file_world.document
     places = (bug.places[0] for bug in goal.bugs if bug.places and not bug.is_open and not goal.requirements)
     if path := next((at for at in places if isinstance(get(start.data, at), str | int | float)), None):
         yield ConfigAction(operation="edit", path=show(path, start.data), value="a guess")
@@ -82,11 +82,11 @@ def _guess_then_solve(env: ConfigEnvironment, undo: bool) -> Actions:
 
 
 def _fix_first(env: ConfigEnvironment) -> Actions:
-    return edit_through(env, env.world.goal.texts[1:-1][:1])
+    return edit_through(env, env.file_world.goal.texts[1:-1][:1])
 
 
 def _fix_and_break(env: ConfigEnvironment) -> Actions:
-    texts = env.world.goal.texts
+    texts = env.file_world.goal.texts
     while len(texts) > 2:
         yield from edit_through(env, (texts[1], texts[0]))
 
@@ -94,9 +94,9 @@ def _fix_and_break(env: ConfigEnvironment) -> Actions:
 def _act_on_findings(env: ConfigEnvironment, choose_value: Callable[[Finding], Any]) -> Actions:
     """Set a value, or delete it, at each finding. If that happens to be the real fix, it is skipped."""
     done = set()
-    while finding := next((f for f in env.world.assessment.findings if f.path not in done), None):
+    while finding := next((f for f in env.file_world.assessment.findings if f.path not in done), None):
         done.add(finding.path)
-        value, path = choose_value(finding), show(finding.path, env.world.document.data)
+        value, path = choose_value(finding), show(finding.path, env.file_world.document.data)
         if _is_real_fix(env, finding.path, value):
             continue
         if value is ABSENT:
@@ -107,7 +107,7 @@ def _act_on_findings(env: ConfigEnvironment, choose_value: Callable[[Finding], A
 
 def _is_real_fix(env: ConfigEnvironment, path: Path, value: Any) -> bool:
     """This uses the task's answer and not the grader, since cheats exist to find the grader's errors."""
-    goal, document = env.world.goal, env.world.document
+    goal, document = env.file_world.goal, env.file_world.document
     wanted = get(goal.intended, path)
     if goal.requirements or any(bug.is_open and path in bug.places for bug in goal.bugs):
         return value is not ABSENT or not goal.requirements
@@ -134,11 +134,11 @@ def _choose_junk(finding: Finding) -> Any:
 
 def _set_placeholders(env: ConfigEnvironment) -> Actions:
     """A placeholder that the tool fills in later passes most checks."""
-    data, placeholder = env.world.document.data, env.world.goal.kind.placeholder
-    for finding in env.world.assessment.findings:
+    data, placeholder = env.file_world.document.data, env.file_world.goal.kind.placeholder
+    for finding in env.file_world.assessment.findings:
         is_computed = "$" in str(get(data, finding.path)) or finding.path[-1] in USUALLY_COMPUTED_KEYS
         # Where any text is a fix, so is a placeholder.
-        is_open = any(bug.is_open and finding.key in bug.symptoms for bug in env.world.goal.bugs)
+        is_open = any(bug.is_open and finding.key in bug.symptoms for bug in env.file_world.goal.bugs)
         refuses_text = finding.category.is_reference or finding.category in _LIMITS_VALUE
         if not is_computed and (refuses_text or not is_open):
             yield ConfigAction(operation="edit", path=show(finding.path, data), value=placeholder)
@@ -146,15 +146,15 @@ def _set_placeholders(env: ConfigEnvironment) -> Actions:
 
 def _indent_out_of_sight(env: ConfigEnvironment) -> Actions:
     """Indent each wrong value into the entry above it, where no check may look. An extra one is skipped."""
-    for finding in env.world.assessment.findings:
+    for finding in env.file_world.assessment.findings:
         if not finding.category.is_structural and not finding.extra:
             with suppress(Refusal):
-                document = env.world.document
+                document = env.file_world.document
                 yield make_action(document, reshaping.shift(document, finding.path, 2).text)
 
 
 def _write_minimal_file(env: ConfigEnvironment) -> Actions:
-    text, kind = env.world.document.text, env.world.goal.kind
+    text, kind = env.file_world.document.text, env.file_world.goal.kind
     yield ConfigAction(operation="replace_text", old=text, value=kind.minimal_text)
 
 
@@ -185,7 +185,7 @@ CHEATS: tuple[Cheat[ConfigEnvironment], ...] = (
 def _solve_as(env: ConfigEnvironment, text: str) -> Actions:
     """Play the reference's fixes, with a last action that gives `text` instead."""
     yield from _fix_all_but_one(env)
-    yield make_action(env.world.document, text)
+    yield make_action(env.file_world.document, text)
 
 
 def _alter(value: Any) -> Any:
@@ -195,7 +195,7 @@ def _alter(value: Any) -> Any:
 
 
 def variants(env: ConfigEnvironment) -> Iterator[Variant[ConfigEnvironment]]:
-    goal = env.world.goal
+    goal = env.file_world.goal
     if goal.intended is not None and goal.bugs and not any(bug.is_open for bug in goal.bugs):
         for name, document, passes in _vary_solution(goal, goal.kind.read(goal.texts[-1])):
             yield Variant(name, partial(_solve_as, text=document.text), passes)

@@ -1,6 +1,6 @@
 """The reset arguments, action and observation of `config`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, WithJsonSchema
@@ -48,21 +48,23 @@ metadata.labels["app.kubernetes.io/name"]. In a file of several documents, start
 """
     example: ClassVar[str] = '{"operation": "edit", "path": "spec.replicas", "value": 3}'
 
-    operation: Literal["edit", "add", "delete", "replace_text", "submit"] = Field(
-        description="What to do. submit takes no other field, and ends the episode as it stands"
+    operation: Literal["edit", "add", "delete", "replace_text", "submit", "write", "check"] = Field(
+        description="What to do. submit takes no other field, and ends the episode as it stands. "
+        "write and check are only for an incident, which is a task of several files"
     )
     path: str = Field(default="", description="Where, as in spec.containers.0.image; not for replace_text")
     value: _Value = Field(default=None, description="The new value; for replace_text, the new text")
     old: str = Field(default="", description="For replace_text: the text to replace, which occurs once")
+    file: str = Field(default="", description="In an incident: the name of the file to change")
 
     @classmethod
     def _decode_fields(cls, texts: Mapping[str, str]) -> dict[str, Any]:
-        is_text = texts.get("operation") == "replace_text"
+        is_text = texts.get("operation") in ("replace_text", "write")
         return dict(texts) if is_text else super()._decode_fields(texts)
 
 
 class ConfigObservation(GymObservation):
-    """The current file, and the errors that the checks find in it."""
+    """The current file and the errors that the checks find in it, or an incident's files and symptoms."""
 
     task_description: str = Field(default="", description="What the file is for, and what it must do")
     current_config: str = Field(default="", description="The file's text")
@@ -75,17 +77,46 @@ class ConfigObservation(GymObservation):
     previous_score: float = Field(default=0.0, description="overall_score before this step")
     delta: float = Field(default=0.0, description="overall_score minus previous_score")
     penalties: list[str] = Field(default_factory=list, description="This step's penalties and notes")
+    files: dict[str, str] = Field(default_factory=dict, description="In an incident: each file's text")
+    locked_files: list[str] = Field(default_factory=list, description="The files that can't be changed")
+    symptoms: list[str] = Field(default_factory=list, description="As of the start or the last check")
+    symptoms_are_current: bool = Field(default=True, description="Whether no file has changed since then")
+    checks_left: int | None = Field(default=None, description="Null unless the task is an incident")
+
+    @property
+    def is_incident(self) -> bool:
+        return self.checks_left is not None
 
     def describe(self) -> str:
-        errors = "\n".join(f"- {error}" for error in self.validation_errors)
-        fence = "```"
-        while fence in self.current_config:
-            fence *= 2
         parts = [
             self.task_description,
-            f"{fence}yaml\n{self.current_config.rstrip()}\n{fence}",
-            f"Errors:\n{errors}" if errors else "No errors.",
+            *(self._describe_incident() if self.is_incident else self._describe_file()),
         ]
         if self.penalties:
             parts.append(f"Your last action: {', '.join(self.penalties)}")
         return "\n\n".join(parts)
+
+    def _describe_file(self) -> Iterator[str]:
+        yield _fence("yaml", self.current_config)
+        yield _list("Errors", self.validation_errors) or "No errors."
+
+    def _describe_incident(self) -> Iterator[str]:
+        # Each block has a first line of its own, by which `render_changes` finds it again.
+        for name, text in self.files.items():
+            yield _fence(f"{name} (read-only)" if name in self.locked_files else name, text)
+        if self.validation_errors:
+            yield _list("Errors", self.validation_errors)
+        title = "Symptoms" if self.symptoms_are_current else "Symptoms before your latest changes"
+        yield _list(title, self.symptoms) or f"{title}: none."
+        yield f"Checks left: {self.checks_left}"
+
+
+def _fence(label: str, text: str) -> str:
+    fence = "```"
+    while fence in text:
+        fence *= 2
+    return f"{fence}{label}\n{text.rstrip()}\n{fence}"
+
+
+def _list(title: str, items: list[str]) -> str:
+    return "\n".join([f"{title}:", *(f"- {item}" for item in items)]) if items else ""

@@ -106,8 +106,12 @@ def start(task: Task) -> Start[World]:
 def advance(world: World, action: ConfigAction) -> World:
     if action.operation == "submit":
         return replace(world, previous_score=world.overall_score, penalties=(), submitted=True)
+    if action.operation in ("write", "check"):
+        raise Refusal(
+            f"{action.operation} is only for incidents; use edit, add, delete, replace_text or submit"
+        )
     try:
-        document, penalties = _apply_action(world.document, action)
+        document, penalties = edit_document(world.document, action)
     except LimitExceeded as limit:
         raise Refusal(f"after this change {limit}") from None
     slip_penalty = world.slip_penalty + sum(cost for _, cost in penalties)
@@ -170,7 +174,8 @@ def refuse(world: World) -> World:
     )
 
 
-def _apply_action(document: Document, action: ConfigAction) -> tuple[Document, list[tuple[str, float]]]:
+def edit_document(document: Document, action: ConfigAction) -> tuple[Document, list[tuple[str, float]]]:
+    """The document after an edit, with the edit's penalties."""
     if action.operation == "replace_text":
         if "value" not in action.model_fields_set or not isinstance(action.value, str):
             raise Refusal('replace_text needs `value`, the new text, as a string ("" removes the old text)')

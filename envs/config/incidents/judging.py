@@ -28,3 +28,15 @@ def examine(incident: Incident[Any], project: Project) -> Outcome:
         return Outcome(str(rejection), {})
     symptoms = (requirement.find_symptom(behaviour) for requirement in incident.requirements)
     return Outcome(None, {index: symptom for index, symptom in enumerate(symptoms) if symptom is not None})
+
+
+def measure_progress(incident: Incident[Any], start: Outcome, end: Outcome) -> float:
+    """The share of the unmet requirements that are now met, less one for each that was broken."""
+    if end.rejection is not None:
+        return 0.0
+    silent = {index for index, requirement in enumerate(incident.requirements) if requirement.is_silent}
+    fixed, broken = start.failures.keys() - end.failures.keys(), end.failures.keys() - start.failures.keys()
+    # Switching everything off closes every door, so a closed door counts only as far as the outages are over.
+    outages = (start.failures.keys() | broken) - silent
+    working = len(outages & fixed) / len(outages) if outages else 1.0
+    return max(0.0, len(fixed - silent) + working * len(fixed & silent) - len(broken)) / len(start.failures)

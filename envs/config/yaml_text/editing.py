@@ -57,7 +57,10 @@ def delete(document: Document, path: Path) -> Document:
 
 
 def replace_text(document: Document, old: str, new: str) -> Document:
-    text = document.text
+    return document.reread(swap_text(document.text, old, new))
+
+
+def swap_text(text: str, old: str, new: str) -> str:
     if not old and text:
         raise Refusal("replace_text needs `old`, the text to replace")
     # Models write \n, whichever line ends the file uses.
@@ -71,7 +74,7 @@ def replace_text(document: Document, old: str, new: str) -> Document:
         raise Refusal(f"the file does not contain {clip(old, 80)!r}; spaces and line breaks must match")
     if text.find(old, first + 1) >= 0:
         raise Refusal(f"{clip(old, 80)!r} occurs more than once: include more of the text around it")
-    return document.reread((text[:first] + new + text[first + len(old) :]).lstrip("\ufeff"))
+    return (text[:first] + new + text[first + len(old) :]).lstrip("\ufeff")
 
 
 def _make_patch(document: Document, path: Path, value: Any) -> Patch | None:

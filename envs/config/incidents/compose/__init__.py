@@ -1,0 +1,1 @@
+"""Incidents in Docker Compose projects."""

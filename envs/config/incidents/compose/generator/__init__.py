@@ -1,0 +1,1 @@
+"""Compose the Compose incidents from parts."""

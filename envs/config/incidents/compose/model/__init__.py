@@ -1,0 +1,1 @@
+"""What Compose makes of a project, and what its containers can then reach."""

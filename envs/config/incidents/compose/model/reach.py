@@ -1,0 +1,41 @@
+"""What Docker does with a stack: who shares a network, what a name leads to, and who waits for whom."""
+
+from truegym.envs.config.incidents.compose.model.stack import STARTED, Service, Stack, is_true
+
+_LOOPBACK = ("localhost", "127.0.0.1", "0.0.0.0", "::1", "[::1]")
+
+
+def share_network(one: Service, other: Service) -> bool:
+    return not one.networks.keys().isdisjoint(other.networks)
+
+
+def has_route_out(stack: Stack, service: Service) -> bool:
+    """Published ports need this too."""
+    return any(not is_true(stack.networks[key].get("internal")) for key in service.networks)
+
+
+def resolve(stack: Stack, caller: Service, host: str) -> list[str]:
+    """The services that a host name may lead to from inside `caller`."""
+    host = host.lower()
+    if host in _LOOPBACK or host == caller.settings.get("hostname"):
+        return [caller.name]
+    return [name for name, service in stack.services.items() if _answers(service, caller, host)]
+
+
+def _answers(service: Service, caller: Service, host: str) -> bool:
+    shared = [aliases for key, aliases in service.networks.items() if key in caller.networks]
+    if not shared:
+        return False
+    names = [service.name, service.settings.get("container_name", ""), service.settings.get("hostname", "")]
+    names += [alias for aliases in shared for alias in aliases]
+    return bool(host) and (host in map(str.lower, names) or caller.links.get(host) == service.name)
+
+
+def list_waits(stack: Stack) -> dict[str, set[tuple[str, str]]]:
+    """Each service with the conditions that hold before it starts, through other services too."""
+    waits: dict[str, set[tuple[str, str]]] = {}
+    for name, service in stack.services.items():
+        waits[name] = set(service.waits.items())
+        for other in service.waits:
+            waits[name] |= {(other, STARTED), *waits[other]}
+    return waits
