@@ -43,6 +43,8 @@ class TaskFormat:
 
     # The keys that a task in a file may have. Without a model, any JSON object loads.
     model: type[BaseModel] | None = None
+    # Where tasks come in several forms: the model of a task that `model` is not for.
+    other_model: Callable[[TaskObject], type[BaseModel] | None] = lambda task: None
     # Turns a row of someone else's data set into our form, and leaves any other as it is.
     convert: Callable[[TaskObject], TaskObject] = lambda row: row
     # Takes the place of validating with `model`. Raises `BadInput`, or gives the task as `reset` takes it.
@@ -108,11 +110,10 @@ def _has_a_task(task_format: TaskFormat, file: Path, encoding: str | None) -> bo
 
 
 def _load_task(task_format: TaskFormat, origin: TaskOrigin, row: TaskObject) -> _Loaded:
-    model = task_format.model
     unknown: list[str] = []
     try:
         task = task_format.convert(strip_version(row))
-        if model:
+        if model := task_format.other_model(task) or task_format.model:
             task, unknown = drop_unknown_keys(task, model, task_format.descriptive_keys)
         if task_format.check:
             task = task_format.check(task, origin)
