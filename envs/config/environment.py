@@ -36,13 +36,15 @@ class ConfigEnvironment(GymEnvironment[ConfigAction, ConfigObservation, AnyWorld
     @property
     def file_world(self) -> World:
         """`world`, where the task is known to be a single file."""
-        assert isinstance(world := self.world, World)
+        world = self.world
+        assert isinstance(world, World)
         return world
 
     @property
     def incident_world(self) -> IncidentWorld:
         """`world`, where the task is known to be an incident."""
-        assert isinstance(world := self.world, IncidentWorld)
+        world = self.world
+        assert isinstance(world, IncidentWorld)
         return world
 
     def resolve(self, arguments: ConfigArguments) -> ConfigArguments:

@@ -14,12 +14,16 @@ _BASE_STEPS, _STEPS_PER_LEVEL = 30, 4
 _BYTES_PER_CHARACTER = 600
 
 _RULES = """\
-This task is an incident, and its rules differ from those for a single file. Every file is valid, yet the project \
-does not do what its owner needs. It is judged once, when you submit or run out of steps, and only by whether it \
-meets every requirement below. Any repair that does so passes. Edits are free, and comments and layout don't count.
-- Each change names its `file`. edit, add and delete take a `path` in a YAML file; replace_text works on any file.
-- write sets the whole text of `file` to `value`, and creates the file if needed. delete without a path removes it.
-- check deploys the project and shows the symptoms anew. It lowers the score a little, and checks are limited.
+This task is an incident, and its rules differ from those for a single file. Every file is valid, yet the \
+project does not do what its owner needs. It is judged once, when you submit or run out of steps, and \
+only by whether it meets every requirement below. Any repair that does so passes. Edits are free, and \
+comments and layout don't count.
+- Each change names its `file`. edit, add and delete take a `path` in a YAML file; replace_text works on \
+any file.
+- write sets the whole text of `file` to `value`, and creates the file if needed. delete without a path \
+removes it.
+- check deploys the project and shows the symptoms anew. It lowers the score a little, and checks are \
+limited.
 - submit ends the episode. It is refused while the project can't be deployed at all.
 Each requirement shows only its first symptom, and those marked * show none even when they are not met."""
 

@@ -19,10 +19,6 @@ from truegym.envs.config.tasks.own import reading
 from truegym.envs.config.tasks.task import Task, estimate_bytes
 
 
-class _KnownKeys(reading.OwnTask, own_incidents.OwnIncident):
-    """The keys of both sorts of task, by which the loader tells a misspelt one. It validates nothing."""
-
-
 def _is_incident(task: TaskObject) -> bool:
     return "files" in task and "config" not in task
 
@@ -52,7 +48,8 @@ def _build_own(task: TaskObject, seed: int = 0, difficulty: Difficulty = "normal
 
 
 def _check_own(task: TaskObject, origin: TaskOrigin) -> TaskObject:
-    return (own_incidents if _is_incident(task) else reading).check_task(task, origin)  # type: ignore[no-any-return]
+    check = own_incidents.check_task if _is_incident(task) else reading.check_task
+    return check(task, origin)
 
 
 TASKS = TaskSource(
@@ -63,7 +60,8 @@ TASKS = TaskSource(
     named_families=named.NAMED_KINDS,
     build_own=_build_own,
     task_format=TaskFormat(
-        model=_KnownKeys,
+        model=reading.OwnTask,
+        other_model=lambda task: own_incidents.OwnIncident if _is_incident(task) else None,
         convert=reading.rename_family,
         check=_check_own,
         family_key="kind",

@@ -74,8 +74,9 @@ def write_briefing(project: str, needs: Needs) -> str:
         if len(stages) < len(needs.commands)
     ]
     return (
-        f"This is the Docker Compose project of {project}. Each of its deployments has a host of its own, and is "
-        f"started from the project's folder with a command that you can't change:{commands}\n\n{programs.RULES}\n\n"
+        f"This is the Docker Compose project of {project}. Each of its deployments has a host of its own, "
+        f"and is started from the project's folder with a command that you can't change:{commands}\n\n"
+        f"{programs.RULES}\n\n"
         f"The services are {_join(needs.runs)}, of which {_join(needs.stores)} are stores. Each is to run in "
         f"every deployment{', except: ' + '; '.join(places) if places else ''}. "
         f"They make these calls, wherever both are to run:{_tabulate(needs.calls, 'calls')}"
@@ -116,8 +117,8 @@ def list_requirements(needs: Needs, start: Deployments) -> list[Requirement[Depl
         ),
         everywhere("No other port is published.", _check_other_ports, True),
         everywhere(
-            "Compose starts no service before the stores that it calls are healthy, be it that it waits for "
-            "them itself or through other services.",
+            "Compose starts no service until the stores that it calls are healthy. It may wait for them "
+            "itself, or through other services.",
             _check_order,
         ),
         everywhere(
@@ -144,8 +145,9 @@ def list_requirements(needs: Needs, start: Deployments) -> list[Requirement[Depl
             for one in needs.requests
         ),
         keep(
-            f"Otherwise, in each deployment where it is to run, every existing service keeps the values of {kept} "
-            f"that its container gets from today's files (or stays without them), and its {_join(_KEPT_KEYS)}.",
+            f"Otherwise, in each deployment where it is to run, every existing service keeps the values of "
+            f"{kept} that its container gets from the files as you found them (or stays without them), "
+            f"and its {_join(_KEPT_KEYS)}.",
             partial(_list_kept, needs),
             start,
             lambda fact, old, new: fact in {request[:3] for request in needs.requests},

@@ -42,15 +42,16 @@ _MODELLED_KEYS = {
     *("hostname", "container_name"),
 }
 _BRIEFING = """\
-This is a Docker Compose project. A container answers to its service name, container_name and hostname on each of \
-its networks, and to an alias on that alias's network. A call needs a name that leads, from the caller, to the right \
-container and no other. A container whose networks are all `internal` has no route out, and its published ports \
-don't work."""
+This is a Docker Compose project. A container answers to its service name, container_name and hostname on \
+each of its networks, and to an alias on that alias's network. A call needs a name that leads, from the \
+caller, to the right container and no other. A container whose networks are all `internal` has no route \
+out, and its published ports don't work."""
 _KEEP = """\
-With each of these commands, all else stays as it is today, but for what the requirements above need: which services \
-run, their variables, published ports and routes out, which pairs share a network, what they wait for (they may wait \
-for more), where the addresses in their variables lead, and every other key of theirs but profiles, env_file, expose \
-and their names. A service that has no health check may be given one."""
+With each of these commands, all else stays as it is today, but for what the requirements above need: \
+which services run, their variables, published ports and routes out, which pairs share a network, what \
+they wait for (they may wait for more), where the addresses in their variables lead, and every other key \
+of theirs but profiles, env_file, expose and their names. A service that has no health check may be given \
+one."""
 
 
 class _Need(BaseModel):
@@ -142,7 +143,8 @@ class _Publishes(_Need):
         return [self.publishes]
 
     def describe(self) -> str:
-        return f"port {self.target} of {self.publishes} is published at {self.address}:{self.port}, and nowhere else"
+        place = f"{self.address}:{self.port}"
+        return f"port {self.target} of {self.publishes} is published at {place}, and nowhere else"
 
     def check(self, stack: Stack) -> Iterator[str]:
         service, wanted = stack.services[self.publishes], (self.address, str(self.port), self.target, "tcp")

@@ -21,14 +21,18 @@ from truegym.envs.config.yaml_text.paths import as_dict
 
 DEFAULT_PORT = "8080"
 RULES = f"""\
-All images follow one convention, and see only their container's environment. An empty variable counts as unset.
-- A program listens on the port in PORT ({DEFAULT_PORT} if unset), at the address in BIND (0.0.0.0 if unset).
-- It calls a service such as `db` at the host:port in DB_ADDR. To a store it also sends DB_PASSWORD, which must \
-equal that store's own PASSWORD.
+All images follow one convention, and see only their container's environment. An empty variable counts as \
+unset.
+- A program listens on the port in PORT ({DEFAULT_PORT} if unset), at the address in BIND (0.0.0.0 if \
+unset).
+- It calls a service such as `db` at the host:port in DB_ADDR. To a store it also sends DB_PASSWORD, \
+which must equal that store's own PASSWORD.
 - The only health check that the images have is `probe N`, which passes if the program listens on port N.
-- A container answers to its service name, container_name and hostname on each of its networks, and to an alias on \
-that alias's network. A call needs a name that leads, from the caller, to the right container and no other.
-- A container whose networks are all `internal` has no route to the internet, and its published ports don't work."""
+- A container answers to its service name, container_name and hostname on each of its networks, and to an \
+alias on that alias's network. A call needs a name that leads, from the caller, to the right container \
+and no other.
+- A container whose networks are all `internal` has no route to the internet, and its published ports \
+don't work."""
 
 _UNCOVERED_KEYS = ("extra_hosts", "dns", "dns_search", "scale", "volumes_from", "secrets", "configs")
 _NETWORK_KEYS = {"internal", "name", "labels", "attachable", "driver"}

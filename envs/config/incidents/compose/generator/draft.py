@@ -13,7 +13,7 @@ from truegym.envs.config.yaml_text.editing import copy_with
 from truegym.envs.config.yaml_text.paths import ABSENT, get
 
 BASE, OVERRIDE, SERVER, COMMON = "compose.yaml", "compose.override.yaml", "compose.server.yaml", "common.yaml"
-# Keys of a drafted service that `rendering` turns into something else. With them, no two causes edit one place.
+# Keys of a service that `rendering` turns into something else, so that no two causes edit one place.
 ALIASES, IS_MISSING, REPLACES = "(aliases)", "(is missing)", "(replaces)"
 
 ItemT = TypeVar("ItemT")

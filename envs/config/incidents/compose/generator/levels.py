@@ -11,8 +11,9 @@ class Level:
     networks: int
     # How many services the reference puts on each network.
     network_size: int
-    # How many tries of a greedy search must fail to lay out the networks.
-    greedy_failures: int
+    # So many careful searches for a layout must each meet more than so many dead ends.
+    failed_searches: int
+    dead_ends: int
     # Different causes, and further ones of the sorts that can recur.
     causes: int
     repeats: int
@@ -26,11 +27,11 @@ class Level:
 
 # Levels in between are interpolated.
 _LEVELS = {
-    #       apps stores stages networks size greedy causes repeats decoys twists chain
-    5: Level(5, 2, 3, 3, 4, 1, 3, 0, 1, 1, 2),
-    8: Level(8, 3, 4, 5, 4, 6, 6, 2, 3, 2, 4),
-    12: Level(11, 4, 5, 7, 5, 12, 9, 4, 4, 3, 6),
-    20: Level(17, 6, 7, 10, 6, 20, 11, 8, 8, 4, 10),
+    # The columns are the fields above, in order.
+    5: Level(5, 2, 3, 3, 4, 0, 0, 3, 0, 1, 1, 2),
+    8: Level(10, 3, 4, 6, 5, 2, 1, 7, 3, 3, 2, 5),
+    12: Level(14, 5, 6, 8, 6, 4, 20, 10, 6, 5, 3, 7),
+    20: Level(20, 7, 8, 11, 7, 5, 100, 11, 12, 8, 4, 12),
 }
 
 

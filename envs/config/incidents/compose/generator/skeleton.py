@@ -17,7 +17,8 @@ from truegym.envs.config.incidents.compose.generator.draft import (
     edit,
 )
 from truegym.envs.config.incidents.compose.generator.levels import Level
-from truegym.envs.config.incidents.compose.generator.topology import INTERNET, Layout, draw_topology
+from truegym.envs.config.incidents.compose.generator.search import Layout
+from truegym.envs.config.incidents.compose.generator.topology import INTERNET, draw_topology
 from truegym.envs.config.incidents.compose.generator.values import draw_value
 from truegym.envs.config.incidents.compose.model.command import Command
 from truegym.envs.config.incidents.compose.model.ports import ANY_ADDRESS

@@ -16,6 +16,8 @@ def has_route_out(stack: Stack, service: Service) -> bool:
 
 def resolve(stack: Stack, caller: Service, host: str) -> list[str]:
     """The services that a host name may lead to from inside `caller`."""
+    if host in caller.links and share_network(caller, stack.services[caller.links[host]]):
+        return [caller.links[host]]
     host = host.lower()
     if host in _LOOPBACK or host == caller.settings.get("hostname"):
         return [caller.name]
@@ -28,7 +30,7 @@ def _answers(service: Service, caller: Service, host: str) -> bool:
         return False
     names = [service.name, service.settings.get("container_name", ""), service.settings.get("hostname", "")]
     names += [alias for aliases in shared for alias in aliases]
-    return bool(host) and (host in map(str.lower, names) or caller.links.get(host) == service.name)
+    return bool(host) and host in map(str.lower, names)
 
 
 def list_waits(stack: Stack) -> dict[str, set[tuple[str, str]]]:
