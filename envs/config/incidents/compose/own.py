@@ -130,6 +130,8 @@ class _Apart(_Need):
             yield f"{self.apart[0]} reaches {self.apart[1]}"
 
     def allows(self, fact: Fact, old: object, new: object) -> bool:
+        if fact[0] == "address":
+            return any(fact[1] == one and old == [other] for one, other in (self.apart, self.apart[::-1]))
         return fact == ("shares", *sorted(self.apart))
 
 

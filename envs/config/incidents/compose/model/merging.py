@@ -106,7 +106,9 @@ class Merger:
         cleared = [path[2:] for path in layer.cleared if path[:2] == ("services", name) and path[2:]]
         if file is not None:
             file = locate(self._project.texts, folder, file)
-            layer, folder = self._read(file)[-1], posixpath.dirname(file)
+            (layer, *more), folder = self._read(file), posixpath.dirname(file)
+            if more:
+                raise Rejected("the model of Compose does not cover extending a file of several documents")
         return _merge(_clear(as_dict(self._extend(layer, other, folder, depth + 1)), cleared), service, "")
 
 
