@@ -1,4 +1,4 @@
-// The playground's view: the file with its errors marked, two ways to change it, and the changes so far.
+// The playground's view: a file with its errors marked or an incident's files with its symptoms, and the changes so far.
 
 import { button, controls, field, fill, form, h, input, meter, pane, prose } from "../dom.js";
 import { editor } from "../editor.js";
@@ -61,8 +61,14 @@ export function changes(original, current) {
   return found;
 }
 
-function summarise({ operation, path, value, old }) {
-  if (operation === "submit") return "submit";
+function summarise({ file, ...action }) {
+  if (!file) return summariseChange(action);
+  const isWhole = action.operation === "write" || (action.operation === "delete" && !action.path);
+  return isWhole ? `${action.operation} ${file}` : `${file}: ${summariseChange(action)}`;
+}
+
+function summariseChange({ operation, path, value, old }) {
+  if (["submit", "check", "write"].includes(operation)) return operation;
   if (operation !== "replace_text") return operation === "delete" ? `delete ${path}` : `${path} = ${JSON.stringify(value)}`;
   const [kind, , text] = changes(old ?? "", written(value ?? "")).at(-1) ?? [];
   return kind ? `${kind === "ins" ? "+" : "−"} ${text.trim()}` : "no change";
@@ -73,7 +79,14 @@ function parseError(error) {
   return line ? { path, line: Number(line), message } : { message: error };
 }
 
-export default function view({ act }) {
+function diffPane(title, lines) {
+  const row = ([kind, number, text]) => h(kind, h("small", `${number} ${kind === "ins" ? "+" : "−"}`), h("span", text));
+  return lines.length > 0 && pane(title, h("pre.diff", { tabIndex: 0 }, lines.map(row)));
+}
+
+const markAdded = (lines) => lines.filter(([kind]) => kind === "ins").map(([, number]) => [number, "changed"]);
+
+function fileView(act) {
   let original;
   let file;
   let marks;
@@ -125,7 +138,6 @@ export default function view({ act }) {
         h("div.stack", report, diff, h("h3", "Or change one setting"), byPath, h("div.row", finish)),
       ),
     ),
-    summarise,
     focus: code.focus,
     show({ observation }) {
       const errors = observation.validation_errors.map(parseError);
@@ -134,8 +146,7 @@ export default function view({ act }) {
       file = observation.current_config;
       original ??= file;
       const lines = changes(original, file);
-      const added = lines.filter(([kind]) => kind === "ins").map(([, number]) => [number, "changed"]);
-      marks = new Map([...added, ...errors.map(({ line }) => [line, "error"])]);
+      marks = new Map([...markAdded(lines), ...errors.map(({ line }) => [line, "error"])]);
       if (!keepsDraft) code.set(file, marks);
       changed();
       fill(title, `${observation.kind} file · edit it in place`);
@@ -148,8 +159,113 @@ export default function view({ act }) {
         errors.length > 0 && h("div.findings", errors.map(makeErrorButton)),
         observation.penalties.length > 0 && h("div.row", observation.penalties.map((name) => h("span.badge.bad", name))),
       );
-      const row = ([kind, number, text]) => h(kind, h("small", `${number} ${kind === "ins" ? "+" : "−"}`), h("span", text));
-      fill(diff, lines.length > 0 && pane("Changes so far", h("pre.diff", { tabIndex: 0 }, lines.map(row))));
+      fill(diff, diffPane("Changes so far", lines));
+    },
+  };
+}
+
+function incidentView(act) {
+  let original;
+  let seen;
+  let name;
+  // Edits that are not applied yet, by file, so that reading another file loses nothing.
+  const drafts = new Map();
+  const isLocked = (file) => seen.locked_files.includes(file);
+  const getText = (files, file) => (Object.hasOwn(files, file) ? files[file].replace(/\r\n?/g, "\n") : "");
+  const applyEdit = () => drafts.has(name) && act({ operation: "write", file: name, value: code.text });
+  const changed = () => {
+    if (code.text === getText(seen.files, name)) drafts.delete(name);
+    else drafts.set(name, code.text);
+    showControls();
+  };
+  const code = editor({ label: "The chosen file", language: YAML, submit: applyEdit, changed });
+  const apply = button("Apply edit", applyEdit, ".primary");
+  const discard = button("Discard", () => {
+    drafts.delete(name);
+    open(name);
+  });
+  const remove = button("Delete file", () => act({ operation: "delete", file: name }));
+  const check = button("Check", () => act({ operation: "check" }));
+  const finish = button("Submit", () => act({ operation: "submit" }), ".primary");
+  const newName = input({ placeholder: "extra.env", required: true });
+  const create = form(
+    () => (Object.hasOwn(seen.files, newName.value) ? open(newName.value) : act({ operation: "write", file: newName.value, value: "" })),
+    h("div.row.new-file", field("New file", newName), h("button", "Create")),
+  );
+  const [task, tabs, title, report, diff] = [h("div.brief", { tabIndex: 0 }), h("div.files"), h("span.name"), h("div.stack"), h("div.stack")];
+
+  function showControls() {
+    apply.disabled = discard.disabled = !drafts.has(name);
+    remove.disabled = isLocked(name);
+    finish.disabled = drafts.size > 0;
+    check.disabled = drafts.size > 0 || !seen.checks_left;
+    const tab = (file) => {
+      const element = button([file, drafts.has(file) && " •"], () => open(file), isLocked(file) ? ".locked" : "");
+      element.setAttribute("aria-pressed", file === name);
+      return element;
+    };
+    fill(tabs, Object.keys(seen.files).map(tab));
+  }
+
+  function open(file) {
+    const hadFocus = tabs.contains(document.activeElement);
+    if (file !== name) code.element.scrollTop = 0;
+    name = file;
+    const text = drafts.get(name) ?? getText(seen.files, name);
+    code.set(text, new Map(markAdded(changes(getText(original, name), text))));
+    code.element.querySelector("textarea").readOnly = isLocked(name);
+    fill(title, name, isLocked(name) && " · read-only");
+    showControls();
+    if (hadFocus) tabs.querySelector('[aria-pressed="true"]').focus();
+  }
+
+  return {
+    element: h(
+      "div.stack.incident",
+      task,
+      tabs,
+      h(
+        "div.columns",
+        pane(title, code.element, controls("applies", remove, discard, apply)),
+        h("div.stack", report, h("div.row", check, finish), diff, create),
+      ),
+    ),
+    focus: code.focus,
+    show({ observation }) {
+      const before = seen?.files ?? observation.files;
+      seen = observation;
+      original ??= seen.files;
+      for (const [file, text] of drafts) if (text === getText(seen.files, file) || !Object.hasOwn(seen.files, file)) drafts.delete(file);
+      const names = Object.keys(seen.files);
+      open(names.find((file) => seen.files[file] !== before[file]) ?? (names.includes(name) ? name : names[0]));
+      if (!task.firstChild) fill(task, prose(seen.task_description));
+      const problems = [...seen.validation_errors, ...seen.symptoms];
+      const heading = seen.done ? "Requirements not met" : seen.symptoms_are_current ? "Symptoms" : "Symptoms before your latest changes";
+      fill(
+        report,
+        h("h3", heading),
+        problems.length ? h("div.findings", { tabIndex: 0 }, problems.map((text) => h("p.finding", text))) : h("p.placeholder", "None."),
+        h("p.hint", `Checks left: ${seen.checks_left}. Each lowers the score.`),
+      );
+      const all = [...new Set([...Object.keys(original), ...names])];
+      fill(diff, all.map((file) => diffPane(`Changes to ${file}`, changes(getText(original, file), getText(seen.files, file)))));
+    },
+  };
+}
+
+export default function view({ act }) {
+  const element = h("div");
+  let inner;
+  return {
+    element,
+    summarise,
+    focus: () => inner?.focus(),
+    show(frame) {
+      if (!inner) {
+        inner = (frame.observation.checks_left === null ? fileView : incidentView)(act);
+        fill(element, inner.element);
+      }
+      inner.show(frame);
     },
   };
 }

@@ -139,6 +139,41 @@ def test_config_can_be_submitted_as_it_stands(enter):
     assert (seen.done, seen.success, seen.current_config) == (True, False, COMPOSE)
 
 
+def test_config_repairs_an_incident_file_by_file(enter):
+    visitor = enter("config", "demo/5/0/compose")
+    view, editor = visitor.view, visitor.view.get_by_label("The chosen file")
+    visitor.button("compose.server.yaml").click()
+    expect(editor).not_to_be_editable()
+    view.get_by_label("New file").fill("notes.txt")
+    with visitor.stepping():
+        visitor.button("Create").click()
+    editor.fill(MARKUP)
+    visitor.button("compose.yaml").click()
+    expect(visitor.button("Submit")).to_be_disabled()
+    visitor.button("notes.txt •").click()
+    with visitor.stepping():
+        visitor.button("Apply edit").click()
+    visitor.sees_markup_as_text(view.locator(".diff"))
+    env = truegym.make("config")
+    env.reset(task_id=visitor.task_id.inner_text())
+    for name, text in env.world.task.incident.repair.items():
+        visitor.button(name).click()
+        editor.fill(text)
+        with visitor.stepping():
+            visitor.button("Apply edit").click()
+    with visitor.stepping():
+        visitor.button("Check").click()
+    expect(view.locator(".finding")).to_have_count(0)
+    visitor.button("Submit").click()
+    expect(visitor.status).to_contain_text("Solved by you")
+
+
+def test_config_shows_an_incident_on_a_phone(enter):
+    visitor = enter("config", "demo/8/0", **PHONE)
+    visitor.watch_the_reference()
+    assert visitor.fits_the_screen()
+
+
 def test_config_keeps_markup_as_text(enter):
     visitor = enter("config").play_own({"config": f"# {MARKUP}\n{COMPOSE}"})
     visitor.sees_markup_as_text(visitor.view.locator(".lines"), visitor.panel("Prompt"))
