@@ -33,16 +33,23 @@ Tool = Callable[[str], str]
 _COMPOSE_CONFIG = ["config", "-q", "--no-env-resolution"]
 
 
-def _run(command: list[str], text: str = "", files: Mapping[str, str] | None = None) -> str:
+def run_in_folder(
+    command: list[str], text: str, files: Mapping[str, str], shell: Mapping[str, str]
+) -> subprocess.CompletedProcess[bytes]:
     with tempfile.TemporaryDirectory(prefix="project") as folder:
-        for name, content in (files or {}).items():
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_text(content)
         # Compose gets no daemon, no settings of the user's, and no telemetry.
         env = {"PATH": os.environ["PATH"], "HOME": folder, "OTEL_SDK_DISABLED": "true"}
-        env |= {"DOCKER_HOST": f"unix://{folder}/none.sock"}
-        done = subprocess.run(
+        env |= {"DOCKER_HOST": f"unix://{folder}/none.sock", **shell}
+        return subprocess.run(
             command, input=text.encode(), capture_output=True, cwd=folder, env=env, timeout=120
         )
+
+
+def _run(command: list[str], text: str = "", files: Mapping[str, str] | None = None) -> str:
+    done = run_in_folder(command, text, files or {}, {})
     return (done.stdout + done.stderr).decode(errors="replace") or "failed" if done.returncode else ""
 
 

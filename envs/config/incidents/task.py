@@ -16,7 +16,7 @@ _BYTES_PER_CHARACTER = 600
 _RULES = """\
 This task is an incident, and its rules differ from those for a single file. Every file is valid, yet the \
 project does not do what its owner needs. It is judged once, when you submit or run out of steps, and \
-only by whether it meets every requirement below. Any repair that does so passes. Edits are free, and \
+only by whether it meets every requirement above. Any repair that does so passes. Edits are free, and \
 comments and layout don't count.
 - Each change names its `file`. edit, add and delete take a `path` in a YAML file; replace_text works on \
 any file.
@@ -45,7 +45,7 @@ def make_task(kind: str, incident: Incident[Any], level: int) -> IncidentTask:
     requirements = "\n".join(
         f"{number}.{'*' * one.is_silent} {one.text}" for number, one in enumerate(incident.requirements, 1)
     )
-    description = f"{_RULES}\n\n{incident.briefing}\n\nRequirements:\n{requirements}"
+    description = f"{incident.briefing}\n\nRequirements:\n{requirements}\n\n{_RULES}"
     checks = 2 if level < _ONE_CHECK_LEVEL else 1
     return IncidentTask(kind, incident, description, start, checks, _BASE_STEPS + _STEPS_PER_LEVEL * level)
 
