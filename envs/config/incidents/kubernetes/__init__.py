@@ -1,0 +1,1 @@
+"""Incidents in a folder of Kubernetes manifests."""

@@ -1,0 +1,1 @@
+"""Compose Kubernetes incidents from parts, around a solution that is planted first."""

@@ -1,0 +1,151 @@
+"""Turn needs into an incident's requirements, and add those that keep the rest of the cluster as it is."""
+
+from collections.abc import Iterator, Sequence
+
+from truegym.core.text import clip
+from truegym.envs.config.incidents.incident import Rejected, Requirement
+from truegym.envs.config.incidents.keeping import Fact, Facts, keep
+from truegym.envs.config.incidents.kubernetes.model.access import Permission, is_allowed
+from truegym.envs.config.incidents.kubernetes.model.cluster import Cluster
+from truegym.envs.config.incidents.kubernetes.model.network import DNS, Flow
+from truegym.envs.config.incidents.kubernetes.model.workloads import read_amounts
+from truegym.envs.config.incidents.kubernetes.needs import Calls, May, MayNot, Need, Reads
+
+# What the checks assume and the files don't say.
+RULES = """\
+All YAML files are applied to an empty cluster, so no field is immutable. A pod listens on exactly the \
+container ports that it declares. NetworkPolicies are enforced; an ipBlock matches only the outside, and \
+calls to the API server need no policy. DNS is served on UDP port 53 by pods with k8s-app=kube-dns in \
+kube-system. The scheduler may take the pods in any order and pick any node that fits, whatever is \
+preferred, and never moves a pod: the requirements must hold in every such case. Beyond them, placement is \
+free. You may change labels, ports' names, variables, mounts of ConfigMaps and Secrets, service accounts, \
+node selectors, affinities and tolerations, and add, change or delete Services, ConfigMaps, \
+NetworkPolicies and RBAC objects. What is not simulated, such as nodeName, priorities, \
+topologySpreadConstraints or the built-in roles, is refused."""
+
+
+def build_requirements(needs: Sequence[Need], start: Cluster) -> list[Requirement[Cluster]]:
+    return [
+        Requirement("Every pod gets a node and starts.", _check_running),
+        *(_require(need, start) for need in needs),
+        _keep_flows(needs, start),
+        _keep_permissions(needs, start),
+        _keep_routes(needs, start),
+        _keep_settings(needs, start),
+        keep(
+            "The workloads stay the same, with their namespaces, replicas, requests, limits and port numbers.",
+            _list_workload_facts,
+            start,
+        ),
+    ]
+
+
+def _check_running(cluster: Cluster) -> Iterator[str]:
+    for name, error in cluster.errors.items():
+        yield f"{name}: {clip(error, 200)}"
+    if pending := cluster.pending:
+        when = "" if pending.placement == cluster.scheduler.start else " after some rollouts"
+        yield f"a pod of {pending.workload} stays Pending{when}: {cluster.scheduler.explain(pending)}"
+
+
+def _require(need: Need, start: Cluster) -> Requirement[Cluster]:
+    def check(cluster: Cluster) -> Iterator[str]:
+        if missing := [name for name in need.list_workloads() if name not in cluster.workloads]:
+            yield f"there is no workload {missing[0]}"
+            return
+        try:
+            yield from need.check(cluster, start)
+        except Rejected as rejection:
+            yield str(rejection)
+
+    return Requirement(need.describe(), check, need.is_silent)
+
+
+def plan_flows(needs: Sequence[Need], start: Cluster) -> frozenset[Flow]:
+    """The connections that a right repair leaves possible, apart from further ones to DNS."""
+    kept = (flow for flow in start.flows if not any(need.forbids(flow, start) for need in needs))
+    return frozenset(kept).union(*(need.list_flows() for need in needs))
+
+
+def _keep_flows(needs: Sequence[Need], start: Cluster) -> Requirement[Cluster]:
+    def check(cluster: Cluster) -> Iterator[str]:
+        for flow in sorted(cluster.flows ^ start.flows):
+            if flow in cluster.flows:
+                if flow.server != DNS and not any(flow in need.list_flows() for need in needs):
+                    yield f"{flow.client} can now connect to {flow.server}:{flow.port}"
+            elif not any(need.forbids(flow, start) for need in needs):
+                yield f"{flow.client} can no longer connect to {flow.server}:{flow.port}"
+
+    text = (
+        "Apart from the above, the network policies allow exactly the connections that they allow today, used "
+        "or not: from each workload to each port of another, and to and from the outside. DNS may be opened "
+        "further."
+    )
+    return Requirement(text, check, is_silent=True)
+
+
+def plan_permissions(needs: Sequence[Need], start: Cluster, workload: str) -> frozenset[Permission]:
+    """What a right repair lets the workload do."""
+    own = [need for need in needs if need.workload == workload]
+    bans = [need for need in own if isinstance(need, MayNot)]
+    kept = (one for one in start.permissions.get(workload, ()) if not any(ban.rules_out(one) for ban in bans))
+    return frozenset(kept).union(*(need.list_requests() for need in own if isinstance(need, May)))
+
+
+def _keep_permissions(needs: Sequence[Need], start: Cluster) -> Requirement[Cluster]:
+    def check(cluster: Cluster) -> Iterator[str]:
+        for name in start.workloads:
+            planned, now = plan_permissions(needs, start, name), cluster.permissions.get(name, frozenset())
+            # A wildcard that had to go may be replaced by any part of it.
+            allowed = planned | start.permissions.get(name, frozenset())
+            gained = [one for one in now if not is_allowed(allowed, one)]
+            lost = [one for one in planned if not is_allowed(now, one) and is_allowed(before(name), one)]
+            for how, changed in (("may now", gained), ("may no longer", lost)):
+                yield from sorted(clip(f"{name} {how} {one.verb} {one.resource}", 200) for one in changed)
+
+    def before(name: str) -> frozenset[Permission]:
+        return start.permissions.get(name, frozenset())
+
+    text = "Apart from the above, each workload's pods may do exactly what they may do today in the Kubernetes API."
+    return Requirement(text, check, is_silent=True)
+
+
+def _keep_routes(needs: Sequence[Need], start: Cluster) -> Requirement[Cluster]:
+    def check(cluster: Cluster) -> Iterator[str]:
+        used = {need.find_route(start) for need in needs if isinstance(need, Calls)}
+        for route, endpoints in start.routes.items():
+            is_sound = len(endpoints) == 1 and all(port in start.workloads[to].ports for to, port in endpoints)
+            if is_sound and route not in used and cluster.routes.get(route) != endpoints:
+                yield f"the Service {route.service} no longer leads to the same place on port {route.port}"
+
+    text = "Any other Service port that leads to a single workload today still leads there, and only there."
+    return Requirement(text, check, is_silent=True)
+
+
+def _keep_settings(needs: Sequence[Need], start: Cluster) -> Requirement[Cluster]:
+    named = {need.variable for need in needs if isinstance(need, Calls)}
+    named |= {need.name for need in needs if isinstance(need, Reads)}
+
+    def list_facts(cluster: Cluster) -> Facts:
+        return {
+            (workload, container, name): setting.text
+            for workload, settings in cluster.settings.items()
+            for container, values in settings.values.items()
+            for name, setting in values.items()
+        }
+
+    text = "Each container keeps the variables and mounted files that are not named above, with their values."
+    return keep(text, list_facts, start, lambda fact, old, new: old is None or fact[-1] in named)
+
+
+def _list_workload_facts(cluster: Cluster) -> Facts:
+    facts: dict[Fact, object] = {}
+    for name, workload in cluster.workloads.items():
+        facts[name, "workload"] = workload.source.key
+        facts[name, "replicas"] = workload.replicas
+        facts[name, "ports"] = workload.ports
+        facts[name, "requests"] = workload.requests
+        facts[name, "first container"] = workload.containers[0]["name"]
+        for container in workload.containers:
+            facts[name, container["name"], "limits"] = read_amounts(container.get("resources", {}).get("limits", {}))
+    return facts
