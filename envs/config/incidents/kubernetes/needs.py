@@ -163,7 +163,10 @@ class Guarded(_Isolation):
         return [self.workload, *self.clients]
 
     def forbids(self, flow: Flow, cluster: Cluster) -> bool:
-        return (flow.server, flow.port.number) == (self.workload, self.port) and flow.client not in self.clients
+        return (flow.server, flow.port.number) == (
+            self.workload,
+            self.port,
+        ) and flow.client not in self.clients
 
 
 class Reads(Need):
@@ -179,7 +182,9 @@ class Reads(Need):
         return f"{self.workload} gets {what} from the {self.kind} {self.source}: today's value of its key {self.key}."
 
     def find_text(self, start: Cluster) -> str | None:
-        return start.stores.get((self.kind, start.workloads[self.workload].namespace, self.source), {}).get(self.key)
+        return start.stores.get((self.kind, start.workloads[self.workload].namespace, self.source), {}).get(
+            self.key
+        )
 
     def check(self, cluster: Cluster, start: Cluster) -> Iterator[str]:
         setting = _find_setting(cluster, self.workload, self.name)
@@ -219,7 +224,9 @@ class May(_Access):
         return f"{self.workload} may {join(self.verbs)} {self.describe_target(self.name)}."
 
     def list_requests(self) -> list[Permission]:
-        return [Permission(verb, self.api_group, self.resource, self.namespace, self.name) for verb in self.verbs]
+        return [
+            Permission(verb, self.api_group, self.resource, self.namespace, self.name) for verb in self.verbs
+        ]
 
     def check(self, cluster: Cluster, start: Cluster) -> Iterator[str]:
         workload, permissions = cluster.workloads[self.workload], cluster.permissions.get(self.workload)
@@ -243,7 +250,9 @@ class MayNot(_Access):
 
     def rules_out(self, permission: Permission) -> bool:
         namespace = self.namespace or permission.namespace
-        return permission.covers(Permission(permission.verb, self.api_group, self.resource, namespace, permission.name))
+        return permission.covers(
+            Permission(permission.verb, self.api_group, self.resource, namespace, permission.name)
+        )
 
     def check(self, cluster: Cluster, start: Cluster) -> Iterator[str]:
         if any(map(self.rules_out, cluster.permissions.get(self.workload, ()))):

@@ -78,8 +78,8 @@ def _keep_flows(needs: Sequence[Need], start: Cluster) -> Requirement[Cluster]:
 
     text = (
         "Apart from the above, the network policies allow exactly the connections that they allow today, used "
-        "or not: from each workload to each port of another, and to and from the outside. DNS may be opened "
-        "further."
+        "or not: from each workload to each port of another, and to and from the outside. DNS is the exception: "
+        "it only has to keep working where it does."
     )
     return Requirement(text, check, is_silent=True)
 
@@ -114,7 +114,9 @@ def _keep_routes(needs: Sequence[Need], start: Cluster) -> Requirement[Cluster]:
     def check(cluster: Cluster) -> Iterator[str]:
         used = {need.find_route(start) for need in needs if isinstance(need, Calls)}
         for route, endpoints in start.routes.items():
-            is_sound = len(endpoints) == 1 and all(port in start.workloads[to].ports for to, port in endpoints)
+            is_sound = len(endpoints) == 1 and all(
+                port in start.workloads[to].ports for to, port in endpoints
+            )
             if is_sound and route not in used and cluster.routes.get(route) != endpoints:
                 yield f"the Service {route.service} no longer leads to the same place on port {route.port}"
 
@@ -147,5 +149,7 @@ def _list_workload_facts(cluster: Cluster) -> Facts:
         facts[name, "requests"] = workload.requests
         facts[name, "first container"] = workload.containers[0]["name"]
         for container in workload.containers:
-            facts[name, container["name"], "limits"] = read_amounts(container.get("resources", {}).get("limits", {}))
+            facts[name, container["name"], "limits"] = read_amounts(
+                container.get("resources", {}).get("limits", {})
+            )
     return facts

@@ -34,7 +34,10 @@ class Permission(NamedTuple):
         return (
             self.verb in (ANY, other.verb)
             and self.group in (ANY, other.group)
-            and (self.resource in (ANY, other.resource) or bool(subresource and self.resource == f"*/{subresource}"))
+            and (
+                self.resource in (ANY, other.resource)
+                or bool(subresource and self.resource == f"*/{subresource}")
+            )
             and self.namespace in ("", other.namespace)
             and self.name in (None, other.name)
         )

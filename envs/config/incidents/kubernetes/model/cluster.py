@@ -12,7 +12,12 @@ from truegym.envs.config.incidents.kubernetes.model.objects import ApiObject, re
 from truegym.envs.config.incidents.kubernetes.model.scheduling import Pending, Scheduler
 from truegym.envs.config.incidents.kubernetes.model.selectors import Labels
 from truegym.envs.config.incidents.kubernetes.model.services import Routes, read_routes
-from truegym.envs.config.incidents.kubernetes.model.settings import Settings, Stores, read_settings, read_stores
+from truegym.envs.config.incidents.kubernetes.model.settings import (
+    Settings,
+    Stores,
+    read_settings,
+    read_stores,
+)
 from truegym.envs.config.incidents.kubernetes.model.workloads import Workload, read_workloads
 from truegym.envs.config.incidents.project import Project
 
@@ -107,6 +112,8 @@ def build_cluster(objects: Sequence[ApiObject]) -> Cluster:
 
 def _read_namespaces(objects: Sequence[ApiObject]) -> dict[str, Labels]:
     """One that is used and not declared is taken to exist. The API server labels each with its name."""
-    labels: dict[str, dict[str, str]] = {"kube-system": {}} | {o.namespace: {} for o in objects if o.namespace}
+    labels: dict[str, dict[str, str]] = {"kube-system": {}} | {
+        o.namespace: {} for o in objects if o.namespace
+    }
     labels |= {one.name: one.labels for one in objects if one.kind == "Namespace"}
     return {name: own | {NAMESPACE_NAME: name} for name, own in labels.items()}

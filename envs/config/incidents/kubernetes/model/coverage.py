@@ -24,7 +24,9 @@ def check_coverage(start: Sequence[ApiObject], objects: Sequence[ApiObject]) -> 
         # A workload that comes or goes is a change of behaviour, which the requirements judge.
         if one.kind in POD_TEMPLATES and not (old and new):
             continue
-        old_rest, new_rest = (set(_list_rest(side.body, kinds[one.kind])) if side else set() for side in (old, new))
+        old_rest, new_rest = (
+            set(_list_rest(side.body, kinds[one.kind])) if side else set() for side in (old, new)
+        )
         if changed := old_rest ^ new_rest:
             raise one.reject(f"{min(changed)[0]} {_NOT_SIMULATED}")
 

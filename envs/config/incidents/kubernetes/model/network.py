@@ -27,9 +27,8 @@ class _Party(NamedTuple):
     named_ports: Mapping[str, Port]
 
 
-_DNS_PORTS = {"dns": DNS_PORT, "dns-tcp": Port(53)}
 _BUILT_IN = (
-    _Party(DNS, "kube-system", {"k8s-app": "kube-dns"}, frozenset(_DNS_PORTS.values()), _DNS_PORTS),
+    _Party(DNS, "kube-system", {"k8s-app": "kube-dns"}, frozenset({DNS_PORT}), {"dns": DNS_PORT}),
     _Party(OUTSIDE, None, {}, frozenset({Port(443)}), {}),
 )
 
@@ -46,7 +45,10 @@ def find_flows(
     objects: Iterable[ApiObject], workloads: Iterable[Workload], namespaces: Mapping[str, Labels]
 ) -> frozenset[Flow]:
     """Every connection from one party to a port that another listens on, if both ends allow it."""
-    parties = [*(_Party(w.name, w.namespace, w.labels, w.ports, w.named_ports) for w in workloads), *_BUILT_IN]
+    parties = [
+        *(_Party(w.name, w.namespace, w.labels, w.ports, w.named_ports) for w in workloads),
+        *_BUILT_IN,
+    ]
     # A party that no policy selects in a direction has no entry, and is open in that direction.
     ingress: dict[str, list[_Rule]] = {}
     egress: dict[str, list[_Rule]] = {}
@@ -55,7 +57,9 @@ def find_flows(
             continue
         with policy.reading():
             spec, selector = policy.spec, read_selector(policy.spec.get("podSelector", {}))
-            selected = [p.name for p in parties if p.namespace == policy.namespace and selector.matches(p.labels)]
+            selected = [
+                p.name for p in parties if p.namespace == policy.namespace and selector.matches(p.labels)
+            ]
             types = spec.get("policyTypes") or ["Ingress", *(["Egress"] if spec.get("egress") else [])]
             for direction, side, table in (("Ingress", "from", ingress), ("Egress", "to", egress)):
                 rules = [
@@ -73,7 +77,9 @@ def find_flows(
                 peers = (rule.peers for rule in ingress[server.name] if rule.covers(server, port))
                 admitted = clients & set().union(*peers)
             for client in admitted - {server.name}:
-                leaving = (server.name in rule.peers and rule.covers(server, port) for rule in egress.get(client, ()))
+                leaving = (
+                    server.name in rule.peers and rule.covers(server, port) for rule in egress.get(client, ())
+                )
                 if client not in egress or any(leaving):
                     flows.add(Flow(client, server.name, port))
     return frozenset(flows)

@@ -51,7 +51,9 @@ def list_refusals(pod: Body, nodes: Iterable[Node]) -> list[str | None]:
     def refuse(node: Node) -> str | None:
         for taint in node.taints:
             if not any(_tolerates(toleration, taint) for toleration in tolerations):
-                return "node(s) were unschedulable" if taint is _CORDON else "node(s) had untolerated taint(s)"
+                return (
+                    "node(s) were unschedulable" if taint is _CORDON else "node(s) had untolerated taint(s)"
+                )
         fields = {"metadata.name": node.name}
         is_wanted = terms is None or any(a.matches(node.labels) and b.matches(fields) for a, b in terms)
         if not is_wanted or not selector.matches(node.labels):
@@ -86,8 +88,13 @@ def _read_node_terms(pod: Body) -> list[tuple[Selector, Selector]] | None:
         raise Invalid("nodeSelectorTerms needs at least one term")
     terms = []
     for term in required["nodeSelectorTerms"]:
-        labels, fields = (selectors.read_conditions(term.get(key, ())) for key in ("matchExpressions", "matchFields"))
-        if any(one.key != "metadata.name" or len(one.values) != 1 or one.operator in ("Gt", "Lt") for one in fields):
+        labels, fields = (
+            selectors.read_conditions(term.get(key, ())) for key in ("matchExpressions", "matchFields")
+        )
+        if any(
+            one.key != "metadata.name" or len(one.values) != 1 or one.operator in ("Gt", "Lt")
+            for one in fields
+        ):
             raise Invalid("matchFields takes the key metadata.name, In or NotIn, and one value")
         if labels or fields:
             terms.append((Selector(labels), Selector(fields)))
@@ -108,6 +115,8 @@ def read_terms(
         elif not homes:
             homes = {owner.namespace}
         pods = selectors.read_selector(term["labelSelector"]) if "labelSelector" in term else None
-        found = (one.name for one in workloads if pods and one.namespace in homes and pods.matches(one.labels))
+        found = (
+            one.name for one in workloads if pods and one.namespace in homes and pods.matches(one.labels)
+        )
         terms.append(Term(term["topologyKey"], frozenset(found)))
     return terms

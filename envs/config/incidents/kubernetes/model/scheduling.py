@@ -76,7 +76,9 @@ class Scheduler:
         waiting = {}
         for one in workloads:
             if host := one.pod.get("nodeName"):
-                places = [at for at, node in enumerate(self.nodes) if node.name == host] * min(one.replicas, 110)
+                places = [at for at, node in enumerate(self.nodes) if node.name == host] * min(
+                    one.replicas, 110
+                )
             elif one.source.kind == "DaemonSet":
                 places = [at for at, refusal in enumerate(self._refusals[one.name]) if not refusal]
             else:
@@ -84,7 +86,9 @@ class Scheduler:
             for at in places:
                 placement = add_pod(placement, one.name, at)
         # The largest pod is the likeliest to be left over, and the quickest to fill a node.
-        return placement, dict(sorted(waiting.items(), key=lambda item: -self._requests[item[0]].get("cpu", 0)))
+        return placement, dict(
+            sorted(waiting.items(), key=lambda item: -self._requests[item[0]].get("cpu", 0))
+        )
 
     def _check_limits(self) -> None:
         if sum(self.waiting.values()) > _MAX_PODS:
@@ -109,7 +113,9 @@ class Scheduler:
         if name in self._follows and not self._has_anchor(placement, name, at):
             return ["node(s) didn't match pod affinity rules"]
         if rivals := self._rivals[name]:
-            near = [(other, there) for there, pods in enumerate(placement) for other in pods if other in rivals]
+            near = [
+                (other, there) for there, pods in enumerate(placement) for other in pods if other in rivals
+            ]
             if any(self._keeps_away(name, at, other, there) for other, there in near):
                 return ["node(s) didn't match pod anti-affinity rules"]
             if any(self._keeps_away(other, there, name, at) for other, there in near):
@@ -132,7 +138,9 @@ class Scheduler:
     def _has_anchor(self, placement: Placement, name: str, at: int) -> bool:
         anchors, topologies = self._anchors[name], self._follows[name]
         places = [there for there, pods in enumerate(placement) if not anchors.isdisjoint(pods)]
-        if name in anchors and not any(self.share(key, there, there) for key in topologies for there in places):
+        if name in anchors and not any(
+            self.share(key, there, there) for key in topologies for there in places
+        ):
             # The first pod of a group that gathers with itself may go anywhere.
             places = [at]
         return all(any(self.share(topology, at, there) for there in places) for topology in topologies)
@@ -140,7 +148,9 @@ class Scheduler:
     def list_open_nodes(self, placement: Placement, name: str) -> list[int]:
         """Where the workload's next pod can go. Nowhere if all its pods are placed."""
         if self._steps > _MAX_STEPS:
-            raise Rejected("the pods can be placed in too many ways to simulate; narrow down where they may run")
+            raise Rejected(
+                "the pods can be placed in too many ways to simulate; narrow down where they may run"
+            )
         if count_pods(placement, name) >= self.waiting.get(name, 0):
             return []
         return [at for at in range(len(self.nodes)) if not self.list_obstacles(placement, name, at)]
@@ -150,7 +160,9 @@ class Scheduler:
         reasons = Counter(
             one for at in range(count) for one in self.list_obstacles(pending.placement, pending.workload, at)
         )
-        return f"0/{count} nodes are available: " + ", ".join(sorted(f"{n} {why}" for why, n in reasons.items()))
+        return f"0/{count} nodes are available: " + ", ".join(
+            sorted(f"{n} {why}" for why, n in reasons.items())
+        )
 
     def _list_layouts(self, others: set[str]) -> list[Placement]:
         """Every placement, whole or partial, of the anchors and `others`."""
@@ -177,7 +189,9 @@ class Scheduler:
                 # Until its anchors are placed, a pod is only waiting for its turn.
                 needed = self._anchors.get(name, frozenset()) - {name}
                 for layout in self._layouts:
-                    is_due = not self._is_placed(layout, name) and all(self._is_placed(layout, n) for n in needed)
+                    is_due = not self._is_placed(layout, name) and all(
+                        self._is_placed(layout, n) for n in needed
+                    )
                     if is_due and (placement := self._shut_out(layout, name, others, set())) is not None:
                         return Pending(name, placement)
         return None
@@ -201,7 +215,12 @@ class Scheduler:
         return None
 
     def _list_closing_moves(
-        self, placement: Placement, name: str, at: int, moves: Mapping[str, list[int]], spare: Mapping[str, int]
+        self,
+        placement: Placement,
+        name: str,
+        at: int,
+        moves: Mapping[str, list[int]],
+        spare: Mapping[str, int],
     ) -> list[tuple[str, int]]:
         """The pods that would close the node to the workload, or would help to fill it."""
         closing = [
@@ -212,7 +231,11 @@ class Scheduler:
             if self._keeps_away(name, at, other, there) or self._keeps_away(other, there, name, at)
         ]
         guests = [other for other, places in moves.items() if at in places]
-        crowd = [other for other in guests for _ in range(1 if self._keeps_away(other, at, other, at) else spare[other])]
+        crowd = [
+            other
+            for other in guests
+            for _ in range(1 if self._keeps_away(other, at, other, at) else spare[other])
+        ]
         if self._list_shortages(name, at, (*placement[at], *crowd)):
             closing += [(other, at) for other in guests if (other, at) not in closing]
         return closing
@@ -235,7 +258,9 @@ class Scheduler:
             places = [there for there, pods in enumerate(placement) for pod in pods if pod == other]
             if other == name:
                 places.remove(at)
-            if any(self.share(topology, at, there) for there in places + self.list_open_nodes(placement, other)):
+            if any(
+                self.share(topology, at, there) for there in places + self.list_open_nodes(placement, other)
+            ):
                 return True
         return False
 
@@ -244,6 +269,8 @@ class Scheduler:
         self._steps = 0
         return any(
             self._is_placed(placement, other)
-            and not any(other in pods and self.share(topology, at, there) for there, pods in enumerate(placement))
+            and not any(
+                other in pods and self.share(topology, at, there) for there, pods in enumerate(placement)
+            )
             for placement, at in self._list_with_pod(self._list_layouts({other}), name)
         )

@@ -38,7 +38,10 @@ def read_routes(objects: Iterable[ApiObject], workloads: Collection[Workload]) -
         selected = [
             one
             for one in workloads
-            if selector and one.replicas and one.namespace == service.namespace and selector.matches(one.labels)
+            if selector
+            and one.replicas
+            and one.namespace == service.namespace
+            and selector.matches(one.labels)
         ]
         if spec.get("clusterIP") == "None":
             # The name resolves to the pods themselves, so no port is translated.

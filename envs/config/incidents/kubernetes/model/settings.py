@@ -103,9 +103,13 @@ class _Reader:
                 raise self.workload.source.reject(f"the variable {name} has more than one source")
             if reference := source.get("configMapKeyRef") or source.get("secretKeyRef"):
                 kind = "Secret" if "secretKeyRef" in source else "ConfigMap"
-                values |= {name: one for one in self.take(kind, reference, [reference["key"]], status).values()}
+                values |= {
+                    name: one for one in self.take(kind, reference, [reference["key"]], status).values()
+                }
             else:
-                values[name] = Setting(str(source)) if source else self.expand(variable.get("value", ""), values)
+                values[name] = (
+                    Setting(str(source)) if source else self.expand(variable.get("value", ""), values)
+                )
         return values
 
     def expand(self, text: str, values: Mapping[str, Setting]) -> Setting:
