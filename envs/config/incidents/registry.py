@@ -2,11 +2,12 @@
 
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.config.incidents.compose import domain as compose
+from truegym.envs.config.incidents.kubernetes import domain as kubernetes
 from truegym.envs.config.incidents.task import IncidentTask, make_task
 
-DOMAINS = {domain.name: domain for domain in (compose.DOMAIN,)}
+DOMAINS = {domain.name: domain for domain in (compose.DOMAIN, kubernetes.DOMAIN)}
 # An id without a family draws one of these. A change to this list would change released tasks.
-_DRAWN_DOMAINS = ("compose",)
+_DRAWN_DOMAINS = ("compose", "kubernetes")
 
 
 def choose_domain(task_id: TaskId) -> str:
