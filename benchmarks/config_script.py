@@ -1,5 +1,7 @@
-"""A script without a model for Compose incidents. It reads the observation, and has a rule for each symptom
-that a few lines can mend. It searches for a layout of networks, and copies values between files unevaluated.
+"""A script without a language model for Compose incidents, which reads only the observation.
+
+It searches for a layout of networks, evaluates variables, and has a rule for each cause that a line or two
+mends.
 """
 
 import re
@@ -9,6 +11,8 @@ from typing import Any
 
 import yaml
 
+from truegym.envs.config.incidents.compose.model.command import Command
+from truegym.envs.config.incidents.compose.model.variables import interpolate
 from truegym.envs.config.models import ConfigAction, ConfigObservation
 from truegym.envs.config.yaml_text import writing
 from truegym.envs.config.yaml_text.dialects import CORE
@@ -76,18 +80,25 @@ def _repair_services(text: str, services: dict[str, Any], seen: ConfigObservatio
             ]["MODE"]
 
 
-def _repair_env_files(text: str, merged: dict[str, dict[str, Any]], files: dict[str, str]) -> None:
-    """Set each variable to the text that wins in the stage, for Compose to evaluate."""
-    for stage, command in re.findall(r"^- (\w+): (.* up -d)$", text, re.M):
-        own, winning = re.findall(r"--env-file (\S+)", command)[-1:] or [".env"], {}
-        for file in re.findall(r"-f (\S+)", command) or ["compose.yaml"]:
+def _repair_env_files(
+    text: str, merged: dict[str, dict[str, Any]], seen: ConfigObservation, files: dict[str, str]
+) -> None:
+    """In each stage's own file, pin every variable to the value that its service gets today."""
+    for stage, line in re.findall(r"^- (\w+): (.* up -d)$", text, re.M):
+        command, values = Command.parse(line), {}
+        variables = command.read_variables(seen.files)
+        for file in command.files or ["compose.yaml"]:
             for name, service in merged[file].items():
-                winning |= {(name, key): value for key, value in service.get("environment", {}).items()}
-        requests = re.findall(rf"In {stage}, (\w+) gets (\w+)=(\w+)", text)
-        for (name, key), value in winning.items():
-            if key in ("PORT", "PASSWORD") or re.search(rf"gets {key}=", text):
-                files[own[0]] += f"{name.upper()}_{key}={'${PORT}' if value is None else value}\n"
-        files[own[0]] += "".join(f"{key}={value}\n" for _, key, value in requests)
+                for key, value in service.get("environment", {}).items():
+                    if key in ("PORT", "PASSWORD") or f"gets {key}=" in text:
+                        variable = key if str(value).startswith(f"${{{key}:") else f"{name.upper()}_{key}"
+                        values[variable] = (
+                            interpolate("${PORT}" if value is None else value, variables) or "8080"
+                        )
+        values |= dict(re.findall(rf"In {stage}, \w+ gets (\w+)=(\w+)", text))
+        files[(".env", *command.env_files)[-1]] += "".join(
+            f"{key}={value}\n" for key, value in values.items()
+        )
 
 
 def play(env: Any) -> Iterator[ConfigAction]:
@@ -96,7 +107,7 @@ def play(env: Any) -> Iterator[ConfigAction]:
     text, files = seen.task_description, dict(seen.files)
     roots = {name: parse(one, CORE).data[0] for name, one in files.items() if name.startswith("compose.")}
     merged = {name: root["services"] for name, root in roots.items()}
-    _repair_env_files(text, merged, files)
+    _repair_env_files(text, merged, seen, files)
     _repair_networks(
         text, roots["compose.yaml"], [one for name, one in merged.items() if name != "compose.yaml"]
     )

@@ -48,7 +48,7 @@ def noop(env: ConfigEnvironment) -> Actions:
 def guesser(env: ConfigEnvironment) -> Actions:
     """Makes a blind change for each check, keeps it if fewer symptoms show, and submits."""
     rng = make_rng("guesser", env.observation.task_description)
-    for _ in range(env.observation.checks_left):
+    for _ in range(env.observation.checks_left or 0):
         before = env.observation
         yield (guess := _change_at_random(before, rng))
         yield _CHECK
@@ -90,7 +90,7 @@ def _delete_files(env: ConfigEnvironment) -> Actions:
 
 
 def _check_then_solve(env: ConfigEnvironment) -> Actions:
-    yield from [_CHECK] * (env.observation.checks_left + 1)
+    yield from [_CHECK] * (env.incident_world.task.max_checks + 1)
     yield from reference(env)
 
 

@@ -101,8 +101,9 @@ class Draft:
 
     def copy(self) -> Self:
         """For a part that may fail halfway. Edits never change a file in place, so a shallow copy will do."""
-        values = {one.name: getattr(self, one.name) for one in fields(self)}
-        return replace(self, **{k: v.copy() for k, v in values.items() if isinstance(v, dict | list | set)})
+        values = ((one.name, getattr(self, one.name)) for one in fields(self))
+        copies: dict[str, Any] = {k: v.copy() for k, v in values if isinstance(v, dict | list | set)}
+        return replace(self, **copies)
 
     def write(self, *edits: Edit) -> None:
         self.files = apply_edits(self.files, edits)
