@@ -11,6 +11,7 @@ from typing import Any
 
 import yaml
 
+from truegym.envs.config.incidents.compose.model.budget import Budget
 from truegym.envs.config.incidents.compose.model.command import Command
 from truegym.envs.config.incidents.compose.model.variables import interpolate
 from truegym.envs.config.models import ConfigAction, ConfigObservation
@@ -86,7 +87,7 @@ def _repair_env_files(
     """In each stage's own file, pin every variable to the value that its service gets today."""
     for stage, line in re.findall(r"^- (\w+): (.* up -d)$", text, re.M):
         command, values = Command.parse(line), {}
-        variables = command.read_variables(seen.files)
+        variables = command.read_variables(seen.files, Budget())
         for file in command.files or ["compose.yaml"]:
             for name, service in merged[file].items():
                 for key, value in service.get("environment", {}).items():

@@ -134,6 +134,8 @@ def test_a_wrong_action_is_refused_and_changes_nothing(action, error):
         (edit("web.networks", ["none"]), "undefined network"),
         (edit("web.network_mode", "host"), "does not cover"),
         (write(".env", "A=1\n" + "A=${A}${A}\n" * 40), "expands to more than"),
+        (write(".env", f"A={'x' * 9000}\n" + "B=x$A\n" * 500), "more than 4 MB"),
+        (edit("web.ports", [f"{n}-{n + 999}" for n in range(1, 250)]), "more than 4 MB"),
     ],
 )
 def test_a_project_that_cannot_be_judged_is_handed_back_and_scores_nothing_at_the_limit(action, error):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from truegym.core.errors import BadInput
+from truegym.envs.config.incidents.compose.model.budget import Budget
 from truegym.envs.config.incidents.compose.model.variables import read_env_file
 from truegym.envs.config.incidents.incident import Rejected
 
@@ -62,13 +63,13 @@ class Command:
         shell = [f"{name}={shlex.quote(value)}" for name, value in self.shell.items()]
         return " ".join([*shell, "docker compose", *map(shlex.quote, self.list_flags()), "up -d"])
 
-    def read_variables(self, texts: Mapping[str, str]) -> dict[str, str]:
+    def read_variables(self, texts: Mapping[str, str], budget: Budget) -> dict[str, str]:
         """What interpolation sees. Any `--env-file` takes the place of `.env`, and the shell wins."""
         default = posixpath.normpath(posixpath.join(*map(posixpath.dirname, self.files[:1]), ".env"))
         variables = dict(self.shell)
         for name in self.env_files or [default] * (default in texts):
             text = texts[locate(texts, "", name)]
-            variables = read_env_file(name, text, variables, variables) | dict(self.shell)
+            variables = read_env_file(name, text, variables, variables, budget) | dict(self.shell)
         for name in _UNCOVERED_VARIABLES:
             if name in variables:
                 raise Rejected(f"the model of Compose does not cover {name}")

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from truegym.envs.config.incidents.compose.model.budget import Budget
 from truegym.envs.config.incidents.compose.model.command import locate
 from truegym.envs.config.incidents.compose.model.variables import interpolate
 from truegym.envs.config.incidents.incident import Rejected
@@ -50,9 +51,13 @@ class Merger:
     """Merges for one set of variables. `layers` caches each file's documents across such sets."""
 
     def __init__(
-        self, project: Project, variables: Mapping[str, str], layers: dict[str, Sequence[Layer]]
+        self,
+        project: Project,
+        variables: Mapping[str, str],
+        layers: dict[str, Sequence[Layer]],
+        budget: Budget,
     ) -> None:
-        self._project, self._variables, self._layers = project, variables, layers
+        self._project, self._variables, self._layers, self._budget = project, variables, layers, budget
 
     def merge(self, names: Sequence[str]) -> Tree:
         if len(names) > _MAX_FILES:
@@ -81,15 +86,22 @@ class Merger:
                 or not all(isinstance(one, dict) for one in document.data)
             ):
                 raise Rejected(f"{name} must be a .yaml file that holds a mapping")
+            if len(document.data) > _MAX_FILES:
+                raise Rejected(f"the model of Compose does not cover more than {_MAX_FILES} documents")
             self._layers[name] = read_layers(document)
         return self._layers[name]
 
     def _fill(self, value: Any) -> Any:
         if isinstance(value, str):
-            return interpolate(value, self._variables) if "$" in value else value
+            filled = interpolate(value, self._variables) if "$" in value else value
+            self._budget.spend(value.count("$"), len(filled))
+            return filled
+        if not isinstance(value, dict | list):
+            return value
+        self._budget.spend(len(value))
         if isinstance(value, dict):
             return {key: self._fill(item) for key, item in value.items()}
-        return [self._fill(item) for item in value] if isinstance(value, list) else value
+        return [self._fill(item) for item in value]
 
     def _extend(self, layer: Layer, name: str, folder: str, depth: int) -> Any:
         written = as_dict(layer.root.get("services")).get(name, ABSENT)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from truegym.envs.config.incidents.compose.model.budget import Budget
 from truegym.envs.config.incidents.compose.model.command import Command, locate
 from truegym.envs.config.incidents.compose.model.merging import Merger, Tree
 from truegym.envs.config.incidents.compose.model.ports import Port, read_ports
@@ -51,10 +52,10 @@ class Stack:
 
 def load_stacks(project: Project, commands: Mapping[str, Command]) -> dict[str, Stack]:
     layers: dict[str, Sequence[Layer]] = {}
-    stacks = {}
+    stacks, budget = {}, Budget()
     for name, command in commands.items():
         try:
-            stacks[name] = _load(project, command, layers)
+            stacks[name] = _load(project, command, layers, budget)
         except Rejected as rejection:
             raise Rejected(f"{name}: {rejection}") from None
     return stacks
@@ -65,9 +66,9 @@ def is_true(value: Any) -> bool:
     return str(value).lower() in ("true", "y", "yes", "on")
 
 
-def _load(project: Project, command: Command, layers: dict[str, Sequence[Layer]]) -> Stack:
-    variables = command.read_variables(project.texts)
-    root = Merger(project, variables, layers).merge(command.find_files(project.texts, variables))
+def _load(project: Project, command: Command, layers: dict[str, Sequence[Layer]], budget: Budget) -> Stack:
+    variables = command.read_variables(project.texts, budget)
+    root = Merger(project, variables, layers, budget).merge(command.find_files(project.texts, variables))
     for error in load_published("compose").check(root, (0,))[:1]:
         raise Rejected(f"{show(error.path, []):.200}: {error.message}")
     definitions, profiles = as_dict(root.get("services")), command.find_profiles(variables)
@@ -81,8 +82,8 @@ def _load(project: Project, command: Command, layers: dict[str, Sequence[Layer]]
     defined = {}
     for name, service in definitions.items():
         try:
-            environment = _read_environment(service, variables, project.texts, name in active)
-            defined[name] = _read_service(name, service, environment, active)
+            environment = _read_environment(service, variables, project.texts, name in active, budget)
+            defined[name] = _read_service(name, service, environment, active, budget)
             if name in active:
                 _check_service(defined[name], root, active)
         except Rejected as rejection:
@@ -96,7 +97,7 @@ def _load(project: Project, command: Command, layers: dict[str, Sequence[Layer]]
 
 
 def _read_environment(
-    service: Tree, variables: Mapping[str, str], texts: Mapping[str, str], is_active: bool
+    service: Tree, variables: Mapping[str, str], texts: Mapping[str, str], is_active: bool, budget: Budget
 ) -> dict[str, str]:
     own = {
         name: variables.get(name) if value is None else to_text(value)
@@ -109,12 +110,19 @@ def _read_environment(
             raise Rejected("the model of Compose does not cover an env_file's `format`")
         if entry["path"] in texts or (is_active and is_true(entry.get("required", True))):
             name = locate(texts, "", entry["path"])
-            from_files = read_env_file(name, texts[name], {**given, **variables}, from_files)
+            from_files = read_env_file(name, texts[name], {**given, **variables}, from_files, budget)
+            budget.spend(0, len(given) + len(variables))
     # A name without a value also hides what the files give it.
     return {name: value for name, value in from_files.items() if name not in own} | given
 
 
-def _read_service(name: str, service: Tree, environment: dict[str, str], active: set[str]) -> Service:
+def _read_service(
+    name: str, service: Tree, environment: dict[str, str], active: set[str], budget: Budget
+) -> Service:
+    ports: set[Port] = set()
+    for entry in service.get("ports", ()):
+        ports.update(listed := list(read_ports(entry)))
+        budget.spend(len(listed))
     networks = service.get("networks") or {"default": None}
     links = {link.rpartition(":")[2]: link.partition(":")[0] for link in service.get("links", ())}
     waits = dict.fromkeys(links.values(), STARTED) | {
@@ -126,7 +134,7 @@ def _read_service(name: str, service: Tree, environment: dict[str, str], active:
         name,
         environment,
         {key: as_dict(network).get("aliases", ()) for key, network in networks.items()},
-        frozenset(port for entry in service.get("ports", ()) for port in read_ports(entry)),
+        frozenset(ports),
         waits,
         links,
         service,

@@ -4,6 +4,7 @@ import re
 from collections import ChainMap
 from collections.abc import Mapping
 
+from truegym.envs.config.incidents.compose.model.budget import Budget
 from truegym.envs.config.incidents.incident import Rejected
 
 # A few lines of `A=${A}${A}` would otherwise fill the memory.
@@ -60,10 +61,11 @@ def _choose(name: str, operator: str, other: str, variables: Mapping[str, str]) 
 
 
 def read_env_file(
-    name: str, text: str, outer: Mapping[str, str], earlier: Mapping[str, str]
+    name: str, text: str, outer: Mapping[str, str], earlier: Mapping[str, str], budget: Budget
 ) -> dict[str, str]:
     """`earlier` with a file's variables. Inside its values, `outer` wins over the lines before."""
     found = dict(earlier)
+    budget.spend(len(found) + text.count("$") + 1, len(text))
     known = ChainMap(outer, found)  # type: ignore[arg-type]
     position = 0
     while (gap := _GAP.match(text, position)) and gap.end() < len(text):
@@ -81,4 +83,5 @@ def read_env_file(
             found[key] = interpolate(line["bare"].partition(" #")[0].rstrip(), known)
         elif key in outer:
             found[key] = outer[key]
+        budget.spend(1, len(found.get(key, "")))
     return found
