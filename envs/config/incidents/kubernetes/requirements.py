@@ -15,7 +15,8 @@ from truegym.envs.config.incidents.kubernetes.needs import Calls, May, MayNot, N
 RULES = """\
 All YAML files are applied to an empty cluster, so no field is immutable. A pod listens on exactly the \
 container ports that it declares. NetworkPolicies are enforced; an ipBlock matches only the outside, and \
-calls to the API server need no policy. DNS is served on UDP port 53 by pods with k8s-app=kube-dns in \
+calls to the API server need no policy. A pod without a token may do nothing in the API. \
+DNS is served on UDP port 53 by pods with k8s-app=kube-dns in \
 kube-system. The scheduler may take the pods in any order and pick any node that fits, whatever is \
 preferred, and never moves a pod: the requirements must hold in every such case. Beyond them, placement is \
 free. You may change labels, ports' names, variables, mounts of ConfigMaps and Secrets, service accounts, \

@@ -4,7 +4,7 @@ Each port of a server is a door. An app has to open exactly some doors, which fe
 with labels that get nearly all of them right, and yet are far from the planted ones.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -37,7 +37,9 @@ from truegym.envs.config.incidents.kubernetes.needs import Confined, Connects
 
 PARTS = ("new-service", "namespace-label")
 # How many candidates are compared for each choice.
-_TRIES = 24
+_TRIES = 12
+# An operator, and how many values it lists.
+_FORMS = (*[("In", 1)] * 5, ("In", 2), ("NotIn", 1), ("NotIn", 2))
 
 
 class _Peer(NamedTuple):
@@ -60,7 +62,10 @@ def add_labels(draft: Draft) -> None:
     _add_platform(draft, doors, homes)
     planted = {name: _mask_doors(space, doors, labels) for name, labels in homes.items()}
     relabelled = rng.sample(draft.apps, draft.level.relabelled)
-    numbers = {app: _plant(rng, space, planted[app.namespace], app in relabelled) for app in draft.apps}
+    numbers = {
+        app: _plant(rng, space, planted[app.namespace]) if app in relabelled else space.draw(rng, space.everything)
+        for app in draft.apps
+    }
     opened = {app: list_opened(planted[app.namespace], number) for app, number in numbers.items()}
     start = dict(planted)
     if "namespace-label" in draft.parts:
@@ -100,10 +105,11 @@ def _draw_ports(draft: Draft) -> list[tuple[str, int]]:
     return [(name, port) for name in names for port in servers[name]][: draft.level.doors]
 
 
-def _draw_selector(rng: Random, values: Labels | Body, count: int) -> Selector:
-    forms = (("In", 1), ("In", 2), ("In", 2), ("NotIn", 1), ("NotIn", 2))
-    drawn = ((key, *rng.choice(forms)) for key in rng.sample(list(values), count))
-    return Selector(tuple(Condition(key, how, tuple(rng.sample(values[key], n))) for key, how, n in drawn))
+def _draw_selector(rng: Random, values: Mapping[str, Sequence[str]], count: int) -> Selector:
+    """At most one condition is an expression, which takes five times the tokens of a plain label."""
+    forms = [rng.choice(_FORMS), *[("In", 1)] * count]
+    drawn = zip(rng.sample(list(values), count), forms, strict=False)
+    return Selector(tuple(Condition(key, how, tuple(rng.sample(values[key], n))) for key, (how, n) in drawn))
 
 
 def _draw_door(
@@ -113,8 +119,8 @@ def _draw_door(
     while True:
         peers = [
             _Peer(
-                _draw_selector(rng, load_words("namespace-labels"), rng.random() < 0.3),
-                _draw_selector(rng, dict(space.values), rng.randint(2, 3)),
+                _draw_selector(rng, load_words("namespace-labels"), rng.random() < 0.2),
+                _draw_selector(rng, space.values, rng.randint(2, 3)),
             )
             for _ in range(draft.level.peers)
         ]
@@ -132,14 +138,22 @@ def _mask_doors(space: LabelSpace, doors: Sequence[_Door], namespace: Labels) ->
     return masks
 
 
-def _plant(rng: Random, space: LabelSpace, masks: Sequence[int], is_rare: bool) -> int:
-    """A rare labelling opens a door, and few others open the same doors."""
-    if not is_rare:
-        return space.draw(rng, space.everything)
-    candidates = [space.draw(rng, rng.choice(masks)) for _ in range(_TRIES)]
-    return min(
-        candidates, key=lambda number: space.find_equals(masks, list_opened(masks, number)).bit_count()
-    )
+def _plant(rng: Random, space: LabelSpace, masks: Sequence[int]) -> int:
+    """Labels that open about half of the doors. Most others that open those doors open more."""
+
+    def draw_candidate() -> tuple[float, int]:
+        wide, count, others = space.everything, 0, []
+        for door in rng.sample(masks, len(masks)):
+            if count < (len(masks) + 1) // 2 and wide & door:
+                wide, count = wide & door, count + 1
+            else:
+                others.append(door)
+        exact = wide
+        for door in others:
+            exact = exact & ~door or exact
+        return exact.bit_count() ** 2 / wide.bit_count(), exact
+
+    return space.draw(rng, min(draw_candidate() for _ in range(_TRIES))[1])
 
 
 def _draw_decoy(
@@ -228,7 +242,7 @@ def _add_mesh_rules(draft: Draft, space: LabelSpace) -> None:
     """Locked rules between apps. What one allows today must stay, and other labels must not widen it."""
     rng, files, count = draft.rng, draft.sound, 0
     for _ in range(draft.level.mesh_rules * _TRIES):
-        clients, servers = (_draw_selector(rng, dict(space.values), rng.randint(1, 2)) for _ in range(2))
+        clients, servers = (_draw_selector(rng, space.values, rng.randint(1, 2)) for _ in range(2))
         home = rng.choice(draft.namespaces)
         today, planted = (
             {

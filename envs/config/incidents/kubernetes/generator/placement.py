@@ -79,7 +79,7 @@ def _plant_app(draft: Draft, app: App, nodes: list[_Node]) -> None:
     rng = draft.rng
     # Sizes that are alike give many packings that nearly fit.
     size = (_STEP[0] * rng.randint(9, 26), _STEP[1] * rng.randint(9, 26))
-    replicas = rng.randint(1, draft.level.max_replicas)
+    replicas = rng.randint((draft.level.max_replicas + 1) // 2, draft.level.max_replicas)
     # Mostly the emptiest nodes, and always those that are still empty.
     hosts = sorted(nodes, key=lambda node: len(node.apps) + rng.uniform(0, 2 if node.apps else 1))
     for node in hosts[:replicas]:
