@@ -259,6 +259,16 @@ class MayNot(_Access):
             yield f"{self.workload} has access to {self.resource}"
 
 
+def _mask_nodes(cluster: Cluster, labels: Labels) -> int:
+    selector = require_labels(labels)
+    return sum(selector.matches(node.labels) << at for at, node in enumerate(cluster.scheduler.nodes))
+
+
+def _list_misplaced(cluster: Cluster, workload: str, barred: int) -> Iterator[str]:
+    if (at := cluster.scheduler.find_host(workload, barred)) is not None:
+        yield f"{workload} can be placed on {cluster.scheduler.nodes[at].name}"
+
+
 class RunsOn(Need):
     need: Literal["runs_on"] = "runs_on"
     is_silent = True
@@ -268,10 +278,7 @@ class RunsOn(Need):
         return f"{self.workload} runs only on nodes with {_describe_labels(self.labels)}."
 
     def check(self, cluster: Cluster, start: Cluster) -> Iterator[str]:
-        selector = require_labels(self.labels)
-        for node in cluster.scheduler.list_hosts(self.workload):
-            if not selector.matches(node.labels):
-                yield f"{self.workload} can be placed on {node.name}"
+        yield from _list_misplaced(cluster, self.workload, ~_mask_nodes(cluster, self.labels))
 
 
 class Reserved(Need):
@@ -287,11 +294,9 @@ class Reserved(Need):
         return [self.workload, *self.others]
 
     def check(self, cluster: Cluster, start: Cluster) -> Iterator[str]:
-        selector = require_labels(self.labels)
         for name in cluster.workloads:
-            for node in () if name in self.list_workloads() else cluster.scheduler.list_hosts(name):
-                if selector.matches(node.labels):
-                    yield f"{name} can be placed on {node.name}"
+            if name not in self.list_workloads():
+                yield from _list_misplaced(cluster, name, _mask_nodes(cluster, self.labels))
 
 
 class _Neighbours(Need):

@@ -63,7 +63,9 @@ def add_labels(draft: Draft) -> None:
     planted = {name: _mask_doors(space, doors, labels) for name, labels in homes.items()}
     relabelled = rng.sample(draft.apps, draft.level.relabelled)
     numbers = {
-        app: _plant(rng, space, planted[app.namespace]) if app in relabelled else space.draw(rng, space.everything)
+        app: _plant(rng, space, planted[app.namespace])
+        if app in relabelled
+        else space.draw(rng, space.everything)
         for app in draft.apps
     }
     opened = {app: list_opened(planted[app.namespace], number) for app, number in numbers.items()}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from truegym.envs.config.incidents.incident import Rejected
 from truegym.envs.config.incidents.kubernetes.model.access import Authorizer, Permission
 from truegym.envs.config.incidents.kubernetes.model.coverage import check_coverage
+from truegym.envs.config.incidents.kubernetes.model.filters import Filters
 from truegym.envs.config.incidents.kubernetes.model.network import Flow, find_flows
 from truegym.envs.config.incidents.kubernetes.model.nodes import read_nodes
 from truegym.envs.config.incidents.kubernetes.model.objects import ApiObject, read_objects
@@ -94,7 +95,7 @@ def build_cluster(objects: Sequence[ApiObject]) -> Cluster:
         by_default = account.body.get("automountServiceAccountToken", True) if account else True
         if workload.pod.get("automountServiceAccountToken", by_default):
             permissions[name] = authorizer.list_permissions(workload.namespace, workload.account)
-    scheduler = Scheduler(read_nodes(objects), workloads.values(), namespaces)
+    scheduler = Scheduler(Filters(read_nodes(objects), workloads.values(), namespaces), workloads.values())
     return Cluster(
         objects=objects,
         workloads=workloads,
