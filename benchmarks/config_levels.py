@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from statistics import fmean
 
-from benchmarks import config_script
+from benchmarks import config_script, kubernetes_script
 from benchmarks.harness import Figure
 from benchmarks.release import compare_with_release
 from truegym.audit.blindfold import blindfold
@@ -14,7 +14,7 @@ from truegym.envs.spec import play
 
 LEVELS = (5, 8, 12, 20)
 TASKS = 100
-SCRIPTS = {"compose": config_script.play}
+SCRIPTS = {"compose": config_script.play, "kubernetes": kubernetes_script.play}
 
 
 def _count_tokens(text: str) -> int:

@@ -116,7 +116,9 @@ def run_control_plane() -> Iterator[httpx.Client]:
             with suppress(OSError, httpx.TransportError), ExitStack() as attempt:
                 trust = ssl.create_default_context(cafile=folder / "apiserver.crt")
                 headers = {"Authorization": f"Bearer {token}"}
-                client = httpx.Client(base_url=url, verify=trust, headers=headers, trust_env=False, timeout=60)
+                client = httpx.Client(
+                    base_url=url, verify=trust, headers=headers, trust_env=False, timeout=60
+                )
                 if attempt.enter_context(client).get("/readyz").is_success:
                     stack.enter_context(attempt.pop_all())
                     return client
@@ -124,7 +126,12 @@ def run_control_plane() -> Iterator[httpx.Client]:
 
         client = wait_for(connect, "the API server", pause=0.25)
         scheduler = _run(
-            folder, "kube-scheduler", kubeconfig="kubeconfig", secure_port=0, leader_elect="false", kube_api_qps=1000
+            folder,
+            "kube-scheduler",
+            kubeconfig="kubeconfig",
+            secure_port=0,
+            leader_elect="false",
+            kube_api_qps=1000,
         )
         stack.enter_context(scheduler)
         yield client

@@ -67,7 +67,11 @@ class Comparison:
         kept = len(self._created)
         self._apply(cluster)
         self._wait_for_nodes(len(cluster.scheduler.nodes))
-        found = [*self._compare_access(cluster, rng), *self._compare_rollout(cluster, rng), *self._replay_pending(cluster)]
+        found = [
+            *self._compare_access(cluster, rng),
+            *self._compare_rollout(cluster, rng),
+            *self._replay_pending(cluster),
+        ]
         self._delete_from(kept)
         self._wait_for_nodes(0)
         return found
@@ -103,7 +107,9 @@ class Comparison:
             if node := found["spec"].get("nodeName"):
                 return node, ""
             conditions = found["status"].get("conditions", ())
-            return next(((None, one["message"]) for one in conditions if one.get("reason") == "Unschedulable"), None)
+            return next(
+                ((None, one["message"]) for one in conditions if one.get("reason") == "Unschedulable"), None
+            )
 
         node, message = wait_for(read_verdict, "the scheduler")
         if node is None:
@@ -116,7 +122,9 @@ class Comparison:
         start = f"0/{nodes} nodes" if nodes else "no nodes"
 
         def is_counted() -> bool:
-            return self._schedule(make("Pod", f"probe-{next(self._numbers)}", "default", spec=spec))[1].startswith(start)
+            return self._schedule(make("Pod", f"probe-{next(self._numbers)}", "default", spec=spec))[
+                1
+            ].startswith(start)
 
         wait_for(is_counted, "the scheduler to see the nodes")
 
@@ -138,7 +146,11 @@ class Comparison:
         refused: list[str] = []
         while waiting:
             name = waiting.pop()
-            fitting = {node for at, node in enumerate(nodes) if not scheduler.filters.list_obstacles(placement, name, at)}
+            fitting = {
+                node
+                for at, node in enumerate(nodes)
+                if not scheduler.filters.list_obstacles(placement, name, at)
+            }
             for offered in [rng.choice(nodes), None][rng.randrange(2) :]:
                 node, message = self._place(cluster.workloads[name], offered)
                 expected = fitting & {offered} if offered else fitting
@@ -173,7 +185,11 @@ class Comparison:
         for workload, request in _draw_requests(cluster, rng):
             resource, _, subresource = request.resource.partition("/")
             attributes = request._asdict() | {"resource": resource, "subresource": subresource}
-            groups = ["system:serviceaccounts", f"system:serviceaccounts:{workload.namespace}", "system:authenticated"]
+            groups = [
+                "system:serviceaccounts",
+                f"system:serviceaccounts:{workload.namespace}",
+                "system:authenticated",
+            ]
             user = access.name_user(workload.namespace, workload.account)
             review = {"spec": {"user": user, "groups": groups, "resourceAttributes": attributes}}
             response = self.client.post("/apis/authorization.k8s.io/v1/subjectaccessreviews", json=review)
@@ -191,7 +207,12 @@ def _order_pods(cluster: Cluster, placement: Placement) -> list[tuple[str, int]]
     def count_depth(name: str) -> int:
         return max((1 + count_depth(anchor) for anchor in anchors.get(name, ())), default=0)
 
-    pods = [(name, at) for at, names in enumerate(placement) for name in names if name in cluster.scheduler.waiting]
+    pods = [
+        (name, at)
+        for at, names in enumerate(placement)
+        for name in names
+        if name in cluster.scheduler.waiting
+    ]
     return sorted(pods, key=lambda pod: count_depth(pod[0]))
 
 
@@ -235,8 +256,9 @@ def measure(tasks: int = TASKS) -> Iterator[Figure]:
         found = list(find_disagreements(comparison, task_ids))
     asked = comparison.asked
     summary = (
-        f"Kubernetes {version} accepted {asked['objects']:,} objects; {asked['allowed']:,} reviews allowed and "
-        f"{asked['denied']:,} denied; {asked['placements']:,} placements; {asked['pending']} pending pods reproduced"
+        f"Kubernetes {version} accepted {asked['objects']:,} objects; {asked['allowed']:,} reviews allowed "
+        f"and {asked['denied']:,} denied; {asked['placements']:,} placements; {asked['pending']} pending "
+        "pods reproduced"
     )
     detail = "\n      ".join([summary, *found])
     yield Figure(f"disagreements on {asked['projects']} projects", len(found), detail, at_most=0)

@@ -23,7 +23,11 @@ def _draw_expression(labels: Body, rng: Random) -> Body:
 def _change_node_affinity(files: Files, rng: Random) -> None:
     nodes = [node["metadata"] for node in files.list_kind("Node")]
     terms = [{"matchExpressions": [_draw_expression(rng.choice(nodes)["labels"], rng)]} for _ in range(2)]
-    named = {"key": "metadata.name", "operator": rng.choice(["In", "NotIn"]), "values": [rng.choice(nodes)["name"]]}
+    named = {
+        "key": "metadata.name",
+        "operator": rng.choice(["In", "NotIn"]),
+        "values": [rng.choice(nodes)["name"]],
+    }
     chosen = rng.sample([*terms, {"matchFields": [named]}, {}], rng.randint(1, 3))
     affinity = _draw_template(files, rng)["spec"].setdefault("affinity", {})
     affinity["nodeAffinity"] = {REQUIRED: {"nodeSelectorTerms": chosen}}
@@ -35,7 +39,9 @@ def _add_pod_term(files: Files, rng: Random) -> None:
     scope = rng.choice([{}, {"namespaceSelector": {}}, {"namespaces": [home]}])
     term = {"labelSelector": selector, "topologyKey": rng.choice([HOST, ZONE, "disk", "pool"]), **scope}
     affinity = _draw_template(files, rng)["spec"].setdefault("affinity", {})
-    affinity.setdefault(rng.choice(["podAffinity", "podAntiAffinity"]), {}).setdefault(REQUIRED, []).append(term)
+    affinity.setdefault(rng.choice(["podAffinity", "podAntiAffinity"]), {}).setdefault(REQUIRED, []).append(
+        term
+    )
 
 
 def _change_toleration(files: Files, rng: Random) -> None:
@@ -54,7 +60,9 @@ def _change_resources(files: Files, rng: Random) -> None:
 
 
 def _drop_constraint(files: Files, rng: Random) -> None:
-    _draw_template(files, rng)["spec"].pop(rng.choice(["affinity", "nodeSelector", "serviceAccountName"]), None)
+    _draw_template(files, rng)["spec"].pop(
+        rng.choice(["affinity", "nodeSelector", "serviceAccountName"]), None
+    )
 
 
 def _change_rule(files: Files, rng: Random) -> None:
@@ -72,7 +80,10 @@ def _change_rule(files: Files, rng: Random) -> None:
 def _change_binding(files: Files, rng: Random) -> None:
     if bindings := list(files.list_kind("RoleBinding", "ClusterRoleBinding")):
         app = rng.choice(list(files.list_kind("Deployment")))
-        home, account = app["metadata"]["namespace"], app["spec"]["template"]["spec"].get("serviceAccountName", "default")
+        home, account = (
+            app["metadata"]["namespace"],
+            app["spec"]["template"]["spec"].get("serviceAccountName", "default"),
+        )
         subjects = [
             {"kind": "ServiceAccount", "name": account},
             {"kind": "User", "name": rng.choice([account, f"system:serviceaccount:{home}:{account}"])},
@@ -96,7 +107,9 @@ _CHANGES: tuple[Callable[[Files, Random], None], ...] = (
 
 
 def mutate(project: Project, rng: Random, count: int = 8) -> Project:
-    files = Files({name: json.loads(json.dumps(document.data)) for name, document in project.documents.items()})
+    files = Files(
+        {name: json.loads(json.dumps(document.data)) for name, document in project.documents.items()}
+    )
     for change in rng.choices(_CHANGES, k=count):
         change(files, rng)
     return project.apply(files.write())

@@ -1,4 +1,4 @@
-"""What an owner can ask of a cluster. Each need has its sentence, its check, and the changes that it allows."""
+"""What an owner can ask of a cluster. Each need has a sentence, a check, and changes that it allows."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,21 +18,23 @@ from truegym.envs.config.incidents.kubernetes.model.settings import Setting
 from truegym.envs.config.incidents.kubernetes.model.workloads import Port
 
 _TOPOLOGIES = {"node": HOST, "zone": ZONE}
+_TOKEN_FILE = "/var/run/secrets/kubernetes.io/serviceaccount/token"
 PortNumber = Annotated[int, Field(ge=1, le=65535)]
 
 
-def join(words: Iterable[str], last: str = "and") -> str:
+def _join(words: Iterable[str]) -> str:
     *others, final = words
-    return f"{', '.join(others)} {last} {final}" if others else final
+    return f"{', '.join(others)} and {final}" if others else final
 
 
 def _describe_labels(labels: Labels) -> str:
-    return join(f"{key}={value}" for key, value in labels.items())
+    return _join(f"{key}={value}" for key, value in labels.items())
 
 
-def _find_setting(cluster: Cluster, workload: str, name: str) -> Setting | None:
-    """In the workload's first container."""
-    return next(iter(cluster.settings[workload].values.values())).get(name)
+def _find_setting(cluster: Cluster, start: Cluster, workload: str, name: str) -> Setting | None:
+    """In the container that is the workload's first at the start."""
+    container = start.workloads[workload].containers[0]["name"]
+    return cluster.settings[workload].values.get(container, {}).get(name)
 
 
 class Need(BaseModel):
@@ -66,7 +68,8 @@ class Calls(Need):
     port: PortNumber
 
     def describe(self) -> str:
-        return f"{self.workload} reaches {self.server} (container port {self.port}) at the address in {self.variable}."
+        server = f"{self.server} (container port {self.port})"
+        return f"{self.workload} reaches {server} at the address in {self.variable}."
 
     def list_workloads(self) -> Sequence[str]:
         return [self.workload, self.server]
@@ -74,18 +77,18 @@ class Calls(Need):
     def list_flows(self) -> Sequence[Flow]:
         return [Flow(self.workload, self.server, Port(self.port))]
 
-    def find_route(self, cluster: Cluster) -> ServicePort | None:
-        address = _find_setting(cluster, self.workload, self.variable)
+    def find_route(self, cluster: Cluster, start: Cluster) -> ServicePort | None:
+        address = _find_setting(cluster, start, self.workload, self.variable)
         return resolve(address.text, cluster.workloads[self.workload].namespace) if address else None
 
     def check(self, cluster: Cluster, start: Cluster) -> Iterator[str]:
         if self.workload in cluster.errors:
             yield f"{self.workload} is not running"
-        elif error := self._dial(cluster):
+        elif error := self._dial(cluster, self.find_route(cluster, start)):
             yield f"{self.workload} logs: {self.variable}: {error}"
 
-    def _dial(self, cluster: Cluster) -> str | None:
-        if (route := self.find_route(cluster)) is None:
+    def _dial(self, cluster: Cluster, route: ServicePort | None) -> str | None:
+        if route is None:
             return "not set to a host and a port"
         if Flow(self.workload, DNS, DNS_PORT) not in cluster.flows:
             return "lookup: i/o timeout"
@@ -111,7 +114,7 @@ class Connects(Need):
     to: Sequence[tuple[str, PortNumber]] = Field(min_length=1)
 
     def describe(self) -> str:
-        return f"{self.workload} can connect to {join(f'{server}:{port}' for server, port in self.to)}."
+        return f"{self.workload} can connect to {_join(f'{server}:{port}' for server, port in self.to)}."
 
     def list_workloads(self) -> Sequence[str]:
         return [self.workload, *(server for server, _ in self.to)]
@@ -141,7 +144,7 @@ class Confined(_Isolation):
     to: Sequence[tuple[str, PortNumber]] = ()
 
     def describe(self) -> str:
-        but = f" but {join(f'{server}:{port}' for server, port in self.to)}" if self.to else ""
+        but = f" but {_join(f'{server}:{port}' for server, port in self.to)}" if self.to else ""
         return f"{self.workload} can connect to nothing in the namespace {self.namespace}{but}."
 
     def forbids(self, flow: Flow, cluster: Cluster) -> bool:
@@ -156,7 +159,7 @@ class Guarded(_Isolation):
     clients: Sequence[str] = ()
 
     def describe(self) -> str:
-        but = f" but {join(self.clients)}" if self.clients else ""
+        but = f" but {_join(self.clients)}" if self.clients else ""
         return f"Nothing{but} can connect to {self.workload}:{self.port}."
 
     def list_workloads(self) -> Sequence[str]:
@@ -179,7 +182,8 @@ class Reads(Need):
 
     def describe(self) -> str:
         what = f"the file {self.name}" if self.name.startswith("/") else self.name
-        return f"{self.workload} gets {what} from the {self.kind} {self.source}: today's value of its key {self.key}."
+        source = f"the {self.kind} {self.source}: today's value of its key {self.key}"
+        return f"{self.workload} gets {what} from {source}."
 
     def find_text(self, start: Cluster) -> str | None:
         return start.stores.get((self.kind, start.workloads[self.workload].namespace, self.source), {}).get(
@@ -187,7 +191,7 @@ class Reads(Need):
         )
 
     def check(self, cluster: Cluster, start: Cluster) -> Iterator[str]:
-        setting = _find_setting(cluster, self.workload, self.name)
+        setting = _find_setting(cluster, start, self.workload, self.name)
         if self.workload in cluster.errors:
             yield f"{self.workload} is not running"
         elif setting is None:
@@ -221,7 +225,7 @@ class May(_Access):
     name: str | None = None
 
     def describe(self) -> str:
-        return f"{self.workload} may {join(self.verbs)} {self.describe_target(self.name)}."
+        return f"{self.workload} may {_join(self.verbs)} {self.describe_target(self.name)}."
 
     def list_requests(self) -> list[Permission]:
         return [
@@ -233,12 +237,13 @@ class May(_Access):
         if self.workload in cluster.errors:
             yield f"{self.workload} is not running"
         elif permissions is None:
-            yield f"{self.workload} logs: open /var/run/secrets/kubernetes.io/serviceaccount/token: no such file"
+            yield f"{self.workload} logs: open {_TOKEN_FILE}: no such file"
         else:
             user = clip(access.name_user(workload.namespace, workload.account), 160)
             for request in self.list_requests():
                 if not access.is_allowed(permissions, request):
-                    yield f'{self.workload} logs: forbidden: User "{user}" cannot {request.verb} {self.resource}'
+                    refusal = f'User "{user}" cannot {request.verb} {self.resource}'
+                    yield f"{self.workload} logs: forbidden: {refusal}"
 
 
 class MayNot(_Access):
@@ -288,7 +293,8 @@ class Reserved(Need):
     others: Sequence[str] = ()
 
     def describe(self) -> str:
-        return f"Nothing but {join(self.list_workloads())} may run on nodes with {_describe_labels(self.labels)}."
+        guests = _join(self.list_workloads())
+        return f"Nothing but {guests} may run on nodes with {_describe_labels(self.labels)}."
 
     def list_workloads(self) -> Sequence[str]:
         return [self.workload, *self.others]

@@ -8,21 +8,21 @@ from truegym.envs.config.incidents.keeping import Fact, Facts, keep
 from truegym.envs.config.incidents.kubernetes.model.access import Permission, is_allowed
 from truegym.envs.config.incidents.kubernetes.model.cluster import Cluster
 from truegym.envs.config.incidents.kubernetes.model.network import DNS, Flow
-from truegym.envs.config.incidents.kubernetes.model.workloads import read_amounts
+from truegym.envs.config.incidents.kubernetes.model.workloads import Port, read_amounts
 from truegym.envs.config.incidents.kubernetes.needs import Calls, May, MayNot, Need, Reads
 
 # What the checks assume and the files don't say.
 RULES = """\
 All YAML files are applied to an empty cluster, so no field is immutable. A pod listens on exactly the \
 container ports that it declares. NetworkPolicies are enforced; an ipBlock matches only the outside, and \
-calls to the API server need no policy. A pod without a token may do nothing in the API. \
-DNS is served on UDP port 53 by pods with k8s-app=kube-dns in \
-kube-system. The scheduler may take the pods in any order and pick any node that fits, whatever is \
-preferred, and never moves a pod: the requirements must hold in every such case. Beyond them, placement is \
-free. You may change labels, ports' names, variables, mounts of ConfigMaps and Secrets, service accounts, \
-node selectors, affinities and tolerations, and add, change or delete Services, ConfigMaps, \
-NetworkPolicies and RBAC objects. What is not simulated, such as nodeName, priorities, \
-topologySpreadConstraints or the built-in roles, is refused."""
+calls to the API server need no policy. A pod without a token may do nothing in the API. DNS is served \
+on UDP port 53 by pods with k8s-app=kube-dns in kube-system. The scheduler may take the pods in any \
+order and pick any node that fits, whatever is preferred, and never moves a pod: the requirements must \
+hold in every such case. Beyond them, placement is free. You may change the labels of pods and \
+namespaces, ports' names, variables, mounts, service accounts, node selectors, affinities and \
+tolerations, and add, change or delete Services, ConfigMaps, NetworkPolicies and RBAC objects. What is \
+not simulated, such as nodeName, priorities, topologySpreadConstraints or the built-in roles, is \
+refused."""
 
 
 def build_requirements(needs: Sequence[Need], start: Cluster) -> list[Requirement[Cluster]]:
@@ -31,10 +31,10 @@ def build_requirements(needs: Sequence[Need], start: Cluster) -> list[Requiremen
         *(_require(need, start) for need in needs),
         _keep_flows(needs, start),
         _keep_permissions(needs, start),
-        _keep_routes(needs, start),
+        *_keep_routes(needs, start),
         _keep_settings(needs, start),
         keep(
-            "The workloads stay the same, with their namespaces, replicas, requests, limits and port numbers.",
+            "The workloads stay the same, with their namespaces, replicas, resources and port numbers.",
             _list_workload_facts,
             start,
         ),
@@ -78,9 +78,9 @@ def _keep_flows(needs: Sequence[Need], start: Cluster) -> Requirement[Cluster]:
                 yield f"{flow.client} can no longer connect to {flow.server}:{flow.port}"
 
     text = (
-        "Apart from the above, the network policies allow exactly the connections that they allow today, used "
-        "or not: from each workload to each port of another, and to and from the outside. DNS is the exception: "
-        "it only has to keep working where it does."
+        "Apart from the above, the network policies allow exactly the connections that they allow today, "
+        "used or not: from each workload to each port of another, and to and from the outside. DNS is the "
+        "exception: it only has to keep working where it does."
     )
     return Requirement(text, check, is_silent=True)
 
@@ -96,33 +96,44 @@ def plan_permissions(needs: Sequence[Need], start: Cluster, workload: str) -> fr
 def _keep_permissions(needs: Sequence[Need], start: Cluster) -> Requirement[Cluster]:
     def check(cluster: Cluster) -> Iterator[str]:
         for name in start.workloads:
-            planned, now = plan_permissions(needs, start, name), cluster.permissions.get(name, frozenset())
-            # A wildcard that had to go may be replaced by any part of it.
-            allowed = planned | start.permissions.get(name, frozenset())
+            before, now = (one.permissions.get(name, frozenset()) for one in (start, cluster))
+            planned = plan_permissions(needs, start, name)
+            # A wildcard that has to go may be replaced by any part of it.
+            allowed = planned | before
             gained = [one for one in now if not is_allowed(allowed, one)]
-            lost = [one for one in planned if not is_allowed(now, one) and is_allowed(before(name), one)]
+            lost = [one for one in planned & before if not is_allowed(now, one)]
             for how, changed in (("may now", gained), ("may no longer", lost)):
-                yield from sorted(clip(f"{name} {how} {one.verb} {one.resource}", 200) for one in changed)
+                yield from sorted(f"{name} {how} {one.verb} {one.resource}" for one in changed)
 
-    def before(name: str) -> frozenset[Permission]:
-        return start.permissions.get(name, frozenset())
-
-    text = "Apart from the above, each workload's pods may do exactly what they may do today in the Kubernetes API."
+    text = "Apart from the above, each workload's pods may do exactly what they may do today in the API."
     return Requirement(text, check, is_silent=True)
 
 
-def _keep_routes(needs: Sequence[Need], start: Cluster) -> Requirement[Cluster]:
+def _keep_routes(needs: Sequence[Need], start: Cluster) -> Iterator[Requirement[Cluster]]:
+    """Nothing, if the calls leave no such port."""
+    calls = [need for need in needs if isinstance(need, Calls)]
+    used, wanted = (
+        {call.find_route(start, start) for call in calls},
+        {(c.server, Port(c.port)) for c in calls},
+    )
+    kept = {
+        route: endpoints
+        for route, endpoints in start.routes.items()
+        if len(endpoints) == 1 and route not in used and endpoints.isdisjoint(wanted)
+        if all(port in start.workloads[server].ports for server, port in endpoints)
+    }
+
     def check(cluster: Cluster) -> Iterator[str]:
-        used = {need.find_route(start) for need in needs if isinstance(need, Calls)}
-        for route, endpoints in start.routes.items():
-            is_sound = len(endpoints) == 1 and all(
-                port in start.workloads[to].ports for to, port in endpoints
-            )
-            if is_sound and route not in used and cluster.routes.get(route) != endpoints:
+        for route, endpoints in kept.items():
+            if cluster.routes.get(route) != endpoints:
                 yield f"the Service {route.service} no longer leads to the same place on port {route.port}"
 
-    text = "Any other Service port that leads to a single workload today still leads there, and only there."
-    return Requirement(text, check, is_silent=True)
+    text = (
+        "Each Service port that leads to a single workload today still leads only there, unless an address "
+        "above uses it or is meant for the same place."
+    )
+    if kept:
+        yield Requirement(text, check, is_silent=True)
 
 
 def _keep_settings(needs: Sequence[Need], start: Cluster) -> Requirement[Cluster]:
@@ -148,7 +159,6 @@ def _list_workload_facts(cluster: Cluster) -> Facts:
         facts[name, "replicas"] = workload.replicas
         facts[name, "ports"] = workload.ports
         facts[name, "requests"] = workload.requests
-        facts[name, "first container"] = workload.containers[0]["name"]
         for container in workload.containers:
             facts[name, container["name"], "limits"] = read_amounts(
                 container.get("resources", {}).get("limits", {})

@@ -49,8 +49,8 @@ def generate(task_id: TaskId) -> Incident[Cluster]:
     simulator = Simulator(project, reserved=(draft.platform, "kube-system"), is_trusted=True)
     repairs = Repairs(draft, project.texts, simulator.start)
     briefing = (
-        f"These manifests run {name} on Kubernetes. The platform team owns the files under platform/, and you "
-        f"can't create objects in the namespaces {draft.platform} and kube-system. {RULES}"
+        f"These manifests run {name} on Kubernetes. The platform team owns the files under platform/, and "
+        f"you can't create objects in the namespaces {draft.platform} and kube-system. {RULES}"
     )
     return Incident(
         briefing=briefing,

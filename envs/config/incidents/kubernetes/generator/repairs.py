@@ -41,7 +41,7 @@ class _Plan:
 
 
 class Repairs(Mapping[str, str | None]):
-    """The reference repair, which is written only when it is first read, so that a reset doesn't pay for it."""
+    """The reference repair. It is written when it is first read, so that a reset doesn't pay for it."""
 
     def __init__(self, draft: Draft, texts: Mapping[str, str], start: Cluster) -> None:
         self._draft, self._texts, self._start = draft, texts, start

@@ -163,7 +163,7 @@ def _grant_to_group(builder: _Builder, app: App) -> None:
 
 
 def _bind_wrong_namespace(builder: _Builder, app: App) -> None:
-    """The subject's namespace defaults to the binding's. Putting it right would wake a role that is too wide."""
+    """A subject's namespace defaults to the binding's. Giving it would wake a role that is too wide."""
     there = next(name for name in builder.draft.namespaces if name != app.namespace)
     resource, subject = builder.take("resources"), builder.subject(app)
     del subject["namespace"]

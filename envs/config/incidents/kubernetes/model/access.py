@@ -155,8 +155,8 @@ def _list_permissions(rule: Body, namespace: str) -> Iterator[Permission]:
         if known is None:
             yield Permission(verb, group, resource, namespace, named)
         elif group in (ANY, *_load_groups()[resource.partition("/")[0]]):
+            verbs = _keep_usable(known if verb == ANY else {verb} & set(known), resource, named)
             if not (namespace and is_cluster_scoped(resource)):
-                verbs = _keep_usable(known if verb == ANY else {verb} & set(known), resource, named)
                 yield from (Permission(one, group, resource, namespace, named) for one in verbs)
 
 

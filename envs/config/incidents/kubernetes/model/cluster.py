@@ -66,9 +66,9 @@ class Simulator:
             objects += self._objects[name] if is_same else read_objects(name, document)
         known, now = {one.key for one in self.start.objects}, {one.key for one in objects}
         for one in objects:
-            if one.key not in known and (home := one.namespace or one.name) in self._reserved:
-                if one.namespace or one.kind == "Namespace":
-                    raise one.reject(f'Forbidden: you may not create objects in the namespace "{home}"')
+            home = one.name if one.kind == "Namespace" else one.namespace
+            if one.key not in known and home in self._reserved:
+                raise one.reject(f'Forbidden: you may not create objects in the namespace "{home}"')
             if (namespace := ("Namespace", "", one.namespace)) in known and namespace not in now:
                 raise one.reject(f'namespaces "{one.namespace}" not found')
         check_coverage(self.start.objects, objects)

@@ -45,7 +45,7 @@ class Filters:
                     # The scheduler counts a pod only if it matches all the terms.
                     self.anchors[one.name] = frozenset.intersection(*(term.workloads for term in terms))
         try:
-            TopologicalSorter(self.anchors).prepare()
+            TopologicalSorter({name: sorted(others) for name, others in self.anchors.items()}).prepare()
         except CycleError as error:
             circle = " -> ".join(error.args[1][::-1])
             raise Rejected(

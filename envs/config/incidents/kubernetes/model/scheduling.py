@@ -147,7 +147,7 @@ class Scheduler:
         return None
 
     def _list_closing_moves(self, state: _State, name: str, at: int) -> list[tuple[str, int]]:
-        """The workloads whose pods could close the node to `name` or help to fill it, and from which nodes."""
+        """The workloads that could close the node to `name` or help to fill it, and from which nodes."""
         filters, rivals, guests, crowd = self.filters, [], [], list(state.placement[at])
         for other, count in state.waiting.items():
             if spare := count - (other == name):

@@ -85,7 +85,8 @@ class _Reader:
                 paths = {item["path"]: item["key"] for item in source.get("items", ())}
                 found = self.take(kind, source, list(paths.values()), "ContainerCreating: FailedMount")
                 return {path: found[key] for path, key in paths.items() if key in found} if paths else found
-        return {}
+        # Of any other volume, only where it is mounted is known.
+        return {"": Setting(f"the volume {volume['name']}")}
 
     def read_variables(self, container: Body) -> dict[str, Setting]:
         """A later source wins, and `$(NAME)` sees only what comes before it."""
@@ -103,9 +104,9 @@ class _Reader:
                 raise self.workload.source.reject(f"the variable {name} has more than one source")
             if reference := source.get("configMapKeyRef") or source.get("secretKeyRef"):
                 kind = "Secret" if "secretKeyRef" in source else "ConfigMap"
-                values |= {
-                    name: one for one in self.take(kind, reference, [reference["key"]], status).values()
-                }
+                key = reference["key"]
+                if setting := self.take(kind, reference, [key], status).get(key):
+                    values[name] = setting
             else:
                 values[name] = (
                     Setting(str(source)) if source else self.expand(variable.get("value", ""), values)
