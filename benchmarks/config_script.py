@@ -34,11 +34,12 @@ def _read_names(text: str, pattern: str) -> list[str]:
 
 def _search_layout(joins: Pairs, bans: Pairs, pinned: dict[str, set[str]]) -> dict[str, set[str]]:
     """First fit, from many random orders."""
-    rng, banned = Random(0), {*bans, *(pair[::-1] for pair in bans)}
+    rng, bans = Random(0), [*bans, *((other, one) for one, other in bans)]
+    banned = {pair: {other for one, other in bans if one in pair} for pair in joins}
     for _ in range(_RESTARTS):
         layout = {name: set(members) for name, members in pinned.items()}
         for pair in rng.sample(joins, len(joins)):
-            fitting = [net for net in layout.values() if not any((a, b) in banned for a in pair for b in net)]
+            fitting = [net for net in layout.values() if net.isdisjoint(banned[pair])]
             if not fitting:
                 break
             max(fitting, key=lambda net: (len(net.intersection(pair)), len(net))).update(pair)

@@ -1,5 +1,6 @@
 """Compose a task: a skeleton, causes and decoys from the parts, and the repairs of them all."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
@@ -57,7 +58,7 @@ def generate(task_id: TaskId) -> Incident[Deployments]:
         list_attempts=lambda: (
             Attempt(name, to_changes(edits), passes) for name, edits, passes in _vary(draft, causes)
         ),
-        structure=tuple(sorted(cause.name for cause in causes)),
+        structure=(*sorted(cause.name for cause in causes), _describe_calls(needs)),
     )
 
 
@@ -126,6 +127,12 @@ def _state_needs(draft: Draft, commands: Mapping[str, Command], requests: list[R
         additions=draft.additions,
         settings=["REGION", "MODE", *dict.fromkeys(key for _, key in draft.slots if key in SETTINGS)],
     )
+
+
+def _describe_calls(needs: Needs) -> str:
+    """The graph without its names: how many calls each service makes and takes."""
+    makes, takes = (Counter(call[end] for call in needs.calls) for end in (0, 1))
+    return f"calls {sorted((makes[name], takes[name]) for name in needs.runs)}"
 
 
 def _vary(draft: Draft, causes: list[Cause]) -> Iterator[tuple[str, list[Edit], bool]]:
