@@ -1,6 +1,7 @@
 """Run etcd, kube-apiserver and kube-scheduler on loopback, with nodes that are only API objects."""
 
 import json
+import os
 import secrets
 import socket
 import ssl
@@ -42,7 +43,9 @@ def _run(folder: Path, program: str, **flags: object) -> Iterator[Callable[[], N
     command = [program, *(f"--{name.replace('_', '-')}={value}" for name, value in flags.items())]
     log = folder / f"{program}.log"
     with log.open("wb") as output:
-        process = subprocess.Popen(command, stdout=output, stderr=output, cwd=folder)
+        # Go collects garbage less often with this, which saves CPU.
+        env = os.environ | {"GOGC": "400"}
+        process = subprocess.Popen(command, stdout=output, stderr=output, cwd=folder, env=env)
 
     def check() -> None:
         if process.poll() is not None:
@@ -99,6 +102,7 @@ def run_control_plane() -> Iterator[httpx.Client]:
             secure_port=port,
             cert_dir=folder,
             endpoint_reconciler_type="none",
+            enable_priority_and_fairness="false",
             authorization_mode="RBAC",
             token_auth_file="tokens.csv",
             service_account_issuer=url,

@@ -4,7 +4,9 @@ Each task gives three projects: as it starts, repaired, and the repair changed a
 programs of `scripts/install-programs etcd kube-apiserver` on the PATH.
 """
 
+import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -27,9 +29,10 @@ from truegym.envs.config.incidents.kubernetes.model.filters import Placement, ad
 from truegym.envs.config.incidents.kubernetes.model.objects import Body
 from truegym.envs.config.incidents.kubernetes.model.workloads import Workload
 
-TASKS = 70
-LEVELS = (5, 6, 8, 10, 12, 8, 20)
-_REVIEWS = 60
+TASKS = 67
+# Mostly small tasks, since the time goes on their many pods.
+LEVELS = (5, 8, 6, 5, 7, 6, 12, 5, 6, 5, 8, 6, 5, 7, 5, 6, 20)
+_REVIEWS = 30
 _OTHER_RESOURCES = ("pods", "pods/log", "nodes", "deployments/scale")
 # What the others depend on comes first.
 _FIRST_KINDS = ("Namespace", "LimitRange", "Node", "ServiceAccount")
@@ -55,9 +58,10 @@ def _get_url(manifest: Body) -> str:
 
 
 class Comparison:
-    """Applies one project at a time, and counts the questions that it asks."""
+    """Applies one project at a time, and counts its questions. `changes` is a watch of all pods."""
 
-    def __init__(self, client: httpx.Client) -> None:
+    def __init__(self, client: httpx.Client, changes: Iterator[str]) -> None:
+        self._changes = changes
         self.client, self.asked, self._numbers = client, Counter[str](), count()
         self._created: list[str] = []
         self._create(make("ServiceAccount", "default", "default"))
@@ -76,7 +80,7 @@ class Comparison:
         self._wait_for_nodes(0)
         return found
 
-    def _create(self, manifest: Body) -> str:
+    def _create(self, manifest: Body) -> None:
         url, name = _get_url(manifest), manifest["metadata"]["name"]
         response = self.client.post(url, json=manifest, params={"fieldValidation": "Strict"})
         # Without a controller manager a namespace is never removed, so it is used again.
@@ -85,7 +89,6 @@ class Comparison:
         if not response.is_success:
             raise RuntimeError(f"the API server refused {manifest['kind']} {name}: {response.text}")
         self._created += [f"{url}/{name}"] * (manifest["kind"] != "Namespace")
-        return f"{url}/{name}"
 
     def _delete_from(self, index: int) -> None:
         while len(self._created) > index:
@@ -100,18 +103,18 @@ class Comparison:
 
     def _schedule(self, pod: Body) -> tuple[str | None, str]:
         """The node that the scheduler picks, or why there is none. A pod that gets none is removed."""
-        url = self._create(pod)
-
-        def read_verdict() -> tuple[str | None, str] | None:
-            found = self.client.get(url).json()
-            if node := found["spec"].get("nodeName"):
-                return node, ""
+        self._create(pod)
+        for line in self._changes:
+            found = json.loads(line)["object"]
+            if found["kind"] != "Pod":
+                raise RuntimeError(f"the watch of pods failed: {line}")
             conditions = found["status"].get("conditions", ())
-            return next(
-                ((None, one["message"]) for one in conditions if one.get("reason") == "Unschedulable"), None
-            )
-
-        node, message = wait_for(read_verdict, "the scheduler")
+            refusals = [one["message"] for one in conditions if one.get("reason") == "Unschedulable"]
+            node, message = found["spec"].get("nodeName"), "".join(refusals)
+            if found["metadata"]["name"] == pod["metadata"]["name"] and (node or message):
+                break
+        else:
+            raise RuntimeError("the API server ended the watch of pods")
         if node is None:
             self._delete_from(len(self._created) - 1)
         return node, message
@@ -247,12 +250,15 @@ def find_disagreements(comparison: Comparison, task_ids: list[TaskId]) -> Iterat
             comparison.asked["projects"] += 1
             for disagreement in comparison.compare(cluster, task_id.random(state)):
                 yield f"{task_id}, {state}: {disagreement}"
+        print(f"compared {task_id}", file=sys.stderr, flush=True)
 
 
 def measure(tasks: int = TASKS) -> Iterator[Figure]:
     task_ids = [TaskId("config", "test", LEVELS[n % len(LEVELS)], n, "kubernetes") for n in range(tasks)]
-    with run_control_plane() as client:
-        version, comparison = client.get("/version").json()["gitVersion"], Comparison(client)
+    watch = {"watch": True, "resourceVersion": 0, "timeoutSeconds": 24 * 3600}
+    with run_control_plane() as client, client.stream("GET", "/api/v1/pods", params=watch) as pods:
+        version = client.get("/version").json()["gitVersion"]
+        comparison = Comparison(client, pods.iter_lines())
         found = list(find_disagreements(comparison, task_ids))
     asked = comparison.asked
     summary = (

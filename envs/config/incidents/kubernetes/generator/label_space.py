@@ -21,7 +21,7 @@ class LabelSpace:
     def __init__(self, values: Mapping[str, Sequence[str]]) -> None:
         self.values = values
         self._size: int = _CHOICES ** len(values)
-        self.everything = (1 << self._size) - 1
+        self.everything: int = (1 << self._size) - 1
 
     def mask(self, conditions: Iterable[Condition]) -> int:
         mask, keys = self.everything, list(self.values)

@@ -271,5 +271,6 @@ def _add_mesh_rules(draft: Draft, space: LabelSpace) -> None:
     # Egress is granted here, so that no policy of the team's can take back what a label opens.
     outward: list[Body] = [{"to": [{"namespaceSelector": match_namespace(draft.platform)}]}]
     outward += [{"to": [{"namespaceSelector": {}}], "ports": [{"port": ADMIN_PORT}]}] * bool(count)
-    for home, egress in zip(draft.namespaces, (outward, [{}]), strict=True):
+    anywhere: list[Body] = [{}]
+    for home, egress in zip(draft.namespaces, (outward, anywhere), strict=True):
         files.add(BASELINE, make_policy("baseline", home, {}, ingress=[], egress=egress))

@@ -57,7 +57,7 @@ def add_placement(draft: Draft) -> None:
         taints = (
             [{"key": "pool", "value": node.labels["pool"], "effect": "NoSchedule"}] if node is pool else []
         )
-        spec = {"spec": {"taints": taints}} if taints else {}
+        spec: Body = {"spec": {"taints": taints}} if taints else {}
         draft.sound.add(NODES, make("Node", node.name, labels=node.labels, **spec, status=status))
 
 

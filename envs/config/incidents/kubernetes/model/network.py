@@ -123,4 +123,4 @@ def _is_port(entry: Body, server: _Party, port: Port) -> bool:
     first = entry.get("port")
     if isinstance(first, str):
         return server.named_ports.get(first) == port
-    return first is None or bool(first <= port.number <= entry.get("endPort", first))
+    return first is None or bool(first <= port.number <= (entry.get("endPort") or first))
