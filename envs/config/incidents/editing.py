@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
 
 from truegym.core.errors import Refusal
 from truegym.envs.config.incidents.project import Project
@@ -54,5 +53,4 @@ def _change_file(project: Project, name: str, action: ConfigAction) -> Project:
         return project.apply({name: editing.swap_text(project.texts[name], action.old, action.value)})
     if name not in project.documents:
         raise Refusal(f"{name} is not YAML, so it has no paths; use replace_text or write")
-    # A document caches its nodes' positions, so this works on a copy and the cached task does not grow.
-    return project.with_document(name, edit_document(replace(project.documents[name]), action)[0])
+    return project.with_document(name, edit_document(project.open(name), action)[0])

@@ -150,7 +150,7 @@ def _mutate(project: Project, locked: list[str], rng: Random) -> Project:
         lines = project.texts[name].splitlines(keepends=True)
         del lines[rng.randrange(len(lines))]
         return project.apply({name: "".join(lines)})
-    document = project.documents[name]
+    document = project.open(name)
     if not (entries := [(path, value) for path, value in walk(document.data) if len(path) > 2]):
         return project
     path, value = rng.choice(entries)

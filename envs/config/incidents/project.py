@@ -15,12 +15,20 @@ def is_yaml(name: str) -> bool:
     return name.lower().endswith((".yaml", ".yml"))
 
 
+def _parse_values(text: str, dialect: Dialect) -> Document:
+    """Nodes that are kept cost the garbage collector much of a reset, and only tags and errors need them."""
+    document = parse(text, dialect)
+    needs_nodes = document.duplicates or document.aliased or "!" in text
+    return document if needs_nodes else replace(document, outline=parse("", dialect).outline)
+
+
 @dataclass(frozen=True, slots=True)
 class Project:
     dialect: Dialect
     # Every file, in the order in which they are shown.
     texts: Mapping[str, str]
     # The YAML files among them. Their values are shared, so they must never be modified.
+    # They may lack their nodes: to edit one, use `open`.
     documents: Mapping[str, Document]
 
     @classmethod
@@ -37,8 +45,12 @@ class Project:
             elif text != texts.get(name):
                 texts[name] = text
                 if is_yaml(name):
-                    documents[name] = parse(text, self.dialect)
+                    documents[name] = _parse_values(text, self.dialect)
         return replace(self, texts=texts, documents=documents)
+
+    def open(self, name: str) -> Document:
+        """A YAML file with the positions of its nodes."""
+        return parse(self.texts[name], self.dialect)
 
     def with_document(self, name: str, document: Document) -> Self:
         texts, documents = {**self.texts, name: document.text}, {**self.documents, name: document}
