@@ -66,7 +66,7 @@ def read_objects(file: str, document: Document, is_trusted: bool = False) -> lis
             _validate(file, document, manifest.path, body)
         metadata = body.get("metadata")
         if not isinstance(metadata, dict) or not metadata.get("name"):
-            raise Rejected(f"{file} (line {document.find_line(manifest.path)}): needs metadata.name")
+            raise Rejected(f"{file} (line {_find_line(document, manifest.path)}): needs metadata.name")
         kind = manifest.kind if manifest.is_built_in else f"{manifest.kind}.{body['apiVersion']}"
         namespace = "" if kind in CLUSTER_SCOPED else str(metadata.get("namespace") or "default")
         objects.append(ApiObject(file, kind, namespace, str(metadata["name"]), body))
@@ -87,5 +87,10 @@ def _drop_nulls(file: str, value: Any) -> Any:
 def _validate(file: str, document: Document, path: tuple[str | int, ...], body: Body) -> None:
     # Each object alone: a link to another that leads nowhere is accepted, and is what incidents are made of.
     for finding in check_file(replace(document, data=[body])):
-        line, field = document.find_line((*path, *finding.path[1:])), ".".join(map(str, finding.path[1:]))
+        line, field = _find_line(document, (*path, *finding.path[1:])), ".".join(map(str, finding.path[1:]))
         raise Rejected(f"{file} (line {line}): {clip(field, 120) or 'the object'}: {finding.message}")
+
+
+def _find_line(document: Document, path: tuple[str | int, ...]) -> int:
+    """A project's documents may lack their nodes."""
+    return document.reread(document.text).find_line(path)
