@@ -113,8 +113,9 @@ class Document:
 
     @cached_property
     def root(self) -> Branch:
-        """The nodes with their exact positions in `text`. After a patch, this parses the text again."""
-        return self.reread(self.text).outline if self.patches else self.outline
+        """The nodes with their exact positions in `text`. If they are stale or dropped, this parses again."""
+        is_dropped = self.data and not self.outline.children
+        return self.reread(self.text).outline if self.patches or is_dropped else self.outline
 
     def trace(self, path: Path) -> list[tuple[Branch, int]]:
         return self.root.trace(path)
