@@ -22,8 +22,8 @@ comments and layout don't count.
 any file.
 - write sets the whole text of `file` to `value`, and creates the file if needed. delete without a path \
 removes it.
-- check deploys the project and shows the symptoms anew. It lowers the score a little, and checks are \
-limited.
+- check deploys the project and shows the symptoms anew. Each takes about 0.04 off the score of a full \
+repair, and checks are limited.
 - submit ends the episode. It is refused while the project can't be deployed at all.
 Each requirement shows only its first symptom, and those marked * show none even when they are not met."""
 

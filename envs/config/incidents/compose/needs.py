@@ -1,5 +1,6 @@
 """What the owner of a generated project needs, as sentences with their checks."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,10 @@ from truegym.envs.config.incidents.incident import Requirement
 from truegym.envs.config.incidents.keeping import Fact, Facts, keep
 
 Pair = tuple[str, str]
+# How many containers a network can hold.
+ROOM = 5
+# Every service runs there, and no host has fewer networks.
+TIGHTEST_STAGE = "prod"
 _KEPT_KEYS = ("image", "command", "entrypoint", "volumes")
 
 
@@ -45,7 +50,8 @@ class Needs:
     calls: Sequence[Pair]
     apart: Sequence[Pair]
     online: Sequence[str]
-    max_networks: int
+    # How many networks each stage's host can create.
+    pools: Mapping[str, int]
     openings: Sequence[Opening]
     requests: Sequence[Request]
     # The image of each service that has yet to be added.
@@ -77,6 +83,9 @@ def write_briefing(project: str, needs: Needs) -> str:
         f"This is the Docker Compose project of {project}. Each of its deployments has a host of its own, "
         f"and is started from the project's folder with a command that you can't change:{commands}\n\n"
         f"{programs.RULES}\n\n"
+        f"The hosts give every network a /29 subnet, which has room for {ROOM} running containers, and "
+        "each host has only so many subnets. A container may join any number of networks. The hosts support "
+        "no `links`, `network_mode`, `extra_hosts` or `ipam`.\n\n"
         f"The services are {_join(needs.runs)}, of which {_join(needs.stores)} are stores. Each is to run in "
         f"every deployment{', except: ' + '; '.join(places) if places else ''}. "
         f"They make these calls, wherever both are to run:{_tabulate(needs.calls, 'calls')}"
@@ -121,9 +130,7 @@ def list_requirements(needs: Needs, start: Deployments) -> list[Requirement[Depl
             "itself, or through other services.",
             _check_order,
         ),
-        everywhere(
-            f"No deployment uses more than {needs.max_networks} networks, `default` included.", _check_pool
-        ),
+        *(_require_pool(needs, size) for size in sorted(set(needs.pools.values()), reverse=True)),
         everywhere(f"The internet can be reached from {_join(needs.online)}.", _check_online),
         everywhere("No store can reach the internet.", _check_offline, True),
         everywhere(
@@ -132,7 +139,8 @@ def list_requirements(needs: Needs, start: Deployments) -> list[Requirement[Depl
             True,
         ),
         everywhere(
-            "A store's password is in no variable of any container but the store's and its callers'.",
+            "A store's password is in no variable of any container but the store's and its callers'. "
+            "A variable that is left empty holds none.",
             _check_secrets,
             True,
         ),
@@ -214,9 +222,23 @@ def _check_order(needs: Needs, stage: str, stack: Stack) -> Iterator[str]:
             yield f"{caller} sometimes crashes as it starts: {target} is not ready"
 
 
-def _check_pool(needs: Needs, stage: str, stack: Stack) -> Iterator[str]:
-    if len(stack.networks) > needs.max_networks:
-        yield "failed to create network: all predefined address pools have been fully subnetted"
+def _require_pool(needs: Needs, size: int) -> Requirement[Deployments]:
+    stages = [stage for stage, pool in needs.pools.items() if pool == size]
+
+    def check(deployments: Deployments) -> Iterator[str]:
+        for stage in stages:
+            stack = deployments[stage].stack
+            if len(stack.networks) > size:
+                yield f"{stage}: all predefined address pools have been fully subnetted"
+            members = Counter(network for service in stack.services.values() for network in service.networks)
+            if max(members.values(), default=0) > ROOM:
+                yield f"{stage}: no available IPv4 addresses on this network's address pools"
+
+    return Requirement(
+        f"In {_join(stages)}, at most {size} networks are in use, `default` included, and none has more than "
+        f"{ROOM} containers.",
+        check,
+    )
 
 
 def _check_online(needs: Needs, stage: str, stack: Stack) -> Iterator[str]:

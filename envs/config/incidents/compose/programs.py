@@ -25,16 +25,22 @@ All images follow one convention, and see only their container's environment. An
 unset.
 - A program listens on the port in PORT ({DEFAULT_PORT} if unset), at the address in BIND (0.0.0.0 if \
 unset).
-- It calls a service such as `db` at the host:port in DB_ADDR. To a store it also sends DB_PASSWORD, \
-which must equal that store's own PASSWORD.
+- It calls a service such as `db` at the host:port in DB_ADDR (db:{DEFAULT_PORT} if unset). To a store \
+it also sends DB_PASSWORD, which must equal that store's own PASSWORD.
 - The only health check that the images have is `probe N`, which passes if the program listens on port N.
 - A container answers to its service name, container_name and hostname on each of its networks, and to an \
 alias on that alias's network. A call needs a name that leads, from the caller, to the right container \
 and no other.
 - A container whose networks are all `internal` has no route to the internet, and its published ports \
-don't work."""
+don't work.
 
-_UNCOVERED_KEYS = ("extra_hosts", "dns", "dns_search", "scale", "volumes_from", "secrets", "configs")
+Compose works as usual. In particular:
+- It reads a command's env files in order, and fills in a ${{VARIABLE}} in one as it reads that line. \
+The shell wins over them all.
+- `environment` wins over `env_file`, whichever file each is in. A name without a value there takes the \
+command's variable of that name, and is otherwise unset, even if an `env_file` sets it."""
+
+_UNCOVERED_KEYS = ("links", "extra_hosts", "dns", "dns_search", "scale", "volumes_from", "secrets", "configs")
 _NETWORK_KEYS = {"internal", "name", "labels", "attachable", "driver"}
 _PROBE = re.compile(r"""probe ["']?([^\s"']*)["']?(?: \|\| exit 1)?""")
 
@@ -71,9 +77,10 @@ def accepts(service: Service, port: str) -> bool:
 
 def try_call(stack: Stack, caller: Service, target: Service, needs_password: bool) -> str | None:
     """What the caller logs, if the call fails."""
-    host, _, port = caller.environment.get(name_variable(target.name, "ADDR"), "").rpartition(":")
+    address = caller.environment.get(name_variable(target.name, "ADDR")) or f"{target.name}:{DEFAULT_PORT}"
+    host, _, port = address.rpartition(":")
     if not host:
-        return "no address to dial"
+        return "missing host or port in address"
     found = reach.resolve(stack, caller, host)
     if not found:
         return "no such host"

@@ -87,7 +87,6 @@ class Draft:
     apps: list[str]
     stores: list[str]
     topology: Topology
-    networks: list[str]
     files: Files = field(default_factory=dict)
     # A slot may fall back on the variables of earlier ones.
     slots: dict[Pair, Slot] = field(default_factory=dict)

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from math import ceil
 
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.config.incidents.compose import programs
-from truegym.envs.config.incidents.compose.generator import parts
+from truegym.envs.config.incidents.compose.generator import networks, parts
 from truegym.envs.config.incidents.compose.generator.draft import (
     BASE,
     OVERRIDE,
@@ -20,7 +21,7 @@ from truegym.envs.config.incidents.compose.generator.draft import (
 )
 from truegym.envs.config.incidents.compose.generator.levels import get_level
 from truegym.envs.config.incidents.compose.generator.rendering import render
-from truegym.envs.config.incidents.compose.generator.skeleton import draw_skeleton, make_layout_cause
+from truegym.envs.config.incidents.compose.generator.skeleton import draw_skeleton
 from truegym.envs.config.incidents.compose.generator.values import SETTINGS, Wiring
 from truegym.envs.config.incidents.compose.model.command import Command
 from truegym.envs.config.incidents.compose.needs import Needs, Request, list_requirements, write_briefing
@@ -30,8 +31,10 @@ from truegym.envs.config.incidents.incident import Attempt, Incident
 from truegym.envs.config.incidents.project import Changes, Project, is_yaml
 from truegym.envs.config.yaml_text.dialects import CORE
 
-# The topology is the costly part of a draft, so the parts get several tries on each.
+# The parts get several tries on each skeleton, which is the costly part of a draft.
 _TRIES_PER_SKELETON = 5
+# Two hosts have spare networks, so that a better layout earns more even if it is not the best.
+_SPARE_SHARES = {"dev": 0.25, "staging": 0.125}
 
 
 def generate(task_id: TaskId) -> Incident[Deployments]:
@@ -78,6 +81,8 @@ def _add_parts(draft: Draft, names: list[str]) -> tuple[Draft, list[Cause], list
     # The parts that make a service optional go first, before the others have made witnesses of all.
     names = sorted(names, key=lambda name: name != "locked_profile")
     faults = [parts.PARTS[name](draft) for name in names]
+    networks.add_shared_names(draft)
+    faults += networks.add_attachments(draft)
     draft, repeats = _add_where_possible(draft, parts.RECURRING * level.repeats, level.repeats)
     faults += repeats
     draft, decoys = _add_where_possible(draft, rng.sample(parts.DECOYS, len(parts.DECOYS)), level.decoys)
@@ -86,7 +91,7 @@ def _add_parts(draft: Draft, names: list[str]) -> tuple[Draft, list[Cause], list
     wiring = Wiring(draft, {drift.slot for drift in drifts})
     draft.write(*wiring.solve(draft.files))
     causes, files = (
-        [make_layout_cause(draft), *(fault for fault in faults if isinstance(fault, Cause))],
+        [networks.make_layout_cause(draft), *(fault for fault in faults if isinstance(fault, Cause))],
         draft.files,
     )
     for drift in drifts:
@@ -120,8 +125,8 @@ def _state_needs(draft: Draft, commands: Mapping[str, Command], requests: list[R
         stores=draft.stores,
         calls=topology.calls,
         apart=topology.apart,
-        online=topology.online,
-        max_networks=len(draft.networks),
+        online=topology.outward[:2],
+        pools={stage: ceil(draft.level.networks * (1 + _SPARE_SHARES.get(stage, 0))) for stage in commands},
         openings=draft.openings,
         requests=requests,
         additions=draft.additions,

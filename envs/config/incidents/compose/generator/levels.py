@@ -8,12 +8,15 @@ class Level:
     apps: int
     stores: int
     stages: int
+    # The search is large only while these have room for about 85% of all pairs of services.
     networks: int
-    # How many services the reference puts on each network.
-    network_size: int
-    # So many careful searches for a layout must each meet more than so many dead ends.
-    failed_searches: int
-    dead_ends: int
+    # Pairs that share a network in the reference: for no reason, or because a locked file attaches both.
+    idle: int
+    attached: int
+    # Host names that two services have.
+    shared_names: int
+    # Apps whose port is a variable.
+    movable: int
     # Different causes, and further ones of the sorts that can recur.
     causes: int
     repeats: int
@@ -28,10 +31,12 @@ class Level:
 # Levels in between are interpolated.
 _LEVELS = {
     # The columns are the fields above, in order.
-    5: Level(5, 2, 3, 3, 4, 0, 0, 3, 0, 1, 1, 2),
-    8: Level(10, 3, 4, 6, 5, 2, 1, 7, 3, 3, 2, 5),
-    12: Level(14, 5, 6, 8, 6, 4, 20, 10, 6, 5, 3, 7),
-    20: Level(20, 7, 8, 11, 7, 5, 100, 11, 12, 8, 4, 12),
+    5: Level(8, 2, 3, 4, 0, 0, 0, 2, 3, 0, 1, 1, 2),
+    6: Level(11, 2, 3, 6, 1, 1, 1, 3, 4, 1, 1, 2, 3),
+    7: Level(14, 2, 4, 10, 3, 1, 1, 3, 6, 2, 2, 2, 4),
+    8: Level(18, 2, 4, 16, 6, 2, 2, 4, 7, 3, 2, 2, 5),
+    12: Level(20, 4, 6, 24, 7, 3, 3, 7, 10, 6, 5, 3, 7),
+    20: Level(25, 7, 8, 42, 10, 5, 5, 12, 11, 12, 8, 4, 12),
 }
 
 

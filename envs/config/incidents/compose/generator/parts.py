@@ -22,11 +22,12 @@ from truegym.envs.config.incidents.compose.generator.draft import (
     Slot,
     edit,
 )
+from truegym.envs.config.incidents.compose.generator.networks import choose_network
 from truegym.envs.config.incidents.compose.generator.rendering import PROFILES
 from truegym.envs.config.incidents.compose.generator.skeleton import LOOPBACK, REGIONS
 from truegym.envs.config.incidents.compose.model.ports import ANY_ADDRESS
 from truegym.envs.config.incidents.compose.model.stack import HEALTHY, STARTED
-from truegym.envs.config.incidents.compose.needs import Opening, Request
+from truegym.envs.config.incidents.compose.needs import TIGHTEST_STAGE, Opening, Request
 from truegym.envs.config.incidents.compose.programs import name_variable
 from truegym.envs.config.yaml_text.paths import get
 
@@ -197,8 +198,9 @@ def _choose_optional_app(draft: Draft) -> str:
 
 
 def _draw_stages(draft: Draft) -> list[str]:
-    stages = list(draft.commands)
-    return draft.rng.sample(stages, draft.rng.randint(len(stages) // 2, len(stages) - 1))
+    """Every service runs in the tightest stage, or the others could have its room."""
+    others = [stage for stage in draft.commands if stage != TIGHTEST_STAGE]
+    return [TIGHTEST_STAGE, *draft.rng.sample(others, draft.rng.randrange(len(others)))]
 
 
 def _switch_on(draft: Draft, profile: str, stages: Sequence[str]) -> Iterator[Edit]:
@@ -207,7 +209,10 @@ def _switch_on(draft: Draft, profile: str, stages: Sequence[str]) -> Iterator[Ed
 
 def locked_profile(draft: Draft) -> Cause:
     """A locked file puts a service under the profile of another, which must stay off there."""
-    tool, overlay = _choose_optional_app(draft), draft.rng.choice(draft.list_overlays())
+    tool = _choose_optional_app(draft)
+    overlay = draft.choose(
+        one for one in draft.list_overlays() if TIGHTEST_STAGE not in draft.list_stages(one)
+    )
     hidden_in = draft.list_stages(overlay)
     stages = [stage for stage in draft.commands if stage not in hidden_in]
     profile = _make_optional(draft, tool, stages)
@@ -244,7 +249,7 @@ def new_service(draft: Draft) -> Cause:
 
 def _claim_exposed_app(draft: Draft) -> tuple[str, str]:
     """A service that may be published, with a port of the host."""
-    app = draft.claim("ports", (app for app in draft.topology.online[1:] if app not in draft.runs))
+    app = draft.claim("ports", (app for app in draft.topology.outward[2:] if app not in draft.runs))
     draft.witnesses.add(app)
     return app, draft.claim("host port", _HOST_PORTS)
 
@@ -312,7 +317,7 @@ def leaky_template(draft: Draft) -> Cause:
     settings = {"MODE": draft.rng.choice(("strict", "lenient", "batch")), variable: password}
     draft.write(
         edit(COMMON, template, "environment", to=settings),
-        edit(COMMON, template, "networks", to=[draft.rng.choice(draft.networks)]),
+        edit(COMMON, template, "networks", to=[choose_network(draft)]),
         edit(BASE, app, "extends", to={"file": COMMON, "service": template}),
     )
     drop = edit(BASE, app, "extends")

@@ -10,15 +10,14 @@ from truegym.envs.config.incidents.compose.generator.draft import (
     BASE,
     OVERRIDE,
     SERVER,
-    Cause,
     Draft,
     Edit,
     Slot,
     edit,
 )
 from truegym.envs.config.incidents.compose.generator.levels import Level
-from truegym.envs.config.incidents.compose.generator.search import Layout
-from truegym.envs.config.incidents.compose.generator.topology import INTERNET, draw_topology
+from truegym.envs.config.incidents.compose.generator.networks import list_layout_edits
+from truegym.envs.config.incidents.compose.generator.topology import draw_topology
 from truegym.envs.config.incidents.compose.generator.values import draw_value
 from truegym.envs.config.incidents.compose.model.command import Command
 from truegym.envs.config.incidents.compose.model.ports import ANY_ADDRESS
@@ -33,9 +32,9 @@ _FRONTS = ("web", "gateway", "portal", "proxy")
 _APPS = (
     *("api", "auth", "cart", "billing", "search", "worker", "mailer", "media", "pricing", "feed"),
     *("admin", "notify", "geo", "stock", "rating", "render", "ingest", "policy", "tax", "quota"),
+    *("orders", "fraud", "upload", "chat", "invoice"),
 )
 _STORES = ("db", "cache", "queue", "index", "blobs", "events", "sessions", "ledger")
-_NETWORKS = ("amber", "blue", "coral", "green", "grey", "ivory", "olive", "plum", "red", "teal", "violet")
 # Each further stage, with the stage whose files it starts from and the one whose env files it also reads.
 _STAGES = {
     "ci": ("dev", "dev"),
@@ -61,17 +60,16 @@ def draw_skeleton(rng: Random, split: Split, level: Level) -> Draft:
         apps,
         stores,
         draw_topology(rng, level, apps, stores),
-        rng.sample(_NETWORKS, level.networks),
     )
-    draft.witnesses |= {apps[1], *draft.topology.breach}
-    for name in [*stores, *(app for app in apps[2:] if rng.random() < 0.6)]:
+    draft.witnesses.add(apps[1])
+    for name in [*stores, *rng.sample(apps[2:], level.movable)]:
         for key in ("PORT", "PASSWORD")[: 1 + (name in stores)]:
             draft.slots[name, key] = Slot(name, key, name_variable(name, key), draw_value(draft, key))
     services = {name: _draw_service(draft, name) for name in [*apps[1:], apps[0], *stores]}
     draft.files = {BASE: {"services": services}, OVERRIDE: {"services": {}}}
     draft.files |= {name: {"services": {}} for name in draft.list_overlays()}
     draft.files |= {draft.get_env_file(stage): {} for stage in draft.commands}
-    draft.write(*_list_layout_edits(draft, draft.topology.start), *_draw_stage_settings(draft))
+    draft.write(*list_layout_edits(draft, draft.topology.start), *_draw_stage_settings(draft))
     draft.write(Edit((BASE, "volumes"), dict.fromkeys(stores)))
     return draft
 
@@ -95,7 +93,7 @@ def _draw_service(draft: Draft, name: str) -> dict[str, Any]:
     environment = {slot.key: str(slot) for slot in slots.values() if slot.service == name}
     service: dict[str, Any] = {"image": f"{draft.owner}/{name}:{rng.randint(1, 9)}.{rng.randint(0, 9)}"}
     for caller, target in draft.topology.calls:
-        if caller == name:
+        if caller == name and (target, "PORT") in slots:
             environment[name_variable(target, "ADDR")] = f"{target}:{draft.get_port(target)}"
             if target in draft.stores:
                 environment[name_variable(target, "PASSWORD")] = str(slots[target, "PASSWORD"])
@@ -114,11 +112,6 @@ def _draw_stage_settings(draft: Draft) -> Iterator[Edit]:
         draft.openings.append(Opening(front, address, port, tuple(draft.list_stages(file))))
     for file in draft.list_overlays():
         yield edit(file, front, "environment", "REGION", to=rng.choice(REGIONS))
-    pinned: dict[str, list[str]] = {}
-    for name, at in draft.topology.pins:
-        pinned.setdefault(name, []).append(draft.networks[at])
-    for name, networks in pinned.items():
-        yield edit(rng.choice(draft.list_overlays()), name, "networks", to=networks)
     env_files = [draft.get_env_file(stage) for stage in draft.commands]
     for slot in draft.slots.values():
         if slot.key == "PASSWORD":
@@ -127,34 +120,4 @@ def _draw_stage_settings(draft: Draft) -> Iterator[Edit]:
             yield Edit((rng.choice(env_files), slot.variable), draw_value(draft, slot.key))
     yield from (
         Edit((file, "DEPLOYMENT"), stage) for stage, file in zip(draft.commands, env_files, strict=True)
-    )
-
-
-def _list_layout_edits(draft: Draft, layout: Layout) -> list[Edit]:
-    named = dict(sorted(zip(draft.networks, layout, strict=True)))
-    declared = {name: None if INTERNET in members else {"internal": True} for name, members in named.items()}
-    return [
-        Edit((BASE, "networks"), declared),
-        *(
-            edit(
-                BASE, service, "networks", to=[name for name, members in named.items() if service in members]
-            )
-            for service in (*draft.apps, *draft.stores)
-        ),
-    ]
-
-
-def make_layout_cause(draft: Draft) -> Cause:
-    topology = draft.topology
-    repair = _list_layout_edits(draft, topology.solution)
-    declared, joins = repair[0].value, [*topology.calls, *((app, INTERNET) for app in topology.online)]
-    # A member that talks to nobody on a network may as well leave it.
-    lean = [
-        {name for join in joins if network.issuperset(join) for name in join} for network in topology.solution
-    ]
-    return Cause(
-        "layout",
-        repair,
-        {"only the members that a network needs": [*_list_layout_edits(draft, lean), repair[0]]},
-        {"no network is internal": [*repair, Edit((BASE, "networks"), dict.fromkeys(declared))]},
     )

@@ -1,38 +1,41 @@
 """Who calls whom and who must stay apart, drawn around a hidden layout of networks that satisfies both.
 
-Finding such a layout with a given number of networks is a covering by cliques, so it takes search. The
-internet is one more vertex: a network that holds it is not `internal`.
+The hidden networks are full and share few pairs, so a layout with as few of them can waste almost nothing.
+The calls are dense enough that most groups which could fill a network belong to no such layout. Finding one
+therefore takes a large search, while drawing it takes none.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import combinations
 from random import Random
 
 from truegym.envs.config.incidents.compose.generator.levels import Level
-from truegym.envs.config.incidents.compose.generator.search import Layout, Search
-from truegym.envs.config.incidents.compose.needs import Pair
+from truegym.envs.config.incidents.compose.needs import ROOM, Pair
 
-INTERNET = "internet"
-# Of the pairs that share a network in the hidden layout, and of those that don't. Banning all of the latter
-# would leave no wrong turn to take.
-_CALLING_SHARE = 0.8
-_FIRST_APART_SHARE = 0.4
-_BANS_PER_ROUND = 2
-_MAX_ONLINE = 3
+# The members of each network.
+Layout = list[set[str]]
+
+# Of the pairs that share no hidden network. Each ban rules out wrong turns, so more would be easier.
+_APART_SHARE = 0.25
+_OUTWARD_APPS = 4
+# In planting, a pair that already shares a network costs 1. These weigh a service's networks, and chance.
+_BALANCE, _NOISE = 0.3, 0.5
 
 
 @dataclass(frozen=True, slots=True)
 class Topology:
     calls: list[Pair]
+    # Pairs that share a network only because a locked file attaches both to one.
+    attached: list[Pair]
     apart: list[Pair]
-    online: list[str]
-    # The services that a locked file puts on a network, each with that network's index.
-    pins: list[tuple[str, int]]
+    # Pairs that could be kept apart too, and that no requirement lists.
+    strangers: list[Pair]
+    # Each of these can be on a network without a store, and so have a route out. The first two need one.
+    outward: list[str]
     solution: Layout
-    # Every call works in it, but it brings together some who must stay apart, such as `breach`.
+    # Every call works in it, but it takes too many networks.
     start: Layout
-    breach: Pair
 
 
 def draw_topology(rng: Random, level: Level, apps: Sequence[str], stores: Sequence[str]) -> Topology:
@@ -43,76 +46,81 @@ def draw_topology(rng: Random, level: Level, apps: Sequence[str], stores: Sequen
 
 
 def _try_topology(rng: Random, level: Level, apps: Sequence[str], stores: Sequence[str]) -> Topology | None:
-    services, solution = [*apps, *stores], _plant_layout(rng, level, apps, stores)
+    services, solution = [*apps, *stores], _plant_layout(rng, level.networks, apps, stores)
     sharing = {pair for net in solution for pair in combinations([s for s in services if s in net], 2)}
     pairs = list(combinations(services, 2))
-    calls = [pair for pair in pairs if pair in sharing and pair[0] in apps and rng.random() < _CALLING_SHARE]
-    exposed = [app for app in apps[2:] if any({app, INTERNET} <= network for network in solution)]
-    if len({name for call in calls for name in call}) < len(services) or not exposed:
+    strangers = [pair for pair in pairs if pair not in sharing and pair[0] in apps]
+    apart = set(rng.sample(strangers, round(_APART_SHARE * len(strangers))))
+    # A pair that shares a network without a call hides that network from a search for groups that all talk.
+    meeting = [pair for pair in pairs if pair in sharing and pair[0] in apps]
+    silent = _draw_disjoint(
+        rng, [pair for pair in meeting if apps[0] not in pair], level.attached + level.idle
+    )
+    calls = [pair for pair in meeting if pair not in silent]
+    start = _lay_out_greedily(rng, calls)
+    if not apart or len(start) <= level.networks or set().union(*start) != set(services):
         return None
-    online = [apps[1], *rng.sample(exposed, min(_MAX_ONLINE, len(exposed)))]
-    members = [(name, at) for at, network in enumerate(solution) for name in services[1:] if name in network]
-    pins = rng.sample(members, level.networks // 2)
-    pinned = [{name for name, at in pins if at == index} for index in range(level.networks)]
-    joins, offline = [*calls, *((app, INTERNET) for app in online)], [(s, INTERNET) for s in stores]
-    bans = _add_bans(rng, level, joins, offline, [pair for pair in pairs if pair not in sharing], pinned)
-    if bans is None:
-        return None
-    start = _lay_out_greedily(rng, joins, bans, pinned)
-    apart = [pair for pair in pairs if pair in bans]
-    breach = next((pair for pair in apart if apps[0] not in pair and _is_shared(pair, start)), None)
-    return breach and Topology(calls, apart, online, pins, solution, start, breach)
+    exposed = [app for app in apps[2:] if any(app in net and net.isdisjoint(stores) for net in solution)]
+    return Topology(
+        calls=calls,
+        attached=silent[: level.attached],
+        apart=[pair for pair in strangers if pair in apart],
+        strangers=[pair for pair in strangers if pair not in apart],
+        outward=[apps[1], *rng.sample(exposed, _OUTWARD_APPS - 1)],
+        solution=solution,
+        start=start,
+    )
 
 
-def _is_shared(pair: Pair, layout: Layout) -> bool:
-    return any(pair[0] in network and pair[1] in network for network in layout)
+def _draw_disjoint(rng: Random, pairs: Sequence[Pair], count: int) -> list[Pair]:
+    """Up to `count` pairs, with no service in two."""
+    drawn: list[Pair] = []
+    for pair in rng.sample(pairs, len(pairs)):
+        if len(drawn) < count and all(name not in other for other in drawn for name in pair):
+            drawn.append(pair)
+    return drawn
 
 
-def _add_bans(
-    rng: Random, level: Level, joins: list[Pair], bans: list[Pair], spare: list[Pair], pinned: Layout
-) -> list[Pair] | None:
-    """Ban something in each layout that a short search finds, until it finds none. None if it always does."""
-    rng.shuffle(spare)
-    count = int(_FIRST_APART_SHARE * len(spare)) + 1
-    bans, spare, failures = bans + spare[:count], spare[count:], 0
-    while failures < level.failed_searches:
-        if (found := Search(rng.sample(joins, len(joins)), bans).run(pinned, level.dead_ends)) is None:
-            failures += 1
-        elif refuting := list(islice((pair for pair in spare if _is_shared(pair, found)), _BANS_PER_ROUND)):
-            bans, spare, failures = bans + refuting, [pair for pair in spare if pair not in refuting], 0
-        else:
-            return None
-    return bans
-
-
-def _plant_layout(rng: Random, level: Level, apps: Sequence[str], stores: Sequence[str]) -> Layout:
-    layout: Layout = [{INTERNET} for _ in range(max(1, level.networks // 3))]
-    layout[0].add(apps[1])
-    layout += [set() for _ in range(level.networks - len(layout))]
-    uses = dict.fromkeys([*apps, *stores], 0.0)
-    for network in layout:
-        # Those on few networks so far come first, so that nobody is left out.
-        candidates = sorted(apps if INTERNET in network else uses, key=lambda s: uses[s] + 1.5 * rng.random())
-        for name in candidates[: level.network_size - len(network)]:
-            network.add(name)
+def _plant_layout(rng: Random, count: int, apps: Sequence[str], stores: Sequence[str]) -> Layout:
+    """Fill each network with services that have not met yet. The front door's first one has no store."""
+    met: dict[str, set[str]] = {name: set() for name in apps} | {name: set(stores) for name in stores}
+    uses = dict.fromkeys(met, 0)
+    layout: Layout = []
+    for _ in range(count):
+        network: set[str] = set()
+        costs = {
+            name: _BALANCE * uses[name] + _NOISE * rng.random() for name in (met if layout else apps[1:])
+        }
+        while len(network) < ROOM:
+            chosen = min(costs, key=costs.__getitem__) if layout or network else apps[1]
+            network.add(chosen)
+            del costs[chosen]
+            for name in met[chosen] & costs.keys():
+                costs[name] += 1
+        for name in network:
+            met[name] |= network
             uses[name] += 1
+        layout.append(network)
     rng.shuffle(layout)
     return layout
 
 
-def _lay_out_greedily(rng: Random, joins: Sequence[Pair], bans: Sequence[Pair], pinned: Layout) -> Layout:
-    """Put each pair on the network where it breaks the fewest bans, and adds the fewest members."""
-    layout = [set(network) for network in pinned]
-    banned: dict[str, set[str]] = {name: set() for pair in (*joins, *bans) for name in pair}
-    for one, other in bans:
-        banned[one].add(other)
-        banned[other].add(one)
-    for one, other in rng.sample(joins, len(joins)):
-        if not _is_shared((one, other), layout):
-            unwanted = banned[one] | banned[other]
-            best = min(
-                layout,
-                key=lambda net: (len(unwanted & net), (one not in net) + (other not in net), -len(net)),
-            )
-            best |= {one, other}
+def _lay_out_greedily(rng: Random, calls: Sequence[Pair]) -> Layout:
+    """Open a network for a call that has none, and fill it with whoever serves the most other such calls."""
+    unserved: dict[str, set[str]] = {name: set() for call in calls for name in call}
+    for one, other in calls:
+        unserved[one].add(other)
+        unserved[other].add(one)
+    layout: Layout = []
+    for one, other in rng.sample(calls, len(calls)):
+        if other in unserved[one]:
+            network = {one, other}
+            while len(network) < ROOM:
+                gains = {name: len(rest & network) for name, rest in unserved.items() if name not in network}
+                if not gains[best := max(gains, key=gains.__getitem__)]:
+                    break
+                network.add(best)
+            for name in network:
+                unserved[name] -= network
+            layout.append(network)
     return layout
