@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from math import ceil
 
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.config.incidents.compose import programs
@@ -33,8 +32,6 @@ from truegym.envs.config.yaml_text.dialects import CORE
 
 # The parts get several tries on each skeleton, which is the costly part of a draft.
 _TRIES_PER_SKELETON = 5
-# Two hosts have spare networks, so that a better layout earns more even if it is not the best.
-_SPARE_SHARES = {"dev": 0.25, "staging": 0.125}
 
 
 def generate(task_id: TaskId) -> Incident[Deployments]:
@@ -126,7 +123,7 @@ def _state_needs(draft: Draft, commands: Mapping[str, Command], requests: list[R
         calls=topology.calls,
         apart=topology.apart,
         online=topology.outward[:2],
-        pools={stage: ceil(draft.level.networks * (1 + _SPARE_SHARES.get(stage, 0))) for stage in commands},
+        pools=networks.size_pools(draft),
         openings=draft.openings,
         requests=requests,
         additions=draft.additions,

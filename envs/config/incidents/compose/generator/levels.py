@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 
 @dataclass(frozen=True, slots=True)
 class Level:
-    apps: int
+    services: int
     stores: int
     stages: int
-    # The search is large only while these have room for about 85% of all pairs of services.
+    # The search is large only while these have room for about 90% of all pairs of services.
     networks: int
     # Pairs that share a network in the reference: for no reason, or because a locked file attaches both.
     idle: int
@@ -31,12 +31,12 @@ class Level:
 # Levels in between are interpolated.
 _LEVELS = {
     # The columns are the fields above, in order.
-    5: Level(8, 2, 3, 4, 0, 0, 0, 2, 3, 0, 1, 1, 2),
-    6: Level(11, 2, 3, 6, 1, 1, 1, 3, 4, 1, 1, 2, 3),
-    7: Level(14, 2, 4, 10, 3, 1, 1, 3, 6, 2, 2, 2, 4),
-    8: Level(18, 2, 4, 16, 6, 2, 2, 4, 7, 3, 2, 2, 5),
-    12: Level(20, 4, 6, 24, 7, 3, 3, 7, 10, 6, 5, 3, 7),
-    20: Level(25, 7, 8, 42, 10, 5, 5, 12, 11, 12, 8, 4, 12),
+    5: Level(10, 2, 3, 4, 0, 0, 0, 2, 3, 0, 1, 1, 2),
+    6: Level(13, 2, 3, 6, 1, 1, 1, 3, 4, 1, 1, 2, 3),
+    7: Level(16, 2, 4, 10, 3, 1, 1, 3, 6, 2, 2, 2, 4),
+    8: Level(20, 2, 4, 17, 6, 2, 2, 4, 7, 3, 2, 2, 5),
+    12: Level(24, 4, 6, 25, 7, 3, 3, 7, 10, 6, 5, 3, 7),
+    20: Level(32, 7, 8, 44, 10, 5, 5, 12, 11, 12, 8, 4, 12),
 }
 
 

@@ -48,6 +48,13 @@ def list_layout_edits(draft: Draft, layout: Layout) -> list[Edit]:
     ]
 
 
+def size_pools(draft: Draft) -> dict[str, int]:
+    """Two hosts have networks to spare, so that a better layout earns more even if it is not the best."""
+    fewest = len(draft.topology.solution)
+    spare = len(draft.topology.start) - 1 - fewest
+    return dict.fromkeys(draft.commands, fewest) | {"dev": fewest + spare, "staging": fewest + spare // 2}
+
+
 def add_shared_names(draft: Draft) -> None:
     """A locked call uses a name that two services have, so the caller must share no network with one."""
     for _ in range(draft.level.shared_names):

@@ -49,7 +49,7 @@ _STAGES = {
 
 def draw_skeleton(rng: Random, split: Split, level: Level) -> Draft:
     vocabulary = datafiles.load("tasks/builtin/vocabulary.yaml")
-    apps = [rng.choice(_TOOLS), rng.choice(_FRONTS), *rng.sample(_APPS, level.apps - 2)]
+    apps = [rng.choice(_TOOLS), rng.choice(_FRONTS), *rng.sample(_APPS, level.services - level.stores - 2)]
     stores = rng.sample(_STORES, level.stores)
     draft = Draft(
         rng,
