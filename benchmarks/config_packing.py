@@ -1,18 +1,23 @@
-"""The search of the Compose script: cover the pairs that must meet with a given number of networks.
+"""The Compose script's search: cover the pairs that must meet with a given number of networks.
 
-It lists the groups that could fill a network, and then swaps one group at a time. A pair that stays
-uncovered gains weight, which drives the search out of local minima.
+Two local searches take turns, since each solves layouts that the other misses. One swaps whole groups of
+services that mostly talk to each other, and the other swaps single members. In both, a need that stays
+unmet gains weight, which drives the search out of local minima.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 from random import Random
 
+# Sorted names.
 Group = tuple[str, ...]
-# The swaps to try among the groups with at most 0, 1, 2 and 3 pairs that have no reason to meet.
-SWAPS = (2_000, 20_000, 5_000, 1_000)
+# The moves among groups with no pair that needn't meet, and with at most one.
+GROUP_MOVES = (2_000, 10_000)
+MEMBER_MOVES = 30_000
 _TABU = 3
+_HALVE_WEIGHTS_EVERY = 3_000
 
 
 def pack(
@@ -22,58 +27,118 @@ def pack(
     stores: Collection[str],
     room: int,
     count: int,
-) -> list[Group] | None:
-    """Pairs are sorted. Each of `online` needs a group without a store."""
-    names = sorted({name for pair in joins for name in pair})
-    needs = {need: index for index, need in enumerate([*sorted(joins), *((name,) for name in online)])}
-    for idle, swaps in enumerate(SWAPS):
-        groups = list(_list_groups((), names, set(joins), set(bans), room, idle))
-        covers = [[needs[need] for need in _list_met(group, stores) if need in needs] for group in groups]
-        if chosen := _cover(covers, len(needs), count, swaps):
-            return [groups[index] for index in chosen]
-    return None
+) -> list[Group]:
+    """`count` groups, or failing that a few more. Each of `online` needs a group without a store."""
+    search = _Search(joins, bans, online, stores, room)
+    for idle, moves in enumerate(GROUP_MOVES):
+        if found := search.swap_groups(count, idle, moves):
+            return found
+    moves = MEMBER_MOVES
+    while not (found := search.swap_members(count, moves)):
+        count, moves = count + 1, MEMBER_MOVES // 10
+    return found
 
 
-def _list_met(group: Group, stores: Collection[str]) -> Iterator[Group]:
-    yield from combinations(group, 2)
-    if set(group).isdisjoint(stores):
-        yield from combinations(group, 1)
+class _Search:
+    def __init__(
+        self,
+        joins: Collection[Group],
+        bans: Collection[Group],
+        online: Collection[str],
+        stores: Collection[str],
+        room: int,
+    ) -> None:
+        self._joins, self._bans, self._stores, self._room = set(joins), set(bans), set(stores), room
+        self._names = sorted({name for pair in joins for name in pair})
+        self._needs = [*sorted(joins), *((name,) for name in online)]
+        self._numbers = {need: number for number, need in enumerate(self._needs)}
+        self._cover = cache(self._list_met)
+        self._rng = Random(0)
 
+    def _list_met(self, group: Group) -> list[int]:
+        """The numbers of the needs that a group meets. One that breaks a ban meets none."""
+        pairs = list(combinations(group, 2))
+        met = [*pairs, *(combinations(group, 1) if self._stores.isdisjoint(group) else ())]
+        return [self._numbers[one] for one in met if one in self._numbers] * self._bans.isdisjoint(pairs)
 
-def _list_groups(
-    group: Group, rest: Sequence[str], joins: set[Group], bans: set[Group], room: int, idle: int
-) -> Iterator[Group]:
-    if len(group) == room:
-        yield group
-        return
-    for at, name in enumerate(rest):
-        pairs = {(member, name) for member in group}
-        if (left := idle - len(pairs - joins)) >= 0 and pairs.isdisjoint(bans):
-            yield from _list_groups((*group, name), rest[at + 1 :], joins, bans, room, left)
+    def _list_groups(self, group: Group, rest: Sequence[str], idle: int) -> Iterator[Group]:
+        if len(group) == self._room:
+            yield group
+            return
+        for at, name in enumerate(rest):
+            if (left := idle - sum((member, name) not in self._joins for member in group)) >= 0:
+                yield from self._list_groups((*group, name), rest[at + 1 :], left)
 
+    def _start(self, count: int) -> None:
+        self._layout: list[Group] = []
+        self._times, self._weights = [0] * len(self._needs), [1] * len(self._needs)
+        self._dropped: list[Group] = []
+        for _ in range(count):
+            self._add(tuple(sorted(self._rng.sample(self._names, self._room))))
 
-def _cover(covers: Sequence[Sequence[int]], needs: int, count: int, swaps: int) -> list[int] | None:
-    rng, options = Random(0), defaultdict(list)
-    for index, cover in enumerate(covers):
-        for need in cover:
-            options[need].append(index)
-    if len(options) < needs:
+    def _add(self, group: Group) -> None:
+        self._layout.append(group)
+        for need in self._cover(group):
+            self._times[need] += 1
+
+    def _drop(self, group: Group) -> None:
+        self._layout.remove(group)
+        self._dropped = [group, *self._dropped][:_TABU]
+        for need in self._cover(group):
+            self._times[need] -= 1
+
+    def _list_unmet(self) -> list[int]:
+        return [need for need, times in enumerate(self._times) if not times]
+
+    def _weigh_loss(self, group: Group) -> int:
+        return sum(self._weights[need] for need in self._cover(group) if self._times[need] == 1)
+
+    def _finish(self) -> list[Group]:
+        return [group for group in self._layout if self._cover(group)]
+
+    def swap_groups(self, count: int, idle: int, moves: int) -> list[Group] | None:
+        options = defaultdict(list)
+        for group in self._list_groups((), self._names, idle):
+            for need in self._cover(group):
+                options[need].append((group, self._cover(group)))
+        if len(options) < len(self._needs):
+            return None
+        self._start(count)
+        for _ in range(moves):
+            if not (unmet := self._list_unmet()):
+                return self._finish()
+            for need in unmet:
+                self._weights[need] += 1
+            # The newest group is last, and stays.
+            self._drop(worst := min(self._layout[:-1], key=self._weigh_loss))
+            gains = [0 if times else weight for times, weight in zip(self._times, self._weights, strict=True)]
+            fresh = (one for one in options[self._rng.choice(unmet)] if one[0] not in self._dropped)
+            self._add(max(fresh, key=lambda one: sum(map(gains.__getitem__, one[1])), default=(worst,))[0])
         return None
-    chosen = rng.choices(range(len(covers)), k=count)
-    times, weights = Counter(need for index in chosen for need in covers[index]), [1] * needs
-    dropped: list[int] = []
-    for _ in range(swaps):
-        if not (unmet := [need for need in range(needs) if not times[need]]):
-            return chosen
-        for need in unmet:
-            weights[need] += 1
-        # The newest group is last, and stays.
-        worst = min(chosen[:-1], key=lambda one: sum(weights[n] for n in covers[one] if times[n] == 1))
-        chosen.remove(worst)
-        times.subtract(covers[worst])
-        dropped = [worst, *dropped][:_TABU]
-        gain = [0 if times[need] else weights[need] for need in range(needs)].__getitem__
-        fresh = (one for one in options[rng.choice(unmet)] if one not in dropped)
-        chosen.append(max(fresh, key=lambda one: sum(map(gain, covers[one])), default=worst))
-        times.update(covers[chosen[-1]])
-    return None
+
+    def swap_members(self, count: int, moves: int) -> list[Group] | None:
+        self._start(count)
+        for move in range(1, moves):
+            if not (unmet := self._list_unmet()):
+                return self._finish()
+            need = self._rng.choice(unmet)
+            gain, _, old, new = max(self._list_swaps(need), default=(-1, 0.0, (), ()))
+            if gain >= 0:
+                self._drop(old)
+                self._add(new)
+            self._weights[need] += gain <= 0
+            if not move % _HALVE_WEIGHTS_EVERY:
+                self._weights = [(weight + 1) // 2 for weight in self._weights]
+        return None
+
+    def _list_swaps(self, need: int) -> Iterator[tuple[int, float, Group, Group]]:
+        """Each swap that meets the need, with its gain and a number that breaks ties."""
+        wanted, times, weights = set(self._needs[need]), self._times, self._weights
+        for old in self._layout:
+            if len(missing := wanted.difference(old)) == 1:
+                own, loss = set(self._cover(old)), self._weigh_loss(old)
+                for at in range(self._room):
+                    new = tuple(sorted((*old[:at], *missing, *old[at + 1 :])))
+                    if need in (cover := self._cover(new)) and new not in self._dropped:
+                        gain = sum(weights[one] for one in cover if times[one] == (one in own))
+                        yield gain - loss, self._rng.random(), old, new

@@ -21,7 +21,7 @@ from truegym.envs.config.yaml_text import writing
 from truegym.envs.config.yaml_text.dialects import CORE
 
 BASE, OVERRIDE = "compose.yaml", "compose.override.yaml"
-Search = Callable[..., list[Group] | None]
+Search = Callable[..., list[Group]]
 
 
 def _split(names: str) -> list[str]:
@@ -98,8 +98,7 @@ def _lay_out(task: _Task, search: Search) -> dict[str, Group]:
     room = int(re.findall(r"room for (\d+)", task.text)[0])
     pairs = [{tuple(sorted(pair)) for pair in listed} for listed in (joins, bans)]
     count = min(map(int, re.findall(r"at most (\d+) networks", task.text)))
-    while not (groups := search(*pairs, online, task.stores, room, count)):
-        count += 1
+    groups = search(*pairs, online, task.stores, room, count)
     return {f"net{number}": group for number, group in enumerate(groups, 1)}
 
 
