@@ -14,6 +14,8 @@ from truegym.envs.spec import play
 
 LEVELS = (5, 8, 12, 20)
 TASKS = 100
+# A script's search takes longest where it fails, so above level 8 it plays only the first tasks.
+SCRIPTED_ABOVE_8 = 10
 SCRIPTS = {"compose": config_script.play, "kubernetes": kubernetes_script.play}
 
 
@@ -31,9 +33,10 @@ def _sweep(family: str, level: int) -> Iterator[Figure]:
             laters.append(_count_tokens(after.render_changes(seen)))
             seen = after
         scores.append(seen.score)
-        env.restore(start)
-        play(env, blindfold(SCRIPTS[family]))
-        scripted.append((env.observation.success, env.evaluate()))
+        if level <= 8 or index < SCRIPTED_ABOVE_8:
+            env.restore(start)
+            play(env, blindfold(SCRIPTS[family]))
+            scripted.append((env.observation.success, env.evaluate()))
     name, solved = f"{family}, level {level}", fmean(success for success, _ in scripted)
     yield Figure(f"{name}: the reference's lowest score", min(scores), at_least=0.99)
     yield Figure(f"{name}: distinct structures in {TASKS} tasks", len(structures), at_least=80)
@@ -42,7 +45,7 @@ def _sweep(family: str, level: int) -> Iterator[Figure]:
     )
     limit = 12_000 if level <= 12 else None
     yield Figure(f"{name}: tokens in the largest first observation", max(firsts), detail, at_most=limit)
-    detail = f"its mean score is {fmean(score for _, score in scripted):.2f}"
+    detail = f"of {len(scripted)} tasks; its mean score is {fmean(score for _, score in scripted):.2f}"
     yield Figure(f"{name}: share that a script solves", solved, detail, at_most=0.1 if level == 8 else None)
 
 

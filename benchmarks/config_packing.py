@@ -73,8 +73,9 @@ class _Search:
         self._layout: list[Group] = []
         self._times, self._weights = [0] * len(self._needs), [1] * len(self._needs)
         self._dropped: list[Group] = []
-        for _ in range(count):
-            self._add(tuple(sorted(self._rng.sample(self._names, self._room))))
+        while len(self._layout) < count:
+            if self._cover(group := tuple(sorted(self._rng.sample(self._names, self._room)))):
+                self._add(group)
 
     def _add(self, group: Group) -> None:
         self._layout.append(group)
@@ -93,9 +94,6 @@ class _Search:
     def _weigh_loss(self, group: Group) -> int:
         return sum(self._weights[need] for need in self._cover(group) if self._times[need] == 1)
 
-    def _finish(self) -> list[Group]:
-        return [group for group in self._layout if self._cover(group)]
-
     def swap_groups(self, count: int, idle: int, moves: int) -> list[Group] | None:
         options = defaultdict(list)
         for group in self._list_groups((), self._names, idle):
@@ -106,7 +104,7 @@ class _Search:
         self._start(count)
         for _ in range(moves):
             if not (unmet := self._list_unmet()):
-                return self._finish()
+                return self._layout
             for need in unmet:
                 self._weights[need] += 1
             # The newest group is last, and stays.
@@ -120,7 +118,7 @@ class _Search:
         self._start(count)
         for move in range(1, moves):
             if not (unmet := self._list_unmet()):
-                return self._finish()
+                return self._layout
             need = self._rng.choice(unmet)
             gain, _, old, new = max(self._list_swaps(need), default=(-1, 0.0, (), ()))
             if gain >= 0:

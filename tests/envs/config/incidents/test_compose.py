@@ -1,10 +1,11 @@
 """Generated Compose incidents, and the model that judges them."""
 
+import re
 from itertools import combinations
 
 import pytest
 
-from benchmarks import config_compose
+from benchmarks import config_compose, config_script
 from tests.support import need_program
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.config.incidents.compose.domain import DOMAIN
@@ -16,6 +17,7 @@ from truegym.envs.config.incidents.compose.model.variables import interpolate
 from truegym.envs.config.incidents.incident import Rejected
 from truegym.envs.config.incidents.judging import examine, measure_progress
 from truegym.envs.config.incidents.project import Project
+from truegym.envs.config.spec import SPEC
 
 NAMES = """\
 services:
@@ -35,7 +37,9 @@ def load(files, command="docker compose up"):
     return load_stacks(Project.read(DOMAIN.dialect, files), {"it": Command.parse(command)})["it"]
 
 
-@pytest.mark.parametrize(("level", "index"), [*((5, n) for n in range(12)), (8, 0), (8, 1), (12, 0), (20, 0)])
+@pytest.mark.parametrize(
+    ("level", "index"), [*((5, n) for n in range(12)), (6, 0), (7, 0), (8, 0), (12, 0), (20, 0)]
+)
 def test_right_repairs_pass_and_near_misses_and_blunt_ones_fail(level, index):
     incident = generate("train", level, index)
     project = incident.project
@@ -50,6 +54,58 @@ def test_right_repairs_pass_and_near_misses_and_blunt_ones_fail(level, index):
             measure_progress(incident, examine(incident, project), examine(incident, project.apply(changes)))
             == 0
         )
+
+
+def start(level, index):
+    env = SPEC.make()
+    return env.reset(task_id=f"config/test/{level}/{index}/compose"), env.incident_world.task.incident
+
+
+def read_layout(incident):
+    stack = incident.simulate(incident.project.apply(incident.repair))["prod"].stack
+    return [
+        tuple(name for name, one in stack.services.items() if key in one.networks) for key in stack.networks
+    ]
+
+
+def list_failures(incident, changes):
+    outcome = examine(incident, incident.project.apply(changes))
+    assert outcome.rejection is None
+    return list(outcome.failures.values())
+
+
+@pytest.mark.parametrize(("level", "index"), [(5, 0), (5, 1), (6, 0), (6, 1)])
+def test_a_script_solves_the_low_levels_from_the_observation_alone(level, index):
+    seen, incident = start(level, index)
+    assert list_failures(incident, config_script.repair(seen)) == []
+
+
+@pytest.mark.parametrize(("level", "index"), [(8, 0), (8, 1), (8, 2), (12, 0), (12, 1)])
+def test_the_script_lacks_only_a_layout_at_the_high_levels(level, index):
+    seen, incident = start(level, index)
+    assert list_failures(incident, config_script.repair(seen, lambda *_: read_layout(incident))) == []
+
+
+def test_a_layout_that_is_one_network_too_large_fails_only_on_the_tightest_hosts():
+    seen, incident = start(8, 0)
+    layout = read_layout(incident)
+    assert list_failures(incident, config_script.repair(seen, lambda *_: [*layout, layout[0]])) == [
+        "prod: all predefined address pools have been fully subnetted"
+    ]
+
+
+def test_a_caller_that_meets_both_owners_of_a_name_fails():
+    seen, incident = start(6, 0)
+    stack = incident.simulate(incident.project)["prod"].stack
+    host, owners = next(
+        (host, owners)
+        for host, owners in stack.owners.items()
+        if len(owners) > 1 and host not in stack.services
+    )
+    caller = next(name for name, one in stack.services.items() if f"'{host}:" in str(one.environment))
+    changes = config_script.repair(seen, lambda *_: [*read_layout(incident), (caller, *owners)])
+    symptom = rf"prod: {caller} calling \w+: works only now and then"
+    assert any(re.fullmatch(symptom, failure) for failure in list_failures(incident, changes))
 
 
 @pytest.mark.parametrize("split", ["train", "validation", "test"])

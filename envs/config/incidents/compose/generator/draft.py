@@ -120,22 +120,23 @@ class Draft:
 
     def claim_call(self, purpose: str, targets: Iterable[str]) -> Pair:
         """A call that is made in every stage, to a service that is then taken for that purpose."""
-        target = self.claim(
-            purpose, (one for one in targets if one not in self.runs and self.list_callers(one))
-        )
+        steady = set(self.list_steady_apps())
+        called = {target for caller, target in self.topology.calls if caller in steady}
+        target = self.claim(purpose, (one for one in targets if one not in self.runs and one in called))
         caller = self.choose(self.list_callers(target))
         self.witnesses |= {caller, target}
         return caller, target
 
     def list_callers(self, target: str) -> list[str]:
         """Those that exist from the start, and run everywhere."""
-        return [app for app in self.list_steady_apps() if (app, target) in self.topology.calls]
+        steady = self.list_steady_apps()
+        return [caller for caller, called in self.topology.calls if called == target and caller in steady]
 
     def list_steady_apps(self) -> list[str]:
         return [app for app in self.apps[1:] if app not in self.runs]
 
     def list_stores(self, caller: str) -> list[str]:
-        return [store for store in self.stores if (caller, store) in self.topology.calls]
+        return [target for one, target in self.topology.calls if one == caller and target in self.stores]
 
     def list_overlays(self) -> list[str]:
         """The locked files that stages merge over the base."""

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
 from truegym.envs.config.incidents.compose.model.budget import Budget
@@ -57,7 +58,9 @@ class Merger:
         layers: dict[str, Sequence[Layer]],
         budget: Budget,
     ) -> None:
-        self._project, self._variables, self._layers, self._budget = project, variables, layers, budget
+        self._project, self._layers, self._budget = project, layers, budget
+        # Many services repeat a text, such as the address of a store.
+        self._interpolate = cache(partial(interpolate, variables=variables))
 
     def merge(self, names: Sequence[str]) -> Tree:
         if len(names) > _MAX_FILES:
@@ -93,7 +96,7 @@ class Merger:
 
     def _fill(self, value: Any) -> Any:
         if isinstance(value, str):
-            filled = interpolate(value, self._variables) if "$" in value else value
+            filled = self._interpolate(value) if "$" in value else value
             self._budget.spend(value.count("$"), len(filled))
             return filled
         if not isinstance(value, dict | list):

@@ -21,16 +21,8 @@ def resolve(stack: Stack, caller: Service, host: str) -> list[str]:
     host = host.lower()
     if host in _LOOPBACK or host == caller.settings.get("hostname"):
         return [caller.name]
-    return [name for name, service in stack.services.items() if _answers(service, caller, host)]
-
-
-def _answers(service: Service, caller: Service, host: str) -> bool:
-    shared = [aliases for key, aliases in service.networks.items() if key in caller.networks]
-    if not shared:
-        return False
-    names = [service.name, service.settings.get("container_name", ""), service.settings.get("hostname", "")]
-    names += [alias for aliases in shared for alias in aliases]
-    return bool(host) and host in map(str.lower, names)
+    owners = stack.owners.get(host, {})
+    return [name for name, networks in owners.items() if not networks.isdisjoint(caller.networks)]
 
 
 def list_waits(stack: Stack) -> dict[str, set[tuple[str, str]]]:

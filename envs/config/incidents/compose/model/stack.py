@@ -46,6 +46,8 @@ class Stack:
     defined: Mapping[str, Service]
     # The definitions of the networks that are in use.
     networks: Mapping[str, Tree]
+    # For each host name, in lower case, the running services that have it, and on which networks.
+    owners: Mapping[str, Mapping[str, set[str]]]
     # The merged file.
     root: Tree
 
@@ -93,7 +95,19 @@ def _load(project: Project, command: Command, layers: dict[str, Sequence[Layer]]
     networks = {key: as_dict(declared.get(key)) for one in running.values() for key in one.networks}
     _check_names([one.settings.get("container_name") for one in running.values()], "container name")
     _check_names([network.get("name") for network in networks.values()], "network name")
-    return Stack(running, defined, networks, root)
+    return Stack(running, defined, networks, _find_owners(running), root)
+
+
+def _find_owners(services: Mapping[str, Service]) -> dict[str, dict[str, set[str]]]:
+    owners: dict[str, dict[str, set[str]]] = {}
+    for name, service in services.items():
+        own = (name, service.settings.get("container_name"), service.settings.get("hostname"))
+        for host in filter(None, own):
+            owners.setdefault(host.lower(), {})[name] = set(service.networks)
+        for network, aliases in service.networks.items():
+            for alias in filter(None, aliases):
+                owners.setdefault(alias.lower(), {}).setdefault(name, set()).add(network)
+    return owners
 
 
 def _read_environment(
