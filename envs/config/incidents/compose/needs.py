@@ -229,10 +229,11 @@ def _require_pool(needs: Needs, size: int) -> Requirement[Deployments]:
         for stage in stages:
             stack = deployments[stage].stack
             if len(stack.networks) > size:
-                yield f"{stage}: all predefined address pools have been fully subnetted"
+                yield f"{stage}: {len(stack.networks)} networks are needed, and the host has {size} subnets"
             members = Counter(network for service in stack.services.values() for network in service.networks)
-            if max(members.values(), default=0) > ROOM:
-                yield f"{stage}: no available IPv4 addresses on this network's address pools"
+            for network, count in members.items():
+                if count > ROOM:
+                    yield f"{stage}: network {network:.80} has too few addresses for {count} containers"
 
     return Requirement(
         f"In {_join(stages)}, at most {size} networks are in use, `default` included, and none has more than "

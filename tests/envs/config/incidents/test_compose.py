@@ -90,7 +90,7 @@ def test_a_layout_that_is_one_network_too_large_fails_only_on_the_tightest_hosts
     seen, incident = start(8, 0)
     layout = read_layout(incident)
     assert list_failures(incident, config_script.repair(seen, lambda *_: [*layout, layout[0]])) == [
-        "prod: all predefined address pools have been fully subnetted"
+        "prod: 21 networks are needed, and the host has 20 subnets"
     ]
 
 
