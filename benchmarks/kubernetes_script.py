@@ -4,12 +4,13 @@ of requirement. It searches for labels and for a packing, but does not work out 
 
 import re
 from collections.abc import Iterator
-from itertools import product
+from functools import cache
 from random import Random
 from typing import Any
 
 import yaml
 
+from truegym.envs.config.incidents.kubernetes.generator.label_space import LabelSpace, count_differences
 from truegym.envs.config.incidents.kubernetes.generator.manifests import (
     Files,
     make,
@@ -94,17 +95,22 @@ def _repair_labels(text: str, files: Files) -> None:
             ]
             doors[f"{policy['metadata']['name']}:{rule['ports'][0]['port']}"] = peers
             for key, _, listed in (condition for _, pods in peers for condition in pods.conditions):
-                values.setdefault(key, {"none"}).update(listed)
+                values.setdefault(key, set()).update(listed)
+    space = LabelSpace({key: [*sorted(listed), "none", "none"] for key, listed in values.items()})
+    rng = Random(0)
     for app, listed in re.findall(r"(\w+) can connect to nothing in the namespace \w+(.*)", text):
         home = files.find("Namespace", _get_namespace(files, app))["metadata"]["labels"]
         labels, wanted = files.find_template(app)["metadata"]["labels"], re.findall(r"\w+:\d+", listed)
-        options = [dict(zip(values, one, strict=True)) for one in product(*map(sorted, values.values()))]
-        for door, peers in doors.items():
-            usable = [pods for namespaces, pods in peers if namespaces.matches(home)]
-            options = [
-                one for one in options if any(pods.matches(one) for pods in usable) == (door in wanted)
-            ]
-        labels |= max(options, key=lambda one: len(one.items() & labels.items()), default={})
+        masks = [0] * len(doors)
+        for at, peers in enumerate(doors.values()):
+            for namespaces, pods in peers:
+                masks[at] |= space.mask(pods.conditions) if namespaces.matches(home) else 0
+        if right := space.find_equals(masks, [door in wanted for door in doors]):
+            options = [space.to_labels(space.draw(rng, right)) for _ in range(_RESTARTS)]
+            best = min(options, key=lambda one: count_differences(one, labels))
+            files.find_template(app)["metadata"]["labels"] = {
+                k: v for k, v in labels.items() if k not in values
+            } | best
 
 
 def _repair_access(text: str, files: Files) -> None:
@@ -134,18 +140,20 @@ def _repair_placement(text: str, files: Files) -> None:
     apps = {one["metadata"]["name"]: one["spec"]["replicas"] for one in files.list_kind("Deployment")}
     guests, rng = re.findall(r"\w+", re.findall(r"Nothing but (.*) may run", text)[0]), Random(0)
 
-    def fits(app: str, node: str, hosts: dict[str, list[str]]) -> bool:
-        labels, here = nodes[node]["metadata"]["labels"], [one for one in hosts if node in hosts[one]]
-        pods = [files.find_pod(one) for one in (app, *here)]
+    @cache
+    def has_room(node: str, here: tuple[str, ...]) -> bool:
+        pods = [files.find_pod(one) for one in here]
         pods += [one["spec"] for one in files.list_kind("Pod") if one["spec"]["nodeName"] == node]
         room = nodes[node]["status"]["allocatable"]
+        return all(
+            sum(_add_up(pod, key) for pod in pods) <= parse_quantity(room[key]) for key in ("cpu", "memory")
+        )
+
+    def fits(app: str, node: str, hosts: dict[str, list[str]]) -> bool:
+        labels, here = nodes[node]["metadata"]["labels"], [one for one in hosts if node in hosts[one]]
         zones = {nodes[one]["metadata"]["labels"][ZONE] for one in hosts[app]}
-        return not (
-            any(
-                sum(_add_up(pod, key) for pod in pods) > parse_quantity(room[key])
-                for key in ("cpu", "memory")
-            )
-            or app in here
+        return has_room(node, tuple(sorted([app, *here]))) and not (
+            app in here
             or ("pool" in labels and app not in guests)
             or (f" {app} runs only" in text and labels["disk"] != "ssd")
             or (f"of {app} share a zone" in text and labels[ZONE] in zones)
