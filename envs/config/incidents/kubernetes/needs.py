@@ -294,7 +294,7 @@ class Reserved(Need):
 
     def describe(self) -> str:
         guests = _join(self.list_workloads())
-        return f"Nothing but {guests} may run on nodes with {_describe_labels(self.labels)}."
+        return f"No pods but those of {guests} end up on nodes with {_describe_labels(self.labels)}."
 
     def list_workloads(self) -> Sequence[str]:
         return [self.workload, *self.others]

@@ -15,14 +15,15 @@ from truegym.envs.config.incidents.kubernetes.needs import Calls, May, MayNot, N
 RULES = """\
 All YAML files are applied to an empty cluster, so no field is immutable. A pod listens on exactly the \
 container ports that it declares. NetworkPolicies are enforced; an ipBlock matches only the outside, and \
-calls to the API server need no policy. A pod without a token may do nothing in the API. DNS is served \
-on UDP port 53 by pods with k8s-app=kube-dns in kube-system. The scheduler may take the pods in any \
-order and pick any node that fits, whatever is preferred, and never moves a pod: the requirements must \
-hold in every such case. Beyond them, placement is free. You may change the labels of pods and \
-namespaces, ports' names, variables, mounts, service accounts, node selectors, affinities and \
-tolerations, and add, change or delete Services, ConfigMaps, NetworkPolicies and RBAC objects. What is \
-not simulated, such as nodeName, priorities, topologySpreadConstraints or the built-in roles, is \
-refused."""
+calls to the API server need no policy. Connections between the pods of one workload are never judged. A \
+pod without a token may do nothing in the API. DNS is served on UDP port 53 by pods with \
+k8s-app=kube-dns in kube-system. The scheduler may take the pods in any order and pick any node that \
+fits, whatever is preferred, and never moves a pod: the requirements must hold in every such case. Only \
+where pods can end up is judged, not the tolerations or affinities that bring it about, and beyond the \
+requirements, placement is free. You may change the labels of pods and namespaces, ports' names, \
+variables, mounts, service accounts, node selectors, affinities and tolerations, and add, change or \
+delete Services, ConfigMaps, NetworkPolicies and RBAC objects. What is not simulated, such as nodeName, \
+priorities, topologySpreadConstraints or the built-in roles, is refused."""
 
 
 def build_requirements(needs: Sequence[Need], start: Cluster) -> list[Requirement[Cluster]]:

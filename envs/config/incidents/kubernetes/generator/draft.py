@@ -25,6 +25,7 @@ class App:
     name: str
     namespace: str
     port: int
+    is_worker: bool = False
     # Without `app`: as the task starts, and in the planted solution.
     labels: dict[str, str] = field(default_factory=dict)
     planted_labels: dict[str, str] = field(default_factory=dict)
@@ -70,6 +71,10 @@ class Draft:
     needs: list[Need] = field(default_factory=list)
     structure: list[str] = field(default_factory=list)
 
+    @property
+    def labelled_apps(self) -> list[App]:
+        return [app for app in self.apps if not app.is_worker]
+
     def note(self, part: str, *apps: App) -> None:
         """Record a part, with the places in the call graph that it touches."""
         self.structure.append(" ".join([part, *(str(self.apps.index(app)) for app in apps)]))
@@ -85,7 +90,7 @@ class Draft:
 
 
 def start_draft(rng: Random, level: Level, parts: Collection[str], project: str) -> Draft:
-    """Apps in two namespaces, some of which are called by an earlier one."""
+    """Apps in two namespaces, some of which are called by an earlier one, and then the workers."""
     namespaces = [f"{project}-{area}" for area in rng.sample(load_words("areas"), 2)]
     draft = Draft(rng, level, parts, namespaces, rng.choice(load_words("platforms")))
     for file in (*LOCKED, NAMESPACES):
@@ -96,11 +101,18 @@ def start_draft(rng: Random, level: Level, parts: Collection[str], project: str)
         app = App(name, namespace, rng.choice([3000, 5000, 8000, 8080, 8443]))
         if index and (len(draft.calls) < 3 or rng.random() < 0.3):
             draft.calls.append(Call(rng.choice(draft.apps), app))
-        draft.apps.append(app)
-        container = {"name": "main", "image": f"{project}/{name}:{rng.randint(1, 9)}.{rng.randint(0, 9)}"}
-        template = {"metadata": {"labels": {"app": name}}, "spec": {"containers": [container]}}
-        spec = {"replicas": 1, "selector": match(app=name), "template": template}
-        draft.sound.add(app.file, make("Deployment", name, namespace, spec=spec))
+        _deploy(draft, app, project)
+    for name in rng.sample(load_words("workers"), level.workers):
+        _deploy(draft, App(name, rng.choice(namespaces), port=0, is_worker=True), project)
     for call in draft.calls:
         draft.note("call", call.client, call.server)
     return draft
+
+
+def _deploy(draft: Draft, app: App, project: str) -> None:
+    draft.apps.append(app)
+    version = f"{draft.rng.randint(1, 9)}.{draft.rng.randint(0, 9)}"
+    container = {"name": "main", "image": f"{project}/{app.name}:{version}"}
+    template = {"metadata": {"labels": {"app": app.name}}, "spec": {"containers": [container]}}
+    spec = {"replicas": 1, "selector": match(app=app.name), "template": template}
+    draft.sound.add(app.file, make("Deployment", app.name, app.namespace, spec=spec))

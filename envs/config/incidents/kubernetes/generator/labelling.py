@@ -61,12 +61,12 @@ def add_labels(draft: Draft) -> None:
     doors = [_draw_door(draft, space, homes, server, port) for server, port in _draw_ports(draft)]
     _add_platform(draft, doors, homes)
     planted = {name: _mask_doors(space, doors, labels) for name, labels in homes.items()}
-    relabelled = rng.sample(draft.apps, draft.level.relabelled)
+    relabelled = rng.sample(draft.labelled_apps, draft.level.relabelled)
     numbers = {
         app: _plant(rng, space, planted[app.namespace])
         if app in relabelled
         else space.draw(rng, space.everything)
-        for app in draft.apps
+        for app in draft.labelled_apps
     }
     opened = {app: list_opened(planted[app.namespace], number) for app, number in numbers.items()}
     start = dict(planted)
@@ -249,7 +249,7 @@ def _add_mesh_rules(draft: Draft, space: LabelSpace) -> None:
         today, planted = (
             {
                 (client, server)
-                for server in draft.apps
+                for server in draft.labelled_apps
                 if server.namespace == home and servers.matches(labels[server])
                 for client in draft.apps
                 if client is not server and clients.matches(labels[client])
@@ -264,7 +264,7 @@ def _add_mesh_rules(draft: Draft, space: LabelSpace) -> None:
                 make_policy(f"mesh-{count}", home, make_selector(servers.conditions), ingress=[rule]),
             )
             draft.note("mesh-rule")
-    for app in draft.apps if count else ():
+    for app in draft.labelled_apps if count else ():
         files.find_container(app.name).setdefault("ports", []).append(
             {"name": ADMIN_PORT, "containerPort": 9090}
         )

@@ -7,6 +7,8 @@ from itertools import pairwise
 @dataclass(frozen=True, slots=True)
 class Level:
     apps: int
+    # Further apps with no labels, ports or calls. They enlarge the packing for few tokens.
+    workers: int
     # How many faults and change requests are drawn, beside the relabelling.
     parts: int
     # The apps that need other labels to get through the platform's policies.
@@ -19,19 +21,24 @@ class Level:
     mesh_rules: int
     nodes: int
     max_replicas: int
+    # How many of CPU, memory and storage the pods request.
+    resources: int
     # Rules that keep two apps apart or together.
     neighbour_rules: int
-    # The room that a node has beyond the planted pods, in percent of their requests.
+    # The room that a node has beyond the planted pods, in thousandths of their requests. More apps give
+    # more packings, so it has to fall as they rise.
     slack: int
 
 
 # Levels between two rows are interpolated.
 _ROWS = {
-    5: Level(4, 3, 1, 4, 3, 2, 0, 3, 2, 0, 300),
-    6: Level(5, 4, 2, 5, 4, 3, 0, 4, 3, 1, 30),
-    8: Level(7, 5, 4, 6, 7, 4, 1, 6, 4, 2, 8),
-    12: Level(8, 6, 7, 7, 8, 6, 2, 9, 5, 2, 5),
-    20: Level(12, 14, 11, 9, 12, 8, 4, 12, 5, 5, 4),
+    5: Level(4, 0, 3, 1, 4, 3, 2, 0, 3, 2, 2, 0, 3000),
+    6: Level(5, 0, 4, 2, 5, 4, 3, 0, 4, 3, 2, 1, 300),
+    7: Level(5, 2, 4, 3, 5, 5, 4, 1, 6, 4, 2, 1, 80),
+    8: Level(6, 3, 5, 4, 6, 6, 4, 1, 7, 4, 3, 2, 40),
+    10: Level(6, 7, 5, 5, 7, 7, 5, 2, 10, 5, 3, 2, 16),
+    12: Level(6, 12, 6, 5, 7, 8, 5, 2, 12, 6, 3, 2, 7),
+    20: Level(10, 16, 14, 9, 9, 12, 8, 4, 16, 7, 3, 5, 4),
 }
 
 

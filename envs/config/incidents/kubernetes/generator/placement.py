@@ -2,24 +2,43 @@
 
 Each node is only a little larger than its planted pods, and the apps start free to go anywhere that their
 rules allow. So some orders leave a pod pending, and a repair has to find a packing and enforce it.
+
+The spare room is near the point where other packings run out. With less, each node's pods could be read off
+its size; with more, swapping pods would soon succeed. `benchmarks/kubernetes_hardness.py` measures this.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import permutations
+from typing import NamedTuple
 
-from truegym.envs.config.incidents.kubernetes.generator.draft import BASELINE, NODES, App, Draft, load_words
+from truegym.envs.config.incidents.kubernetes.generator.draft import (
+    BASELINE,
+    NODES,
+    App,
+    Draft,
+    Fault,
+    load_words,
+)
 from truegym.envs.config.incidents.kubernetes.generator.manifests import Files, make, match
 from truegym.envs.config.incidents.kubernetes.model.nodes import HOST, REQUIRED, ZONE
 from truegym.envs.config.incidents.kubernetes.model.objects import Body
 from truegym.envs.config.incidents.kubernetes.needs import Apart, Beside, Reserved, RunsOn
 
-# CPU in thousandths and memory in Mi.
-Size = tuple[int, int]
 
-_STEP: Size = (50, 64)
-_DEFAULT_REQUEST: Size = (200, 256)
+class Size(NamedTuple):
+    # In thousandths, Mi and Gi.
+    cpu: int = 0
+    memory: int = 0
+    storage: int = 0
+
+    def plus(self, other: "Size", times: int = 1) -> "Size":
+        return Size(*(own + times * theirs for own, theirs in zip(self, other, strict=True)))
+
+
+_UNITS = {"cpu": "m", "memory": "Mi", "ephemeral-storage": "Gi"}
+_REQUEST_STEP, _NODE_STEP = Size(50, 64, 1), Size(10, 16, 1)
+_DEFAULT_REQUEST, _SMALLEST_NODE = Size(200, 256), Size(500, 512)
 
 
 @dataclass(slots=True)
@@ -27,10 +46,10 @@ class _Node:
     name: str
     labels: dict[str, str]
     apps: list[App] = field(default_factory=list)
-    used: Size = (0, 0)
+    used: Size = field(default_factory=Size)
 
     def add(self, size: Size) -> None:
-        self.used = (self.used[0] + size[0], self.used[1] + size[1])
+        self.used = self.used.plus(size)
 
 
 def add_placement(draft: Draft) -> None:
@@ -46,14 +65,12 @@ def add_placement(draft: Draft) -> None:
     pool = _reserve_node(draft, nodes)
     _add_node_rules(draft, nodes)
     _add_neighbour_rules(draft)
+    _leave_workers_unruled(draft)
     for part in draft.list_parts(_PARTS):
         _PARTS[part](draft, pool)
     for node in nodes:
-        room = (
-            step * math.ceil(max(used, 500) * (1 + level.slack * rng.uniform(0.3, 1.7) / 100) / step)
-            for used, step in zip(node.used, (10, 16), strict=True)
-        )
-        status = {"allocatable": {**_write_size((next(room), next(room))), "pods": "110"}}
+        room = _draw_room(draft, node.used)
+        status = {"allocatable": {**_write_size(room), "pods": "110"}}
         taints = (
             [{"key": "pool", "value": node.labels["pool"], "effect": "NoSchedule"}] if node is pool else []
         )
@@ -61,8 +78,20 @@ def add_placement(draft: Draft) -> None:
         draft.sound.add(NODES, make("Node", node.name, labels=node.labels, **spec, status=status))
 
 
+def _draw_room(draft: Draft, used: Size) -> Size:
+    def widen(amount: int, step: int) -> int:
+        """The amount is a whole number of steps, so rounding never takes from it."""
+        return step * round(amount * (1 + draft.level.slack * draft.rng.uniform(0.3, 1.7) / 1000) / step)
+
+    return Size(*map(widen, map(max, used, _SMALLEST_NODE), _NODE_STEP))
+
+
 def _write_size(size: Size) -> Body:
-    return {"cpu": f"{size[0]}m", "memory": f"{size[1]}Mi"}
+    return {name: f"{n}{unit}" for (name, unit), n in zip(_UNITS.items(), size, strict=True) if n}
+
+
+def _draw_size(draft: Draft, least: int, most: int, resources: int = 2) -> Size:
+    return Size(*(step * draft.rng.randint(least, most) for step in _REQUEST_STEP[:resources]))
 
 
 def _require(files: Files, app: App, affinity: str, term: Body) -> None:
@@ -78,7 +107,7 @@ def _make_term(app: App, other: App, topology: str) -> Body:
 def _plant_app(draft: Draft, app: App, nodes: list[_Node]) -> None:
     rng = draft.rng
     # Sizes that are alike give many packings that nearly fit.
-    size = (_STEP[0] * rng.randint(9, 26), _STEP[1] * rng.randint(9, 26))
+    size = _draw_size(draft, 9, 26, draft.level.resources)
     replicas = rng.randint((draft.level.max_replicas + 1) // 2, draft.level.max_replicas)
     # Mostly the emptiest nodes, and always those that are still empty.
     hosts = sorted(nodes, key=lambda node: len(node.apps) + rng.uniform(0, 2 if node.apps else 1))
@@ -87,7 +116,8 @@ def _plant_app(draft: Draft, app: App, nodes: list[_Node]) -> None:
         node.add(size)
     app.planted_nodes = sorted(node.name for node in hosts[:replicas])
     draft.sound.find("Deployment", app.name)["spec"]["replicas"] = replicas
-    rng.choice(_SHAPES)(draft, app, size)
+    shape = _request_plainly if app.is_worker else rng.choice(_SHAPES)
+    shape(draft, app, size)
     if replicas > 1:
         is_spread = len({node.labels[ZONE] for node in hosts[:replicas]}) == replicas
         _require(draft.sound, app, "podAntiAffinity", _make_term(app, app, ZONE if is_spread else HOST))
@@ -99,11 +129,9 @@ def _request_plainly(draft: Draft, app: App, size: Size) -> None:
 
 
 def _request_by_limit(draft: Draft, app: App, size: Size) -> None:
-    cpu, memory = _write_size(size).values()
-    draft.sound.find_container(app.name)["resources"] = {
-        "requests": {"cpu": cpu},
-        "limits": {"memory": memory},
-    }
+    requests = _write_size(size)
+    limits = {"memory": requests.pop("memory")}
+    draft.sound.find_container(app.name)["resources"] = {"requests": requests, "limits": limits}
 
 
 def _make_helper(name: str, size: Size) -> Body:
@@ -111,13 +139,15 @@ def _make_helper(name: str, size: Size) -> Body:
 
 
 def _request_in_init(draft: Draft, app: App, size: Size) -> None:
-    _request_plainly(draft, app, (size[0], size[1] - _STEP[1] * draft.rng.randint(2, 5)))
-    draft.sound.find_pod(app.name)["initContainers"] = [_make_helper("migrate", (size[0] - 200, size[1]))]
+    _request_plainly(draft, app, size.plus(Size(memory=_draw_size(draft, 2, 5).memory), -1))
+    draft.sound.find_pod(app.name)["initContainers"] = [
+        _make_helper("migrate", Size(size.cpu - 200, size.memory))
+    ]
 
 
 def _request_in_sidecar(draft: Draft, app: App, size: Size) -> None:
-    part = (_STEP[0] * draft.rng.randint(2, 5), _STEP[1] * draft.rng.randint(2, 5))
-    _request_plainly(draft, app, (size[0] - part[0], size[1] - part[1]))
+    part = _draw_size(draft, 2, 5)
+    _request_plainly(draft, app, size.plus(part, -1))
     draft.sound.find_pod(app.name)["initContainers"] = [
         _make_helper("proxy", part) | {"restartPolicy": "Always"}
     ]
@@ -125,7 +155,7 @@ def _request_in_sidecar(draft: Draft, app: App, size: Size) -> None:
 
 def _request_by_default(draft: Draft, app: App, size: Size) -> None:
     files = draft.sound
-    _request_plainly(draft, app, (size[0] - _DEFAULT_REQUEST[0], size[1] - _DEFAULT_REQUEST[1]))
+    _request_plainly(draft, app, size.plus(_DEFAULT_REQUEST, -1))
     files.find_pod(app.name)["containers"].append({"name": "logs", "image": "fluent-bit"})
     if all(one["metadata"]["namespace"] != app.namespace for one in files.list_kind("LimitRange")):
         limits = [{"type": "Container", "defaultRequest": _write_size(_DEFAULT_REQUEST)}]
@@ -145,7 +175,7 @@ def _place_servers(draft: Draft, nodes: list[_Node]) -> None:
     """A server keeps away pods with some label, which ties the labels to the packing."""
     rng = draft.rng
     for index, pod in enumerate(draft.sound.list_kind("Pod")):
-        node, size = rng.choice(nodes), (_STEP[0] * rng.randint(2, 12), _STEP[1] * rng.randint(2, 12))
+        node, size = rng.choice(nodes), _draw_size(draft, 2, 12)
         node.add(size)
         pod["spec"]["nodeName"] = node.name
         pod["spec"]["containers"][0]["resources"] = {"requests": _write_size(size)}
@@ -206,6 +236,17 @@ def _add_neighbour_rules(draft: Draft) -> None:
         draft.note(affinity, app, other)
         if rng.random() < 0.5:
             _require(draft.sound, app, affinity, _make_term(app, other, HOST))
+
+
+def _leave_workers_unruled(draft: Draft) -> None:
+    """Their affinities are required but not yet in the files, where they would take many tokens."""
+
+    def apply(files: Files) -> None:
+        for app in draft.apps:
+            if app.is_worker:
+                files.find_pod(app.name).pop("affinity", None)
+
+    draft.faults.append(Fault("workers", apply, is_fatal=False))
 
 
 def _mistake_effect(draft: Draft, pool: _Node) -> None:

@@ -1,5 +1,7 @@
 apps: [web, api, cart, search, mailer, worker, auth, pricing, media, reports, ingest, notify, sync, audit, quotes,
   stock, feed, export, profile, gateway]
+workers: [indexer, resizer, crawler, billing, archiver, renderer, scorer, packer, cleaner, encoder, scanner,
+  ranker, tagger, loader, digest, forecast]
 areas: [front, core, jobs, edge, tools, apps]
 platforms: [data, shared, platform, infra]
 servers:
