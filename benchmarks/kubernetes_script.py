@@ -3,13 +3,14 @@ of requirement. It searches for labels and for a packing, but does not work out 
 """
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Mapping
+from operator import sub
 from random import Random
 from typing import Any
 
 import yaml
 
+from benchmarks.kubernetes_packing import Amounts, Packing
 from truegym.envs.config.incidents.kubernetes.generator.label_space import LabelSpace, count_differences
 from truegym.envs.config.incidents.kubernetes.generator.manifests import (
     Files,
@@ -23,11 +24,14 @@ from truegym.envs.config.incidents.kubernetes.generator.roles import make_bindin
 from truegym.envs.config.incidents.kubernetes.model.nodes import HOST, REQUIRED, ZONE
 from truegym.envs.config.incidents.kubernetes.model.objects import Body
 from truegym.envs.config.incidents.kubernetes.model.selectors import read_selector
-from truegym.envs.config.kinds.units import parse_quantity
+from truegym.envs.config.incidents.kubernetes.model.workloads import read_amounts
 from truegym.envs.config.models import ConfigAction
 
 _NEW = "fixes.yaml"
 _RESTARTS = 300
+_MAX_STEPS = 1_000
+# Beyond this, a node has too many fillings to list.
+_MAX_EXACT_APPS = 12
 
 
 def _get_namespace(files: Files, app: str) -> str:
@@ -127,67 +131,98 @@ def _repair_access(text: str, files: Files) -> None:
         files.add(_NEW, role, make_binding(role, namespace, [subject]))
 
 
-def _add_up(pod: Body, resource: str) -> float:
-    amounts = (one.get("resources", {}) for one in pod["containers"])
-    return sum(
-        parse_quantity((one.get("limits", {}) | one.get("requests", {})).get(resource, 0)) for one in amounts
+def read_packing(text: str, files: Files) -> Packing:
+    """Apps and nodes are numbered in the order of the files."""
+    nodes, apps, servers = (list(files.list_kind(kind)) for kind in ("Node", "Deployment", "Pod"))
+    bits = {one["metadata"]["name"]: 1 << at for at, one in enumerate(apps)}
+    defaults = {
+        one["metadata"]["namespace"]: one["spec"]["limits"][0]["defaultRequest"]
+        for one in files.list_kind("LimitRange")
+    }
+
+    def mask(pattern: str) -> int:
+        return sum(bits.get(name, 0) for name in re.findall(r"\w+", " ".join(re.findall(pattern, text))))
+
+    def list_pairs(pattern: str) -> list[tuple[int, int]]:
+        return [(bits[first], bits[second]) for first, second in re.findall(pattern, text)]
+
+    guests, on_ssd = mask(r"No pods but those of (.*) end up"), mask(r"(\w+) runs only")
+    apart = list_pairs(r"(\w+) never shares a node with (\w+)")
+    beside = list_pairs(r"Each pod of (\w+) shares its node with a pod of (\w+)")
+    rooms, barred = [], []
+    for node in nodes:
+        labels, room = node["metadata"]["labels"], _read_amounts(node["status"]["allocatable"])
+        barred.append((~guests if "pool" in labels else 0) | (on_ssd if labels["disk"] != "ssd" else 0))
+        for pod in (one["spec"] for one in servers if one["spec"]["nodeName"] == labels[HOST]):
+            room = tuple(map(sub, room, _add_up(pod, {})))
+            for term in pod.get("affinity", {}).get("podAntiAffinity", {}).get(REQUIRED, ()):
+                repelled = read_selector(term["labelSelector"]).matches
+                barred[-1] |= sum(
+                    bit
+                    for app, bit in bits.items()
+                    if repelled(files.find_template(app)["metadata"]["labels"])
+                )
+        rooms.append(room)
+
+    def allows(node: int, here: int) -> bool:
+        return not (
+            here & barred[node]
+            or any(here & first and here & second for first, second in apart)
+            or any(here & first and not here & second for first, second in beside)
+        )
+
+    return Packing(
+        sizes=[_add_up(files.find_pod(app), defaults.get(_get_namespace(files, app), {})) for app in bits],
+        replicas=[one["spec"]["replicas"] for one in apps],
+        rooms=rooms,
+        allows=allows,
+        zones=[one["metadata"]["labels"][ZONE] for one in nodes],
+        spread=mask(r"No two pods of (\w+) share a zone"),
     )
 
 
+def _read_amounts(quantities: Body) -> Amounts:
+    amounts = read_amounts(quantities)
+    return tuple(amounts.get(name, 0) for name in ("cpu", "memory", "ephemeral-storage"))
+
+
+def _add_up(pod: Body, defaults: Body) -> Amounts:
+    def read(container: Body) -> Amounts:
+        resources = container.get("resources", {})
+        return _read_amounts(defaults | resources.get("limits", {}) | resources.get("requests", {}))
+
+    inits = pod.get("initContainers", ())
+    running = [*pod["containers"], *(one for one in inits if "restartPolicy" in one)]
+    total = map(sum, zip(*map(read, running), strict=True))
+    return tuple(map(max, zip(total, *map(read, inits), strict=True)))
+
+
 def _repair_placement(text: str, files: Files) -> None:
-    """Pin the apps to the first packing that random tries find."""
-    nodes = {one["metadata"]["name"]: one for one in files.list_kind("Node")}
-    apps = {one["metadata"]["name"]: one["spec"]["replicas"] for one in files.list_kind("Deployment")}
-    guests, rng = re.findall(r"\w+", re.findall(r"Nothing but (.*) may run", text)[0]), Random(0)
-
-    @cache
-    def has_room(node: str, here: tuple[str, ...]) -> bool:
-        pods = [files.find_pod(one) for one in here]
-        pods += [one["spec"] for one in files.list_kind("Pod") if one["spec"]["nodeName"] == node]
-        room = nodes[node]["status"]["allocatable"]
-        return all(
-            sum(_add_up(pod, key) for pod in pods) <= parse_quantity(room[key]) for key in ("cpu", "memory")
-        )
-
-    def fits(app: str, node: str, hosts: dict[str, list[str]]) -> bool:
-        labels, here = nodes[node]["metadata"]["labels"], [one for one in hosts if node in hosts[one]]
-        zones = {nodes[one]["metadata"]["labels"][ZONE] for one in hosts[app]}
-        return has_room(node, tuple(sorted([app, *here]))) and not (
-            app in here
-            or ("pool" in labels and app not in guests)
-            or (f" {app} runs only" in text and labels["disk"] != "ssd")
-            or (f"of {app} share a zone" in text and labels[ZONE] in zones)
-            or any(
-                f"{a} never shares a node with {b}." in text
-                for one in here
-                for a, b in ((app, one), (one, app))
-            )
-        )
-
-    pairs = re.findall(r"Each pod of (\w+) shares its node with a pod of (\w+)", text)
-    for _ in range(_RESTARTS):
-        hosts: dict[str, list[str]] = {app: [] for app in apps}
-        for app in rng.sample(
-            [app for app, replicas in apps.items() for _ in range(replicas)], sum(apps.values())
-        ):
-            hosts[app] += [node for node in rng.sample(list(nodes), len(nodes)) if fits(app, node, hosts)][:1]
-        if all(len(hosts[app]) == apps[app] for app in apps) and all(
-            {*hosts[a]} <= {*hosts[b]} for a, b in pairs
-        ):
-            break
-    for app in apps:
-        pod, pin = files.find_pod(app), {"key": HOST, "operator": "In", "values": hosts[app] or list(nodes)}
+    """Pin the apps to a packing, and spread each over its nodes."""
+    problem, nodes = read_packing(text, files), [one["metadata"]["name"] for one in files.list_kind("Node")]
+    packing = problem.swap(Random(0), _MAX_STEPS)
+    if packing is None and len(problem.sizes) <= _MAX_EXACT_APPS:
+        packing = next(problem.search(_MAX_STEPS), None)
+    for at, deployment in enumerate(files.list_kind("Deployment") if packing else ()):
+        app = deployment["metadata"]["name"]
+        hosts = [nodes[node] for node, here in packing.items() if here >> at & 1]
+        pod, pin = files.find_pod(app), {"key": HOST, "operator": "In", "values": hosts}
         pod.pop("nodeSelector", None)
         pod["tolerations"] = [{"operator": "Exists"}]
-        pod.setdefault("affinity", {})["nodeAffinity"] = {
-            REQUIRED: {"nodeSelectorTerms": [{"matchExpressions": [pin]}]}
+        pod["affinity"] = {
+            "nodeAffinity": {REQUIRED: {"nodeSelectorTerms": [{"matchExpressions": [pin]}]}},
+            "podAntiAffinity": {REQUIRED: [{"labelSelector": match(app=app), "topologyKey": HOST}]},
         }
+
+
+def read_files(texts: Mapping[str, str]) -> Files:
+    return Files({name: list(yaml.load_all(text, yaml.CSafeLoader)) for name, text in texts.items()})
 
 
 def play(env: Any) -> Iterator[ConfigAction]:
     """The score is 0 until the end, so there is nothing in it to use as an oracle."""
     seen = env.observation
-    files = Files({name: list(yaml.load_all(text, yaml.CSafeLoader)) for name, text in seen.files.items()})
+    files = read_files(seen.files)
     for repair in (_repair_calls, _repair_labels, _repair_access, _repair_placement):
         repair(seen.task_description, files)
     for name, text in files.write().items():
