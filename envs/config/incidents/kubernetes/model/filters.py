@@ -31,7 +31,7 @@ class Filters:
         # For each node, where a pod of the first workload on it keeps pods of the second away from.
         self._repels: dict[tuple[str, str], list[int]] = {}
         self._domains: dict[str, list[int]] = {}
-        self._shortages: dict[tuple[str, int, tuple[str, ...]], list[str]] = {}
+        self._free: dict[tuple[int, tuple[str, ...]], dict[str, int]] = {}
         for one in workloads:
             with one.source.reading():
                 self.refusals[one.name] = list_refusals(one.pod, nodes)
@@ -71,17 +71,16 @@ class Filters:
         return self._find_repelled(name, other, at) | self._find_repelled(other, name, at)
 
     def list_shortages(self, name: str, at: int, pods: tuple[str, ...]) -> list[str]:
-        if (name, at, pods) not in self._shortages:
-            free = dict(self.nodes[at].allocatable)
+        if (free := self._free.get((at, pods))) is None:
+            free = self._free[at, pods] = dict(self.nodes[at].allocatable)
             for pod in pods:
                 for resource, amount in self.requests[pod].items():
                     free[resource] = free.get(resource, 0) - amount
-            self._shortages[name, at, pods] = [
-                "Too many pods" if resource == "pods" else f"Insufficient {resource}"
-                for resource, amount in self.requests[name].items()
-                if amount > free.get(resource, 0)
-            ]
-        return self._shortages[name, at, pods]
+        return [
+            "Too many pods" if resource == "pods" else f"Insufficient {resource}"
+            for resource, amount in self.requests[name].items()
+            if amount > free.get(resource, 0)
+        ]
 
     def find_empty_domain(self, placement: Placement, name: str, at: int) -> int | None:
         """Nodes of which one needs an anchor before the pod can go to `at`. None if it needs no more."""
