@@ -22,15 +22,17 @@ class Packing:
     zones: Sequence[str]
     # The apps whose pods may not share a zone.
     spread: int
+    # The work of the last search: its steps, and the fillings that it listed.
     steps: int = 0
+    tried: int = 0
 
     def search(self, max_steps: int) -> Iterator[dict[int, int]]:
         """Fill the node with the fewest fillings left, and strike those that the others then can't have."""
         spare = tuple(map(sum, zip(*self.rooms, strict=True)))
         for size, count in zip(self.sizes, self.replicas, strict=True):
             spare = tuple(left - count * one for left, one in zip(spare, size, strict=True))
+        self.steps = self.tried = 0
         options = {node: self._list_fillings(node, spare) for node in range(len(self.rooms))}
-        self.steps = 0
         return self._extend(options, self.replicas, spare, max_steps)
 
     def _list_fillings(self, node: int, spare: Amounts) -> list[Filling]:
@@ -43,6 +45,7 @@ class Packing:
                 for apps, left in fillings
                 if all(map(le, size, left))
             ]
+        self.tried += len(fillings)
         kept = [
             (apps, left) for apps, left in fillings if all(map(le, left, spare)) and self.allows(node, apps)
         ]
@@ -100,7 +103,7 @@ class Packing:
                 seen[self.zones[node]] |= here
             return clashes
 
-        for self.steps in range(max_steps):
+        for self.steps in range(max_steps + 1):
             clashes = count_clashes(packing)
             if not (bad := [node for node in nodes if clashes or rate(node, packing[node])]):
                 return packing

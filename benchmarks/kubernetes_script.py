@@ -31,7 +31,7 @@ _NEW = "fixes.yaml"
 _RESTARTS = 300
 _MAX_STEPS = 1_000
 # Beyond this, a node has too many fillings to list.
-_MAX_EXACT_APPS = 12
+_MAX_EXACT_APPS = 18
 
 
 def _get_namespace(files: Files, app: str) -> str:
@@ -198,12 +198,18 @@ def _add_up(pod: Body, defaults: Body) -> Amounts:
 
 
 def _repair_placement(text: str, files: Files) -> None:
-    """Pin the apps to a packing, and spread each over its nodes."""
-    problem, nodes = read_packing(text, files), [one["metadata"]["name"] for one in files.list_kind("Node")]
+    problem = read_packing(text, files)
     packing = problem.swap(Random(0), _MAX_STEPS)
     if packing is None and len(problem.sizes) <= _MAX_EXACT_APPS:
         packing = next(problem.search(_MAX_STEPS), None)
-    for at, deployment in enumerate(files.list_kind("Deployment") if packing else ()):
+    if packing is not None:
+        pin_apps(files, packing)
+
+
+def pin_apps(files: Files, packing: Mapping[int, int]) -> None:
+    """Hold each app to its nodes, with one pod on each."""
+    nodes = [one["metadata"]["name"] for one in files.list_kind("Node")]
+    for at, deployment in enumerate(files.list_kind("Deployment")):
         app = deployment["metadata"]["name"]
         hosts = [nodes[node] for node, here in packing.items() if here >> at & 1]
         pod, pin = files.find_pod(app), {"key": HOST, "operator": "In", "values": hosts}

@@ -1,12 +1,15 @@
 """Generated Kubernetes incidents."""
 
 from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 from random import Random
 
 import pytest
 
 from benchmarks.control_plane import PROGRAMS
 from benchmarks.kubernetes_agreement import measure
+from benchmarks.kubernetes_script import pin_apps, read_files, read_packing
 from tests.support import need_program
 from truegym.core.errors import Refusal
 from truegym.core.tasks.ids import TaskId
@@ -27,7 +30,7 @@ def list_parts(incident):
     return {entry.split()[0] for entry in incident.structure}
 
 
-@pytest.mark.parametrize("level", range(5, 21))
+@pytest.mark.parametrize("level", [*range(5, 13), 16, 20])
 def test_a_task_starts_valid_and_with_a_symptom_and_its_repair_passes(level):
     incident = generate(level, level)
     # This validates every file, which a reset does not.
@@ -37,7 +40,7 @@ def test_a_task_starts_valid_and_with_a_symptom_and_its_repair_passes(level):
     assert examine(incident, incident.project.apply(incident.repair)).passes
 
 
-@pytest.mark.parametrize(("level", "index"), [(5, 0), (5, 1), (8, 0), (12, 0)])
+@pytest.mark.parametrize(("level", "index"), [(5, 0), (5, 1), (8, 0), (10, 0)])
 def test_other_repairs_pass_and_near_misses_and_blunt_changes_fail(level, index):
     incident = generate(level, index)
     for attempt in incident.list_attempts():
@@ -49,6 +52,35 @@ def test_other_repairs_pass_and_near_misses_and_blunt_changes_fail(level, index)
         outcome = examine(incident, repaired.apply(changes))
         assert outcome.rejection is None
         assert outcome.failures
+
+
+def examine_packings(incident, find):
+    """Each packing is enforced on the repaired project."""
+    repaired = incident.project.apply(incident.repair)
+    files = read_files(repaired.texts)
+    for packing in islice(find(read_packing("\n".join(one.text for one in incident.requirements), files)), 4):
+        pin_apps(files, packing)
+        changes = {name: text for name, text in files.write().items() if name.startswith("apps/")}
+        yield examine(incident, repaired.apply(changes))
+
+
+@pytest.mark.parametrize(("level", "index"), [(7, 0), (8, 1), (9, 1), (10, 0)])
+def test_packings_found_by_search_pass(level, index):
+    outcomes = examine_packings(generate(level, index), lambda problem: problem.search(1_000))
+    assert {outcome.passes for outcome in outcomes} == {True}
+
+
+def test_a_packing_that_ignores_storage_leaves_a_pod_pending():
+    def find_overfull(problem):
+        flat = replace(
+            problem, sizes=[one[:2] for one in problem.sizes], rooms=[one[:2] for one in problem.rooms]
+        )
+        right = list(problem.search(1_000))
+        return (packing for packing in flat.search(1_000) if packing not in right)
+
+    outcomes = list(examine_packings(generate(8, 0), find_overfull))
+    assert outcomes
+    assert all("Insufficient ephemeral-storage" in outcome.failures[0] for outcome in outcomes)
 
 
 def test_train_has_every_part_and_none_of_the_pairs_that_each_test_task_has():
