@@ -99,7 +99,7 @@ def start_draft(rng: Random, level: Level, parts: Collection[str], project: str)
         # The first two are apart, so that some call crosses namespaces.
         namespace = namespaces[index] if index < 2 else rng.choice(namespaces)
         app = App(name, namespace, rng.choice([3000, 5000, 8000, 8080, 8443]))
-        if index and (len(draft.calls) < 3 or rng.random() < 0.3):
+        if 0 < index <= level.calls:
             draft.calls.append(Call(rng.choice(draft.apps), app))
         _deploy(draft, app, project)
     for name in rng.sample(load_words("workers"), level.workers):

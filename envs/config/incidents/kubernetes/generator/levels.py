@@ -9,6 +9,7 @@ class Level:
     apps: int
     # Further apps with no labels, ports or calls. They enlarge the packing for few tokens.
     workers: int
+    calls: int
     # How many faults and change requests are drawn, beside the relabelling.
     parts: int
     # The apps that need other labels to get through the platform's policies.
@@ -32,13 +33,13 @@ class Level:
 
 # Levels between two rows are interpolated.
 _ROWS = {
-    5: Level(4, 0, 3, 1, 4, 3, 2, 0, 3, 2, 2, 0, 3000),
-    6: Level(5, 0, 4, 2, 5, 4, 3, 0, 4, 3, 2, 1, 300),
-    7: Level(5, 2, 4, 3, 5, 5, 4, 1, 6, 4, 2, 1, 80),
-    8: Level(6, 3, 5, 4, 6, 6, 4, 1, 7, 4, 3, 2, 40),
-    10: Level(6, 7, 5, 5, 7, 7, 5, 2, 10, 5, 3, 2, 16),
-    12: Level(6, 12, 6, 5, 7, 8, 5, 2, 12, 6, 3, 2, 7),
-    20: Level(10, 16, 14, 9, 9, 12, 8, 4, 16, 7, 3, 5, 4),
+    5: Level(4, 0, 3, 3, 1, 4, 3, 2, 0, 3, 2, 2, 0, 3000),
+    6: Level(5, 0, 3, 4, 2, 5, 4, 3, 0, 4, 3, 2, 1, 300),
+    7: Level(5, 2, 3, 4, 3, 5, 5, 4, 1, 6, 4, 2, 1, 80),
+    8: Level(6, 3, 3, 5, 4, 6, 6, 4, 1, 7, 4, 3, 2, 40),
+    10: Level(6, 7, 3, 5, 5, 7, 7, 5, 2, 10, 5, 3, 2, 16),
+    12: Level(6, 12, 3, 5, 5, 7, 7, 5, 2, 12, 6, 3, 2, 7),
+    20: Level(10, 16, 7, 14, 9, 9, 12, 8, 4, 16, 7, 3, 5, 4),
 }
 
 
