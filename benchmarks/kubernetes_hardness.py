@@ -9,7 +9,7 @@ from benchmarks.kubernetes_script import read_files, read_packing
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.config.incidents.registry import generate
 
-LEVELS = (6, 8, 10, 11, 12)
+LEVELS = (8, 9, 10, 11, 12)
 TASKS = 7
 MAX_STEPS = 1_000
 
