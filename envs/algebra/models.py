@@ -16,6 +16,10 @@ from truegym.envs.algebra.forms.listing import FormNode, format_nodes
 from truegym.envs.algebra.forms.rules import RULE_NUMBERS as FORM_RULES
 
 _RULE_LIST = "\n".join(f"- {name}: {effect}" for name, effect in RULES.items())
+_FORM_PROMPT = (
+    "Rewrite an expression into a given target, one move at a time. {rules}\n\n"
+    'Send exactly one action a turn, as JSON such as {{"rule": "split", "node": 12, "other": 4}}.'
+)
 
 
 class AlgebraArguments(FamilyArguments):
@@ -55,10 +59,13 @@ class AlgebraObservation(GymObservation):
         default_factory=list, description="With a target, each node by number, in place of `moves`"
     )
 
+    def system_prompt(self) -> str | None:
+        return _FORM_PROMPT.format(rules=self.rules) if self.target else None
+
     def describe(self) -> str:
         if self.target:
             target = f"Target: {self.target}{format_nodes(self.nodes, in_target=True)}"
-            return "\n\n".join([f"Goal: {self.goal}", self.rules, target, self._describe_form()])
+            return "\n\n".join([f"Goal: {self.goal}", target, self._describe_form()])
         lines = [f"Goal: {self.goal}", f"Expression: {self.expression}"]
         if not self.done:
             lines += ["Moves (rule, node: target):"]

@@ -21,9 +21,9 @@ ACTION_COUNT = MAX_NODES * MAX_NODES * len(RULES)
 
 RULES_TEXT = "\n".join(
     [
-        'This task has five rules of its own, in place of the usual ones. Send {"rule": …, "node": …, '
-        '"other": …}, with the numbers shown in square brackets. The node is always in the expression. A '
-        "factor is a variable or a bracket, never a number. A move that doesn't fit its rule costs a step.",
+        "A move is a `rule`, a `node` and, for most rules, an `other`, by the numbers shown in square "
+        "brackets. The node is always in the expression. A factor is a variable or a bracket, never a "
+        "number. A move that doesn't fit its rule costs a step. The rules:",
         *(rule.describe() for rule in RULES),
         "After every move, at no cost: like terms (those with the same factors) are added up, terms and "
         "factors are sorted, a bracket that has one term left is dropped, and one that starts with a minus "
