@@ -11,6 +11,7 @@ from itertools import combinations
 from random import Random
 
 import truegym
+from benchmarks.algebra_reduction import count_moves
 from benchmarks.harness import Figure
 from benchmarks.release import compare_with_release
 from tests.envs.algebra.oracle import meaning, random_form_walks
@@ -28,9 +29,10 @@ from truegym.envs.spec import Policy, play
 
 LEVELS = (5, 8, 12, 20)
 TASKS = 100
-LEVEL_5_TASKS = 20
+WEAK_SCRIPT_TASKS = 20
 RANDOM_MOVES = 5_000
-WIDE_SEARCH, WIDE_SEARCH_TASKS = 8, 10
+# Level, width and tasks.
+REDUCTIONS = ((6, 16, 20), (7, 16, 20), (8, 32, TASKS), (8, 256, 10))
 
 
 def _list_manoeuvres(problem: FormProblem, now: Expression) -> Iterator[tuple[list[int], Expression]]:
@@ -71,12 +73,24 @@ def search(env: AlgebraEnvironment, width: int) -> Iterator[AlgebraAction]:
 
 
 def _play(policy: Policy[AlgebraEnvironment], level: int, count: int) -> tuple[float, str]:
-    """The percentage solved, and what that took."""
     env, solved, start = truegym.make("algebra"), 0, time.process_time()
     for index in range(count):
         env.reset(split="test", difficulty=level, index=index)
         play(env, blindfold(policy))
         solved += env.observation.success
+    return _report(solved, count, start)
+
+
+def _reduce(level: int, width: int, count: int) -> tuple[float, str]:
+    env, solved, start = truegym.make("algebra"), 0, time.process_time()
+    for index in range(count):
+        seen = env.reset(split="test", difficulty=level, index=index)
+        solved += count_moves(pose_form(seen.expression, seen.target), seen.max_steps, width) is not None
+    return _report(solved, count, start)
+
+
+def _report(solved: int, count: int, start: float) -> tuple[float, str]:
+    """The percentage solved, and what that took."""
     seconds = (time.process_time() - start) / count
     return 100 * solved / count, f"{solved} of {count}; {seconds:.2f} s of CPU per task"
 
@@ -110,7 +124,8 @@ def measure() -> Iterator[Figure]:
         "looking ahead": partial(search, width=1),
     }
     for name, policy in scripts.items():
-        yield Figure(f"level 5: {name}, % solved", *_play(policy, 5, LEVEL_5_TASKS))
-        yield Figure(f"level 8: {name}, % solved", *_play(policy, 8, TASKS), at_most=10)
-    wide = partial(search, width=WIDE_SEARCH)
-    yield Figure(f"level 8: a search {WIDE_SEARCH} wide, % solved", *_play(wide, 8, WIDE_SEARCH_TASKS))
+        yield Figure(f"level 5: {name}, % solved", *_play(policy, 5, WEAK_SCRIPT_TASKS))
+        yield Figure(f"level 8: {name}, % solved", *_play(policy, 8, WEAK_SCRIPT_TASKS), at_most=10)
+    for level, width, count in REDUCTIONS:
+        title = f"level {level}: reducing, {width} wide, % with a plan in the budget"
+        yield Figure(title, *_reduce(level, width, count), at_most=10 if level == 8 else None)

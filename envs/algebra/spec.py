@@ -29,7 +29,7 @@ def _build_move_space(env: AlgebraEnvironment) -> MoveSpace:
 def _list_waypoints(task: FormTask) -> list[str]:
     """The expressions on the route that are more than one move from either end."""
     expressions = [task.problem.start]
-    for action in task.route:
+    for action in task.find_route():
         expressions.append(task.problem.apply(expressions[-1], *decode(action)))
     return [expression.text for expression in expressions[2:-2]]
 

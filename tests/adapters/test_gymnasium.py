@@ -65,7 +65,7 @@ def test_numbered_levels_have_spaces_of_their_own():
     ours = truegym.make("algebra")
     ours.reset(seed=1, difficulty=20)
     observation, info = env.reset(seed=1, options={"difficulty": 20})
-    for action in ours.world.task.route:
+    for action in ours.world.task.find_route():
         assert info["action_mask"][action] and observation in env.observation_space
         observation, reward, terminated, _, info = env.step(action)
     assert (reward, terminated) == (1, True)

@@ -17,7 +17,7 @@ def as_form_action(action: int) -> AlgebraAction:
 
 def follow_route(world: World) -> Iterator[AlgebraAction]:
     """The rest of the task's route. Away from the route there is none, since finding one is the task."""
-    problem, route = world.task.problem, world.task.route
+    problem, route = world.task.problem, world.task.find_route()
     expression = problem.start
     for done, action in enumerate(route):
         if expression == world.expression:

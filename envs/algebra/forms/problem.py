@@ -84,12 +84,19 @@ class FormProblem:
             if factor:
                 factors.setdefault(factor, number)
         brackets = [(factor, number) for factor, number in factors.items() if isinstance(factor, Bracket)]
+        # Most terms are products of brackets that are in no other bracket, and need no search for divisors.
+        inner = set().union(*[bracket.factors for bracket, _ in brackets])
+        numbers = list(factors.values())
         terms = [number for number in range(first, len(nodes)) if nodes[number].factor is None]
         list_others: dict[Other, Callable[[int], list[int]]] = {
             Other.NOTHING: lambda _: [],
-            Other.FACTOR: lambda _: list(factors.values()),
+            Other.FACTOR: lambda _: numbers.copy(),
             Other.TERM: lambda node: [other for other in terms if other != node],
-            Other.DIVISOR: lambda node: [n for one, n in brackets if find_divisor(nodes[node].term, one)],
+            Other.DIVISOR: lambda node: [
+                n
+                for one, n in ([] if inner.isdisjoint(nodes[node].term.powers) else brackets)
+                if find_divisor(nodes[node].term, one)
+            ],
         }
         for rule in RULES:
             fits, find_others, needs_none = rule.fits, list_others[rule.other], rule.other is Other.NOTHING

@@ -1,6 +1,7 @@
 """A problem with its par and its step limit."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from truegym.envs.algebra.forms.problem import FormProblem
 from truegym.envs.algebra.problem import Problem
@@ -25,12 +26,8 @@ class Task:
 
 @dataclass(frozen=True, slots=True)
 class FormTask:
-    """A problem with a target, and the actions of one route to it."""
-
     problem: FormProblem
-    route: tuple[int, ...]
+    par: int
     max_steps: int
-
-    @property
-    def par(self) -> int:
-        return len(self.route)
+    # The actions of one route of `par` moves.
+    find_route: Callable[[], list[int]] = field(compare=False)

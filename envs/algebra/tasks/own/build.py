@@ -71,7 +71,7 @@ def _build_form_task(problem: FormProblem, solution: list[OwnMove] | None) -> Fo
     route = find_route(problem) if solution is None else _check_solution(problem, solution)
     if route is None:
         raise BadInput("no route to the target was found; give the task a `solution`, a list of actions")
-    return FormTask(problem, tuple(route), len(route) + _SPARE_STEPS)
+    return FormTask(problem, len(route), len(route) + _SPARE_STEPS, route.copy)
 
 
 def _check_solution(problem: FormProblem, solution: list[OwnMove]) -> list[int]:

@@ -1,7 +1,8 @@
 """A route under construction, whose start grows as its parts ask for terms."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cache
 from random import Random
 
 from truegym.envs.algebra.forms.expressions import (
@@ -12,18 +13,14 @@ from truegym.envs.algebra.forms.expressions import (
     Term,
     enclose,
     make_expression,
-    make_number,
     make_term,
 )
 from truegym.envs.algebra.forms.problem import Move
 from truegym.envs.algebra.forms.rules import Rule
 from truegym.envs.algebra.tasks.builtin.forms.levels import Level
 
-_MAX_COEFFICIENT = 30
+MAX_COEFFICIENT = 30
 _MAX_TRIES = 40
-
-# A sum of multiples of named things.
-Weights = dict[str, int]
 
 
 class Misfit(Exception):
@@ -44,8 +41,6 @@ class Draft:
     bodies: frozenset[str] = frozenset()
     # The bodies of the expression's terms, from the one that has waited longest to the newest.
     queue: tuple[str, ...] = ()
-    # Each traded bracket, as a sum of untraded factors. Drafts share it, so it is replaced and never changed.
-    recipes: dict[Factor, Weights] = field(default_factory=dict)
 
     def extend(self, part: Callable[["Draft"], None]) -> "Draft":
         """A draft with `part` added, on the first draw of terms that fits it."""
@@ -62,12 +57,9 @@ class Draft:
     def draw_bracket(self, size: int | None = None) -> Term:
         """A new bracket with no common factor, as a term."""
         bodies = self.rng.sample(["", *self.letters], size or self.rng.choice(self.level.bracket_terms))
-        unit, *others = [make_term(1, {body: 1}) if body else make_number(1) for body in bodies]
+        unit, *others = map(make_unit, bodies)
         numbers = [self.rng.choice((1, -1)) * self.rng.randint(1, self.level.largest_number) for _ in others]
         return enclose([unit, *map(Term.scale, others, numbers)])
-
-    def is_new_bracket(self, factor: Factor) -> bool:
-        return isinstance(factor, Bracket) and factor not in self.seen and _is_small(factor)
 
     def list_products(self) -> list[Term]:
         """The products of two factors that have a bracket, oldest first."""
@@ -104,13 +96,9 @@ class Draft:
         if not rule.fits(node) or (node.term.body == other.term.body and not other.factor):
             raise Misfit
         written = rule.rewrite(node, other)
-        self.record(rule, node, other, written)
-        return [Node(term) for term in written]
-
-    def record(self, rule: Rule, node: Node, other: Node, written: list[Term]) -> None:
-        """Make a move whose terms have been worked out."""
         self.moves += (Move(rule, node, other),)
         self._update(rule.replace_terms(self.expression, node, other, written))
+        return [Node(term) for term in written]
 
     def _update(self, expression: Expression) -> None:
         bodies = [term.body for term in expression.terms]
@@ -129,7 +117,13 @@ class Draft:
         self.seen |= new
 
 
+@cache
+def make_unit(letter: str) -> Term:
+    """A variable as a term, or 1 for no letter."""
+    return make_term(1, {letter: 1} if letter else {})
+
+
 def _is_small(bracket: Bracket) -> bool:
     return all(
-        abs(term.coefficient.numerator) <= _MAX_COEFFICIENT and len(term.body) <= 1 for term in bracket.terms
+        abs(term.coefficient.numerator) <= MAX_COEFFICIENT and len(term.body) <= 1 for term in bracket.terms
     )

@@ -1,6 +1,8 @@
 """Generate the task of an id: choose the parts that its split allows, and chain them into a route."""
 
-from functools import reduce
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial, reduce
 from random import Random
 
 from truegym.core.tasks.ids import Split, TaskId
@@ -10,7 +12,7 @@ from truegym.envs.algebra.tasks.builtin.forms import parts
 from truegym.envs.algebra.tasks.builtin.forms.draft import Draft, Misfit
 from truegym.envs.algebra.tasks.builtin.forms.levels import Level, get_level
 from truegym.envs.algebra.tasks.builtin.forms.parts import OTHER_PARTS, Part
-from truegym.envs.algebra.tasks.builtin.forms.trades import trade
+from truegym.envs.algebra.tasks.builtin.forms.trades import Trader, trade
 from truegym.envs.algebra.tasks.task import FormTask
 
 _LETTERS = "abcdfghkmnpqrstuvwxyz"
@@ -45,14 +47,37 @@ def choose_parts(rng: Random, level: Level, split: Split) -> list[Part]:
     return chosen
 
 
-def _build_route(draft: Draft, chosen: list[Part]) -> Draft:
-    """The chosen parts, and then the trades that hide what they made."""
+def _chain_parts(draft: Draft, chosen: list[Part]) -> Draft:
     level = draft.level
     first_products = max(2 + level.early_trades, level.products - level.other_parts - 1)
-    draft = reduce(Draft.extend, [parts.add_product] * first_products + chosen, draft)
-    missing = level.products - len(draft.list_products())
-    hiding = [parts.add_product] * missing + [trade] * (level.trades - level.early_trades)
-    return reduce(Draft.extend, hiding, draft)
+    draft = reduce(Draft.extend, [partial(parts.add_products, total=first_products), *chosen], draft)
+    if len(draft.list_products()) >= level.products:
+        return draft
+    return draft.extend(partial(parts.add_products, total=level.products))
+
+
+def _hide_by_trades(draft: Draft) -> FormTask:
+    """The trades are made by the rules only when the route is asked for, which a reset doesn't do."""
+    start = make_expression(draft.start_terms)
+    if FormProblem(start, draft.expression).number_route(draft.moves) is None:
+        raise Misfit
+    trader = Trader(draft)
+    trades = [trader.choose() for _ in range(draft.level.trades - draft.level.early_trades)]
+    problem = FormProblem(start, trader.write_expression())
+    if not {term.body for term in start.terms}.isdisjoint(term.body for term in problem.target.terms):
+        raise Misfit
+
+    @cache
+    def find_route() -> list[int]:
+        whole = replace(draft)
+        for one in trades:
+            trader.play(whole, one)
+        route = problem.number_route(whole.moves)
+        assert route is not None
+        return route
+
+    par = len(draft.moves) + 2 * len(trades)
+    return FormTask(problem, par, par + draft.level.spare_steps, find_route)
 
 
 def generate_form_task(task_id: TaskId) -> FormTask:
@@ -63,11 +88,5 @@ def generate_form_task(task_id: TaskId) -> FormTask:
         # Each try chooses again, since some parts can't fit together in few variables.
         chosen = choose_parts(rng, level, task_id.split)
         empty = Draft(rng, level, rng.sample(_LETTERS, level.variables), make_expression([]))
-        try:
-            draft = _build_route(empty, chosen)
-        except Misfit:
-            continue
-        problem = FormProblem(make_expression(draft.start_terms), draft.expression)
-        is_all_changed = not {term.body for term in problem.start.terms}.intersection(draft.queue)
-        if is_all_changed and (route := problem.number_route(draft.moves)):
-            return FormTask(problem, tuple(route), len(route) + level.spare_steps)
+        with suppress(Misfit):
+            return _hide_by_trades(_chain_parts(empty, chosen))

@@ -34,18 +34,18 @@ class Level:
 _FIRST_LEVELS = {
     5: Level(products=2, trades=1, variables=4, spare_steps=3, bracket_terms=(2, 2, 3), early_trades=0),
     6: Level(products=4, trades=4, variables=4, spare_steps=3, bracket_terms=(2, 3)),
-    7: Level(products=5, trades=6, variables=4, spare_steps=2, bracket_terms=(3, 3, 4)),
+    7: Level(products=6, trades=10, variables=4, spare_steps=2, bracket_terms=(3, 3, 4), largest_number=5),
 }
 
 
 def get_level(level: int) -> Level:
     variables = 3 + level // 12
     return _FIRST_LEVELS.get(level) or Level(
-        products=3 * level // 4,
-        trades=5 * level // 2 - 12,
+        products=5 + level // 2,
+        trades=4 + 2 * level,
         variables=variables,
         spare_steps=1,
         bracket_terms=(3, variables + 1, variables + 1),
-        largest_number=3 + level // 3,
+        largest_number=9,
         other_parts=2 + level // 14,
     )

@@ -16,7 +16,7 @@ from truegym.envs.algebra.forms.expressions import (
     open_bracket,
 )
 from truegym.envs.algebra.forms.rules import COLLECT, COMPLETE, EXPAND, PAD, SPLIT, find_divisor
-from truegym.envs.algebra.tasks.builtin.forms.draft import Draft, Misfit
+from truegym.envs.algebra.tasks.builtin.forms.draft import Draft, Misfit, make_unit
 
 Part = Callable[[Draft], None]
 
@@ -50,10 +50,16 @@ def _multiply_out(left: Term, right: Term) -> tuple[Term, ...]:
     return make_expression(pairs).terms
 
 
-def add_product(draft: Draft) -> None:
-    variable = make_term(draft.rng.choice((1, -1)), {draft.rng.choice(draft.letters): 1})
-    first = variable if draft.rng.random() < 0.1 else draft.draw_bracket()
-    draft.give([multiply(first, draft.draw_bracket())])
+def _draw_product(draft: Draft) -> Term:
+    if draft.rng.random() < 0.1:
+        first = make_unit(draft.rng.choice(draft.letters)).scale(draft.rng.choice((1, -1)))
+        return multiply(first, draft.draw_bracket())
+    return multiply(draft.draw_bracket(), draft.draw_bracket())
+
+
+def add_products(draft: Draft, total: int) -> None:
+    """Give products of new brackets, until there are `total`."""
+    draft.give([_draw_product(draft) for _ in range(total - len(draft.list_products()))])
 
 
 def take_out_common_factor(draft: Draft) -> None:

@@ -3,129 +3,176 @@
 A random trade makes its two brackets larger, so a chain of them is undone by making brackets smaller. The
 easy way to keep them small is to take back what earlier trades added, which leaves a shortcut. So a trade
 should keep its brackets at the usual size by chance, while their recipes grow.
+
+Trades are chosen on rows of coefficients, many times faster than the rules could make them. All of it is
+in whole numbers, so that an id gives the same task on every machine.
 """
 
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import product
+from collections.abc import Sequence
+from functools import cache
 from math import log
-from operator import itemgetter
 from typing import NamedTuple
 
-from truegym.envs.algebra.forms.expressions import Factor, Node, Term, get_terms
-from truegym.envs.algebra.forms.rules import COLLECT, PAD, SPLIT
-from truegym.envs.algebra.tasks.builtin.forms.draft import Draft, Misfit, Weights
+import numpy as np
+from numpy.typing import NDArray
 
-# A trade's cost is how far its brackets are from the usual size, as a share of that size, plus these.
-_COST_OF_LONG_RECIPE = 0.7
-_COST_OF_TAKING_BACK = 3.0
-_MAX_RANDOM_COST = 0.5
+from truegym.envs.algebra.forms.expressions import (
+    Expression,
+    Factor,
+    Node,
+    Term,
+    enclose,
+    get_terms,
+    make_expression,
+    multiply,
+)
+from truegym.envs.algebra.forms.rules import COLLECT, PAD, SPLIT
+from truegym.envs.algebra.tasks.builtin.forms.draft import MAX_COEFFICIENT, Draft, Misfit, make_unit
+
+# A trade's cost is how far its brackets are from the usual size, in thousandths of that size, plus these.
+_COST_OF_LONG_RECIPE = 700
+_COST_OF_TAKING_BACK = 3000
+_COST_PER_RANDOM_BYTE = 2
+_BARRED = 10**9
+_SIGNS = np.array([1, -1]).reshape(2, 1, 1)
 # A trade is between one of the products that have waited longest and any other.
 _PRODUCTS_PER_WAITING_ONE = 4
 
-
-def _dot(one: Weights, other: Weights) -> int:
-    # Most of a reset's calls come here, and a loop is quicker than `sum`.
-    total = 0
-    for key in one:
-        if key in other:
-            total += one[key] * other[key]
-    return total
+# A factor's coefficients in the order of its text, so that the first one other than 0 is positive.
+Row = tuple[int, ...]
+Matrix = NDArray[np.int64]
 
 
-def _scale(weights: Weights, by: int) -> Weights:
-    return weights if by == 1 else {key: by * weight for key, weight in weights.items()}
+class Trade(NamedTuple):
+    """P and S change, and P gains `sign` times R."""
+
+    sign: int
+    p: Row
+    q: Row
+    r: Row
+    s: Row
 
 
-def _add(one: Weights, other: Weights) -> Weights:
-    return {**one, **{key: one.get(key, 0) + weight for key, weight in other.items()}}
+class Trader:
+    """A draft's products as pairs of rows: product `n` is rows `2n` and `2n + 1`, times a number."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft, self._products = draft, draft.list_products()
+        self._units = [make_unit(letter) for letter in [*sorted(draft.letters), ""]]
+        factors = [one for term in self._products for one, power in term.powers.items() for _ in range(power)]
+        rows = {factor: self._to_row(factor) for factor in {*draft.seen, *factors}}
+        self._rows, self._seen = [rows[factor] for factor in factors], set(rows.values())
+        # A product's number, on both of its rows. It goes into whichever factor a trade changes.
+        self._times = np.repeat([term.coefficient.numerator for term in self._products], 2)
+        # Each row goes on with its recipe: the untraded factors that it was added up from.
+        recipes = np.eye(len(factors), dtype=np.int64)[[factors.index(factor) for factor in factors]]
+        self._table = np.hstack([np.array(self._rows, dtype=np.int64), recipes])
+        self._wear = np.zeros((len(factors), 1), dtype=np.int64)
+        self._queue = list(range(len(self._products)))
+
+    def choose(self) -> Trade:
+        """Make the cheapest trade that gives two brackets which the route has not had."""
+        costs = self._price_trades()
+        while costs.flat[cheapest := int(costs.argmin())] < _BARRED:
+            is_minus, pair = divmod(cheapest, costs[0].size)
+            p, s = divmod(pair, len(self._rows))
+            if trade := self._make(1 - 2 * is_minus, p, s):
+                return trade
+            costs.flat[cheapest] = _BARRED
+        raise Misfit
+
+    def write_expression(self) -> Expression:
+        """The draft's expression after the trades so far."""
+        factors = [self._to_term(row) for row in self._rows]
+        products = [
+            multiply(factors[n], factors[n + 1]).scale(int(self._times[n])) for n in range(0, len(factors), 2)
+        ]
+        traded = {term.body for term in self._products}
+        return make_expression([t for t in self._draft.expression.terms if t.body not in traded] + products)
+
+    def play(self, draft: Draft, trade: Trade) -> None:
+        """Make a trade's two moves by the rules."""
+        p, q, r, s = map(self._to_term, trade[1:])
+        (kept,), (changed,) = q.powers, s.powers
+        first = draft.find(multiply(p, q), kept)
+        traded, _ = draft.play(SPLIT if trade.sign > 0 else PAD, draft.find(multiply(r, s), changed), first)
+        draft.play(COLLECT, Node(first.term), draft.find(traded.term))
+
+    def _price_trades(self) -> Matrix:
+        """By sign, P's row and S's row."""
+        count, width, usual = len(self._rows), len(self._units), round(self._draft.level.bracket_size)
+        # Down: a factor that changes, with its product's number. Across: the factor that it gains.
+        changed, gained = self._table * self._times[:, None], self._table[_list_partners(count)]
+        squares = [np.add.reduceat(side * side, [0, width], axis=1) for side in (changed, gained)]
+        (size, recipe_size), (gained_size, gained_recipe_size) = squares[0].T[:, :, None], squares[1].T
+        new_size = size + gained_size + 2 * _SIGNS * (changed[:, :width] @ gained[:, :width].T)
+        taken_back = np.maximum(0, -_SIGNS * (changed[:, width:] @ gained[:, width:].T))
+        changes = (
+            1000 * np.abs(new_size - usual) // usual
+            + _COST_OF_TAKING_BACK * taken_back // np.maximum(1, np.minimum(recipe_size, gained_recipe_size))
+            + self._wear
+        )
+        # Where P gains R, S loses Q.
+        costs: Matrix = changes + changes[::-1].transpose(0, 2, 1)
+        noise = np.frombuffer(self._draft.rng.randbytes(costs.size), dtype=np.uint8).astype(np.int64)
+        costs += _COST_PER_RANDOM_BYTE * noise.reshape(costs.shape)
+        barred = np.full((count, 1), _BARRED)
+        for product in self._queue[: max(1, len(self._queue) // _PRODUCTS_PER_WAITING_ONE)]:
+            barred[2 * product : 2 * product + 2] = 0
+        return costs + barred
+
+    def _make(self, sign: int, p: int, s: int) -> Trade | None:
+        rows, q, r, width = self._rows, p ^ 1, s ^ 1, len(self._units)
+        if not {rows[p], rows[q]}.isdisjoint((rows[r], rows[s])) or self._would_add_up(rows[q], rows[r]):
+            return None
+        table, times = self._table, self._times
+        sums = {p: times[p] * table[p] + sign * table[r], s: times[s] * table[s] - sign * table[q]}
+        signed = {n: _take_out_sign(one[:width].tolist()) for n, one in sums.items()}
+        new = {row for _, row in signed.values()}
+        if len(new) < 2 or not self._seen.isdisjoint(new) or not all(map(_is_small_bracket, new)):
+            return None
+        trade = Trade(sign, rows[p], rows[q], rows[r], rows[s])
+        self._seen |= new
+        for n, (outside, row) in signed.items():
+            rows[n], table[n], times[n], times[n ^ 1] = row, outside * sums[n], outside, outside
+            recipe = sums[n][width:]
+            self._wear[n] = round(_COST_OF_LONG_RECIPE * log(int(recipe @ recipe) or 1))
+            self._queue.remove(n // 2)
+            self._queue.append(n // 2)
+        return trade
+
+    def _would_add_up(self, q: Row, r: Row) -> bool:
+        """Whether R Q, which lives for one move, may be like another term."""
+        pairs = list(zip(self._rows[::2], self._rows[1::2], strict=True))
+        return (q, r) in pairs or (r, q) in pairs or not (_is_bracket(q) or _is_bracket(r))
+
+    def _to_row(self, factor: Factor) -> Row:
+        coefficients = {term.body: term.coefficient.numerator for term in get_terms(factor)}
+        return tuple([coefficients.get(unit.body, 0) for unit in self._units])
+
+    def _to_term(self, row: Row) -> Term:
+        return enclose([unit.scale(number) for unit, number in zip(self._units, row, strict=True) if number])
 
 
-class _Sum(NamedTuple):
-    """A multiple of a factor. A size is a sum of squared weights."""
-
-    factor: Factor
-    # By variable, as an agent sees it.
-    coefficients: Weights
-    size: int
-    # By the untraded factors that it was added up from, which an agent doesn't see.
-    recipe: Weights
-    recipe_size: int
+@cache
+def _list_partners(count: int) -> Matrix:
+    return np.arange(count) ^ 1
 
 
-class _Reading(NamedTuple):
-    """A product, as a factor that a trade keeps and one that it changes, which has the coefficient."""
-
-    term: Term
-    kept: _Sum
-    changed: _Sum
+def _take_out_sign(numbers: Sequence[int]) -> tuple[int, Row]:
+    sign = -1 if next(filter(None, numbers), 0) < 0 else 1
+    return sign, tuple([sign * number for number in numbers])
 
 
-@lru_cache(maxsize=256)
-def _get_coefficients(factor: Factor) -> Weights:
-    return {term.body: term.coefficient.numerator for term in get_terms(factor)}
+def _is_bracket(row: Row) -> bool:
+    return len(row) - row.count(0) > 1
 
 
-def _read_factor(draft: Draft, factor: Factor, times: int) -> _Sum:
-    coefficients = _scale(_get_coefficients(factor), times)
-    recipe = _scale(draft.recipes.get(factor, {factor: 1}), times)
-    return _Sum(factor, coefficients, _dot(coefficients, coefficients), recipe, _dot(recipe, recipe))
-
-
-def _list_readings(draft: Draft, term: Term) -> list[_Reading]:
-    factors, times = [_read_factor(draft, factor, 1) for factor in term.powers], term.coefficient.numerator
-    multiples = factors if times == 1 else [_read_factor(draft, factor, times) for factor in term.powers]
-    return [_Reading(term, *pair) for pair in zip(factors, reversed(multiples), strict=True)]
-
-
-def _price_change(changed: _Sum, added: _Sum, usual_size: float) -> tuple[float, float]:
-    """The costs of adding to a bracket, and of subtracting from it."""
-    excess = (changed.size + added.size) / usual_size - 1
-    overlap = 2 * _dot(changed.coefficients, added.coefficients) / usual_size
-    shared = _COST_OF_TAKING_BACK * _dot(changed.recipe, added.recipe)
-    shared /= min(changed.recipe_size, added.recipe_size) or 1
-    wear = _COST_OF_LONG_RECIPE * log(changed.recipe_size or 1)
-    return wear + abs(excess + overlap) + max(0, -shared), wear + abs(excess - overlap) + max(0, shared)
-
-
-def _list_trades(draft: Draft) -> Iterator[tuple[float, int, _Reading, _Reading]]:
-    """Each trade's cost and sign, with P Q and R S."""
-    usual_size, random = draft.level.bracket_size, draft.rng.random
-    products = [_list_readings(draft, term) for term in draft.list_products()]
-    waiting = products[: max(1, len(products) // _PRODUCTS_PER_WAITING_ONE)]
-    for firsts, seconds in [(one, other) for n, one in enumerate(waiting) for other in products[n + 1 :]]:
-        if firsts[0].term.powers.keys().isdisjoint(seconds[0].term.powers):
-            for pq, rs in product(firsts, seconds):
-                p_plus_r, p_minus_r = _price_change(pq.changed, rs.kept, usual_size)
-                s_plus_q, s_minus_q = _price_change(rs.changed, pq.kept, usual_size)
-                yield p_plus_r + s_minus_q + _MAX_RANDOM_COST * random(), 1, pq, rs
-                yield p_minus_r + s_plus_q + _MAX_RANDOM_COST * random(), -1, pq, rs
-
-
-def _write_recipe(bracket: Factor, changed: _Sum, added: _Sum, sign: int) -> Weights:
-    """The recipe of the bracket that is `changed + sign * added`, or its opposite."""
-    first = get_terms(bracket)[0].body
-    is_opposite = changed.coefficients.get(first, 0) + sign * added.coefficients.get(first, 0) < 0
-    return _scale(_add(changed.recipe, _scale(added.recipe, sign)), -1 if is_opposite else 1)
+def _is_small_bracket(row: Row) -> bool:
+    return _is_bracket(row) and max(map(abs, row)) <= MAX_COEFFICIENT
 
 
 def trade(draft: Draft) -> None:
-    """Make the cheapest trade that gives two brackets which the route has not had."""
-    for _, sign, pq, rs in sorted(_list_trades(draft), key=itemgetter(0)):
-        rule, q, s = (
-            SPLIT if sign > 0 else PAD,
-            Node(pq.term, pq.kept.factor),
-            Node(rs.term, rs.changed.factor),
-        )
-        traded, rest = rule.rewrite(s, q)
-        (gathered,) = COLLECT.rewrite(Node(pq.term), Node(traded))
-        new = [*gathered.powers.keys() - {q.factor}, *rest.powers.keys() - {rs.kept.factor}]
-        if len(new) == len(set(new)) == 2 and all(map(draft.is_new_bracket, new)):
-            draft.record(rule, s, q, [traded, rest])
-            draft.record(COLLECT, draft.find(pq.term), draft.find(traded), [gathered])
-            draft.recipes = draft.recipes | {
-                new[0]: _write_recipe(new[0], pq.changed, rs.kept, sign),
-                new[1]: _write_recipe(new[1], rs.changed, pq.kept, -sign),
-            }
-            return
-    raise Misfit
+    """One trade as a part, for others to build on."""
+    trader = Trader(draft)
+    trader.play(draft, trader.choose())
