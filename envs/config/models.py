@@ -48,19 +48,50 @@ metadata.labels["app.kubernetes.io/name"]. In a file of several documents, start
 """
     example: ClassVar[str] = '{"operation": "edit", "path": "spec.replicas", "value": 3}'
 
-    operation: Literal["edit", "add", "delete", "replace_text", "submit", "write", "check"] = Field(
+    operation: Literal["edit", "add", "delete", "replace_text", "submit", "write", "show", "check"] = Field(
         description="What to do. submit takes no other field, and ends the episode as it stands. "
-        "write and check are only for an incident, which is a task of several files"
+        "write, show and check are only for an incident, which is a task of several files"
     )
     path: str = Field(default="", description="Where, as in spec.containers.0.image; not for replace_text")
     value: _Value = Field(default=None, description="The new value; for replace_text, the new text")
     old: str = Field(default="", description="For replace_text: the text to replace, which occurs once")
-    file: str = Field(default="", description="In an incident: the name of the file to change")
+    file: str = Field(default="", description="In an incident: the name of the file to change or show")
 
     @classmethod
     def _decode_fields(cls, texts: Mapping[str, str]) -> dict[str, Any]:
         is_text = texts.get("operation") in ("replace_text", "write")
         return dict(texts) if is_text else super()._decode_fields(texts)
+
+
+class _IncidentAction(ConfigAction):
+    """The same action, as the system prompt of an incident explains it."""
+
+    instructions: ClassVar[str] = """
+You repair a project of several configuration files. Every file is valid, yet the project does not do what
+its owner needs. You get numbered requirements, and the symptoms that an operator sees. A requirement shows
+only its first symptom, so one cause may hide another. Those marked * show none even when they are not met.
+
+The project is judged once, when you submit or run out of steps, and only by whether it meets every
+requirement. Any repair that does so passes. What no requirement covers, such as comments and layout, is free.
+
+Operations, of which the first five need `file`:
+- edit, add: set `path` in a YAML file to `value` (any JSON value), creating missing parents.
+- delete: remove `path`, or the whole file if there is no `path`.
+- replace_text: swap the text `old`, which must occur exactly once, for the text `value`.
+- write: set the file's whole text to `value`, creating the file if needed.
+- show: see the whole file again, if you are shown only what has changed.
+- check: deploy the project and see its symptoms anew. Edits alone don't update them. Checks are limited.
+- submit: end the episode. Like check, it is refused while the project can't be deployed at all.
+
+A path is keys and list indexes between dots: spec.containers.0.image. Write a key that has dots as
+metadata.labels["app.kubernetes.io/name"]. In a file of several documents, start with the document's number,
+counted from 0. Files marked read-only can't be changed.
+
+A project that meets every requirement scores 1, less about 0.04 for each check and 0.02 for each refused
+action. Steps cost nothing. Any other project scores under 0.5, by the requirements that you fixed less those
+that you broke.
+"""
+    example: ClassVar[str] = '{"operation": "edit", "file": "app.yaml", "path": "data.MODE", "value": "live"}'
 
 
 class ConfigObservation(GymObservation):
@@ -79,6 +110,7 @@ class ConfigObservation(GymObservation):
     penalties: list[str] = Field(default_factory=list, description="This step's penalties and notes")
     files: dict[str, str] = Field(default_factory=dict, description="In an incident: each file's text")
     locked_files: list[str] = Field(default_factory=list, description="The files that can't be changed")
+    shown_file: str = Field(default="", description="The file that the last action asked to show")
     symptoms: list[str] = Field(default_factory=list, description="As of the start or the last check")
     symptoms_are_current: bool = Field(default=True, description="Whether no file has changed since then")
     checks_left: int | None = Field(default=None, description="Null unless the task is an incident")
@@ -86,6 +118,14 @@ class ConfigObservation(GymObservation):
     @property
     def is_incident(self) -> bool:
         return self.checks_left is not None
+
+    def system_prompt(self) -> str | None:
+        return _IncidentAction.system_prompt() if self.is_incident else None
+
+    def render_changes(self, previous: Self) -> str:
+        # A file that the model is taken not to have read is printed whole.
+        read = {name: text for name, text in previous.files.items() if name != self.shown_file}
+        return super().render_changes(previous.model_copy(update={"files": read}))
 
     def describe(self) -> str:
         parts = [

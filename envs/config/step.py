@@ -106,7 +106,7 @@ def start(task: Task) -> Start[World]:
 def advance(world: World, action: ConfigAction) -> World:
     if action.operation == "submit":
         return replace(world, previous_score=world.overall_score, penalties=(), submitted=True)
-    if action.operation in ("write", "check"):
+    if action.operation in ("write", "show", "check"):
         raise Refusal(
             f"{action.operation} is only for incidents; use edit, add, delete, replace_text or submit"
         )

@@ -63,12 +63,12 @@ export function changes(original, current) {
 
 function summarise({ file, ...action }) {
   if (!file) return summariseChange(action);
-  const isWhole = action.operation === "write" || (action.operation === "delete" && !action.path);
+  const isWhole = ["write", "show"].includes(action.operation) || (action.operation === "delete" && !action.path);
   return isWhole ? `${action.operation} ${file}` : `${file}: ${summariseChange(action)}`;
 }
 
 function summariseChange({ operation, path, value, old }) {
-  if (["submit", "check", "write"].includes(operation)) return operation;
+  if (["submit", "check", "write", "show"].includes(operation)) return operation;
   if (operation !== "replace_text") return operation === "delete" ? `delete ${path}` : `${path} = ${JSON.stringify(value)}`;
   const [kind, , text] = changes(old ?? "", written(value ?? "")).at(-1) ?? [];
   return kind ? `${kind === "ins" ? "+" : "−"} ${text.trim()}` : "no change";

@@ -24,13 +24,18 @@ def is_too_large(project: Project) -> bool:
     return len(project.texts) > MAX_FILES or size > MAX_BYTES
 
 
-def change_project(project: Project, locked: Collection[str], action: ConfigAction) -> Project:
+def find_file(names: Collection[str], action: ConfigAction) -> str:
+    """The action's file, which must be one of `names` unless the action creates it."""
     name = action.file.removeprefix("./")
-    if name in locked:
-        raise Refusal(f"{name} is read-only")
-    if name not in project.texts and not (action.operation == "write" and name):
-        known = ", ".join(one for one in project.texts if one not in locked)
-        raise Refusal(f"`file` must be one of {known}; only write creates a file")
+    if name not in names and not (action.operation == "write" and name):
+        raise Refusal(f"`file` must be one of {', '.join(names)}; only write creates a file")
+    return name
+
+
+def change_project(project: Project, locked: Collection[str], action: ConfigAction) -> Project:
+    if action.file.removeprefix("./") in locked:
+        raise Refusal(f"{action.file} is read-only")
+    name = find_file([one for one in project.texts if one not in locked], action)
     try:
         changed = _change_file(project, name, action)
     except LimitExceeded as limit:

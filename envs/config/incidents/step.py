@@ -7,12 +7,13 @@ from truegym.core.errors import Refusal
 from truegym.core.hooks import Start
 from truegym.core.score import Verdict
 from truegym.core.text import clip
-from truegym.envs.config.incidents.editing import change_project
+from truegym.envs.config.incidents.editing import change_project, find_file
 from truegym.envs.config.incidents.judging import Outcome, examine, measure_progress
 from truegym.envs.config.incidents.project import Project
 from truegym.envs.config.incidents.task import IncidentTask
 from truegym.envs.config.models import ConfigAction
 
+# The system prompt in `models.py` states what these two cost.
 _SLIP_PENALTY = 0.10
 _KEPT_PER_CHECK = 0.8
 _MAX_SYMPTOM_LENGTH = 300
@@ -29,6 +30,7 @@ class IncidentWorld:
     checks: int = 0
     slips: int = 0
     penalties: tuple[str, ...] = ()
+    shown_file: str = ""
     # Nothing is judged until the episode ends, so the score can't guide a search.
     final: Outcome | None = None
 
@@ -39,6 +41,9 @@ def start(task: IncidentTask) -> Start[IncidentWorld]:
 
 
 def advance(world: IncidentWorld, action: ConfigAction) -> IncidentWorld:
+    if action.operation == "show":
+        return replace(world, penalties=(), shown_file=find_file(world.project.texts, action))
+    world = replace(world, shown_file="")
     if action.operation == "submit":
         return replace(world, penalties=(), final=_examine_or_refuse(world))
     if action.operation == "check":
@@ -65,7 +70,7 @@ def _examine_or_refuse(world: IncidentWorld) -> Outcome:
 
 
 def refuse(world: IncidentWorld) -> IncidentWorld:
-    return replace(world, penalties=("invalid_action",), slips=world.slips + 1)
+    return replace(world, penalties=("invalid_action",), shown_file="", slips=world.slips + 1)
 
 
 def conclude(world: IncidentWorld) -> IncidentWorld:
@@ -98,6 +103,7 @@ def observe(world: IncidentWorld) -> dict[str, Any]:
         "kind": task.kind,
         "files": dict(world.project.texts),
         "locked_files": list(task.incident.locked),
+        "shown_file": world.shown_file,
         "syntax_valid": not errors,
         "validation_errors": errors[:20],
         "symptoms": _list_symptoms(world),

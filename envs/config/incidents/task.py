@@ -13,20 +13,6 @@ _BASE_STEPS, _STEPS_PER_LEVEL = 30, 4
 # Upper bounds on what a character of a file turns into: nodes, values, and the behaviour at the start.
 _BYTES_PER_CHARACTER = 600
 
-_RULES = """\
-This task is an incident, and its rules differ from those for a single file. Every file is valid, yet the \
-project does not do what its owner needs. It is judged once, when you submit or run out of steps, and \
-only by whether it meets every requirement above. Any repair that does so passes. Edits are free, and \
-comments and layout don't count.
-- Each change names its `file`. edit, add and delete take a `path` in a YAML file; replace_text works on \
-any file.
-- write sets the whole text of `file` to `value`, and creates the file if needed. delete without a path \
-removes it.
-- check deploys the project and shows the symptoms anew. Each takes about 0.04 off the score of a full \
-repair, and checks are limited.
-- submit ends the episode. It is refused while the project can't be deployed at all.
-Each requirement shows only its first symptom, and those marked * show none even when they are not met."""
-
 
 @dataclass(frozen=True, slots=True)
 class IncidentTask:
@@ -45,7 +31,7 @@ def make_task(kind: str, incident: Incident[Any], level: int) -> IncidentTask:
     requirements = "\n".join(
         f"{number}.{'*' * one.is_silent} {one.text}" for number, one in enumerate(incident.requirements, 1)
     )
-    description = f"{incident.briefing}\n\nRequirements:\n{requirements}\n\n{_RULES}"
+    description = f"{incident.briefing}\n\nRequirements (those marked * show no symptom):\n{requirements}"
     checks = 2 if level < _ONE_CHECK_LEVEL else 1
     return IncidentTask(kind, incident, description, start, checks, _BASE_STEPS + _STEPS_PER_LEVEL * level)
 

@@ -1,12 +1,15 @@
 """An incident's episode: its actions, its score, and users' own projects."""
 
 import json
+import re
 from random import Random
 
 import pytest
 
 import truegym
 from truegym.core.errors import BadInput
+from truegym.core.llm.conversation import Conversation
+from truegym.core.llm.reply import Reply
 from truegym.envs.config.incidents.registry import DOMAINS
 from truegym.envs.config.models import ConfigAction
 from truegym.envs.config.spec import SPEC
@@ -115,6 +118,7 @@ def test_changing_other_behaviour_fails_and_shows_only_at_the_end(damage):
         (write("../x.env", ""), "not a file's name"),
         (write("/x.env", ""), "not a file's name"),
         (write("", ""), "must be one of compose.yaml, .env"),
+        ({"operation": "show"}, "must be one of compose.yaml, compose.prod.yaml, .env"),
         (write("x.env", 5), "as a string"),
         (write("x.yaml", "[" * 200), "nested"),
         (edit("web.image", "x") | {"file": "compose.yml"}, "only write creates"),
@@ -150,6 +154,48 @@ def test_a_later_turn_is_short_as_a_diff():
     later = env.step(edit("fresh.image", "nginx"))
     assert "+    image: nginx" in later.render_changes(first)
     assert len(later.render_changes(first)) < len(first.render()) / 10
+
+
+@pytest.mark.parametrize("file", ["compose.yaml", "compose.prod.yaml"])
+def test_show_prints_a_whole_file_again_under_diffs_once_and_for_free(file):
+    first, shown, fixed, last = run({"operation": "show", "file": file}, FIX, SUBMIT)
+    assert TASK["files"][file] in shown.render_changes(first)
+    assert first.task_description not in shown.render_changes(first)
+    assert TASK["files"][file] not in fixed.render_changes(shown)
+    assert last.score == 1
+
+
+@pytest.mark.parametrize("tools", [False, True])
+@pytest.mark.parametrize("family", DOMAINS)
+def test_an_incident_has_its_own_system_prompt(family, tools):
+    first = SPEC.make().reset(task_id=f"config/train/5/0/{family}")
+    prompt = Conversation(ConfigAction, first, tools=tools).get_next_messages()[0]["content"]
+    assert prompt == first.system_prompt() + " Send it by calling the edit_config tool." * tools
+    assert "what its author meant" not in prompt
+    explained = ", ".join(re.findall(r"^- ([\w, ]+):", prompt, re.MULTILINE)).split(", ")
+    schema = ConfigAction.tool_schema()["function"]["parameters"]["properties"]
+    assert sorted(explained) == sorted(schema["operation"]["enum"])
+    assert ConfigAction.parse(prompt.splitlines()[-1]).file
+
+
+def test_a_single_file_keeps_the_usual_system_prompt():
+    assert SPEC.make().reset(task_id="config/train/expert/0").system_prompt() is None
+
+
+def test_an_incident_is_repaired_by_tool_calls():
+    env = SPEC.make()
+    conversation = Conversation(ConfigAction, env.reset(task=TASK), diffs=True)
+    for action in (write(".env", "MODE=live\n"), CHECK, SUBMIT):
+        call = {"id": "1", "function": {"name": "edit_config", "arguments": json.dumps(action)}}
+        conversation.observe(env.step(conversation.read(Reply("", tool_calls=(call,)))))
+    assert conversation.get_next_messages()[0]["role"] == "tool"
+    assert conversation.observation.success
+
+
+def test_the_system_prompt_states_what_a_check_and_a_refusal_cost():
+    checked, refused = (run(action, FIX, SUBMIT)[-1] for action in (CHECK, write("", "")))
+    costs = f"{1 - checked.score:.2f} for each check and {1 - refused.score:.2f} for each refused"
+    assert costs in checked.system_prompt()
 
 
 def test_an_episode_resumes_from_its_snapshot():
