@@ -84,8 +84,8 @@ def write_briefing(project: str, needs: Needs) -> str:
         f"and is started from the project's folder with a command that you can't change:{commands}\n\n"
         f"{programs.RULES}\n\n"
         f"The hosts give every network a /29 subnet, which has room for {ROOM} running containers, and "
-        "each host has only so many subnets. A container may join any number of networks. The hosts support "
-        "no `links`, `network_mode`, `extra_hosts` or `ipam`.\n\n"
+        "the requirements say how many networks each host can have. A container may join any number of them. "
+        "The hosts support no `links`, `network_mode`, `extra_hosts` or `ipam`.\n\n"
         f"The services are {_join(needs.runs)}, of which {_join(needs.stores)} are stores. Each is to run in "
         f"every deployment{', except: ' + '; '.join(places) if places else ''}. "
         f"They make these calls, wherever both are to run:{_tabulate(needs.calls, 'calls')}"
@@ -115,32 +115,33 @@ def list_requirements(needs: Needs, start: Deployments) -> list[Requirement[Depl
             for stage in needs.commands
         ),
         *(
-            everywhere(
-                f"There is a new service, {name}, with the image {image}.", partial(_check_addition, name)
-            )
+            everywhere(f"You add the service {name}, with the image {image}.", partial(_check_addition, name))
             for name, image in needs.additions.items()
         ),
         everywhere(
             f"These addresses of the host lead to the port that the service listens on:{ports}",
             _check_openings,
         ),
-        everywhere("No other port is published.", _check_other_ports, True),
         everywhere(
-            "Compose starts no service until the stores that it calls are healthy. It may wait for them "
-            "itself, or through other services.",
+            "No other port is published, and none of these at another address.", _check_other_ports, True
+        ),
+        everywhere(
+            "No service starts until the stores that it calls are healthy. It may wait for them itself, or "
+            "through the services that it depends on.",
             _check_order,
         ),
         *(_require_pool(needs, size) for size in sorted(set(needs.pools.values()), reverse=True)),
         everywhere(f"The internet can be reached from {_join(needs.online)}.", _check_online),
-        everywhere("No store can reach the internet.", _check_offline, True),
+        everywhere("No store can reach the internet; other services may.", _check_offline, True),
         everywhere(
-            f"These never share a network; other pairs may:{_tabulate(needs.apart, 'with')}",
+            "The first service of each line never shares a network with the others on it; all other pairs "
+            f"may:{_tabulate(needs.apart, 'with')}",
             _check_apart,
             True,
         ),
         everywhere(
-            "A store's password is in no variable of any container but the store's and its callers'. "
-            "A variable that is left empty holds none.",
+            "The PASSWORD that a store has in a deployment is in no variable of any container there but the "
+            "store's and its callers'. To take it out of a variable, it is enough to make that empty.",
             _check_secrets,
             True,
         ),
@@ -236,8 +237,8 @@ def _require_pool(needs: Needs, size: int) -> Requirement[Deployments]:
                     yield f"{stage}: network {network:.80} has too few addresses for {count} containers"
 
     return Requirement(
-        f"In {_join(stages)}, at most {size} networks are in use, `default` included, and none has more than "
-        f"{ROOM} containers.",
+        f"In {_join(stages)}, the running containers are on at most {size} networks (`default` counts if one "
+        f"is on it), and none has more than {ROOM} of them.",
         check,
     )
 

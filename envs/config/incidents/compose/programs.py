@@ -35,10 +35,11 @@ and no other.
 don't work.
 
 Compose works as usual. In particular:
-- It reads a command's env files in order, and fills in a ${{VARIABLE}} in one as it reads that line. \
-The shell wins over them all.
-- `environment` wins over `env_file`, whichever file each is in. A name without a value there takes the \
-command's variable of that name, and is otherwise unset, even if an `env_file` sets it."""
+- It reads a command's env files in order, and fills in a ${{VARIABLE}} in one as it reads that line. A \
+later value wins, and the shell wins over them all. The shell sets only what the command shows.
+- `environment` wins over `env_file`, whichever file each is in. A name without a value there, such as \
+`PORT:`, takes the variable of that name from the shell or the command's env files. If they have none, it is \
+unset, even if an `env_file` sets it."""
 
 _UNCOVERED_KEYS = ("links", "extra_hosts", "dns", "dns_search", "scale", "volumes_from", "secrets", "configs")
 _NETWORK_KEYS = {"internal", "name", "labels", "attachable", "driver"}

@@ -160,7 +160,8 @@ class Guarded(_Isolation):
 
     def describe(self) -> str:
         but = f" but {_join(self.clients)}" if self.clients else ""
-        return f"Nothing{but} can connect to {self.workload}:{self.port}."
+        name = self.workload
+        return f"Nothing{but} can connect to {name}:{self.port}. The pods of {name} itself don't count."
 
     def list_workloads(self) -> Sequence[str]:
         return [self.workload, *self.clients]
@@ -293,8 +294,8 @@ class Reserved(Need):
     others: Sequence[str] = ()
 
     def describe(self) -> str:
-        guests = _join(self.list_workloads())
-        return f"No pods but those of {guests} end up on nodes with {_describe_labels(self.labels)}."
+        guests, labels = _join(self.list_workloads()), _describe_labels(self.labels)
+        return f"No pods but those of {guests} end up on nodes with {labels}. Those may also go elsewhere."
 
     def list_workloads(self) -> Sequence[str]:
         return [self.workload, *self.others]

@@ -13,17 +13,23 @@ from truegym.envs.config.incidents.kubernetes.needs import Calls, May, MayNot, N
 
 # What the checks assume and the files don't say.
 RULES = """\
-All YAML files are applied to an empty cluster, so no field is immutable. A pod listens on exactly the \
-container ports that it declares. NetworkPolicies are enforced; an ipBlock matches only the outside, and \
-calls to the API server need no policy. Connections between the pods of one workload are never judged. A \
-pod without a token may do nothing in the API. DNS is served on UDP port 53 by pods with \
-k8s-app=kube-dns in kube-system. The scheduler may take the pods in any order and pick any node that \
-fits, whatever is preferred, and never moves a pod: the requirements must hold in every such case. Only \
-where pods can end up is judged, not the tolerations or affinities that bring it about, and beyond the \
-requirements, placement is free. You may change the labels of pods and namespaces, ports' names, \
-variables, mounts, service accounts, node selectors, affinities and tolerations, and add, change or \
-delete Services, ConfigMaps, NetworkPolicies and RBAC objects. What is not simulated, such as nodeName, \
-priorities, topologySpreadConstraints or the built-in roles, is refused."""
+How the cluster works:
+- All YAML files are applied to an empty cluster, so no field is immutable.
+- A pod listens on exactly the container ports that it declares. Without a token, it may do nothing in the \
+API. Calls to the API server need no NetworkPolicy.
+- NetworkPolicies are enforced. An ipBlock matches only the outside, which listens on port 443. DNS is \
+served on UDP port 53 by pods with k8s-app=kube-dns in kube-system.
+- "A can connect to B:80" means that the policies let A's pods through to container port 80 of B's pods. \
+Reaching B at an address also takes DNS, and a Service that leads only there. Connections between the pods \
+of one workload are never judged.
+- Pods with a nodeName are placed first. The scheduler may take the others in any order and pick any node \
+that fits, whatever is preferred. It retries a pod that doesn't fit yet, and never moves one. The \
+requirements must hold in every such case. Only where pods can end up is judged, not the tolerations or \
+affinities that bring it about.
+- You may change the labels of pods and namespaces, ports' names, variables, mounts, service accounts, node \
+selectors, affinities and tolerations, and add, change or delete Services, ConfigMaps, NetworkPolicies and \
+RBAC objects. What is not simulated, such as nodeName, priorities, topologySpreadConstraints or the \
+built-in roles, is refused."""
 
 
 def build_requirements(needs: Sequence[Need], start: Cluster) -> list[Requirement[Cluster]]:
@@ -35,7 +41,8 @@ def build_requirements(needs: Sequence[Need], start: Cluster) -> list[Requiremen
         *_keep_routes(needs, start),
         _keep_settings(needs, start),
         keep(
-            "The workloads stay the same, with their namespaces, replicas, resources and port numbers.",
+            "No workload is added or removed, and each keeps its name, namespace, replicas, resources and "
+            "containerPort numbers. This doesn't cover the ports of Services.",
             _list_workload_facts,
             start,
         ),
@@ -130,8 +137,8 @@ def _keep_routes(needs: Sequence[Need], start: Cluster) -> Iterator[Requirement[
                 yield f"the Service {route.service} no longer leads to the same place on port {route.port}"
 
     text = (
-        "Each Service port that leads to a single workload today still leads only there, unless an address "
-        "above uses it or is meant for the same place."
+        "Each Service port that leads to a single workload today keeps its number and leads only there. "
+        "Exempt are those that an address above points to today, or that lead to a port that it must reach."
     )
     if kept:
         yield Requirement(text, check, is_silent=True)
@@ -149,7 +156,10 @@ def _keep_settings(needs: Sequence[Need], start: Cluster) -> Requirement[Cluster
             for name, setting in values.items()
         }
 
-    text = "Each container keeps the variables and mounted files that are not named above, with their values."
+    text = (
+        "Each container keeps the variables and mounted files that are not named above, with their values. "
+        "It may get new ones."
+    )
     return keep(text, list_facts, start, lambda fact, old, new: old is None or fact[-1] in named)
 
 

@@ -50,7 +50,7 @@ def generate(task_id: TaskId) -> Incident[Cluster]:
     repairs = Repairs(draft, project.texts, simulator.start)
     briefing = (
         f"These manifests run {name} on Kubernetes. The platform team owns the files under platform/, and "
-        f"you can't create objects in the namespaces {draft.platform} and kube-system. {RULES}"
+        f"you can't create objects in the namespaces {draft.platform} and kube-system.\n\n{RULES}"
     )
     return Incident(
         briefing=briefing,
