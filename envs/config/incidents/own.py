@@ -54,9 +54,11 @@ def check_task(task: TaskObject, origin: TaskOrigin) -> TaskObject:
 
 def _read_folder(folder: Path, encoding: str | None) -> dict[str, str]:
     def is_wanted(file: Path) -> bool:
-        is_hidden = any(part.startswith(".") for part in file.relative_to(folder).parent.parts)
-        is_env = file.name.endswith(".env") or file.name.startswith(".env.")
-        return (is_yaml(file.name) or is_env) and not is_hidden and file.is_file()
+        *folders, name = file.relative_to(folder).parts
+        # Hidden YAML belongs to other tools, and macOS puts a binary `._NAME` beside a copied file.
+        is_env = (name.endswith(".env") or name.startswith(".env.")) and not name.startswith("._")
+        is_config = is_env or (is_yaml(name) and not name.startswith("."))
+        return is_config and not any(one.startswith(".") for one in folders) and file.is_file()
 
     files = sorted(islice(filter(is_wanted, folder.rglob("*")), MAX_FILES + 1))
     if not files:

@@ -216,10 +216,12 @@ def build_own(project: Project, requirements: Sequence[Mapping[str, Any]]) -> In
     if len(commands) > _MAX_COMMANDS:
         raise BadInput(f"task: the requirements have more than {_MAX_COMMANDS} different commands")
     start = load_stacks(project, commands)
-    for need in needs:
+    for index, need in enumerate(needs):
         for name in need.list_services():
             if name not in start[need.command].defined:
-                raise BadInput(f"task: requirements: `{need.command:.200}` has no service {name!r:.80}")
+                known = ", ".join(start[need.command].defined) or "none"
+                problem = f"`{need.command:.200}` has no service {name!r:.80}; it has {known:.500}"
+                raise BadInput(f"task: requirements.{index}: {problem}")
     stated = [
         Requirement(f"With `{need.command}`, {need.describe()}.", partial(_check, need)) for need in needs
     ]

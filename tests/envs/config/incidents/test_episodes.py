@@ -233,7 +233,7 @@ def test_faults_break_a_working_project_and_the_reference_repairs_it(seed):
     ("change", "error"),
     [
         ({"requirements": [{"reaches": "db"}]}, "requirements.0: it needs one of the keys"),
-        ({"requirements": [{"runs": "cache"}]}, "has no service 'cache'"),
+        ({"requirements": [{"runs": "cache"}]}, "requirements.0: .* no service 'cache'; it has web, api, db"),
         ({"requirements": [{"runs": "db", "command": "make up"}]}, "is not of the form"),
         ({"files": {"compose.yaml": "services: {web: {}}"}, "locked": []}, "neither an image"),
         ({"locked": ["other.yaml"]}, "must be among the files"),
@@ -250,10 +250,22 @@ def test_a_task_file_names_a_folder_and_a_single_file_keeps_ignoring_its_keys(tm
     (tmp_path / "shop").mkdir()
     for name, text in TASK["files"].items():
         (tmp_path / "shop" / name).write_text(text)
+    for name in (".yamllint.yaml", "._compose.yaml", "._prod.env"):
+        (tmp_path / "shop" / name).write_bytes(b"\0\5\26\7")
     rows = [TASK | {"files": "shop"}, {"config": BASE, "solution": "none", "file": "a.yaml"}]
     (tmp_path / "tasks.json").write_text(json.dumps(rows))
     with pytest.warns(UserWarning, match="'solution', 'file'"):
         assert truegym.load_tasks("config", tmp_path / "tasks.json") == [TASK, {"config": BASE}]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_folder_saved_on_windows_is_the_same_incident(tmp_path, encoding):
+    for name, text in TASK["files"].items():
+        (tmp_path / name).write_text(text, encoding, newline="\r\n")
+    (tmp_path / "tasks.json").write_text(json.dumps([TASK | {"files": "."}]))
+    (task,) = truegym.load_tasks("config", tmp_path / "tasks.json")
+    first, _, last = run(FIX, SUBMIT, task=task)
+    assert (first.symptoms, last.score) == (["(1) api calling db: connection refused"], 1)
 
 
 @pytest.mark.parametrize("family", DOMAINS)

@@ -58,6 +58,8 @@ def read_objects(file: str, document: Document, is_trusted: bool = False) -> lis
     """With `is_trusted`, the file is our generator's, and the time to validate it is saved."""
     if not all(isinstance(root, dict) for root in document.data):
         raise Rejected(f"{file}: each document must be an object with apiVersion, kind and metadata")
+    if any(root.get("kind") == "Kustomization" for root in document.data):
+        raise Rejected(f"{file}: a Kustomization is not applied; give the manifests that it builds instead")
     objects = []
     for manifest in find_manifests(document.data):
         body = manifest.root

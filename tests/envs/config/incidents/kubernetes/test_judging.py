@@ -136,6 +136,7 @@ def test_a_change_of_behaviour_has_its_symptom(old, new, symptom):
         ("networking.k8s.io/v1", "projectcalico.org/v3", "an object of this kind is outside"),
         ("kind: Role, name: reader", "kind: ClusterRole, name: view", "built-in role view"),
         (*in_pod("hostNetwerk: true"), "shop.yaml (line 21)"),
+        (END, f"{END}---\nkind: Kustomization\nresources: [a.yaml]\n", "give the manifests that it builds"),
         (PEER, "{}", "a peer needs"),
         (PEER, "{podSelector: {matchExpressions: [{key: app, operator: In}]}}", "In needs values"),
         ('apiGroups: [""], ', "", "apiGroups"),
