@@ -238,7 +238,7 @@ def _require_pool(needs: Needs, size: int) -> Requirement[Deployments]:
 
     return Requirement(
         f"In {_join(stages)}, the running containers are on at most {size} networks (`default` counts if one "
-        f"is on it), and none has more than {ROOM} of them.",
+        f"is on it), and no network holds more than {ROOM} containers.",
         check,
     )
 

@@ -295,7 +295,7 @@ class Reserved(Need):
 
     def describe(self) -> str:
         guests, labels = _join(self.list_workloads()), _describe_labels(self.labels)
-        return f"No pods but those of {guests} end up on nodes with {labels}. Those may also go elsewhere."
+        return f"No pods but those of {guests} end up on nodes with {labels}. They need not run there."
 
     def list_workloads(self) -> Sequence[str]:
         return [self.workload, *self.others]
