@@ -14,10 +14,11 @@ from truegym import BadInput
 from truegym.core.errors import Refusal
 from truegym.core.tasks.ids import ALL_SPLITS, TaskId
 from truegym.envs.algebra.forms.expressions import Bracket
-from truegym.envs.algebra.forms.problem import MAX_NODES, FormProblem
+from truegym.envs.algebra.forms.problem import MAX_NODES, FormProblem, decode
 from truegym.envs.algebra.forms.reading import parse_form, pose_form
 from truegym.envs.algebra.forms.rules import EXPAND, RULE_NUMBERS, RULES
 from truegym.envs.algebra.forms.world import FormWorld
+from truegym.envs.algebra.models import AlgebraAction
 from truegym.envs.algebra.solver import solve
 from truegym.envs.algebra.spec import SPEC
 from truegym.envs.algebra.tasks.builtin.forms import generate
@@ -296,3 +297,20 @@ def test_what_solve_finds_is_a_solution_for_a_task(env, planner):
 def test_solve_says_when_the_steps_are_too_few():
     found = solve(QUADRATIC["problem"], target=QUADRATIC["target"], max_steps=1)
     assert (found.solved, found.error) == (False, "beam found no route to the target within 1 steps")
+
+
+def test_the_system_prompt_has_this_tasks_rules_and_no_others(env):
+    seen = env.reset(split="test", difficulty=5, index=0)
+    assert re.findall(r"(?m)^- (\w+):", seen.system_prompt()) == [rule.name for rule in RULES]
+    assert AlgebraAction.parse(seen.system_prompt().splitlines()[-1]).other == 4
+    assert env.reset(split="test", difficulty="easy", index=0).system_prompt() is None
+
+
+@pytest.mark.parametrize(("level", "count"), [(5, 100), (6, 60), (8, 40), (20, 5)])
+def test_trades_that_were_chosen_on_rows_can_be_made_by_the_rules(level, count):
+    for index in range(count):
+        task = generate.generate_form_task(TaskId("algebra", "train", level, index))
+        expression, route = task.problem.start, task.find_route()
+        for action in route:
+            expression = task.problem.apply(expression, *decode(action))
+        assert (expression, len(route)) == (task.problem.target, task.par)
