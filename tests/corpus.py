@@ -98,6 +98,15 @@ def _gui_resets():
         yield {"split": split, "index": 1, "family": family, "screen": SMALL_SCREEN}
 
 
+def _by_level(spec):
+    """Each family at each level above `expert`, with the splits in turn."""
+    splits = itertools.cycle(SPLIT_SIZES)
+    for family in spec.environment.task_source.families.values():
+        for level in (one for one in family.difficulties if one not in DIFFICULTIES):
+            place = {"split": next(splits), "difficulty": level, "index": 0}
+            yield {**place, "family": family.name, **spec.fresh_arguments}
+
+
 RESETS = {
     "config": _config_resets,
     "rust": _rust_resets,
@@ -135,7 +144,7 @@ def main(release):
     for name, resets in RESETS.items():
         spec = registry.load(name)
         with spec.make() as env, (CORPUS / release / f"{name}.jsonl").open("w", encoding="utf-8") as file:
-            for reset in resets():
+            for reset in (*resets(), *_by_level(spec)):
                 print(json.dumps(record(spec, env, reset), ensure_ascii=False), file=file)
 
 

@@ -58,6 +58,17 @@ def _load_episodes(calls_only):
     )
 
 
+def write_reference_calls(task_id):
+    """The reference's solution of a task, as replies."""
+    spec = available(task_id.split("/")[0])
+    tool = spec.environment.action_type.tool_name
+    with spec.make() as env:
+        env.reset(task_id=task_id, **spec.fresh_arguments)
+        return [
+            _list_replies(tool, dump_action(action), True)[0][0] for action, _ in play(env, spec.reference)
+        ]
+
+
 def write_episodes(path, calls_only=False):
     """As a JSON list of objects with the fields of `Episode`, for a program in another environment."""
     path.write_text(json.dumps([asdict(episode) for episode in load_episodes(calls_only)]))

@@ -6,6 +6,7 @@ import threading
 import httpx
 import pytest
 
+from tests.adapters.scripted_episodes import write_reference_calls
 from tests.adapters.scripted_sampler import spell
 from tests.adapters.token_trainers import make_tokenizer
 from tests.support import need_module, running_server
@@ -23,7 +24,7 @@ ADD = '{"add": 3}'
 
 @pytest.fixture(scope="module")
 def server():
-    with running_server("toy") as server:
+    with running_server("toy", "config", "algebra") as server:
         yield server
 
 
@@ -49,6 +50,15 @@ def run(server):
 
 def returning(sampled):
     return lambda limit: asyncio.sleep(0, sampled)
+
+
+@pytest.mark.parametrize(
+    "task_id", ["config/test/5/0/compose", "config/test/5/0/kubernetes", "algebra/test/5/0"]
+)
+def test_a_numbered_level_is_played_to_its_end(run, task_id):
+    row = {"environment": task_id.split("/")[0], "task_id": task_id}
+    rollout = run(*write_reference_calls(task_id), row=row, budget=10**6, diffs=True)
+    assert (rollout.score, rollout.success, rollout.truncated) == (1, True, False)
 
 
 def test_the_budget_ends_an_episode_with_its_current_score(run):

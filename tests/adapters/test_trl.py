@@ -16,7 +16,7 @@ from unittest import mock
 import pytest
 
 from benchmarks.trl_budgets import count_completion_tokens, write_call
-from tests.adapters.scripted_episodes import COUNTS, DIFFICULTY, PROSE, load_episodes
+from tests.adapters.scripted_episodes import COUNTS, DIFFICULTY, PROSE, load_episodes, write_reference_calls
 from tests.adapters.tiny_models import save_text_model, save_vision_model
 from tests.rollouts.kit import episodes, truegym
 from tests.support import ROOT, available, need_module, running_server
@@ -113,6 +113,12 @@ def test_100_scripted_episodes_get_the_scores_of_truegym_eval(options, tiny_mode
     factory = pickle.loads(pickle.dumps(environment_factory(list(COUNTS), **options)))
     rewards = roll_out(tiny_model, rows, factory, [episode.replies for episode in episodes])
     assert rewards == [episode.score for episode in episodes]
+
+
+def test_one_batch_mixes_named_difficulties_and_numbered_levels(tiny_model):
+    rows = task_dataset(list(COUNTS), 1, difficulty=["easy", 5])
+    scripts = [write_reference_calls(task_id) for task_id in rows["task_id"]]
+    assert roll_out(tiny_model, rows, environment_factory(list(COUNTS)), scripts) == [1] * 6
 
 
 def test_every_step_of_a_batch_is_under_way_at_once(tiny_model, monkeypatch):
