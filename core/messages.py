@@ -133,6 +133,10 @@ class GymObservation(Observation):
         """For a task whose rules are not the action's usual ones: the system prompt in place of its."""
         return None
 
+    def action_example(self) -> str | None:
+        """For such a task: the example in its system prompt, which corrections then quote too."""
+        return None
+
     def images(self) -> list[str]:
         """The pictures to show, each a PNG in base64."""
         return []

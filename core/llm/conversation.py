@@ -76,7 +76,8 @@ class Conversation:
             action = self.action_type.parse(reply.text, reply.tool_calls)
             dump_action(action)
         except Refusal as refusal:
-            self._add_miss(reply, str(refusal))
+            usual = self.action_type.example
+            self._add_miss(reply, str(refusal).replace(usual, self.observation.action_example() or usual))
             return None
         self.correction, self._misses = None, []
         calls = tuple(map(_repair_call, reply.tool_calls))

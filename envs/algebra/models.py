@@ -16,9 +16,10 @@ from truegym.envs.algebra.forms.listing import FormNode, format_nodes
 from truegym.envs.algebra.forms.rules import RULE_NUMBERS as FORM_RULES
 
 _RULE_LIST = "\n".join(f"- {name}: {effect}" for name, effect in RULES.items())
+_FORM_EXAMPLE = '{"rule": "split", "node": 12, "other": 4}'
 _FORM_PROMPT = (
     "Rewrite an expression into a given target, one move at a time. {rules}\n\n"
-    'Send exactly one action a turn, as JSON such as {{"rule": "split", "node": 12, "other": 4}}.'
+    "Send exactly one action a turn, as JSON such as {example}."
 )
 
 
@@ -60,7 +61,10 @@ class AlgebraObservation(GymObservation):
     )
 
     def system_prompt(self) -> str | None:
-        return _FORM_PROMPT.format(rules=self.rules) if self.target else None
+        return _FORM_PROMPT.format(rules=self.rules, example=_FORM_EXAMPLE) if self.target else None
+
+    def action_example(self) -> str | None:
+        return _FORM_EXAMPLE if self.target else None
 
     def describe(self) -> str:
         if self.target:

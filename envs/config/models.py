@@ -122,6 +122,9 @@ class ConfigObservation(GymObservation):
     def system_prompt(self) -> str | None:
         return _IncidentAction.system_prompt() if self.is_incident else None
 
+    def action_example(self) -> str | None:
+        return _IncidentAction.example if self.is_incident else None
+
     def render_changes(self, previous: Self) -> str:
         # A file that the model is taken not to have read is printed whole.
         read = {name: text for name, text in previous.files.items() if name != self.shown_file}

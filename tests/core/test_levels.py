@@ -10,6 +10,7 @@ from truegym.adapters.task_rows import list_rows
 from truegym.adapters.trl import environment_factory
 from truegym.audit.sampling import sample_tasks
 from truegym.authoring import DIFFICULTIES, TaskId
+from truegym.chat import ChatSession
 from truegym.core.tasks.levels import read_difficulties
 from truegym.envs import registry
 
@@ -96,3 +97,11 @@ def test_a_tasks_own_rules_replace_the_system_prompt_everywhere(tmp_path, monkey
     row = json.loads((tmp_path / "run" / "dataset.jsonl").read_text())
     assert row["messages"][0]["content"] == "Count backwards. Send it by calling the count tool."
     assert environment_factory("toy")().reset(task_id="toy/train/5/0").startswith("Count backwards.")
+
+
+@pytest.mark.parametrize("level", [1, 5])
+@pytest.mark.parametrize("name", ["config", "algebra"])
+def test_a_correction_quotes_the_example_of_the_tasks_own_prompt(name, level):
+    with ChatSession(name, tools=False) as chat:
+        prompt = chat.reset(seed=0, difficulty=level).messages[0]["content"]
+        assert chat.step("Hello.").messages[0]["content"].endswith(prompt.splitlines()[-1])
