@@ -28,20 +28,28 @@ def _check_is_json(value: JsonValue) -> JsonValue:
 _Parameter = Annotated[JsonValue, AfterValidator(_check_is_json), WithJsonSchema({})]
 
 
+_ONE_TABLE_JOB = """\
+You answer a chain of questions, each about a pandas DataFrame `df`. `pd` and `np` are imported.
+Code is an expression, or statements whose last expression (or `result`) is the answer. It must be right
+for any table with the same columns, since it is also run on hidden ones. You have three tries a question."""
+_NAMED_TABLES_JOB = """\
+You answer a chain of questions about pandas DataFrames, which code sees under the names shown. `pd` and `np`
+are imported. Code is an expression, or statements whose last expression (or `result`) is the answer. It is
+also run on hidden tables with the same columns. Each question says how many tries you have."""
+
+
 class SkillForgeAction(GymAction):
     """Answer with pandas code, save a template as a skill, answer by calling one, or inspect the table."""
 
     tool_name: ClassVar[str] = "answer"
-    instructions: ClassVar[str] = """\
-You answer a chain of questions, each about a pandas DataFrame `df`. `pd` and `np` are imported.
-Code is an expression, or statements whose last expression (or `result`) is the answer. It must be right
-for any table with the same columns, since it is also run on hidden ones. You have three tries a question.
+    instructions: ClassVar[str] = f"""\
+{_ONE_TABLE_JOB}
 
 Solve every question at a low cost. Code costs its tokens: words, numbers and operators. Names, spacing and
 comments are free, so write it to be read. The same kinds of question come back with other columns and
 values, so it pays to save one as a skill and then call it.
 - raw_code: `content` is the code. It costs its tokens.
-- create_skill: `content` is a template in which {name} marks a parameter, `skill_name` names it, and
+- create_skill: `content` is a template in which {{name}} marks a parameter, `skill_name` names it, and
   `reasoning` describes it. It costs the template's tokens, and answers nothing.
 - use_skill: `content` is the skill's name, and each of `params` is put into the template as text.
   It costs one token and those of the values. A skill from an earlier episode is paid for at its first use.
@@ -63,6 +71,15 @@ values, so it pays to save one as a skill and then call it.
     @classmethod
     def from_code(cls, code: str) -> Self:
         return cls(action_type="raw_code", content=code.strip("\n"))
+
+
+class _NamedTablesAction(SkillForgeAction):
+    """The same action, as the system prompt explains it where there is no `df`."""
+
+    instructions: ClassVar[str] = SkillForgeAction.instructions.replace(
+        _ONE_TABLE_JOB, _NAMED_TABLES_JOB
+    ).replace("the whole of `df`", "the whole tables")
+    example: ClassVar[str] = '{"action_type": "raw_code", "content": "len(orders)"}'
 
 
 class SkillForgeObservation(GymObservation):
@@ -87,6 +104,16 @@ class SkillForgeObservation(GymObservation):
     result_output: str = Field(default="", description="The last code's value on `df`, or its error")
     feedback: str = Field(default="", description="The verdict on the last action, in words")
 
+    @property
+    def has_named_tables(self) -> bool:
+        return self.snapshot_data.partition("\n")[0].endswith(":")
+
+    def system_prompt(self) -> str | None:
+        return _NamedTablesAction.system_prompt() if self.has_named_tables else None
+
+    def action_example(self) -> str | None:
+        return _NamedTablesAction.example if self.has_named_tables else None
+
     def describe(self) -> str:
         skills = [
             f"- {name}: {skill['template']}" + (f"  # {skill['description']}" if skill["description"] else "")
@@ -97,7 +124,7 @@ class SkillForgeObservation(GymObservation):
             parts.append(f"Your code gave: {self.result_output}")
         parts.append(self.context)
         if self.task_description:
-            of = "each table:\n" if self.snapshot_data.partition("\n")[0].endswith(":") else "df:"
+            of = "each table:\n" if self.has_named_tables else "df:"
             rows = f"The first rows of {of}\n{self.snapshot_data}"
             parts += (
                 [self.handbook, rows, f"# Question\n{self.task_description}"]

@@ -115,3 +115,11 @@ def test_a_file_names_a_path_for_each_table(tmp_path):
 def test_a_mistake_is_refused_with_its_place(data, more, message):
     with pytest.raises(BadInput, match=message):
         start(data, "0", **more)
+
+
+def test_the_system_prompt_names_no_df_and_no_number_of_tries_where_tables_have_names():
+    env = start(SHOP, BY_CITY)
+    for seen in (env.observation, env.reset(task_id="skills/train/5/0")):
+        assert "df" not in seen.system_prompt() and "three tries" not in seen.system_prompt()
+        assert seen.action_example() in seen.system_prompt()
+    assert env.reset(task_id="skills/train/easy/0").system_prompt() is None
