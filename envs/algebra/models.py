@@ -40,7 +40,11 @@ class AlgebraAction(GymAction):
     example = '{"rule": "commute", "node": 3}'
 
     # Any text passes the schema, so that an unknown rule costs a step like any other illegal move.
-    rule: str = Field(description="The move's rule", json_schema_extra={"enum": [*RULE_NAMES, *FORM_RULES]})
+    rule: str = Field(
+        description=f"The move's rule. A task with a target has only {', '.join(FORM_RULES)}; "
+        "any other task has only the rest",
+        json_schema_extra={"enum": [*RULE_NAMES, *FORM_RULES]},
+    )
     node: int = Field(description="The move's node number")
     other: int | None = Field(default=None, description="A second node, only where the task has a target")
 

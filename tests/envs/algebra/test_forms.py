@@ -314,3 +314,8 @@ def test_trades_that_were_chosen_on_rows_can_be_made_by_the_rules(level, count):
         for action in route:
             expression = task.problem.apply(expression, *decode(action))
         assert (expression, len(route)) == (task.problem.target, task.par)
+
+
+def test_the_tool_says_which_of_its_rules_go_with_a_target():
+    schema = AlgebraAction.tool_schema()["function"]["parameters"]["properties"]["rule"]
+    assert [name for name in schema["enum"] if name in schema["description"]] == [rule.name for rule in RULES]
