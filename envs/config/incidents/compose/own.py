@@ -177,8 +177,13 @@ class _Waits(_Need):
     def check(self, stack: Stack) -> Iterator[str]:
         if (self.waits[1], _CONDITIONS[self.until]) not in reach.list_waits(stack)[self.waits[0]]:
             yield f"{self.waits[0]} sometimes crashes as it starts: {self.waits[1]} is not ready"
-        elif self.until == "healthy" and not stack.services[self.waits[1]].settings.get("healthcheck"):
+        elif self.until == "healthy" and not _is_on(
+            stack.services[self.waits[1]].settings.get("healthcheck")
+        ):
             yield f"dependency failed to start: {self.waits[1]} has no healthcheck configured"
+
+    def allows(self, fact: Fact, old: object, new: object) -> bool:
+        return self.until == "healthy" and fact == ("key", self.waits[1], "healthcheck") and not _is_on(old)
 
 
 class _Sets(_Need):
@@ -239,6 +244,12 @@ def _read_need(given: Mapping[str, Any], place: str) -> _Need:
     if key is None:
         raise BadInput(f"{place}: it needs one of the keys {', '.join(_NEEDS)}")
     return validate(_NEEDS[key], given, place)
+
+
+def _is_on(healthcheck: object) -> bool:
+    """One without a `test` only tunes its image's, so it counts."""
+    check = as_dict(healthcheck)
+    return bool(check) and not is_true(check.get("disable")) and check.get("test") not in (["NONE"], [], "")
 
 
 def _split_address(value: object) -> dict[str, str]:

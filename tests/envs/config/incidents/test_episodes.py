@@ -280,3 +280,15 @@ def test_no_value_anywhere_makes_an_incident_raise(family):
             action = SPEC.random_action(env, rng)
             env.step(action.model_copy(update={"value": rng.choice(junk)}))
             assert 0 <= env.evaluate() < 0.8
+
+
+@pytest.mark.parametrize(
+    ("check", "passes"),
+    [({"test": "pg_isready"}, True), ({"test": ["NONE"]}, False), ({"test": "true", "disable": True}, False)],
+)
+@pytest.mark.parametrize("before", ["", "\n    healthcheck: {disable: true}"])
+def test_a_health_check_that_is_switched_off_meets_no_wait(before, check, passes):
+    wait = edit("api.depends_on", {"db": {"condition": "service_healthy"}})
+    files = {"compose.yaml": BASE.replace("postgres:16", f"postgres:16{before}")}
+    task = {"files": files, "requirements": [{"waits": ["api", "db"]}]}
+    assert run(wait, edit("db.healthcheck", check), SUBMIT, task=task)[-1].success == passes
