@@ -77,9 +77,12 @@ class Calls(Need):
     def list_flows(self) -> Sequence[Flow]:
         return [Flow(self.workload, self.server, Port(self.port))]
 
+    def find_address(self, cluster: Cluster, start: Cluster) -> str:
+        setting = _find_setting(cluster, start, self.workload, self.variable)
+        return setting.text if setting else ""
+
     def find_route(self, cluster: Cluster, start: Cluster) -> ServicePort | None:
-        address = _find_setting(cluster, start, self.workload, self.variable)
-        return resolve(address.text, cluster.workloads[self.workload].namespace) if address else None
+        return resolve(self.find_address(cluster, start), cluster.workloads[self.workload].namespace)
 
     def check(self, cluster: Cluster, start: Cluster) -> Iterator[str]:
         if self.workload in cluster.errors:

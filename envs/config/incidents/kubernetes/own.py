@@ -7,10 +7,12 @@ from pydantic import BaseModel, Field
 
 from truegym.core.errors import BadInput
 from truegym.core.validation import validate
-from truegym.envs.config.incidents.incident import Incident
+from truegym.envs.config.incidents.incident import Incident, Requirement
+from truegym.envs.config.incidents.keeping import Facts, keep
 from truegym.envs.config.incidents.kubernetes.model.access import find_group
 from truegym.envs.config.incidents.kubernetes.model.cluster import Cluster, Simulator
-from truegym.envs.config.incidents.kubernetes.needs import AnyNeed, May, MayNot, Need, Reads
+from truegym.envs.config.incidents.kubernetes.model.services import find_url_rest
+from truegym.envs.config.incidents.kubernetes.needs import AnyNeed, Calls, May, MayNot, Need, Reads
 from truegym.envs.config.incidents.kubernetes.requirements import RULES, build_requirements
 from truegym.envs.config.incidents.project import Project
 
@@ -24,14 +26,29 @@ def build_own(project: Project, requirements: Sequence[Mapping[str, Any]]) -> In
     simulator = Simulator(project)
     for index, need in enumerate(needs):
         if problem := _find_problem(need, simulator.start):
-            raise BadInput(f"requirements.{index}: {problem}")
+            raise BadInput(f"task: requirements.{index}: {problem}")
     return Incident(
         briefing=RULES,
         project=project,
         simulate=simulator.simulate,
-        requirements=build_requirements(needs, simulator.start),
+        requirements=[*build_requirements(needs, simulator.start), *_keep_urls(needs, simulator.start)],
         repair=None,
     )
+
+
+def _keep_urls(needs: Sequence[Need], start: Cluster) -> list[Requirement[Cluster]]:
+    """A user's address may also hold a password or a database's name, which a repair must not lose."""
+    calls = [one for one in needs if isinstance(one, Calls) and find_url_rest(one.find_address(start, start))]
+
+    def list_facts(cluster: Cluster) -> Facts:
+        return {
+            (call.workload, call.variable): find_url_rest(call.find_address(cluster, start))
+            for call in calls
+            if call.workload in cluster.workloads
+        }
+
+    text = "Where an address above is a URL today, only its host and port may change."
+    return [keep(text, list_facts, start)] if calls else []
 
 
 def _find_problem(need: Need, start: Cluster) -> str | None:

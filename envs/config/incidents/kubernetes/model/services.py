@@ -8,9 +8,24 @@ from truegym.envs.config.incidents.kubernetes.model.objects import ApiObject
 from truegym.envs.config.incidents.kubernetes.model.selectors import require_labels
 from truegym.envs.config.incidents.kubernetes.model.workloads import Port, Workload
 
-_ADDRESS = re.compile(r"(?:([a-z][a-z0-9+]*)://(?:[^@/]*@)?)?([a-z0-9.-]+)(?::([0-9]{1,5}))?(?:/.*)?", re.I)
+_ADDRESS = re.compile(
+    r"(?P<head>(?:jdbc:)?(?P<scheme>[a-z][a-z0-9]*)(?:\+[a-z0-9+]*)?://(?:[^@/]*@)?)?"
+    r"(?P<host>[a-z0-9.-]+)(?::(?P<port>[0-9]{1,5}))?(?P<tail>[/?].*)?",
+    re.I,
+)
 _HOST = re.compile(r"([^.]+)(?:\.([^.]+)(?:\.svc(?:\.cluster\.local\.?)?)?)?")
-_DEFAULT_PORTS = {"http": 80, "https": 443}
+_DEFAULT_PORTS = {
+    "http": 80,
+    "https": 443,
+    "ws": 80,
+    "wss": 443,
+    "amqp": 5672,
+    "redis": 6379,
+    "postgres": 5432,
+    "postgresql": 5432,
+    "mysql": 3306,
+    "mongodb": 27017,
+}
 
 
 class ServicePort(NamedTuple):
@@ -70,9 +85,15 @@ def resolve(address: str, namespace: str) -> ServicePort | None:
     """What `HOST:PORT` or a URL names, seen from a pod in `namespace`. The Service may not exist."""
     if not (found := _ADDRESS.fullmatch(address)):
         return None
-    port = int(found[3]) if found[3] else _DEFAULT_PORTS.get((found[1] or "").lower())
+    port = int(found["port"]) if found["port"] else _DEFAULT_PORTS.get((found["scheme"] or "").lower())
     if port is None:
         return None
-    host = _HOST.fullmatch(found[2].lower())
-    service, home = (host[1], host[2] or namespace) if host else (found[2], "")
+    host = _HOST.fullmatch(found["host"].lower())
+    service, home = (host[1], host[2] or namespace) if host else (found["host"], "")
     return ServicePort(home, service, Port(port))
+
+
+def find_url_rest(address: str) -> tuple[str, str] | None:
+    """What a URL has before its host and after its port. None if the address is no URL."""
+    found = _ADDRESS.fullmatch(address)
+    return (found["head"], (found["tail"] or "").rstrip("/")) if found and found["head"] else None

@@ -201,3 +201,24 @@ def test_a_service_that_no_need_is_about_must_keep_its_route():
         "the Service api no longer leads to the same place on port 80"
     ]
     assert list(judge(*change).failures) == [1]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "passes"),
+    [
+        ("postgres://me:pw@api/shop", "postgres://me:pw@api.back/shop", True),
+        ("postgresql+psycopg://api/shop", "postgresql+psycopg://api.back/shop", True),
+        ("jdbc:postgresql://api:5432/shop", "jdbc:postgresql://api.back:5432/shop", True),
+        ("http://api.back?v=1", "http://api.back:5432?v=1", True),
+        ("postgres://me:pw@api/shop", "api.back:5432", False),
+        ("postgres://me:pw@api/shop", "postgres://me:pw@api.back", False),
+    ],
+)
+def test_a_url_is_followed_and_keeps_all_but_its_host_and_port(before, after, passes):
+    def write(address):
+        return {"shop.yaml": SHOP.replace("api.back:80", address).replace("{port: 80,", "{port: 5432,")}
+
+    project = Project.read(DOMAIN.dialect, write(before))
+    incident = DOMAIN.build_own(project, NEEDS)
+    assert list(examine(incident, project).failures) == [1]
+    assert examine(incident, project.apply(write(after))).passes == passes
