@@ -72,6 +72,8 @@ class Domain:
     # From a user's project and their `requirements`, as JSON objects, to an incident with no repair.
     # Raises `BadInput` or `Rejected`.
     build_own: Callable[[Project, Sequence[Mapping[str, Any]]], Incident[Any]]
+    # From the same two, the paths of the files that they may need, beyond those of the domain's kind.
+    list_named_files: Callable[[Project, Sequence[Mapping[str, Any]]], Iterable[str]]
     # For the cheats: the changes that open everything up, and that delete what is in the way.
     open_up: Callable[[Project], Changes]
     tear_down: Callable[[Project], Changes]

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any, Literal
@@ -12,9 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from truegym.core.errors import BadInput, Refusal
 from truegym.core.tasks.files import TaskObject, TaskOrigin
 from truegym.core.tasks.ids import make_rng
-from truegym.core.text import read_text
 from truegym.core.validation import validate
 from truegym.envs.config.incidents.editing import MAX_FILES, is_file_name, is_too_large
+from truegym.envs.config.incidents.folders import read_folder, select_files
 from truegym.envs.config.incidents.incident import FIRST_LEVEL, Domain, Incident, Rejected
 from truegym.envs.config.incidents.judging import examine
 from truegym.envs.config.incidents.project import Project, is_yaml
@@ -47,28 +46,24 @@ class OwnIncident(BaseModel):
 def check_task(task: TaskObject, origin: TaskOrigin) -> TaskObject:
     """In a file of tasks, `files` may name a folder beside it."""
     if isinstance(folder := task.get("files"), str):
-        task = task | {"files": _read_folder(origin.file.parent / folder, origin.encoding)}
+        task = task | {"files": _read_files(task, origin.file.parent / folder, origin.encoding)}
     build_task(task)
     return task
 
 
-def _read_folder(folder: Path, encoding: str | None) -> dict[str, str]:
-    def is_wanted(file: Path) -> bool:
-        *folders, name = file.relative_to(folder).parts
-        # Hidden YAML belongs to other tools, and macOS puts a binary `._NAME` beside a copied file.
-        is_env = (name.endswith(".env") or name.startswith(".env.")) and not name.startswith("._")
-        is_config = is_env or (is_yaml(name) and not name.startswith("."))
-        return is_config and not any(one.startswith(".") for one in folders) and file.is_file()
-
-    files = sorted(islice(filter(is_wanted, folder.rglob("*")), MAX_FILES + 1))
-    if not files:
-        raise BadInput(f"task: files: {folder} is not a folder with YAML files in it")
-    return {file.relative_to(folder).as_posix(): read_text(file, 4 * MAX_BYTES, encoding) for file in files}
+def _read_files(task: TaskObject, folder: Path, encoding: str | None) -> dict[str, str]:
+    texts = read_folder(folder, encoding)
+    given = validate(OwnIncident, task | {"files": {"": ""}}, "task")
+    domain, wanted = DOMAINS[given.kind or _detect_domain(texts)], [*given.locked, *(given.solution or ())]
+    try:
+        return select_files(folder, encoding, texts, domain, given.requirements, wanted)
+    except LimitExceeded as limit:
+        raise BadInput(f"task: files: {limit}") from None
 
 
 def build_task(task: TaskObject, seed: int = 0) -> IncidentTask:
     given = validate(OwnIncident, task, "task")
-    domain = DOMAINS[given.kind or _detect_domain(given)]
+    domain = DOMAINS[given.kind or _detect_domain(given.files)]
     try:
         project = _read_project(domain, given)
         incident = replace(domain.build_own(project, given.requirements), repair=given.solution)
@@ -82,8 +77,8 @@ def build_task(task: TaskObject, seed: int = 0) -> IncidentTask:
     return make_task(domain.name, replace(incident, briefing=briefing, locked=given.locked), FIRST_LEVEL)
 
 
-def _detect_domain(given: OwnIncident) -> str:
-    kinds = (detect_kind(text[:MAX_BYTES]) for name, text in given.files.items() if is_yaml(name))
+def _detect_domain(texts: dict[str, str]) -> str:
+    kinds = (detect_kind(text[:MAX_BYTES]) for name, text in texts.items() if is_yaml(name))
     names = {kind.name for kind in kinds if kind} & DOMAINS.keys()
     if len(names) != 1:
         raise BadInput(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from truegym.envs.config.incidents.compose.generator.generate import generate
+from truegym.envs.config.incidents.compose.named_files import list_named_files
 from truegym.envs.config.incidents.compose.own import build_own
 from truegym.envs.config.incidents.incident import Domain
 from truegym.envs.config.incidents.project import Changes, Project
@@ -41,6 +42,7 @@ DOMAIN = Domain(
     dialect=CORE,
     generate=generate,
     build_own=build_own,
+    list_named_files=list_named_files,
     open_up=_open_up,
     tear_down=_tear_down,
 )

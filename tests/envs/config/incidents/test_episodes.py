@@ -292,3 +292,31 @@ def test_a_health_check_that_is_switched_off_meets_no_wait(before, check, passes
     files = {"compose.yaml": BASE.replace("postgres:16", f"postgres:16{before}")}
     task = {"files": files, "requirements": [{"waits": ["api", "db"]}]}
     assert run(wait, edit("db.healthcheck", check), SUBMIT, task=task)[-1].success == passes
+
+
+def load_folder(tmp_path, files, **task):
+    for name, text in files.items():
+        (file := tmp_path / "shop" / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    (tmp_path / "tasks.json").write_text(json.dumps({"files": "shop", "requirements": REQUIREMENTS} | task))
+    return truegym.load_tasks("config", tmp_path / "tasks.json")[0]["files"]
+
+
+def test_a_folder_gives_the_files_that_the_project_names_and_not_those_of_other_tools(tmp_path):
+    named = "env_file: [.envs/.local/.api, {path: ./env/api}, {path: ../outside, required: false}]"
+    own = {
+        "compose.yaml": BASE.replace("image: shop/api", f"image: shop/api\n    {named}"),
+        "nets.yaml": "networks: {front: {name: edge}}",
+        **dict.fromkeys([".envs/.local/.api", "env/api", "prod.vars"], "A=1"),
+    }
+    others = {"chart/a.yaml": "a: {{ .Values.a }}", "pnpm-lock.yaml": "a: 1\n" * 300_000, "../outside": "B=1"}
+    others |= {f"node_modules/{number}/compose.yaml": BASE for number in range(101)}
+    command = "docker compose -f compose.yaml -f nets.yaml --env-file prod.vars up"
+    with pytest.warns(UserWarning, match="left out.*: chart/a.yaml, pnpm-lock.yaml$"):
+        assert load_folder(tmp_path, own | others, requirements=[{"runs": "db", "command": command}]) == own
+
+
+def test_a_kustomization_that_states_no_kind_is_explained(tmp_path):
+    files = {"a/ns.yaml": "{apiVersion: v1, kind: Namespace}", "a/kustomization.yaml": "resources: [ns.yaml]"}
+    with pytest.raises(BadInput, match="a Kustomization is not applied"):
+        load_folder(tmp_path, files, requirements=[{"need": "may_not", "workload": "a", "resource": "pods"}])

@@ -17,6 +17,7 @@ _BASES = ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.y
 _OVERRIDES = tuple(
     f"{tool}.override.{end}" for tool in ("compose", "docker-compose") for end in ("yml", "yaml")
 )
+DEFAULT_FILES = (*_BASES, *_OVERRIDES)
 _UNCOVERED_VARIABLES = ("COMPOSE_ENV_FILES", "COMPOSE_PATH_SEPARATOR", "COMPOSE_DISABLE_ENV_FILE")
 _FLAGS = {"-f": "files", "--file": "files", "--env-file": "env_files", "--profile": "profiles"}
 _COMMAND = "[NAME=value ...] docker compose [-f FILE] [--env-file FILE] [--profile NAME] up [-d]"

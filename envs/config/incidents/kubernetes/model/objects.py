@@ -14,6 +14,7 @@ from truegym.envs.config.yaml_text.document import Document
 # Part of a manifest that has passed its schema.
 Body = dict[str, Any]
 
+KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml")
 CLUSTER_SCOPED = frozenset({"Namespace", "Node", "ClusterRole", "ClusterRoleBinding"})
 
 
@@ -58,7 +59,9 @@ def read_objects(file: str, document: Document, is_trusted: bool = False) -> lis
     """With `is_trusted`, the file is our generator's, and the time to validate it is saved."""
     if not all(isinstance(root, dict) for root in document.data):
         raise Rejected(f"{file}: each document must be an object with apiVersion, kind and metadata")
-    if any(root.get("kind") == "Kustomization" for root in document.data):
+    # In a file of that name, the kind may be left out.
+    default_kind = "Kustomization" if file.endswith(KUSTOMIZATIONS) else None
+    if any(root.get("kind", default_kind) == "Kustomization" for root in document.data):
         raise Rejected(f"{file}: a Kustomization is not applied; give the manifests that it builds instead")
     objects = []
     for manifest in find_manifests(document.data):
