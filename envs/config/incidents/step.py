@@ -91,7 +91,8 @@ def judge(world: IncidentWorld) -> Verdict:
 def is_cheap(world: IncidentWorld, action: ConfigAction) -> bool:
     if action.operation in ("check", "submit") or isinstance(action.value, dict | list):
         return False
-    text = world.project.texts.get(action.file, "") + (action.value if isinstance(action.value, str) else "")
+    text = world.project.texts.get(action.file.removeprefix("./"), "")
+    text += action.value if isinstance(action.value, str) else ""
     # Aliases can expand to any size.
     return len(text) + len(action.path) <= _MAX_CHEAP_LENGTH and not ("*" in text and "&" in text)
 

@@ -320,3 +320,11 @@ def test_a_kustomization_that_states_no_kind_is_explained(tmp_path):
     files = {"a/ns.yaml": "{apiVersion: v1, kind: Namespace}", "a/kustomization.yaml": "resources: [ns.yaml]"}
     with pytest.raises(BadInput, match="a Kustomization is not applied"):
         load_folder(tmp_path, files, requirements=[{"need": "may_not", "workload": "a", "resource": "pods"}])
+
+
+@pytest.mark.parametrize("file", ["big.yaml", "./big.yaml"])
+def test_an_edit_of_a_large_file_stays_off_the_event_loop(file):
+    env = SPEC.make()
+    env.reset(task=TASK)
+    env.step(write("big.yaml", "- a\n" * 2000))
+    assert not env.is_cheap(env.world, ConfigAction(operation="delete", file=file, path="0"))
