@@ -12,6 +12,7 @@ import sys
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache, partial, reduce
 from types import MethodType
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -28,6 +29,7 @@ from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import Split, TaskId
 from truegym.core.tasks.levels import DEFAULT_TOP_LEVEL, Difficulty, check_level
 from truegym.envs import registry
+from truegym.envs.spec import EnvSpec
 from truegym.rollouts.schedule import select_arguments
 
 if TYPE_CHECKING:
@@ -70,7 +72,19 @@ def _build_prompt(row: Mapping[str, Any]) -> list[Message]:
         check_level(spec.name, spec.top_level, task_id.difficulty)
         # Such a task may have rules of its own, which only its reset tells.
         return [opening]
+    if "task" in row and _has_own_rules(spec, row):
+        return [opening]
     return [build_system_message(spec.environment.action_type, calls_tools=True), opening]
+
+
+def _has_own_rules(spec: EnvSpec[Any], row: Mapping[str, Any]) -> bool:
+    """Whether a user's task is of the sort that the numbered levels have. A costly reset is not tried."""
+    if spec.top_level <= DEFAULT_TOP_LEVEL or spec.is_costly:
+        return False
+    # A task that needs the factory's options is refused here, and a bad one again at its rollout.
+    with suppress(BadInput), spec.make() as env:
+        return env.reset(**select_task(None, row["task"], row.get("seed"))).system_prompt() is not None
+    return False
 
 
 @overload

@@ -418,3 +418,11 @@ def test_options_reach_reset_and_an_unknown_one_is_refused():
         environment_factory("toy", colour="red")
     with pytest.raises(BadInput, match="task_id"):
         env.reset(prompt=[])
+
+
+def test_a_users_task_with_rules_of_its_own_gets_no_others():
+    tasks = [{"problem": "2x + 3x"}, {"problem": "2x + 2", "target": "2(x + 1)"}]
+    env, shown = environment_factory("algebra")(), []
+    for row in task_dataset("algebra", tasks=tasks):
+        shown.append("".join(message["content"] for message in row["prompt"]) + env.reset(**row))
+    assert [(text.count("- commute:"), text.count("- collect:")) for text in shown] == [(1, 0), (0, 1)]
