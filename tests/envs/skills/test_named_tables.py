@@ -123,3 +123,13 @@ def test_the_system_prompt_names_no_df_and_no_number_of_tries_where_tables_have_
         assert "df" not in seen.system_prompt() and "three tries" not in seen.system_prompt()
         assert seen.action_example() in seen.system_prompt()
     assert env.reset(task_id="skills/train/easy/0").system_prompt() is None
+
+
+def test_an_index_that_pandas_saved_without_a_name_is_read_back(tmp_path):
+    (tmp_path / "days.csv").write_text(",sold\n" + "".join(f"{one['day']},{one['sold']}\n" for one in DAYS))
+    data = {"df": {"data": "days.csv", "index": ""}}
+    question = {"description": "Ask.", "data": data, "solution": "df.sold.sum()"}
+    (tmp_path / "task.json").write_text(json.dumps({"questions": [question]}))
+    env = truegym.make("skills")
+    env.reset(task=truegym.load_tasks("skills", tmp_path / "task.json")[0])
+    assert env.step(inspect("df.index.name, df.index[2].day")).result_output == "[None, 3]"

@@ -10,6 +10,7 @@ from truegym.core.tasks.files import TaskObject, TaskOrigin
 from truegym.core.validation import validate
 from truegym.envs.skills.tasks.own.chains import OwnQuestion
 from truegym.envs.skills.tasks.own.hidden import has_constant_answer
+from truegym.envs.skills.tasks.own.tables.layout import UNNAMED_INDEX
 from truegym.envs.skills.tasks.own.tables.reading import TableOptions, read_table
 from truegym.envs.skills.tasks.questions import Chain
 
@@ -56,7 +57,15 @@ def _inline_table(question: Any, origin: TaskOrigin) -> Any:
     if not file.exists():
         file = origin.file.parent / path.replace("\\", "/")
     records, date_columns = read_table(file, options)
+    if question.get("index") in ("", [""]):
+        # An index that pandas saved without a name gets none again.
+        records = [{_restore_name(key): cell for key, cell in row.items()} for row in records]
+        date_columns = [*map(_restore_name, date_columns)]
     rest = {name: value for name, value in question.items() if name not in given}
     if dates := list(dict.fromkeys(options.dates + date_columns)):
         rest["dates"] = dates
     return {**rest, "data": records}
+
+
+def _restore_name(column: str) -> str:
+    return "" if column == UNNAMED_INDEX else column

@@ -55,5 +55,6 @@ def _build_table(name: str, given: Any) -> NamedTable:
     for level in index:
         if kinds.get(level, "mixed") == "mixed":
             problem = "has values of several types" if level in kinds else "is not a column"
-            raise BadInput(f"data.{name}: index: {level!r:.60} {problem}")
+            names = ", ".join(map(repr, kinds))
+            raise BadInput(f"data.{name}: index: {level!r:.60} {problem}; the columns are {names:.300}")
     return NamedTable(columns, tuple(index))

@@ -9,6 +9,8 @@ from truegym.core.errors import BadInput
 from truegym.envs.skills.tasks.own.tables.grids import Row, is_empty
 
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum:?|summe:?|gesamt:?", re.IGNORECASE)
+# pandas saves its index without a name, and reads it back under this one.
+UNNAMED_INDEX = "Unnamed: 0"
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 _YEAR = re.compile(r"(19|20)\d\d")
 
@@ -60,8 +62,7 @@ def _drop_notes(body: list[Row], width: int) -> list[Row]:
 
 def _read_names(header: Row, body: list[Row], places: list[int]) -> list[str]:
     names = ["" if is_empty(cell := _get_cell(header, at)) else str(cell).strip() for at in places]
-    # pandas saves its index without a name, and reads it back under this one.
-    names[0] = names[0] or "Unnamed: 0"
+    names[0] = names[0] or UNNAMED_INDEX
     if "" in names:
         at = places[names.index("")]
         line = next(row.line for row in body if not is_empty(_get_cell(row, at)))
