@@ -50,7 +50,8 @@ def choose_parts(rng: Random, level: Level, split: Split) -> list[Part]:
 def _chain_parts(draft: Draft, chosen: list[Part]) -> Draft:
     level = draft.level
     first_products = max(2 + level.early_trades, level.products - level.other_parts - 1)
-    draft = reduce(Draft.extend, [partial(parts.add_products, total=first_products), *chosen], draft)
+    first: Part = partial(parts.add_products, total=first_products)
+    draft = reduce(Draft.extend, [first, *chosen], draft)
     if len(draft.list_products()) >= level.products:
         return draft
     return draft.extend(partial(parts.add_products, total=level.products))

@@ -116,7 +116,7 @@ class Trader:
         costs: Matrix = changes + changes[::-1].transpose(0, 2, 1)
         noise = np.frombuffer(self._draft.rng.randbytes(costs.size), dtype=np.uint8).astype(np.int64)
         costs += _COST_PER_RANDOM_BYTE * noise.reshape(costs.shape)
-        barred = np.full((count, 1), _BARRED)
+        barred: Matrix = np.full((count, 1), _BARRED)
         for product in self._queue[: max(1, len(self._queue) // _PRODUCTS_PER_WAITING_ONE)]:
             barred[2 * product : 2 * product + 2] = 0
         return costs + barred
