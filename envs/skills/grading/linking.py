@@ -28,6 +28,8 @@ class Definition(NamedTuple):
     first_line: int
     names: tuple[str, ...]
     uses: tuple[str, ...]
+    # A function with no name in its decorators or signature reads nothing until it is called.
+    is_lazy: bool
 
 
 class Linked(NamedTuple):
@@ -76,7 +78,7 @@ def read_definitions(skill: str) -> tuple[Definition, ...]:
     for statement, names in zip(body, bound, strict=True):
         first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
         source = "\n".join(lines[first - 1 : statement.end_lineno])
-        found.append(Definition(source, first, names, _scan_globals(source)[0]))
+        found.append(Definition(source, first, names, _scan_globals(source)[0], _is_lazy(statement)))
     return tuple(found)
 
 
@@ -108,9 +110,29 @@ def link(code: str, skills: Mapping[str, str], given: Collection[str] = ()) -> L
             seen.add(item)
             for entry in reversed(providers.get(item, ())):
                 stack += [entry, *reversed(entry[1].uses)]
-    if not (definitions := tuple(dict.fromkeys(ordered))):
+    if not (definitions := tuple(_order_cycles(list(dict.fromkeys(ordered)), list(skills)))):
         return Linked(code)
     return Linked("\n".join([*(one.source for _, one in definitions), body]), definitions)
+
+
+def _order_cycles(ordered: list[tuple[str, Definition]], skills: list[str]) -> list[tuple[str, Definition]]:
+    """Definitions that use each other in a circle have no depth-first order, so they keep the written one."""
+    users: dict[str, list[int]] = {}
+    for at, (_, one) in enumerate(ordered):
+        for name in one.uses:
+            users.setdefault(name, []).append(at)
+    places = {skill: at for at, skill in enumerate(skills)}
+    left, circles = set(range(len(ordered))), []
+    # Kosaraju's second pass: the users of the last definition that is left form its circle.
+    for last in reversed(range(len(ordered))):
+        circle, stack = [], [last]
+        while stack:
+            if (at := stack.pop()) in left:
+                left.remove(at)
+                circle.append(ordered[at])
+                stack += [user for name in ordered[at][1].names for user in users.pop(name, ())]
+        circles.append(sorted(circle, key=lambda e: (not e[1].is_lazy, places[e[0]], e[1].first_line)))
+    return [entry for circle in reversed(circles) for entry in circle]
 
 
 def find_shadowed(linked: Linked, skills: Mapping[str, str]) -> list[Definition]:
@@ -156,6 +178,13 @@ def _list_bound(statement: ast.stmt) -> tuple[str, ...]:
             names = tuple(part.id for part in parts if isinstance(part, ast.Name))
             return names if len(names) == len(parts) else ()
     return ()
+
+
+def _is_lazy(statement: ast.stmt) -> bool:
+    if not isinstance(statement, ast.FunctionDef):
+        return False
+    head = [statement.args, *statement.decorator_list, *filter(None, [statement.returns])]
+    return not any(isinstance(node, ast.Name) for part in head for node in ast.walk(part))
 
 
 def _scan_globals(code: str, with_imports: bool = True) -> tuple[tuple[str, ...], set[str]]:

@@ -34,6 +34,16 @@ def test_code_a_call_and_a_template_all_reach_a_skill_through_another(answer):
     assert seen.skill_library["double"]["used_count"] == 1
 
 
+READ = "def read(n):\n    return n if n < 9 else TWICE"
+VALUES = "ONE = read(1)\nTWICE = 2 * ONE\ndef both(n=ONE):\n    return n + TWICE"
+
+
+@pytest.mark.parametrize("first", ["read(1)", "ONE", "TWICE - 1", "both() - 2"])
+@pytest.mark.parametrize("skills", [{"all": f"{READ}\n{VALUES}"}, {"values": VALUES, "read": READ}])
+def test_definitions_that_use_each_other_in_a_circle_run_whichever_is_asked_for(skills, first):
+    assert start(skills).step(inspect(first)).result_output == "1"
+
+
 def test_the_name_that_was_saved_last_counts_everywhere():
     env = start({"all": f"{DOUBLE}\n{TOTAL}"})
     env.step(create_skill("fix", "def double(n):\n    return 3 * n"))
