@@ -11,7 +11,7 @@ from tests.toy_env import CountAction
 from truegym import BadInput
 from truegym.audit import check_env
 from truegym.audit.cheat_table import build_lines
-from truegym.audit.sampling import list_families, sample_tasks
+from truegym.audit.sampling import add_numbered_share, list_families, sample_tasks
 from truegym.authoring import Cheat, TaskId, Variant
 from truegym.envs import registry
 
@@ -127,13 +127,14 @@ def test_wrong_guesses_that_cost_nothing_fail_where_the_environment_has_a_guesse
 def test_a_sample_takes_every_family_before_it_takes_one_again(name):
     spec = registry.load(name)
     names = {family.name for family in list_families(spec)}
-    task_ids = [TaskId.parse(task["task_id"]) for task in sample_tasks(spec, len(names), "default")]
+    size = add_numbered_share(spec, len(names))
+    task_ids = [TaskId.parse(task["task_id"]) for task in sample_tasks(spec, size, "default")]
     assert set(map(spec.environment.task_source.family_of, task_ids)) == names
-    assert [task_id.difficulty for task_id in task_ids[:2]] == ["easy", "expert"]
+    assert [task_id.difficulty for task_id in task_ids if task_id.level <= 4][:2] == ["easy", "expert"]
     assert {task_id.split for task_id in task_ids} == {"train", "validation", "test"}
 
 
-@pytest.mark.parametrize(("n", "share"), [(3, "3 of 9 families, 33%"), (None, "9 of 9 families, 100%")])
+@pytest.mark.parametrize(("n", "share"), [(3, "3 of 10 families, 30%"), (None, "10 of 10 families, 100%")])
 def test_a_pass_says_what_share_of_the_families_it_covers(n, share):
     (check,) = check_env("algebra", n=n, checks=["reference"]).checks
     assert share in check.detail
