@@ -22,6 +22,7 @@ from truegym.envs.skills.tasks.builtin.warehouse.composing import (
     compose_edition,
     compose_questions,
 )
+from truegym.envs.skills.tasks.builtin.warehouse.lost_clauses import Ledger, compute_ledger
 from truegym.envs.skills.tasks.builtin.warehouse.misreadings import (
     Coverage,
     Stage,
@@ -56,6 +57,7 @@ class Plan:
     calendar: Calendar
     edition: Edition
     totals: Totals
+    ledger: Ledger
     amendments: Sequence[Amendment]
     stages: Sequence[Stage]
     visible: Trial
@@ -68,7 +70,7 @@ def generate_chain(task_id: TaskId) -> Chain:
 
 def write_chain(plan: Plan) -> Chain:
     handbook = wording.write_handbook(
-        plan.edition, list(plan.visible.rows), plan.totals, plan.calendar, plan.level
+        plan.edition, list(plan.visible.rows), plan.totals, plan.ledger, plan.calendar, plan.level
     )
     trials = [(trial, to_database(trial.rows)) for trial in (plan.visible, *plan.coverage.hidden)]
     return tuple(_pose(plan, position, handbook, trials) for position in range(len(plan.stages)))
@@ -88,8 +90,9 @@ def _draft(rng: Random, level: Level, is_test: bool) -> Plan | None:
     parts = choose_parts(rng, level, is_test)
     tables = [name for name in load_parts().tables if any(name in part.tables for part in parts)]
     extremes = rng.sample(EXTREMES, level.extremes)
-    shown, first = draw_rows(rng, calendar, tables), draw_rows(rng, calendar, tables, extremes)
-    edition = compose_edition(rng, parts, level, calendar, Books.open(first))
+    shown = draw_rows(rng, calendar, tables, orders=level.visible_orders)
+    first = draw_rows(rng, calendar, tables, extremes)
+    edition = compose_edition(rng, parts, level, calendar, Books.open(first), Books.open(shown))
     books = Books.open(first).under(edition)
     if (questions := _choose_questions(rng, edition, books, level.questions)) is None:
         return None
@@ -110,7 +113,8 @@ def _draft(rng: Random, level: Level, is_test: bool) -> Plan | None:
     misreadings = list_misreadings(edition, amendments, used, extremes)
     coverage = cover(misreadings, visible, list_candidates(first))
     totals = compute_totals(shown_books, edition, level)
-    return Plan(level, calendar, edition, totals, amendments, stages, visible, coverage)
+    ledger = compute_ledger(shown_books, level) if level.lost_clauses else {}
+    return Plan(level, calendar, edition, totals, ledger, amendments, stages, visible, coverage)
 
 
 def _choose_questions(rng: Random, edition: Edition, books: Books, count: int) -> list[Term] | None:

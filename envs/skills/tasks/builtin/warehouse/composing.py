@@ -6,6 +6,7 @@ from itertools import pairwise
 from random import Random
 
 from truegym.envs.skills.tasks.builtin.warehouse.books import Books
+from truegym.envs.skills.tasks.builtin.warehouse.lost_clauses import draw_lost_term
 from truegym.envs.skills.tasks.builtin.warehouse.parts import Group, Level, Part, Phrase, load_parts
 from truegym.envs.skills.tasks.builtin.warehouse.records import Calendar
 from truegym.envs.skills.tasks.builtin.warehouse.terms import Edition, Term
@@ -27,7 +28,8 @@ def choose_parts(rng: Random, level: Level, is_test: bool) -> list[Part]:
     """Return the parts in order of definition: each step after a flag for it to use, while flags last."""
     catalog = load_parts()
     revenue, *monthly = (part for part in catalog.list_parts("month_values") if not part.is_implicit)
-    by_sale = [part for part in catalog.list_parts("sale_values") if not part.is_implicit]
+    by_sale = [p for p in catalog.list_parts("sale_values") if not p.is_implicit and not p.has_lost_clauses]
+    lost = [part for part in catalog.parts.values() if part.has_lost_clauses and level.lost_clauses]
     implicit = [part for part in catalog.parts.values() if part.is_implicit]
     while True:
         sale_steps = rng.sample(by_sale, level.sale_steps)
@@ -36,14 +38,18 @@ def choose_parts(rng: Random, level: Level, is_test: bool) -> list[Part]:
         for part in rng.sample(implicit, level.implicit_steps):
             steps, lowest = (month_steps, 0) if part.is_monthly else (sale_steps, level.checked_steps)
             steps.insert(rng.randint(lowest, len(steps)), part)
+        # Directly above the totals, which check all that the clauses read.
+        sale_steps[level.checked_steps : level.checked_steps] = lost
         if is_test != catalog.held_out.isdisjoint(pairwise(part.name for part in sale_steps)):
             break
 
     def add_flags(steps: Sequence[Part], group: Group) -> Iterator[Part]:
         flags = catalog.list_parts(group)
         rng.shuffle(flags)
-        for at, step in enumerate(steps):
-            yield from [*flags[at : at + 1], step]
+        for step in steps:
+            if flags and not step.has_lost_clauses:
+                yield flags.pop(0)
+            yield step
 
     return [
         *catalog.list_parts("foundations"),
@@ -54,12 +60,18 @@ def choose_parts(rng: Random, level: Level, is_test: bool) -> list[Part]:
 
 
 def compose_edition(
-    rng: Random, parts: Sequence[Part], level: Level, calendar: Calendar, books: Books
+    rng: Random, parts: Sequence[Part], level: Level, calendar: Calendar, books: Books, shown: Books
 ) -> Edition:
-    """Link each part to the terms before it. A step and its flag are drawn again while they do too little."""
+    """Link each part to the terms before it. A step and its flag are drawn again while they do too little.
+
+    `books` are those of a hidden warehouse, and `shown` those of the visible one.
+    """
     edition: Edition = {}
     block: list[Part] = []
     for part in parts:
+        if part.has_lost_clauses:
+            edition = {**edition, part.name: draw_lost_term(rng, part, edition, shown.under(edition), level)}
+            continue
         block.append(part)
         if "{when}" not in part.code:
             continue

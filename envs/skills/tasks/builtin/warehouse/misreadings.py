@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from truegym.envs.skills.tasks.builtin.warehouse.amendments import Amendment
 from truegym.envs.skills.tasks.builtin.warehouse.books import Books
@@ -48,10 +48,18 @@ class Trial:
         """Return the place of the first question that the misreading gets wrong."""
         books = None
         for at, stage in enumerate(self.stages):
-            if misreading.term in stage.uses:
-                books = (books or self.books[at]).under(misreading.apply(stage).edition)
-                if _try_to_evaluate(books, stage.question.code) != self.answers[at]:
+            if misreading.term not in stage.uses:
+                continue
+            books = (books or self.books[at]).under(misreading.apply(stage).edition)
+            term = stage.edition[misreading.term]
+            try:
+                # Others use such a term only through its values, which cost far less than an answer.
+                if term.part.group != "foundations" and books.list_values(term) == self.books[at].list_values(term):
+                    continue
+                if books.evaluate(stage.question.code) != self.answers[at]:
                     return at
+            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+                return at
         return None
 
 
@@ -104,6 +112,9 @@ def _misread_term(term: Term, present: Collection[str]) -> Iterator[Misreading]:
             if option != term.chosen[slot]:
                 change = partial(Term.choose, slot=slot, option=option)
                 yield Misreading(f"{term.name}: {slot} is {option}", term.name, change)
+    for at in range(len(term.clauses)):
+        change = partial(replace, clauses=term.clauses[:at] + term.clauses[at + 1 :])
+        yield Misreading(f"{term.name}: clause {at + 1} is left out", term.name, change)
     for name, slip in part.slips.items():
         if part.slips_with.get(name, term.name) in present:
             yield Misreading(f"{term.name}: {name}", term.name, partial(replace, slip=slip))
@@ -119,10 +130,3 @@ def _misread_amendment(amendment: Amendment) -> Iterator[tuple[str, Term]]:
 
 def _swap(right: Term, wrong: Term, term: Term) -> Term:
     return wrong if term is right else term
-
-
-def _try_to_evaluate(books: Books, code: str) -> Any:
-    try:
-        return books.evaluate(code)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-        return None

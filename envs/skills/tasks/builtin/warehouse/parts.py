@@ -10,6 +10,7 @@ from truegym.envs.skills.child.frames import Kind
 from truegym.envs.skills.tasks.builtin.catalog import read_yaml
 
 DATA = Path(__file__).parent / "data"
+ORDERS = 96
 
 Group = Literal["foundations", "sale_flags", "sale_values", "month_flags", "month_values", "questions"]
 
@@ -37,6 +38,8 @@ class Part(_Entry):
     tables: tuple[str, ...] = ()
     # Whether the text says what the value must satisfy, and leaves it to the reader how to find it.
     is_implicit: bool = False
+    # Whether its rules are not stated, and must be inferred from a ledger.
+    has_lost_clauses: bool = False
     # Each slot's options. Those not chosen serve as misreadings, rivals in an open point, and amendments.
     slots: dict[str, dict[str, Phrase]] = {}
     # Slots whose options are numbers: listed, or drawn from an expression, so that a hidden row meets them.
@@ -69,6 +72,9 @@ class Level(_Entry):
     extremes: int
     open_points: int
     controls: Literal["channel", "none"]
+    lost_clauses: int = 0
+    ledger_lines: int = 0
+    visible_orders: int = ORDERS
     questions: int
     amendments: int
     local_amendments: int
@@ -79,6 +85,7 @@ class Level(_Entry):
 class Catalog(_Entry):
     parts: dict[str, Part]
     conditions: dict[int, dict[str, Phrase]]
+    facts: dict[str, Phrase]
     tables: dict[str, TableSpec]
     levels: dict[int, Level]
     held_out: frozenset[tuple[str, str]]
@@ -94,7 +101,7 @@ def load_parts() -> Catalog:
         for group in get_args(Group)
         for name, entry in read_yaml(DATA / f"{group}.yaml").items()
     }
-    others = {name: read_yaml(DATA / f"{name}.yaml") for name in ("conditions", "tables")}
+    others = {name: read_yaml(DATA / f"{name}.yaml") for name in ("conditions", "facts", "tables")}
     return Catalog(parts=parts, **others, **read_yaml(DATA / "levels.yaml"))
 
 

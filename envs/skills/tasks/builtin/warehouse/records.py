@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from truegym.envs.skills.child.frames import Column, Database, NamedTable
-from truegym.envs.skills.tasks.builtin.warehouse.parts import load_parts
+from truegym.envs.skills.tasks.builtin.warehouse.parts import ORDERS, load_parts
 
 MONTHS = 6
 CHANNELS = ("phone", "store", "web")
@@ -18,7 +18,7 @@ _SEGMENTS = ("retail", "trade", "public")
 _CATEGORIES = ("tools", "paint", "garden")
 _STATUSES = ("paid",) * 12 + ("open",) * 4 + ("hold", "hold", "cancelled", "void", None, None)
 _KEY_FORMS = ("{}-{:03}", "{}-{:03}", "{}{}", " {}{:02} ", "{1}")
-_CUSTOMERS, _DUPLICATES, _PRODUCTS, _ORDERS = 10, 4, 9, 96
+_CUSTOMERS, _DUPLICATES, _PRODUCTS = 10, 4, 9
 _UNKNOWN = 999
 # What a handbook allows and ordinary books lack. Code that relies only on the handbook needs no case for any.
 EXTREMES = (
@@ -59,10 +59,10 @@ class _Order(NamedTuple):
 
 
 def draw_rows(
-    rng: Random, calendar: Calendar, tables: Collection[str], extremes: Collection[str] | None = None
+    rng: Random, calendar: Calendar, tables: Collection[str], extremes: Collection[str] | None = None, orders: int = ORDERS
 ) -> Rows:
     """A hidden warehouse is given its `extremes`. The visible one lacks those, and the rare cases too."""
-    firm, rows = _Firm(rng, calendar, extremes), {}
+    firm, rows = _Firm(rng, calendar, extremes, orders), {}
     for name in tables:
         make_cells: Callable[[], _Cells] = getattr(firm, f"make_{name}")
         rows[name] = list(map(_get_row_type(name)._make, make_cells()))
@@ -90,7 +90,7 @@ def _get_row_type(table: str) -> Any:
 class _Firm:
     """The accounts and orders that all tables refer to. Each `make_` method yields one table's rows."""
 
-    def __init__(self, rng: Random, calendar: Calendar, extremes: Collection[str] | None) -> None:
+    def __init__(self, rng: Random, calendar: Calendar, extremes: Collection[str] | None, orders: int) -> None:
         self.rng, self.calendar = rng, calendar
         self.has_rare_cases, self.extremes = extremes is not None, extremes or ()
         has_new_labels = "new labels" in self.extremes
@@ -101,7 +101,7 @@ class _Firm:
         self.accounts = rng.sample(range(1, 60), _CUSTOMERS + _DUPLICATES)
         self.products = rng.sample(range(1, 40), _PRODUCTS)
         self.orders: list[_Order] = []
-        numbers = rng.sample(range(100, 900), _ORDERS)
+        numbers = rng.sample(range(100, 900), orders)
         weights = [rng.choice((1, 2, 3, 5)) for _ in self.accounts]
         if "zero keys" in self.extremes:
             self.accounts[0] = self.products[1] = numbers[0] = 0

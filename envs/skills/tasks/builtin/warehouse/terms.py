@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from truegym.envs.skills.tasks.builtin.warehouse.parts import Part, Phrase
@@ -26,6 +27,20 @@ class Cutover(NamedTuple):
     day: datetime.date
 
 
+class Clause(NamedTuple):
+    """A rule that adds `rate` times a size to the sales that meet its condition."""
+
+    # The place of each fact in its term's list, and whether it must be true.
+    condition: tuple[tuple[int, bool], ...]
+    size: str
+    rate: int
+
+    @property
+    def code(self) -> str:
+        tests = [("" if is_true else "not ") + ascii_lowercase[place] for place, is_true in self.condition]
+        return f"{self.rate} * {self.size} * ({' and '.join(tests)})"
+
+
 @dataclass(frozen=True)
 class Term:
     part: Part
@@ -38,6 +53,9 @@ class Term:
     slip: tuple[str, str] | None = None
     # A version of one of its flags that holds for this term alone.
     local: "Term | None" = None
+    # For a part with lost clauses: the names of the facts that they may ask about, and the clauses.
+    facts: tuple[str, ...] = ()
+    clauses: tuple[Clause, ...] = ()
 
     @property
     def name(self) -> str:
@@ -54,6 +72,7 @@ class Term:
     @cached_property
     def code(self) -> str:
         values = {slot: self.options[slot][option].code for slot, option in self.chosen.items()}
+        values["clauses"] = " + ".join(clause.code for clause in self.clauses) or "0"
         if self.cutover:
             slot, older, day = self.cutover
             subject = "first_day(month)" if self.part.is_monthly else "sale.placed"

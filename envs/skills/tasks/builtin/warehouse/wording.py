@@ -2,38 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
-from truegym.envs.skills.grading.grader import LIMITS
-from truegym.envs.skills.library import MAX_TEMPLATE_LENGTH
 from truegym.envs.skills.tasks.builtin.warehouse.amendments import Amendment
-from truegym.envs.skills.tasks.builtin.warehouse.misreadings import MAX_HIDDEN
+from truegym.envs.skills.tasks.builtin.warehouse.lost_clauses import Ledger
 from truegym.envs.skills.tasks.builtin.warehouse.open_points import Totals, get_controlled
 from truegym.envs.skills.tasks.builtin.warehouse.parts import Level, load_parts
 from truegym.envs.skills.tasks.builtin.warehouse.records import MONTHS, Calendar
 from truegym.envs.skills.tasks.builtin.warehouse.terms import Edition, Term
 
-_RULES = """\
-# How this chain is played
-- There is no `df` and no example answer. Code sees each table below as a DataFrame of that name.
-- An answer must also be right on up to {hidden} hidden warehouses of about the same size. They have the \
-same handbook and months, and are made to hold rare and extreme cases that your tables lack. Rely on what \
-the handbook promises, and on nothing that your tables merely happen to show.
-- You have {tries} a question, and {looks} looks for the whole chain. To look, send the action `inspect` as \
-JSON: a bare block of Python is an answer. An answer that gives no value on your tables is never a try. If \
-it raises an error, seeing that error takes a look.
-- A look has {seconds:g} s of CPU. An answer has that much for each warehouse. Code that \
-runs out of time, or raises, shows only its error.
-- A skill may be a set of Python definitions: `def`s, with any imports and plain assignments, in up to \
-{length} characters. All your code and your other skills can then use its names, as if it stood above them. \
-It is paid for once.
-- The handbook may be amended between questions. To repair a skill, send all of it again under the same \
-`skill_name`: that replaces it, and costs only the statements that are new or changed. Shadowing costs \
-more: if an answer or another skill redefines a name that a skill uses, whether yours or one of Python's, \
-the definitions that use it are charged again, as waste, with each answer."""
-
 _OPEN_POINTS = """\
 Where the handbook says [open N: … | …], exactly one of the options is the firm's rule, in every warehouse, \
 and which one was not written down. The control totals were computed from your tables with the firm's \
 rules, before any amendment."""
+
+_LEDGER = """\
+# Ledger
+All the sales in your tables, whenever booked, were posted in batches by order number, before any amendment. \
+Each entry is a batch's highest order number, and the exact sum of the adjustments of its sales. A batch has \
+the sales above the number of the entry before it, up to and including its own."""
 
 ANSWER_FORM = (
     "Answer with a dict or Series from group to whole cents, in any order, without groups that have nothing "
@@ -42,20 +27,11 @@ ANSWER_FORM = (
 
 
 def write_handbook(
-    edition: Edition, tables: Sequence[str], totals: Totals, calendar: Calendar, level: Level
+    edition: Edition, tables: Sequence[str], totals: Totals, ledger: Ledger, calendar: Calendar, level: Level
 ) -> str:
-    tries = "one try" if level.tries == 1 else f"{level.tries} tries"
-    rules = _RULES.format(
-        hidden=MAX_HIDDEN,
-        tries=tries,
-        looks=level.looks,
-        seconds=LIMITS.cpu_seconds,
-        length=MAX_TEMPLATE_LENGTH,
-    )
     books = f"The books are the {MONTHS} calendar months from {calendar.name(1)} to {calendar.name(MONTHS)}."
     notes = [f"- `{name}`: {load_parts().tables[name].note}" for name in tables]
     sections = [
-        rules,
         "\n".join(
             [
                 "# Tables",
@@ -67,6 +43,7 @@ def write_handbook(
         f"# Sales\n{_OPEN_POINTS}" if any(term.open_points for term in edition.values()) else "# Sales",
         *(_define(term) for term in edition.values() if not term.part.is_monthly),
         "\n".join(["# Control totals", *_list_totals(get_controlled(edition, level), totals, calendar)]),
+        *([_write_ledger(ledger)] if ledger else []),
         "# Months\nEach of these is defined for every customer in every month of the books, with or without"
         " sales. Before the books there are no sales or amounts, and nothing holds of any customer.",
         *(_define(term) for term in edition.values() if term.part.is_monthly),
@@ -92,6 +69,10 @@ def _list_totals(term: Term, totals: Totals, calendar: Calendar) -> Iterator[str
     for month in range(1, MONTHS + 1):
         cells = [f"{channel} {total}".strip() for (at, channel), total in totals.items() if at == month]
         yield f"- {calendar.name(month)}: {', '.join(cells)}"
+
+
+def _write_ledger(ledger: Ledger) -> str:
+    return _LEDGER + "\n" + ", ".join(f"{end}: {total}" for end, total in ledger.items())
 
 
 def _describe(amendment: Amendment) -> str:

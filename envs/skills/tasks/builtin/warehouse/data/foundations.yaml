@@ -116,9 +116,12 @@ sales:
   code: |
     Sale = namedtuple('Sale', 'placed id customer shipped channel month')
     @cache
+    def revisions():
+        return grouped((key(row.id), row) for row in rows(orders))
+    @cache
     def sales():
         found = []
-        for number, versions in grouped((key(row.id), row) for row in rows(orders)).items():
+        for number, versions in revisions().items():
             row = max(versions, key=lambda row: row.revision)
             statuses = [label(version.status) for version in versions]
             if owner(row.customer_id) is not None and label(row.status) {status} and not {void}:

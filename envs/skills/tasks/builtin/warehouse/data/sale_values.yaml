@@ -394,3 +394,28 @@ insured_value:
   slips:
     the limit must not be reached: ["risk <= ", "risk < "]
     a sale without risk is always sheltered: ["0 if sale in ", "0 if {base}(sale) < 1000 or sale in "]
+
+# `lost_clauses.py` draws the facts and the clauses, and has the amounts that this text promises.
+adjusted_value:
+  title: adjusted value
+  has_lost_clauses: true
+  text: |-
+    The {base} plus the sale's adjustment, but not below 0. The adjustment is the sum of the amounts of all the clauses that apply to the sale, or 0 if none does. The firm has exactly {count} clauses, the same in every warehouse. Their text is lost, and only the ledger below tells what they are. This much is known:
+    - A clause names exactly three different facts from the list below, and says of each whether it must be true or false. It applies to the sales for which all three are as it says.
+    - Its amount is a rate times one of three sizes: 1, with a rate of 300 to 900; the number of the sale's rows in `lines`, with a rate of 160 to 480; or the sale's {base} divided by 1000 and cut down to a whole number, with a rate of 20 to 60. A rate is a whole number of cents, and a clause may subtract its amount instead of adding it.
+    - Each clause has an amount other than 0 for at least 10 of the sales in your tables.
+    The facts about a sale: {facts}.
+  code: |
+    def facts(sale):
+        return [bool(fact) for fact in ({facts})]
+    def sizes(sale):
+        return 1, len(lines_by_order()[sale.id]), {base}(sale) // 1000
+    def adjustment(sale):
+        a, b, c, d, e, f, g, h, i, j, k, l = facts(sale)
+        once, items, tens = sizes(sale)
+        return {clauses}
+    @cache
+    def adjusted_value(sale):
+        return max(0, {base}(sale) + adjustment(sale))
+  slips:
+    a value can be negative: ["max(0, {base}(sale) + adjustment(sale))", "{base}(sale) + adjustment(sale)"]
