@@ -82,13 +82,50 @@ class _NamedTablesAction(SkillForgeAction):
     example: ClassVar[str] = '{"action_type": "raw_code", "content": "len(orders)"}'
 
 
+class _WarehouseAction(SkillForgeAction):
+    """The same action, as the system prompt of a chain with a handbook explains it."""
+
+    instructions: ClassVar[str] = """
+You answer a chain of questions about a firm's tables, by the definitions in its handbook. Code sees each
+table as a pandas DataFrame of that name, and `pd` and `np` are imported. Beside those, it has Python's
+standard library. Its value is its last expression (or `result`). No variable outlasts an action.
+
+There is no example answer. An answer must also be right on up to 4 hidden warehouses, none much larger than
+yours. They have the same handbook and months, and hold rare and extreme cases that your tables lack. Rely on
+what the handbook promises, and on nothing that your tables merely happen to show. Control totals and a ledger
+describe only your tables, so write what you infer from them into your code. The handbook may be amended
+between questions. Each turn says how many tries the question has, and how many looks the chain has left.
+
+Actions:
+- inspect: a look. `content` is run on the whole of your tables, and you see up to 2000 characters of what it
+  prints and of its value. It has 2 s of CPU, on one core, and 256 MB. Code that runs out of time, or raises,
+  shows only its error. Send a look as JSON: a bare block of Python is an answer.
+- raw_code: `content` is your answer, and takes a try. It has 2 s of CPU per warehouse. Code that gives no
+  value on your tables is never a try. If it raises or runs out of time there, it takes a look, and with no
+  look left you don't see the error.
+- create_skill: saves `content` under `skill_name`, and runs nothing. `content` is up to 2000 characters of
+  Python: at least one `def`, with any imports and plain assignments. Your looks, answers and other skills can
+  then use its names, as if it stood above them. Sending a `skill_name` again replaces that whole skill.
+- use_skill: answers with the function that has the name of the skill `content`, called with `params`.
+
+If you solve every question, you score from 0.8 to 1. Otherwise you score half of the share that you solved.
+Cost decides only between 0.8 and 1. It is counted in tokens of code: about one for each name, number and
+operator. Spacing, comments and the length of names are free, and so is `inspect`, however long.
+- An answer costs its own tokens. A skill costs its tokens once, however often it is used.
+- Replacing a skill costs only the lines of code that were not, word for word, in its old version.
+  If you instead redefine a name that a skill uses, in an answer or in another skill, the definitions that
+  use it are charged again with each answer, as waste.
+- Right answers and the skills that they use lose nothing, up to 1.5 times the cost of a terse solution. All
+  else is waste, and lowers the score: other answers, refused actions, and skills that no right answer uses.
+"""
+    example: ClassVar[str] = '{"action_type": "inspect", "content": "orders.status.unique()"}'
+
+
 class SkillForgeObservation(GymObservation):
     """The current question, the library, and the result of the last action."""
 
     task_description: str = Field(default="", description="The question")
-    handbook: str = Field(
-        default="", description="From level 5: the chain's rules and definitions, as amended"
-    )
+    handbook: str = Field(default="", description="From level 5: the chain's definitions, as amended")
     snapshot_data: str = Field(
         default="", description="The first five rows of `df`, or of each table, with the column types"
     )
@@ -108,11 +145,25 @@ class SkillForgeObservation(GymObservation):
     def has_named_tables(self) -> bool:
         return self.snapshot_data.partition("\n")[0].endswith(":")
 
+    def _get_special_action(self) -> type[SkillForgeAction] | None:
+        if self.handbook:
+            return _WarehouseAction
+        return _NamedTablesAction if self.has_named_tables else None
+
     def system_prompt(self) -> str | None:
-        return _NamedTablesAction.system_prompt() if self.has_named_tables else None
+        return action.system_prompt() if (action := self._get_special_action()) else None
 
     def action_example(self) -> str | None:
-        return _NamedTablesAction.example if self.has_named_tables else None
+        return action.example if (action := self._get_special_action()) else None
+
+    def render_changes(self, previous: Self) -> str:
+        if not previous.handbook or not self.handbook.startswith(previous.handbook):
+            return super().render_changes(previous)
+        # A handbook only grows at its end. A note for each of its many paragraphs would be long too.
+        added = self.handbook.removeprefix(previous.handbook)
+        note = "(The tables are unchanged, and so is the handbook" + (", but for this:)" if added else ".)")
+        shorter = self.model_copy(update={"handbook": note + added, "snapshot_data": ""})
+        return GymObservation.render_changes(shorter, previous)
 
     def describe(self) -> str:
         skills = [
@@ -125,7 +176,7 @@ class SkillForgeObservation(GymObservation):
         parts.append(self.context)
         if self.task_description:
             of = "each table:\n" if self.has_named_tables else "df:"
-            rows = f"The first rows of {of}\n{self.snapshot_data}"
+            rows = self.snapshot_data and f"The first rows of {of}\n{self.snapshot_data}"
             parts += (
                 [self.handbook, rows, f"# Question\n{self.task_description}"]
                 if self.handbook

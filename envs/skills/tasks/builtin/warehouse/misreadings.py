@@ -54,11 +54,13 @@ class Trial:
             term = stage.edition[misreading.term]
             try:
                 # Others use such a term only through its values, which cost far less than an answer.
-                if term.part.group != "foundations" and books.list_values(term) == self.books[at].list_values(term):
+                if term.part.group != "foundations" and books.list_values(term) == self.books[at].list_values(
+                    term
+                ):
                     continue
                 if books.evaluate(stage.question.code) != self.answers[at]:
                     return at
-            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
                 return at
         return None
 

@@ -59,7 +59,11 @@ class _Order(NamedTuple):
 
 
 def draw_rows(
-    rng: Random, calendar: Calendar, tables: Collection[str], extremes: Collection[str] | None = None, orders: int = ORDERS
+    rng: Random,
+    calendar: Calendar,
+    tables: Collection[str],
+    extremes: Collection[str] | None = None,
+    orders: int = ORDERS,
 ) -> Rows:
     """A hidden warehouse is given its `extremes`. The visible one lacks those, and the rare cases too."""
     firm, rows = _Firm(rng, calendar, extremes, orders), {}
@@ -90,7 +94,9 @@ def _get_row_type(table: str) -> Any:
 class _Firm:
     """The accounts and orders that all tables refer to. Each `make_` method yields one table's rows."""
 
-    def __init__(self, rng: Random, calendar: Calendar, extremes: Collection[str] | None, orders: int) -> None:
+    def __init__(
+        self, rng: Random, calendar: Calendar, extremes: Collection[str] | None, orders: int
+    ) -> None:
         self.rng, self.calendar = rng, calendar
         self.has_rare_cases, self.extremes = extremes is not None, extremes or ()
         has_new_labels = "new labels" in self.extremes
