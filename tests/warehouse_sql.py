@@ -4,7 +4,8 @@ import re
 import sqlite3
 from contextlib import closing
 from decimal import Decimal
-from itertools import dropwhile, takewhile
+from functools import partial
+from itertools import chain, dropwhile, takewhile
 
 import yaml
 
@@ -57,6 +58,8 @@ def translate(template, term, edition):
         moment, start = "x.first" if term.part.is_monthly else "s.placed", DAY.format(f"'{day}'")
         values[slot] = f"(CASE WHEN {moment} < {start} THEN {spell(slot, older)} ELSE {values[slot]} END)"
     values |= {name: link.code for name, link in term.links.items()} | {"rows": entry.get("rows")}
+    if term.clauses:
+        values |= spell_clauses(term, entry["facts"])
     while "{" in template:
         template = template.format_map(values)
 
@@ -73,6 +76,16 @@ def translate(template, term, edition):
         top, bottom = text[at + len("ROUNDED(") : end].rsplit(",", 1)
         text = f"{text[:at]}({rounding.replace(':top', top).replace(':bottom', bottom)}){text[end + 1 :]}"
     return text
+
+
+def spell_clauses(term, known):
+    """A fact that is not among those known is one of the handbook's flags."""
+    facts = [
+        f"INSERT INTO fact SELECT id, {place}, {known.get(name, '@' + name)} FROM sale s;"
+        for place, name in enumerate(term.facts)
+    ]
+    clauses = [str((rate, size, *chain.from_iterable(condition))) for condition, size, rate in term.clauses]
+    return {"facts": "\n".join(facts), "clauses": ", ".join(clauses)}
 
 
 def find_closing(text, opening):
@@ -122,9 +135,9 @@ def answer(tables, first_month, edition, question=None, query=None):
 
 
 def list_disagreements(plan):
-    """Compare what the grader expects, on each warehouse, and the control totals that the handbook prints."""
-    month, chain, wrong = plan.calendar.name(1), write_chain(plan), []
-    for number, (stage, question) in enumerate(zip(plan.stages, chain, strict=True)):
+    """Compare what the grader expects, on each warehouse, and the totals and ledger that are printed."""
+    month, questions, wrong = plan.calendar.name(1), write_chain(plan), []
+    for number, (stage, question) in enumerate(zip(plan.stages, questions, strict=True)):
         for case in question.cases:
             expected = dict(zip(case.answer.keys, case.answer.items, strict=True))
             if answer(case.table, month, stage.edition, stage.question) != expected:
@@ -132,5 +145,13 @@ def list_disagreements(plan):
     channel = "channel" if plan.level.controls == "channel" else "''"
     source = f"sale JOIN {get_controlled(plan.edition, plan.level).name} USING (id) WHERE m <= 6"
     query = f"SELECT m, {channel}, SUM(v) FROM {source} GROUP BY 1, 2 HAVING SUM(v)"
-    totals = {(m, part): v for m, part, v in answer(chain[0].visible.table, month, plan.edition, query=query)}
-    return wrong + ["totals"] * (totals != {at: total for at, total in plan.totals.items() if total})
+    ask = partial(answer, questions[0].visible.table, month, plan.edition)
+    totals = {(m, part): v for m, part, v in ask(query=query)}
+    if totals != {at: total for at, total in plan.totals.items() if total}:
+        wrong.append("totals")
+    if plan.ledger:
+        ends = ", ".join(f"({end})" for end in plan.ledger)
+        batch = f"SELECT MIN(column1) FROM (VALUES {ends}) WHERE column1 >= id"
+        if dict(ask(query=f"SELECT ({batch}), SUM(v) FROM adjustment GROUP BY 1")) != plan.ledger:
+            wrong.append("ledger")
+    return wrong

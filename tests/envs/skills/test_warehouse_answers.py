@@ -10,7 +10,7 @@ from tests import warehouse_sql
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.skills.tasks.builtin.warehouse.books import Books
 from truegym.envs.skills.tasks.builtin.warehouse.chains import draw_plan
-from truegym.envs.skills.tasks.builtin.warehouse.open_points import compute_totals
+from truegym.envs.skills.tasks.builtin.warehouse.open_points import compute_totals, list_checked
 from truegym.envs.skills.tasks.builtin.warehouse.parts import load_parts
 from truegym.envs.skills.tasks.builtin.warehouse.records import to_database
 from truegym.envs.skills.tasks.builtin.warehouse.terms import Cutover
@@ -20,7 +20,7 @@ def plan_for(level, index, split="train"):
     return draw_plan(TaskId("skills", split, level, index))
 
 
-@pytest.mark.parametrize(("level", "index"), [(5, 0), (5, 1), (6, 0), (8, 0), (8, 1), (10, 0)])
+@pytest.mark.parametrize(("level", "index"), [(5, 0), (5, 1), (6, 0), (8, 0), (8, 1), (9, 0), (10, 0)])
 def test_every_answer_on_every_warehouse_is_what_sql_gives(level, index):
     assert warehouse_sql.list_disagreements(plan_for(level, index)) == []
 
@@ -46,6 +46,17 @@ def test_every_option_of_every_part_means_the_same_in_sql_with_and_without_a_dat
         books = Books.open(rows).under(edition)
         for question in (vary(one, turn) for one in questions.values()):
             assert warehouse_sql.answer(tables, month, edition, question) == books.evaluate(question.code)
+
+
+def test_every_fact_means_the_same_in_sql():
+    plan, facts = plan_for(12, 0), load_parts().facts
+    term, rows = plan.edition["adjusted_value"], plan.coverage.hidden[0].rows
+    edition = {**list_checked(plan.edition, plan.level), term.name: replace(term, facts=tuple(facts))}
+    query = "SELECT v FROM fact JOIN sale USING (id) ORDER BY placed, id, place"
+    found = warehouse_sql.answer(to_database(rows), plan.calendar.name(1), edition, query=query)
+    codes = ", ".join(fact.code for fact in facts.values()).replace("{base}", term.links["base"].code)
+    marks = Books.open(rows).under(plan.edition).evaluate(f"[x for sale in sales() for x in ({codes})]")
+    assert [mark for (mark,) in found] == list(map(bool, marks))
 
 
 @pytest.mark.parametrize("index", range(3))

@@ -200,6 +200,31 @@ insured_value:
   sql: SELECT @{base} + (NOT bit & bits) * ROUNDED(@{base} * {percent}, 100) FROM risk JOIN shelter USING (c, m) WHERE id = s.id
   size: {most: size DESC, fewest: size}
   tie: {first: seq DESC, last: seq}
+adjusted_value:
+  # `clauses` is a list of rows: a rate, a size, and three facts with the value that each must have.
+  setup: |
+    CREATE TABLE fact (id, place, v);
+    {facts}
+    CREATE TABLE adjustment AS WITH clause(rate, size, f, a, g, b, h, c) AS (VALUES {clauses})
+    SELECT s.id, (SELECT COALESCE(SUM(rate * CASE size WHEN 'once' THEN 1 WHEN 'items' THEN s.line_count ELSE @{base} / 1000 END), 0)
+      FROM clause WHERE 3 = (SELECT COUNT(*) FROM fact WHERE fact.id = s.id AND (place, v) IN (VALUES (f, a), (g, b), (h, clause.c)))) AS v
+    FROM sale s;
+  sql: MAX(0, @{base} + @adjustment)
+  facts:
+    web: s.channel = 'web'
+    north: s.region = 'north'
+    trade: s.segment = 'trade'
+    weekend: strftime('%w', s.placed) IN ('5', '6', '0')
+    first_half: strftime('%d', s.placed) < '16'
+    quick: COALESCE(s.shipped <= s.placed + 3, 0)
+    priced: s.id IN (SELECT order_id FROM lines WHERE price IS NOT NULL)
+    bulk: s.id IN (SELECT order_id FROM lines WHERE quantity > 4)
+    revised: s.id IN (SELECT id FROM orders GROUP BY id HAVING COUNT(*) > 1)
+    even: NOT s.id & 1
+    opening: s.seq = (SELECT MIN(seq) FROM sale o WHERE o.c = s.c AND o.m = s.m)
+    first_months: s.m < 4
+    rising: EXISTS (SELECT 1 FROM sale o WHERE o.c = s.c AND o.seq = s.seq - 1 AND @{base}@o < @{base})
+    same_channel: EXISTS (SELECT 1 FROM sale o WHERE o.c = s.c AND o.seq = s.seq - 1 AND o.channel = s.channel)
 
 revenue:
   setup: CREATE TABLE tally AS SELECT c, m, (SELECT COUNT(*) FROM sale WHERE c = x.c AND m = x.m) AS v FROM cell x;
