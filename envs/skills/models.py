@@ -163,7 +163,11 @@ class SkillForgeObservation(GymObservation):
         added = self.handbook.removeprefix(previous.handbook)
         note = "(The tables are unchanged, and so is the handbook" + (", but for this:)" if added else ".)")
         shorter = self.model_copy(update={"handbook": note + added, "snapshot_data": ""})
-        return GymObservation.render_changes(shorter, previous)
+        return GymObservation.render_changes(shorter._sort_skills(), previous._sort_skills())
+
+    def _sort_skills(self) -> Self:
+        """A replaced skill moves to the end of the library, which would make a long diff."""
+        return self.model_copy(update={"skill_library": dict(sorted(self.skill_library.items()))})
 
     def describe(self) -> str:
         skills = [

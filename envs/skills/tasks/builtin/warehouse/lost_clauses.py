@@ -11,6 +11,13 @@ from numpy.typing import NDArray
 
 from truegym.envs.skills.tasks.builtin.warehouse.books import Books
 from truegym.envs.skills.tasks.builtin.warehouse.parts import Level, Part, Phrase, load_parts
+from truegym.envs.skills.tasks.builtin.warehouse.sparse_search import (
+    NARROW_WIDTH,
+    Beam,
+    Floats,
+    compute_whitening,
+    search_from_pairs,
+)
 from truegym.envs.skills.tasks.builtin.warehouse.terms import Clause, Edition, Term
 
 # The text of `adjusted_value` promises these four. The rates give every clause about the same weight,
@@ -22,6 +29,7 @@ MIN_SALES = 10
 
 _MIN_SHARE = 0.25
 _PRIME = 2**31 - 1
+_SPARE_COLUMNS = 2
 
 # The sum of the adjustments of each batch of sales, by its highest order number.
 Ledger = dict[int, int]
@@ -52,12 +60,37 @@ def draw_lost_term(rng: Random, part: Part, edition: Edition, books: Books, leve
     term = Term(part, links, {}, {}, facts=facts)
     books = books.under({term.name: term})
     shapes, sums = list_candidates(books, list(compute_ledger(books, level)))
-    while not is_determined(sums, chosen := rng.sample(range(len(shapes)), level.lost_clauses)):
-        pass
-    clauses = [
-        shapes[at]._replace(rate=rng.choice(RATES[shapes[at].size]) * rng.choice((1, -1))) for at in chosen
-    ]
-    return replace(term, clauses=tuple(clauses))
+    return replace(term, clauses=_draw_clauses(rng, shapes, sums, level))
+
+
+def _draw_clauses(rng: Random, shapes: Sequence[Clause], sums: Matrix, level: Level) -> tuple[Clause, ...]:
+    """Draw until a search that sees only the ledger finds the clauses, and a cheaper one doesn't."""
+    columns = weigh_candidates(shapes, sums)
+    whitening = compute_whitening(columns)
+    columns = whitening @ columns
+    while True:
+        chosen = rng.sample(range(len(shapes)), level.lost_clauses)
+        rates = [rng.choice(RATES[shapes[at].size]) * rng.choice((1, -1)) for at in chosen]
+        ledger = sums[:, chosen] @ rates
+        # An entry of 0 rules out every clause that applies to one of its sales.
+        if level.failing_width and not ledger.all():
+            continue
+        root = Beam.start(columns, whitening @ ledger)
+        if _is_in_reach(root, frozenset(chosen), level.failing_width) and is_determined(sums, chosen):
+            return tuple(shapes[at]._replace(rate=rate) for at, rate in zip(chosen, rates, strict=True))
+
+
+def _is_in_reach(root: Beam, chosen: frozenset[int], failing_width: int) -> bool:
+    if not search_from_pairs(root, len(chosen), chosen) >= chosen:
+        return False
+    # The narrow search is only a quicker way to refuse most of what the wide one would.
+    widths = sorted({min(NARROW_WIDTH, failing_width), failing_width} - {0})
+    return not any(root.search(len(chosen) + _SPARE_COLUMNS, width) for width in widths)
+
+
+def weigh_candidates(shapes: Sequence[Clause], sums: Matrix) -> Floats:
+    """Return the columns at each clause's lowest rate, so that the three sizes weigh alike."""
+    return sums * np.array([RATES[shape.size].start for shape in shapes], np.float64)
 
 
 def compute_ledger(books: Books, level: Level) -> Ledger:

@@ -74,6 +74,7 @@ class Level(_Entry):
     controls: Literal["channel", "none"]
     lost_clauses: int = 0
     ledger_lines: int = 0
+    failing_width: int = 0
     visible_orders: int = ORDERS
     questions: int
     amendments: int
