@@ -2,19 +2,26 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from random import Random
 
 import pytest
 
 import truegym
+from truegym.core.llm.conversation import Conversation
 from truegym.core.tasks.ids import TaskId
 from truegym.envs.skills import agents
 from truegym.envs.skills.agents import create_skill, inspect, send_code
 from truegym.envs.skills.child.frames import to_frames
+from truegym.envs.skills.grading.grader import LIMITS
+from truegym.envs.skills.grading.values import MAX_SHOWN_LENGTH
 from truegym.envs.skills.library import MAX_SKILLS, MAX_TEMPLATE_LENGTH
+from truegym.envs.skills.models import SkillForgeAction
+from truegym.envs.skills.pricing.bill import ALLOWANCE
 from truegym.envs.skills.tasks.builtin.warehouse.chains import draw_plan
 from truegym.envs.skills.tasks.builtin.warehouse.composing import choose_parts
+from truegym.envs.skills.tasks.builtin.warehouse.misreadings import MAX_HIDDEN, Misreading
 from truegym.envs.skills.tasks.builtin.warehouse.open_points import list_checked
 from truegym.envs.skills.tasks.builtin.warehouse.parts import load_parts
 from truegym.envs.skills.tasks.source import TASKS
@@ -64,10 +71,54 @@ def test_an_amendment_appears_at_its_question_and_the_old_functions_then_fail():
     assert env.step(send_code(last.solution)).success
 
 
-def test_a_later_observation_repeats_none_of_the_handbook_in_its_changes():
-    env = start(8)
-    before = env.observation
-    assert len(env.step(inspect("1")).render_changes(before)) < len(before.render()) / 5
+def test_a_later_turn_shows_only_the_new_amendments_of_the_handbook():
+    env = start(5)
+    turns, before = [], env.observation
+    for question in env.world.questions[:-1]:
+        turns.append(env.step(send_code(question.solution)).render_changes(before))
+        before = env.observation
+    assert [turn.count("# Amendment") for turn in turns] == [0, 1]
+    assert before.handbook.partition("# Amendment")[2] in turns[1]
+    assert before.task_description in turns[1]
+    assert not re.search("# Tables|Rounding|first rows", "".join(turns))
+
+
+def test_a_replaced_skill_shows_in_a_later_turn_without_the_others():
+    env = start(5)
+    for name in "abc":
+        before = env.step(
+            create_skill(name, f"def {name}():\n" + "".join(f"    {name}{n} = 0\n" for n in range(30)))
+        )
+    turn = env.step(create_skill("a", before.skill_library["a"]["template"].replace("a9 = 0", "a9 = 1")))
+    assert re.findall("^[-+] .*", turn.render_changes(before), re.MULTILINE) == ["-    a9 = 0", "+    a9 = 1"]
+
+
+def test_a_chain_with_a_handbook_has_its_own_system_prompt():
+    prompt = Conversation(SkillForgeAction, start(5).observation).get_next_messages()[0]["content"]
+    actions = SkillForgeAction.tool_schema()["function"]["parameters"]["properties"]["action_type"]["enum"]
+    assert sorted(re.findall(r"^- (\w+):", prompt, re.MULTILINE)) == sorted(actions)
+    assert "`df`" not in prompt
+    assert "paid" in start(5).step(SkillForgeAction.parse(prompt.splitlines()[-1])).result_output
+    assert start("expert").observation.system_prompt() is None
+
+
+def test_the_system_prompt_states_the_limits_that_are_in_force():
+    prompt = " ".join(start(5).observation.system_prompt().split())
+    claims = [
+        f"up to {MAX_HIDDEN} hidden warehouses",
+        f"up to {MAX_SHOWN_LENGTH} characters of what it prints",
+        f"{LIMITS.cpu_seconds} s of CPU, on one core, and {LIMITS.memory_bytes // 2**20} MB",
+        f"{LIMITS.cpu_seconds} s of CPU per warehouse",
+        f"up to {MAX_TEMPLATE_LENGTH} characters of Python",
+        f"up to {ALLOWANCE} times",
+    ]
+    assert [claim for claim in claims if claim not in prompt] == []
+
+
+def test_a_misreading_that_never_ends_is_caught():
+    plan = draw_plan(TaskId("skills", "train", 5, 0))
+    endless = partial(replace, slip=("owner(row.merged_into) if", "owner(text) if"))
+    assert plan.visible.find_failure(Misreading("merges form a loop", "owner", endless)) == 0
 
 
 def test_an_answer_without_a_value_never_takes_the_only_try_and_its_error_takes_a_look():
