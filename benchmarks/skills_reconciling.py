@@ -110,7 +110,7 @@ def _start(columns: np.ndarray, target: np.ndarray) -> Beam:
 def pursue(columns: np.ndarray, target: np.ndarray, count: int) -> list[int]:
     """Orthogonal matching pursuit: add the column that is most like the residual, and fit again."""
     columns, found, residual = columns / np.linalg.norm(columns, axis=0), [], target
-    for _ in range(len(target) // 2):
+    while len(found) < len(target) // 2 and not np.allclose(residual, 0, atol=1e-6):
         found.append(int(np.abs(residual @ columns).argmax()))
         residual = target - columns[:, found] @ np.linalg.lstsq(columns[:, found], target)[0]
     return found

@@ -59,9 +59,10 @@ def test_every_fact_means_the_same_in_sql():
     assert [mark for (mark,) in found] == list(map(bool, marks))
 
 
-@pytest.mark.parametrize("index", range(3))
-def test_only_the_true_options_meet_the_control_totals(index):
-    plan = plan_for(7, index)
+# In the last, "3 days without weekends" and "4 days without Sundays" make the same visible sales rush sales.
+@pytest.mark.parametrize("task", [(7, 0), (7, 1), (7, 2), (8, 0, "test")])
+def test_only_the_true_options_meet_the_control_totals(task):
+    plan = plan_for(*task)
     terms = {name: term for name, term in plan.edition.items() if not term.part.is_monthly}
     points = [
         (name, slot, point.options) for name, t in terms.items() for slot, point in t.open_points.items()

@@ -90,7 +90,7 @@ def _is_in_reach(root: Beam, chosen: frozenset[int], failing_width: int) -> bool
 
 def weigh_candidates(shapes: Sequence[Clause], sums: Matrix) -> Floats:
     """Return the columns at each clause's lowest rate, so that the three sizes weigh alike."""
-    return sums * np.array([RATES[shape.size].start for shape in shapes], np.float64)
+    return (sums * [RATES[shape.size].start for shape in shapes]).astype(np.float64)
 
 
 def compute_ledger(books: Books, level: Level) -> Ledger:

@@ -1,6 +1,7 @@
 """Leave some of a handbook's choices open, and publish control totals from which they can be inferred."""
 
 from dataclasses import replace
+from itertools import product
 from random import Random
 
 from truegym.envs.skills.tasks.builtin.warehouse.books import Books
@@ -41,13 +42,23 @@ def open_points(rng: Random, edition: Edition, books: Books, level: Level) -> Ed
     """Open slots of the terms under the totals, showing only rivals that the totals tell from the truth."""
     books = books.under(edition)
     totals = compute_totals(books, edition, level)
+    opened: dict[tuple[str, str], tuple[str, ...]] = {}
+
+    def count_changed_months(term: Term) -> int:
+        others = compute_totals(books, {**edition, term.name: term}, level)
+        return len({cell[0] for cell in totals if totals[cell] != others[cell]})
 
     def is_told_apart(term: Term) -> bool:
-        others = compute_totals(books, {**edition, term.name: term}, level)
-        return len({cell[0] for cell in totals if totals[cell] != others[cell]}) >= _MIN_CHANGED_MONTHS
+        """Wrong options of one term can cancel out, such as one more day allowed and Saturdays counted."""
+        others = {slot: options for (name, slot), options in opened.items() if name == term.name}
+        choices = (
+            dict(term.chosen) | dict(zip(others, one, strict=True)) for one in product(*others.values())
+        )
+        return count_changed_months(term) >= _MIN_CHANGED_MONTHS and all(
+            count_changed_months(replace(term, chosen=chosen)) for chosen in choices if chosen != term.chosen
+        )
 
     slots = [(name, slot) for name, term in list_checked(edition, level).items() for slot in term.options]
-    opened: dict[tuple[str, str], tuple[str, ...]] = {}
     for name, slot in rng.sample(slots, len(slots)):
         if len(opened) == level.open_points:
             break
