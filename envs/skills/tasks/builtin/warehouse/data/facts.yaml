@@ -11,5 +11,5 @@ revised: ["its order has more than one row in `orders`", "len(revisions()[sale.i
 even: [its order number is even, sale.id % 2 == 0]
 opening: [it is the first of its customer's sales that are booked in its month, "sale == booked(sale.customer, sale.month)[0]"]
 first_months: [it is booked in one of the first three months of the books, sale.month <= 3]
-rising: ["its customer has a previous sale, whose {base} is strictly lower than its own", "earlier(sale) and {base}(earlier(sale)[-1]) < {base}(sale)"]
-same_channel: ["its customer has a previous sale, whose channel is the same as its own", "earlier(sale) and earlier(sale)[-1].channel == sale.channel"]
+rising: ["it is not its customer's first sale, and the customer's sale just before it has a strictly lower {base}", "earlier(sale) and {base}(earlier(sale)[-1]) < {base}(sale)"]
+same_channel: ["it is not its customer's first sale, and the customer's sale just before it has the same channel", "earlier(sale) and earlier(sale)[-1].channel == sale.channel"]
