@@ -134,10 +134,12 @@ function verdict({ feedback, result_correct: right, result_output: output }, act
   ];
 }
 
+const EXAMPLE = "df.price.max()";
+
 export default function view({ act }) {
   const send = (type) => () => code.text.trim() && act({ action_type: type, content: code.text });
   const [answer, inspect] = [send("raw_code"), send("inspect")];
-  const code = editor({ label: "Your pandas code", language: PYTHON, placeholder: "df.price.max()", submit: answer });
+  const code = editor({ label: "Your pandas code", language: PYTHON, placeholder: EXAMPLE, submit: answer });
   const name = input({ placeholder: "skill name", required: true, "aria-label": "Skill name", className: "grow" });
   const save = form(
     () => act({ action_type: "create_skill", content: code.text, skill_name: name.value }),
@@ -152,6 +154,7 @@ export default function view({ act }) {
     h("code", "df.{c}.max()"),
     " and save it. Calling it later costs less than the code.",
   ];
+  const noFunctions = "No skills yet. Save Python functions here, and your answers and other skills can call them.";
 
   return {
     element: h("div.columns", h("div.stack", place, progress.element, question, source, book.element), h("div.stack.side", feedback, library)),
@@ -173,10 +176,11 @@ export default function view({ act }) {
         shownData = now;
         fill(question, prose(asked), data);
         book.show(observation.handbook ?? "");
+        code.element.querySelector("textarea").placeholder = observation.handbook ? "orders.status.unique()" : EXAMPLE;
       }
       fill(feedback, isCarriedOut && verdict(observation, action));
       const cards = Object.entries(observation.skill_library).map(([key, skill]) => (isFunction(skill.template) ? functionCard : skillCard)(key, skill, act));
-      fill(library, h("h3", "Skill library"), cards.length ? h("div.skills", cards) : h("p.placeholder", noSkills));
+      fill(library, h("h3", "Skill library"), cards.length ? h("div.skills", cards) : h("p.placeholder", observation.handbook ? noFunctions : noSkills));
     },
   };
 }
