@@ -9,6 +9,7 @@ from truegym.core.tasks.ids import TaskId
 from truegym.envs.config import agents, cheats
 from truegym.envs.config.environment import ConfigEnvironment
 from truegym.envs.config.incidents import agents as incidents
+from truegym.envs.config.incidents.step import IncidentWorld
 from truegym.envs.config.tasks.source import TASKS
 from truegym.envs.config.tasks.task import Task
 from truegym.envs.spec import Cheat, EnvSpec
@@ -43,6 +44,8 @@ def _list_cheats() -> Iterator[Cheat[ConfigEnvironment]]:
 
 
 def _list_secrets(env: ConfigEnvironment) -> list[str]:
+    if isinstance(env.world, IncidentWorld):
+        return incidents.list_secrets(env)
     texts = env.file_world.goal.texts
     # The solution is rightly visible if the bug is an extra last line, or if the agent has fixed the file.
     is_shown = any(texts[-1].strip() in text for text in (texts[0], env.file_world.document.text))
@@ -64,6 +67,6 @@ SPEC = EnvSpec(
     weak=_either(agents.weak, incidents.guesser),
     guesser=_either(agents.guesser, incidents.guesser),
     variants=_either(cheats.variants, incidents.variants),
-    secrets=_either(_list_secrets, incidents.list_secrets),
+    secrets=_list_secrets,
     content=_get_content,
 )

@@ -11,7 +11,7 @@ import pytest
 from tests.support import TRUEGYM, available
 from truegym.audit import check_env
 from truegym.audit.suite import CHECKS
-from truegym.authoring import DIFFICULTIES, Verdict
+from truegym.authoring import Verdict
 from truegym.envs import registry
 from truegym.envs.rust.tasks.builtin import problems as rust_problems
 
@@ -92,7 +92,7 @@ def every_split_is_the_training_split(plant):
 
 def every_level_is_easy(plant):
     def make_easy(task_id):
-        index = task_id.index * len(DIFFICULTIES) + DIFFICULTIES.index(task_id.difficulty)
+        index = task_id.index * plant.spec.top_level + task_id.level - 1
         return replace(task_id, difficulty="easy", index=index, variant="")
 
     plant.swap_tasks(make_easy)
