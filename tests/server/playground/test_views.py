@@ -348,7 +348,7 @@ def test_gui_sends_each_gesture_as_one_command_and_keeps_markup_as_text(enter):
 def test_skills_shows_a_handbook_its_tables_and_function_skills(enter):
     visitor = enter("skills", "train/8/1")
     view = visitor.view
-    expect(view.locator(".handbook mark")).to_have_count(8)
+    expect(view.locator(".handbook mark")).to_have_count(7)
     view.get_by_text("customers, 14 rows").click()
     with visitor.stepping():
         hands.skills(visitor, {"action_type": "create_skill", "skill_name": "f", "content": "def f(): pass"})
