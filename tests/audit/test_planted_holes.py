@@ -13,6 +13,7 @@ from truegym.audit import check_env
 from truegym.audit.suite import CHECKS
 from truegym.authoring import Verdict
 from truegym.envs import registry
+from truegym.envs.config.incidents.step import IncidentWorld
 from truegym.envs.rust.tasks.builtin import problems as rust_problems
 
 pytestmark = pytest.mark.slow
@@ -104,6 +105,8 @@ def wrong_tries_are_free(plant):
 
 def any_valid_file_passes(plant):
     def judge(env, verdict, world):
+        if isinstance(world, IncidentWorld):
+            return verdict
         return replace(verdict, success=not world.document.problem and not world.assessment.findings)
 
     plant.after("judge", judge)
