@@ -16,8 +16,8 @@ from truegym.core.errors import Fault
 from truegym.core.messages import GymAction
 from truegym.envs.spec import AnyEnvironment
 
-# For an environment whose steps are costly. In any other, every snapshot is tried.
-_MAX_COSTLY_SNAPSHOTS = 3
+# Each snapshot replays a whole episode, so trying all of a long one's would take quadratic time.
+_MAX_SNAPSHOTS, _MAX_COSTLY_SNAPSHOTS = 12, 3
 _SUBPROCESS_CODE = (
     "from truegym.server.lean_openenv import defer_heavy_imports; defer_heavy_imports(); "
     "from truegym.audit.subprocess_replay import main; main()"
@@ -112,8 +112,8 @@ def _compare_sessions(audited: AuditedEnv, other: AnyEnvironment, alone: Trace) 
 def _choose_snapshot_steps(audited: AuditedEnv, episode: Trace) -> range:
     """The steps after which a snapshot is tried, the last one first."""
     steps = len(episode.actions)
-    stride = math.ceil((steps + 1) / _MAX_COSTLY_SNAPSHOTS) if audited.spec.is_costly else 1
-    return range(steps, -1, -stride)
+    most = _MAX_COSTLY_SNAPSHOTS if audited.spec.is_costly else _MAX_SNAPSHOTS
+    return range(steps, -1, -math.ceil((steps + 1) / most))
 
 
 def _compare_resumed(audited: AuditedEnv, other: AnyEnvironment, episode: Trace) -> CheckResult | None:
