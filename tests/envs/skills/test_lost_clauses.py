@@ -96,3 +96,18 @@ def test_an_answer_that_lacks_any_one_clause_is_wrong():
 
 def test_level_8_has_no_ledger():
     assert "Ledger" not in write_chain(plan_for(8))[0].handbook
+
+
+def test_tables_on_which_no_clauses_fit_are_drawn_again(monkeypatch):
+    draw, fitted = lost_clauses._draw_clauses, []
+
+    def refuse_the_first_tables(*arguments):
+        with monkeypatch.context() as patch:
+            if not fitted:
+                patch.setattr(lost_clauses, "_is_in_reach", lambda *_: False)
+            fitted.append(draw(*arguments))
+        return fitted[-1]
+
+    monkeypatch.setattr(lost_clauses, "_draw_clauses", refuse_the_first_tables)
+    plan = draw_plan(TaskId("skills", "train", 9, 0))
+    assert fitted[0] == () and plan.edition[NAME].clauses == fitted[-1] != ()

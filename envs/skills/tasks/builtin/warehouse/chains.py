@@ -93,6 +93,8 @@ def _draft(rng: Random, level: Level, is_test: bool) -> Plan | None:
     shown = draw_rows(rng, calendar, tables, orders=level.visible_orders)
     first = draw_rows(rng, calendar, tables, extremes)
     edition = compose_edition(rng, parts, level, calendar, Books.open(first), Books.open(shown))
+    if edition is None:
+        return None
     books = Books.open(first).under(edition)
     if (questions := _choose_questions(rng, edition, books, level.questions)) is None:
         return None

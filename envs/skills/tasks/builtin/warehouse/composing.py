@@ -61,16 +61,19 @@ def choose_parts(rng: Random, level: Level, is_test: bool) -> list[Part]:
 
 def compose_edition(
     rng: Random, parts: Sequence[Part], level: Level, calendar: Calendar, books: Books, shown: Books
-) -> Edition:
+) -> Edition | None:
     """Link each part to the terms before it. A step and its flag are drawn again while they do too little.
 
-    `books` are those of a hidden warehouse, and `shown` those of the visible one.
+    `books` are those of a hidden warehouse, and `shown` those of the visible one. Return None if the
+    visible one suits no lost clauses.
     """
     edition: Edition = {}
     block: list[Part] = []
     for part in parts:
         if part.has_lost_clauses:
-            edition = {**edition, part.name: draw_lost_term(rng, part, edition, shown.under(edition), level)}
+            if not (term := draw_lost_term(rng, part, edition, shown.under(edition), level)):
+                return None
+            edition = {**edition, part.name: term}
             continue
         block.append(part)
         if "{when}" not in part.code:

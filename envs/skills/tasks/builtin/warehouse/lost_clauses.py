@@ -30,14 +30,19 @@ MIN_SALES = 10
 _MIN_SHARE = 0.25
 _PRIME = 2**31 - 1
 _SPARE_COLUMNS = 2
+# On a few tables almost no draw is fit, and new tables are then the quicker way.
+_MAX_DRAWS, _MAX_SEARCHES = 10_000, 100
 
 # The sum of the adjustments of each batch of sales, by its highest order number.
 Ledger = dict[int, int]
 Matrix = NDArray[np.int64]
 
 
-def draw_lost_term(rng: Random, part: Part, edition: Edition, books: Books, level: Level) -> Term:
-    """`books` are the visible tables under `edition`, whose last term is the value to adjust."""
+def draw_lost_term(rng: Random, part: Part, edition: Edition, books: Books, level: Level) -> Term | None:
+    """`books` are the visible tables under `edition`, whose last term is the value to adjust.
+
+    Return None if no clauses fit these tables.
+    """
     *_, base = edition.values()
     flags = {
         name: Phrase(f"it is {term.part.title}", f"{name}(sale)")
@@ -60,7 +65,8 @@ def draw_lost_term(rng: Random, part: Part, edition: Edition, books: Books, leve
     term = Term(part, links, {}, {}, facts=facts)
     books = books.under({term.name: term})
     shapes, sums = list_candidates(books, list(compute_ledger(books, level)))
-    return replace(term, clauses=_draw_clauses(rng, shapes, sums, level))
+    clauses = _draw_clauses(rng, shapes, sums, level)
+    return replace(term, clauses=clauses) if clauses else None
 
 
 def _draw_clauses(rng: Random, shapes: Sequence[Clause], sums: Matrix, level: Level) -> tuple[Clause, ...]:
@@ -68,7 +74,8 @@ def _draw_clauses(rng: Random, shapes: Sequence[Clause], sums: Matrix, level: Le
     columns = weigh_candidates(shapes, sums)
     whitening = compute_whitening(columns)
     columns = whitening @ columns
-    while True:
+    searches = 0
+    for _ in range(_MAX_DRAWS):
         chosen = rng.sample(range(len(shapes)), level.lost_clauses)
         rates = [rng.choice(RATES[shapes[at].size]) * rng.choice((1, -1)) for at in chosen]
         ledger = sums[:, chosen] @ rates
@@ -78,6 +85,9 @@ def _draw_clauses(rng: Random, shapes: Sequence[Clause], sums: Matrix, level: Le
         root = Beam.start(columns, whitening @ ledger)
         if _is_in_reach(root, frozenset(chosen), level.failing_width) and is_determined(sums, chosen):
             return tuple(shapes[at]._replace(rate=rate) for at, rate in zip(chosen, rates, strict=True))
+        if (searches := searches + 1) == _MAX_SEARCHES:
+            break
+    return ()
 
 
 def _is_in_reach(root: Beam, chosen: frozenset[int], failing_width: int) -> bool:
