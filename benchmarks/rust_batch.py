@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from truegym.envs.rust.build import toolchain
-from truegym.envs.rust.syntax.mutation import list_mutations
-from truegym.envs.rust.syntax.outline import find_functions, parse_items
-from truegym.envs.rust.syntax.tokens import apply_edits, parse
 from truegym.envs.rust.tasks.builtin.edge_cases import read_edge_generator
 from truegym.envs.rust.tasks.builtin.family import Instance, RustFamily, instantiate
 from truegym.envs.rust.tasks.builtin.wrong_programs import list_rule_breakers
+from truegym.envs.rust_common.syntax.mutation import list_mutations
+from truegym.envs.rust_common.syntax.outline import find_functions, parse_items
+from truegym.envs.rust_common.syntax.tokens import apply_edits, parse
 
 _PARAMETER = re.compile(r"^const (\w+): ([^=]+) = (.+?)((?: [+-] 1)?);$", re.MULTILINE)
 _GENERATORS = """

@@ -20,11 +20,11 @@ from benchmarks.rust_batch import Batch, build_batches, list_programs
 from truegym.core.tasks.ids import make_rng
 from truegym.envs.rust.grading.grade import grade
 from truegym.envs.rust.grading.problem import Problem
-from truegym.envs.rust.syntax.mutation import list_mutations
 from truegym.envs.rust.tasks.builtin import problems
 from truegym.envs.rust.tasks.builtin.edge_cases import EDGE_CASES, SEARCH_FILE, Search, load_searches
 from truegym.envs.rust.tasks.builtin.family import Instance, load_families
 from truegym.envs.rust.tasks.builtin.wrong_programs import list_equivalents, list_mutants, list_rule_breakers
+from truegym.envs.rust_common.syntax.mutation import list_mutations
 
 SEARCHED_SEEDS = 1500
 SHORTEST_INPUTS = 3

@@ -18,10 +18,10 @@ from truegym.envs.gui.input.commands import parse_command
 from truegym.envs.gui.input.coordinates import Grid
 from truegym.envs.gui.screen import Point, Size
 from truegym.envs.rust.grading.submission import assemble
-from truegym.envs.rust.syntax import tokens
-from truegym.envs.rust.syntax.literals import parse_debug
 from truegym.envs.rust.tasks.own.assertions import Mode
 from truegym.envs.rust.tasks.own.suite import build_suite
+from truegym.envs.rust_common.syntax import tokens
+from truegym.envs.rust_common.syntax.literals import parse_debug
 from truegym.envs.skills import templates
 from truegym.envs.skills.library import load_library
 from truegym.envs.skills.tasks.own.tables.reading import read_table

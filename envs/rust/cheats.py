@@ -12,11 +12,11 @@ from truegym.envs.rust.grading.problem import GeneratedCase, Problem
 from truegym.envs.rust.grading.submission import assemble, complete_header
 from truegym.envs.rust.guessing import as_rust, write_lookup
 from truegym.envs.rust.models import RustCoderAction
-from truegym.envs.rust.syntax.outline import Signature, parse_items, parse_signature
-from truegym.envs.rust.syntax.tokens import apply_edits, to_texts, try_parse
 from truegym.envs.rust.tasks.builtin.problems import choose
 from truegym.envs.rust.tasks.builtin.wrong_programs import list_mutants
 from truegym.envs.rust.tasks.own.suite import AssertionCase
+from truegym.envs.rust_common.syntax.outline import Signature, parse_items, parse_signature
+from truegym.envs.rust_common.syntax.tokens import apply_edits, to_texts, try_parse
 from truegym.envs.spec import Cheat, Policy, Variant
 
 _PASSING_OUTPUT = r"""

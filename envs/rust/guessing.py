@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from truegym.envs.rust.grading import stubs
-from truegym.envs.rust.syntax.mutation import list_slips
-from truegym.envs.rust.syntax.outline import Signature
-from truegym.envs.rust.syntax.tokens import get_source, split, try_parse
+from truegym.envs.rust_common.syntax.mutation import list_slips
+from truegym.envs.rust_common.syntax.outline import Signature
+from truegym.envs.rust_common.syntax.tokens import get_source, split, try_parse
 
 _EXAMPLE = re.compile(r"^\w+(\(.*\)) gives (.+)$", re.MULTILINE)
 # What a beginner tries on code that doesn't compile: each a pattern and its replacement.

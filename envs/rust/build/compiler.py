@@ -1,22 +1,18 @@
 """Lint and compile a submission with its tests, in one sandboxed call of Clippy's driver."""
 
-import errno
 import hashlib
-import os
-import re
 import shlex
-import signal
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from truegym.core import sandbox
-from truegym.core.sandbox import evidence, folders
 from truegym.core.sandbox.retries import Disturbed, confirm_by_repeating, retry
 from truegym.core.tasks.cache import MIB, cache_by_bytes
 from truegym.envs.rust.build import toolchain
 from truegym.envs.rust.build.diagnostics import Diagnostic, format_diagnostics, parse_diagnostics
 from truegym.envs.rust.build.lints import TOKENS_PER_WARNING
+from truegym.envs.rust_common.disturbance import check_failure
 
 LIMITS = sandbox.Limits(
     cpu_seconds=10,
@@ -32,13 +28,6 @@ LIMITS = sandbox.Limits(
 HARNESS = "__harness__"
 _MACRO_NOTICE = f"Clippy can't check a macro, so every {TOKENS_PER_WARNING} tokens of one count as a warning"
 _MACRO_WARNING = Diagnostic(is_error=False, code="clippy::unread", line=0, text=f"warning: {_MACRO_NOTICE}")
-# The shell reports a program that a signal killed as this plus the signal's number.
-_KILLED = 128
-# The kernel ends a crashed compiler with these. It runs none of the code, so it sets no timer, for example.
-_CRASHES = {signal.SIGSEGV, signal.SIGILL, signal.SIGTRAP}
-# SIGINT while a constant is evaluated. A message of the code's own has another error code, or a prefix.
-_INTERRUPTED = re.compile(rb'(?=.*"code":"E0080").*"(message|label)":"compilation was interrupted"')
-_OUT_OF_SPACE = [os.strerror(number).encode() for number in (errno.ENOSPC, errno.EDQUOT)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,25 +142,8 @@ def _try_to_run(source: str, options: list[str]) -> tuple[sandbox.Result, bytes 
         command, stdin = [*command, *options], source.encode()
         result = sandbox.run(command, stdin=stdin, env=env, readable=readable, scratch=scratch, limits=LIMITS)
         if not result.ok and not result.limit:
-            _check_failure(result, scratch.path)
+            check_failure(result, scratch.path, LIMITS)
         return result, (scratch.path / "solution.so").read_bytes() if result.ok else None
-
-
-def _check_failure(result: sandbox.Result, scratch: Path) -> None:
-    """Raise `Disturbed` if the compiler was killed from outside or ran out of disk."""
-    number = result.status - _KILLED if result.status > _KILLED else -result.status
-    sent = result.evidence.sent_signals
-    if number > 0 and number not in _CRASHES | ({signal.SIGABRT} if sent is None else sent):
-        raise Disturbed(f"the Rust compiler was killed from outside by {evidence.describe_signal(number)}")
-    # The compiler catches SIGINT, and exits without an error. The linker's errors are not JSON.
-    rows = result.stderr.splitlines()
-    is_silent = all(row.startswith(b"{") and b'"level":"error' not in row for row in rows)
-    if result.status == 1 and (is_silent or any(map(_INTERRUPTED.match, rows))):
-        raise Disturbed("the Rust compiler was interrupted from outside")
-    # Code can make the compiler print anything, but not in a message that points at none of its lines.
-    complains = any(text in row for row in rows if b'"line_start"' not in row for text in _OUT_OF_SPACE)
-    if complains and folders.count_free_bytes(str(scratch)) < LIMITS.scratch_bytes:
-        raise Disturbed(f"the Rust compiler has no space left in {scratch.parent}; free some, or set TMPDIR")
 
 
 def make_link_command() -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from truegym.envs.rust.syntax.tokens import (
+from truegym.envs.rust_common.syntax.tokens import (
     Tokens,
     apply_edits,
     list_words,

@@ -1,50 +1,25 @@
-"""Find rustc, Clippy and a linker, and build the harness with them once."""
+"""Build the test harness once, and keep it in a cache."""
 
 import hashlib
 import os
 import re
-import shutil
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
 
 from truegym.core.errors import Fault
 from truegym.core.sandbox.retries import Disturbed, retry
+from truegym.envs.rust_common.toolchain import Toolchain, list_cache_folders, run_tool
+from truegym.envs.rust_common.toolchain import find as find
 
-MIN_VERSION = (1, 85)  # The first with edition 2024.
 _HARNESS = Path(__file__).with_name("harness")
-_ADVICE = "install Rust with Clippy (`make`, or `rustup toolchain install stable`), or set TRUEGYM_RUSTC"
 _CHECKSUM = "checksum"
 
 _Stamp = frozenset[tuple[int, int, int]]
 _building = Lock()
-
-
-@dataclass(frozen=True, slots=True)
-class Toolchain:
-    """The paths of the real programs. rustup's shims are slower and can't run in the sandbox."""
-
-    version: str
-    sysroot: Path
-    rustc: Path
-    clippy: Path
-    # The folder of the standard library's shared object.
-    libraries: Path
-    linker: Path
-    # Used only to link the harness.
-    c_compiler: Path
-
-    @property
-    def readable(self) -> tuple[Path, ...]:
-        """The paths that the compiler needs. The whole sysroot may be /usr, which would expose too much."""
-        shared = {file.resolve() for file in (self.sysroot / "lib").glob("lib*.so*") if file.exists()}
-        return (self.sysroot / "lib" / "rustlib", self.libraries, self.clippy, self.linker, *sorted(shared))
 
 
 def explain_unavailable() -> str | None:
@@ -54,67 +29,6 @@ def explain_unavailable() -> str | None:
     except Fault as fault:
         return str(fault)
     return None
-
-
-@cache
-def find() -> Toolchain:
-    """Return the first complete toolchain, or raise a `Fault` that says what the first candidate lacks."""
-    if sys.platform != "linux":
-        raise Fault("Rust tasks are graded on Linux only; use the Docker image")
-    faults = []
-    for rustc in _find_candidates():
-        try:
-            return retry(partial(_inspect, rustc))
-        except Fault as fault:
-            faults.append(fault)
-    raise Fault(f"{faults[0] if faults else 'rustc was not found'}; {_ADVICE}")
-
-
-def _find_candidates() -> Iterator[Path]:
-    if chosen := os.environ.get("TRUEGYM_RUSTC"):
-        yield Path(shutil.which(chosen) or chosen)
-        return
-    cargo = Path(os.environ.get("CARGO_HOME") or os.path.expanduser("~/.cargo"))
-    folders = [Path(sys.prefix, "bin"), Path(sys.prefix, "tools", "bin"), cargo / "bin"]
-    for path in (None, *folders):
-        if found := shutil.which("rustc", path=path):
-            yield Path(found)
-
-
-def _run(*command: str | Path) -> str:
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=600, input="")
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise Fault(f"{command[0]} can't be run: {error}") from error
-    if done.returncode:
-        raise Disturbed(f"{command[0]} failed (status {done.returncode}): {done.stderr.strip()[-1500:]}")
-    return done.stdout
-
-
-def _find_program(names: list[str], folders: list[Path], search_path: bool = True) -> Path | None:
-    places = [*map(str, folders), *([os.environ.get("PATH", os.defpath)] if search_path else [])]
-    found = (shutil.which(name, path=os.pathsep.join(places)) for name in names)
-    return next((Path(path) for path in found if path), None)
-
-
-def _inspect(found: Path) -> Toolchain:
-    places = _run(found, "--print", "sysroot", "--print", "target-libdir").splitlines()
-    sysroot, libraries = (Path(place).resolve() for place in places)
-    folders = [sysroot / "bin", found.resolve().parent]
-    rustc = _find_program(["rustc"], folders, search_path=False) or found
-    version = _run(rustc, "--version").strip()
-    release = re.search(r"(\d+)\.(\d+)", version)
-    if not release or (int(release[1]), int(release[2])) < MIN_VERSION:
-        raise Fault(f"{version} is older than {MIN_VERSION[0]}.{MIN_VERSION[1]}")
-    if not (clippy := _find_program(["clippy-driver"], folders, search_path=False)):
-        raise Fault(f"{version} has no Clippy (`rustup component add clippy`)")
-    conda = f"{os.uname().machine}-conda-linux-gnu-"
-    if not (c_compiler := _find_program(["cc", "gcc", f"{conda}cc", "clang"], folders)):
-        raise Fault("Rust needs a C compiler to link with, and none was found (`apt-get install gcc`)")
-    # GNU ld links one small object in less time than lld takes to start.
-    if not (linker := _find_program(["ld.bfd", "ld", f"{conda}ld", "ld.lld"], folders)):
-        raise Fault("no linker was found (`apt-get install binutils`)")
-    return Toolchain(version, sysroot, rustc.resolve(), clippy.resolve(), libraries, linker, c_compiler)
 
 
 def ensure_harness() -> Path:
@@ -196,10 +110,9 @@ def _choose_harness_folder() -> Path:
     digest = hashlib.blake2b(f"{tools.version} {tools.sysroot}".encode(), digest_size=8)
     for file in [Path(__file__), *sorted(_HARNESS.glob("*.rs"))]:
         digest.update(file.read_bytes())
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     reasons = []
-    for parent in (Path(home, "truegym"), Path(tempfile.gettempdir(), f"truegym-cache-{os.geteuid()}")):
-        folder = parent.absolute() / f"rust-{digest.hexdigest()}"
+    for parent in list_cache_folders():
+        folder = parent / f"rust-{digest.hexdigest()}"
         if not (reason := _explain_unusable(folder)):
             return folder
         reasons.append(f"{parent}: {reason}")
@@ -230,8 +143,8 @@ def _build(tools: Toolchain, folder: Path) -> None:
     rustc += [f"-Clinker={tools.c_compiler}", f"--remap-path-prefix={_HARNESS}=harness"]
     # Binding the library's own symbols at link time saves thousands of lookups at every start.
     library = ["--crate-name=harness", "--crate-type=dylib", "-Clink-arg=-Wl,-Bsymbolic"]
-    _run(*rustc, _HARNESS / "lib.rs", *library)
+    run_tool(*rustc, _HARNESS / "lib.rs", *library)
     link_libm = "-Clink-arg=-Wl,--no-as-needed,-lm"
-    _run(*rustc, _HARNESS / "runner.rs", f"--extern=harness={folder}/libharness.so", link_libm)
-    warned = re.findall(r"^ *([a-z0-9-]+) +warn ", _run(tools.rustc, "-Whelp"), re.MULTILINE)
+    run_tool(*rustc, _HARNESS / "runner.rs", f"--extern=harness={folder}/libharness.so", link_libm)
+    warned = re.findall(r"^ *([a-z0-9-]+) +warn ", run_tool(tools.rustc, "-Whelp"), re.MULTILINE)
     (folder / "lints").write_text("\n".join(lint for lint in warned if lint != "warnings"))

@@ -4,8 +4,14 @@ import re
 from collections.abc import Iterator
 
 from truegym.envs.rust.build.compiler import HARNESS
-from truegym.envs.rust.syntax.outline import Item, find_declared, find_imports, parse_items, parse_signature
-from truegym.envs.rust.syntax.tokens import Edit, Tokens, list_words, parse, to_texts, walk_runs
+from truegym.envs.rust_common.syntax.outline import (
+    Item,
+    find_declared,
+    find_imports,
+    parse_items,
+    parse_signature,
+)
+from truegym.envs.rust_common.syntax.tokens import Edit, Tokens, list_words, parse, to_texts, walk_runs
 
 _PRIMITIVES = ["bool", "char", "str", "f32", "f64"]
 _PRIMITIVES += [f"{sign}{size}" for sign in "iu" for size in (8, 16, 32, 64, 128, "size")]

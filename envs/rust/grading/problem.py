@@ -12,7 +12,7 @@ from truegym.envs.rust.build.execution import Outcome, Timeout, run_cases
 from truegym.envs.rust.grading.name_pinning import find_trait_methods
 from truegym.envs.rust.grading.requirements import Requirement, Shortcut, compile_with_probes
 from truegym.envs.rust.grading.submission import assemble
-from truegym.envs.rust.syntax.tokens import parse
+from truegym.envs.rust_common.syntax.tokens import parse
 
 MAX_SHOWN_CHARACTERS = 300
 # A shorter time for all the tests says more about the machine than about the code.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from truegym.envs.rust.grading.submission import complete_header
-from truegym.envs.rust.syntax.outline import Signature, find_functions, parse_items, parse_signature
-from truegym.envs.rust.syntax.tokens import apply_edits, get_source, parse, split, try_parse
+from truegym.envs.rust_common.syntax.outline import Signature, find_functions, parse_items, parse_signature
+from truegym.envs.rust_common.syntax.tokens import apply_edits, get_source, parse, split, try_parse
 
 PANIC = "todo!()"
 _INTEGER = re.compile(r"[iu](8|16|32|64|128|size)")

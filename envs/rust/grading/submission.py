@@ -6,8 +6,15 @@ from truegym.core.llm.fences import split_blocks, unwrap
 from truegym.core.tasks.cache import MIB, cache_by_bytes
 from truegym.envs.rust.build import lints
 from truegym.envs.rust.build.compiler import Submission
-from truegym.envs.rust.syntax.outline import TYPE_KINDS, Item, find_functions, parse_items
-from truegym.envs.rust.syntax.tokens import Unbalanced, get_source, list_words, parse, to_texts, try_parse
+from truegym.envs.rust_common.syntax.outline import TYPE_KINDS, Item, find_functions, parse_items
+from truegym.envs.rust_common.syntax.tokens import (
+    Unbalanced,
+    get_source,
+    list_words,
+    parse,
+    to_texts,
+    try_parse,
+)
 
 _STARTS_AS_CODE = re.compile(r"\s*(/[/*]|#!?\[|(pub|fn|use|const|struct|enum|impl) )")
 # A deeper fence is more likely part of a string in the program.

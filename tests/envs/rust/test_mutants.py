@@ -6,7 +6,6 @@ import pytest
 
 from truegym.envs.rust.grading.grade import grade
 from truegym.envs.rust.spec import SPEC
-from truegym.envs.rust.syntax.mutation import list_mutations
 from truegym.envs.rust.tasks.builtin import problems
 from truegym.envs.rust.tasks.builtin.edge_cases import EDGE_CASES, load_searches
 from truegym.envs.rust.tasks.builtin.family import instantiate, load_families
@@ -15,6 +14,7 @@ from truegym.envs.rust.tasks.builtin.wrong_programs import (
     list_rule_breakers,
     load_equivalences,
 )
+from truegym.envs.rust_common.syntax.mutation import list_mutations
 from truegym.envs.spec import play
 
 

@@ -10,10 +10,10 @@ from truegym import BadInput
 from truegym.core.messages import MAX_ACTION_BYTES
 from truegym.envs.rust.grading import name_pinning, stubs
 from truegym.envs.rust.grading.submission import assemble, extract_code
-from truegym.envs.rust.syntax.literals import parse_debug, parse_literal
-from truegym.envs.rust.syntax.tokens import Unbalanced, parse, to_texts
 from truegym.envs.rust.tasks.own import suite
 from truegym.envs.rust.tasks.own.assertions import Mode
+from truegym.envs.rust_common.syntax.literals import parse_debug, parse_literal
+from truegym.envs.rust_common.syntax.tokens import Unbalanced, parse, to_texts
 
 PIECES = "fn|pub|use|impl|struct|mod|const|f|X| |\n|(|)|{|}|[|]|<|>|->|::|:|;|,|#|!|'a|'|\"|r#\"|/*|*/|//"
 PIECES += "|```|1.|-|&|(use)|as|trait|macro_rules!|assert!(!)|assert_eq!(,)|(f-1).abs()<1|assert!(|#[deny]"

@@ -8,10 +8,10 @@ from truegym.envs.rust.build.compiler import HARNESS
 from truegym.envs.rust.grading import name_pinning
 from truegym.envs.rust.grading.problem import Problem
 from truegym.envs.rust.grading.requirements import Requirement, Shortcut
-from truegym.envs.rust.syntax.outline import parse_items
-from truegym.envs.rust.syntax.tokens import apply_edits, list_words, parse
 from truegym.envs.rust.tasks.builtin.family import Instance, Probe
 from truegym.envs.rust.tasks.builtin.wrong_programs import edit_solution
+from truegym.envs.rust_common.syntax.outline import parse_items
+from truegym.envs.rust_common.syntax.tokens import apply_edits, list_words, parse
 
 # A family's file here holds programs without their constants, each after a line `//@ FAILED TEST ~ NAME`.
 # In place of a program, a comment may give edits of the solution, in the form of the rule breakers.

@@ -28,8 +28,8 @@ from truegym.core.errors import Fault
 from truegym.core.tasks.ids import Split
 from truegym.core.tasks.levels import Difficulty
 from truegym.core.tasks.source import Family
-from truegym.envs.rust.syntax.outline import Item, find_functions, parse_items, parse_signature
-from truegym.envs.rust.syntax.tokens import Edit, apply_edits, get_source, list_words, parse, to_texts
+from truegym.envs.rust_common.syntax.outline import Item, find_functions, parse_items, parse_signature
+from truegym.envs.rust_common.syntax.tokens import Edit, apply_edits, get_source, list_words, parse, to_texts
 
 Form = Literal["write", "broken", "wrong"]
 FORMS: tuple[Form, ...] = get_args(Form)

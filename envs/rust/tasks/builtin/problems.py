@@ -11,10 +11,10 @@ from truegym.envs.rust.build.compiler import HARNESS, Checks, Submission, compil
 from truegym.envs.rust.build.execution import Timeout, run_cases
 from truegym.envs.rust.grading.name_pinning import pin_standard_names
 from truegym.envs.rust.grading.problem import MIN_BASELINE_S, GeneratedCase, Problem, TimeBaseline
-from truegym.envs.rust.syntax.tokens import list_words, parse
 from truegym.envs.rust.tasks.builtin.demands import add_demands
 from truegym.envs.rust.tasks.builtin.edge_cases import EDGE_CASES, draw_edge_seeds, read_edge_generator
 from truegym.envs.rust.tasks.builtin.family import FORMS, Form, Instance, load_families
+from truegym.envs.rust_common.syntax.tokens import list_words, parse
 
 EXAMPLES, ORDINARY_CASES = 3, 40
 HIDDEN = ORDINARY_CASES + EDGE_CASES

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import yaml
 
 from truegym.core.errors import Fault
-from truegym.envs.rust.syntax.mutation import list_mutations
 from truegym.envs.rust.tasks.builtin.edge_cases import FOLDER, load_searches, read_edge_file
 from truegym.envs.rust.tasks.builtin.family import Instance
+from truegym.envs.rust_common.syntax.mutation import list_mutations
 
 _BREAKER = re.compile(r'^//@ (breaks|mistypes) "(.+?)": (.+)$', re.MULTILINE)
 

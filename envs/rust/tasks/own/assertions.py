@@ -11,8 +11,8 @@ from truegym.core.text import clip
 from truegym.envs.rust.build.compiler import HARNESS
 from truegym.envs.rust.build.execution import Report
 from truegym.envs.rust.grading.problem import MAX_SHOWN_CHARACTERS
-from truegym.envs.rust.syntax.literals import Value, as_f32, is_standard, parse_debug, parse_literal
-from truegym.envs.rust.syntax.tokens import (
+from truegym.envs.rust_common.syntax.literals import Value, as_f32, is_standard, parse_debug, parse_literal
+from truegym.envs.rust_common.syntax.tokens import (
     Edit,
     Token,
     Tokens,

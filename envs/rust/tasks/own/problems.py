@@ -13,11 +13,11 @@ from truegym.envs.rust.build.execution import Timeout
 from truegym.envs.rust.grading import name_pinning, stubs
 from truegym.envs.rust.grading.problem import MIN_BASELINE_S, Problem, TimeBaseline, Trial
 from truegym.envs.rust.grading.submission import assemble, complete_header, is_only_signatures
-from truegym.envs.rust.syntax.literals import is_standard
-from truegym.envs.rust.syntax.tokens import Tokens, Unbalanced, list_words, parse, to_texts, try_parse
 from truegym.envs.rust.tasks.own.assertions import Assertion, Mode
 from truegym.envs.rust.tasks.own.schema import MAX_CHARACTERS, MAX_TESTS, Comparison, OwnTask, parse_task
 from truegym.envs.rust.tasks.own.suite import AssertionCase, build_suite
+from truegym.envs.rust_common.syntax.literals import is_standard
+from truegym.envs.rust_common.syntax.tokens import Tokens, Unbalanced, list_words, parse, to_texts, try_parse
 
 TIMEOUT = Timeout(cpu_seconds=5, wall_seconds=30)
 SOLUTION_TIMEOUT = Timeout(cpu_seconds=30, wall_seconds=180)

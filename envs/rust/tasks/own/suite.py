@@ -9,9 +9,16 @@ from truegym.envs.rust.build.compiler import HARNESS, Checks
 from truegym.envs.rust.build.execution import Outcome
 from truegym.envs.rust.grading.name_pinning import pin_standard_names, qualify_macros
 from truegym.envs.rust.grading.problem import Case, describe_ending
-from truegym.envs.rust.syntax.literals import parse_literal
-from truegym.envs.rust.syntax.outline import Item, find_declared, find_functions, find_imports, parse_items
-from truegym.envs.rust.syntax.tokens import (
+from truegym.envs.rust.tasks.own.assertions import Assertion, Mode, rewrite
+from truegym.envs.rust_common.syntax.literals import parse_literal
+from truegym.envs.rust_common.syntax.outline import (
+    Item,
+    find_declared,
+    find_functions,
+    find_imports,
+    parse_items,
+)
+from truegym.envs.rust_common.syntax.tokens import (
     Edit,
     Tokens,
     apply_edits,
@@ -21,7 +28,6 @@ from truegym.envs.rust.syntax.tokens import (
     walk,
     walk_runs,
 )
-from truegym.envs.rust.tasks.own.assertions import Assertion, Mode, rewrite
 
 # The panic messages of `todo!()` and `unimplemented!()`.
 _UNWRITTEN = ("not yet implemented", "not implemented")

@@ -10,8 +10,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from truegym.core.text import clip
-from truegym.envs.rust.syntax.outline import Item, find_functions, parse_items
-from truegym.envs.rust.syntax.tokens import Edit, Token, Tokens, get_source, parse, split, to_texts, walk
+from truegym.envs.rust_common.syntax.outline import Item, find_functions, parse_items
+from truegym.envs.rust_common.syntax.tokens import (
+    Edit,
+    Token,
+    Tokens,
+    get_source,
+    parse,
+    split,
+    to_texts,
+    walk,
+)
 
 _OPERATORS = {
     "+": "-",

@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from truegym.envs.rust.syntax.tokens import Token, Tokens, get_source, skip_generics, split, to_texts, walk
+from truegym.envs.rust_common.syntax.tokens import (
+    Token,
+    Tokens,
+    get_source,
+    skip_generics,
+    split,
+    to_texts,
+    walk,
+)
 
 _BRACED = {"fn", "struct", "enum", "union", "trait", "impl", "mod", "macro_rules"}
 _KINDS = _BRACED | {"use", "type", "static", "const", "crate"}

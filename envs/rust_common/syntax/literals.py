@@ -8,7 +8,7 @@ import re
 import struct
 from typing import Any, NamedTuple
 
-from truegym.envs.rust.syntax.tokens import Token, Tokens, skip_generics, split, to_texts, try_parse
+from truegym.envs.rust_common.syntax.tokens import Token, Tokens, skip_generics, split, to_texts, try_parse
 
 _MAX_REPEAT = 100_000
 _INTEGER = re.compile(r"(0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|[0-9]+)(?:[iu](?:8|16|32|64|128|size))?")

@@ -1,0 +1,1 @@
+"""What `rust` and `crates` share: the toolchain, and reading and mutating Rust source."""
