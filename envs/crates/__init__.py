@@ -1,0 +1,1 @@
+"""Repair, implement and migrate code in Rust crates of many files."""

@@ -1,0 +1,157 @@
+"""Build a crate's test programs from a set of files, and run them."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from truegym.core.sandbox.retries import retry
+from truegym.envs.crates.build import dependencies, libtest, warm_folders
+from truegym.envs.crates.build.crate import OUTPUT_FOLDER, UNIT_TARGET, Crate, Files, encode
+from truegym.envs.crates.build.dependencies import Context
+from truegym.envs.crates.build.libtest import Outcome
+from truegym.envs.crates.build.rustc import BuildFailed, CompileError
+from truegym.envs.crates.build.warm_folders import WarmFolder
+
+# Builds for an agent never share a folder with those that hold hidden tests.
+Audience = Literal["agent", "grader"]
+
+_MERGED = "truegym_tests"
+_HAS_UNIT_TESTS = re.compile(r"#\[[^\]]*\btest\b")
+# What means something else, or nothing, in a module than at the root of a crate.
+_NEEDS_OWN_CRATE = re.compile(
+    r"\bcrate\b|#\[(?:macro_use|macro_export|global_allocator|(?:unsafe\()?no_mangle)|#!\[(?!allow|warn|deny|cfg\()"
+    r"|\bmod\s+\w+\s*;|\binclude!|module_path!|type_name"
+)
+_INTEGRATION_TEST = re.compile(r"tests/([A-Za-z_]\w*)\.rs", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class SuiteRun:
+    """The errors of a build that failed, or else the outcome of each test that ran."""
+
+    errors: tuple[CompileError, ...] = ()
+    outcomes: Mapping[str, Outcome] = field(default_factory=dict)
+    # The test targets of the program that failed to build. Empty if the library itself did.
+    failed_targets: tuple[str, ...] = ()
+    # Of the slowest program.
+    cpu_seconds: float = 0.0
+
+    @property
+    def passed(self) -> set[str]:
+        return {name for name, outcome in self.outcomes.items() if outcome.status == "passed"}
+
+    @property
+    def stopped(self) -> list[str]:
+        return [name for name, outcome in self.outcomes.items() if outcome.status == "stopped"]
+
+
+@dataclass(frozen=True, slots=True)
+class _Program:
+    name: str
+    root: str
+    targets: tuple[str, ...]
+
+    @property
+    def prefix(self) -> str:
+        """What goes before the names that it prints. In the merged program, they start with their target."""
+        return "" if self.name == _MERGED else f"{self.targets[0]}::"
+
+
+def run_suite(crate: Crate, files: Files, audience: Audience) -> SuiteRun:
+    """Build and run the tests in `files`. Raises `Fault` if the machine keeps them from being judged."""
+    return retry(lambda: _try_suite(crate, files, audience))
+
+
+def list_library_files(crate: Crate) -> list[str]:
+    """Ask the compiler which files the library is made of. Raises `BuildFailed`."""
+
+    def attempt() -> list[str]:
+        context, _ = dependencies.prepare(crate)
+        with warm_folders.borrow((crate.package.name, "listing")) as folder:
+            folder.sync(crate.files)
+            options = [f"--crate-name={crate.package.library_name}", "--crate-type=rlib"]
+            context.compile(folder.scratch, crate.package.library_path, *options, "--emit=dep-info,metadata")
+            rules = (folder.scratch.path / OUTPUT_FOLDER / f"{crate.package.library_name}.d").read_text()
+        return [line[:-1].replace("\\ ", " ") for line in rules.splitlines() if line.endswith(".rs:")]
+
+    return retry(attempt)
+
+
+def _try_suite(crate: Crate, files: Files, audience: Audience) -> SuiteRun:
+    library_context, test_context = dependencies.prepare(crate)
+    programs = list(_plan_programs(crate, files))
+    merged = [target for program in programs if program.name == _MERGED for target in program.targets]
+    paths = _list_test_targets(crate, files)
+    root = "".join(f'#[path = "{paths[target]}"] mod r#{target};\n' for target in merged)
+    package, building = crate.package, None
+    library = f"{OUTPUT_FOLDER}/lib{package.library_name}.rlib"
+    try:
+        with warm_folders.borrow((crate.digest, audience)) as folder:
+            folder.sync({**files, f"{_MERGED}.rs": root})
+            everything = _hash_files(files)
+            if any(program.targets != (UNIT_TARGET,) for program in programs) or not programs:
+                options = [package.library_path, f"--crate-name={package.library_name}", "--crate-type=rlib"]
+                _compile(folder, library_context, library, everything, options)
+            for building in programs:
+                output = f"{OUTPUT_FOLDER}/{building.name}-test"
+                options = [building.root, "--test", f"--crate-name={building.name}", "-Cextra-filename=-test"]
+                if building.targets != (UNIT_TARGET,):
+                    options.append(f"--extern={package.library_name}={library}")
+                _compile(folder, test_context, output, everything, options)
+            return _run_programs(crate, files, programs, folder.scratch.path / OUTPUT_FOLDER)
+    except BuildFailed as failure:
+        return SuiteRun(failure.errors, failed_targets=building.targets if building else ())
+
+
+def _list_test_targets(crate: Crate, files: Files) -> dict[str, str]:
+    """List the crate's own, and those that an agent has added."""
+    added = (_INTEGRATION_TEST.fullmatch(path) for path in sorted(files.keys() - crate.files.keys()))
+    return {**{match[1]: match[0] for match in added if match and match[1] != UNIT_TARGET}, **crate.test_targets}
+
+
+def _plan_programs(crate: Crate, files: Files) -> Iterator[_Program]:
+    """Plan as few programs as will do: each costs a start of the compiler and of the linker."""
+    package = crate.package
+    is_skipped = UNIT_TARGET in crate.skipped_tests
+    if not is_skipped and any(_HAS_UNIT_TESTS.search(files[path]) for path in crate.sources):
+        yield _Program(package.library_name, package.library_path, (UNIT_TARGET,))
+    merged = []
+    for number, (target, path) in enumerate(_list_test_targets(crate, files).items()):
+        is_plain = target.isidentifier() and target not in ("self", "super", "crate", "Self", "_")
+        if package.edition != "2015" and is_plain and not _NEEDS_OWN_CRATE.search(files[path]):
+            merged.append(target)
+        else:
+            yield _Program(f"test{number}", path, (target,))
+    if merged:
+        yield _Program(_MERGED, f"{_MERGED}.rs", tuple(merged))
+
+
+def _hash_files(files: Files) -> bytes:
+    digest = hashlib.blake2b()
+    for path in sorted(files):
+        digest.update(encode(f"{path}\0{len(files[path])}\0{files[path]}"))
+    return digest.digest()
+
+
+def _compile(folder: WarmFolder, context: Context, output: str, inputs: bytes, options: list[str]) -> None:
+    if folder.built_from.get(output) != inputs:
+        folder.built_from.pop(output, None)
+        context.compile(folder.scratch, *options, f"-Cincremental={output}.cache")
+        folder.built_from[output] = inputs
+
+
+def _run_programs(crate: Crate, files: Files, programs: list[_Program], folder: Path) -> SuiteRun:
+    # No source is there when the tests run, so the code can't read the hidden ones.
+    data = {path: text for path, text in files.items() if not path.endswith(".rs")}
+    outcomes: dict[str, Outcome] = {}
+    slowest = 0.0
+    for program in programs:
+        own = [name for name in crate.skipped_tests if name.partition("::")[0] in program.targets]
+        arguments = [word for name in own for word in ("--skip", name.removeprefix(program.prefix))]
+        found, seconds = libtest.run_program(folder / f"{program.name}-test", crate, data, ["--exact", *arguments])
+        outcomes |= {program.prefix + name: outcome for name, outcome in found.items()}
+        slowest = max(slowest, seconds)
+    return SuiteRun(outcomes=outcomes, cpu_seconds=slowest)

@@ -1,0 +1,1 @@
+"""What a submission must keep, and how far it solves its task."""

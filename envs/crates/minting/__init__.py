@@ -1,0 +1,1 @@
+"""Turn a Cargo package into verified tasks."""

@@ -1,0 +1,1 @@
+"""Read and rewrite the source files of a crate."""

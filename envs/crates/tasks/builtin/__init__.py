@@ -1,0 +1,1 @@
+"""The built-in crates, and the catalog of sites in each."""

@@ -1,0 +1,1 @@
+"""Read and write the task files that `truegym mint` makes."""
