@@ -17,6 +17,7 @@ _BUILT_IN = {
     "skills": "truegym.envs.skills.spec:SPEC",
     "algebra": "truegym.envs.algebra.spec:SPEC",
     "gui": "truegym.envs.gui.spec:SPEC",
+    "crates": "truegym.envs.crates.spec:SPEC",
 }
 
 

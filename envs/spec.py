@@ -11,6 +11,7 @@ from truegym.core.errors import BadInput
 from truegym.core.messages import GymAction, GymObservation
 from truegym.core.tasks.files import TaskObject
 from truegym.core.tasks.ids import TaskId
+from truegym.core.tasks.minting import Minter
 
 if TYPE_CHECKING:
     from truegym.planning.protocol import World
@@ -97,6 +98,8 @@ class EnvSpec(Generic[EnvT]):
     load_tasks: Callable[..., list[TaskObject]] = _load_json_tasks
     # Reset arguments that the command line reads from a file, each with its reader.
     option_files: Mapping[str, Callable[[Path], Any]] = field(default_factory=dict)
+    # For `truegym mint`: makes a task file from a user's own material.
+    mint: Minter | None = None
     # Why it can't run on this machine and how to fix that, or None.
     unavailable: Callable[[], str | None] = lambda: None
     capacity: Callable[[], int] = _get_default_capacity

@@ -1,7 +1,6 @@
 """What `rust` offers beside its hooks: its agents, its cheats and what it needs to run."""
 
 from truegym.core import sandbox
-from truegym.core.machine import read_memory_limit
 from truegym.envs.rust import agents
 from truegym.envs.rust.build import toolchain
 from truegym.envs.rust.cheats import CHEATS, mutants, variants
@@ -9,20 +8,12 @@ from truegym.envs.rust.environment import RustCoderEnvironment
 from truegym.envs.rust.grading.grade import EFFICIENCY_STEPS
 from truegym.envs.rust.tasks.builtin.problems import describe_content
 from truegym.envs.rust.tasks.source import TASKS
-from truegym.envs.spec import DEFAULT_CAPACITY, EnvSpec
-
-# A session holds no process; only the steps queue for the sandbox's slots.
-_MAX_SESSIONS_PER_SLOT = 32
-_BYTES_PER_SESSION = 16 << 20
+from truegym.envs.rust_common.capacity import compute_capacity
+from truegym.envs.spec import EnvSpec
 
 
 def _list_secrets(env: RustCoderEnvironment) -> list[str]:
     return [solution.strip()] if (solution := env.world.problem.solution) else []
-
-
-def _compute_capacity() -> int:
-    by_slots, by_memory = _MAX_SESSIONS_PER_SLOT * sandbox.slots(), read_memory_limit() // _BYTES_PER_SESSION
-    return max(1, min(DEFAULT_CAPACITY, by_slots, by_memory))
 
 
 SPEC = EnvSpec(
@@ -41,6 +32,6 @@ SPEC = EnvSpec(
     score_tolerance=0.2 / 2 / len(EFFICIENCY_STEPS) + 1e-9,
     option_files={"course": TASKS.load},
     unavailable=lambda: toolchain.explain_unavailable() or sandbox.unavailable(),
-    capacity=_compute_capacity,
+    capacity=compute_capacity,
     sandboxed=True,
 )

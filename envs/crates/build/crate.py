@@ -133,5 +133,10 @@ def encode(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
+def count_characters(text: str, byte: int) -> int:
+    """Turn one of the compiler's offsets, which count bytes, into an index of `text`."""
+    return byte if text.isascii() else len(decode(encode(text)[:byte]))
+
+
 def decode(data: bytes) -> str:
     return data.decode(errors="surrogateescape")

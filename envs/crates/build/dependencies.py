@@ -60,8 +60,8 @@ class Context:
     env: Mapping[str, str]
     readable: tuple[Path, ...]
 
-    def compile(self, scratch: sandbox.Scratch, *options: str) -> None:
-        rustc.compile_crate(scratch, [*self.options, *options], self.env, self.readable)
+    def compile(self, scratch: sandbox.Scratch, *options: str) -> bytes:
+        return rustc.compile_crate(scratch, [*self.options, *options], self.env, self.readable)
 
 
 def prepare(crate: Crate) -> tuple[Context, Context]:
@@ -83,7 +83,9 @@ def _plan(crate: Crate, root: Path) -> tuple[Built, ...]:
     tools = toolchain.find()
     planned: list[Built] = []
     for package in (*crate.dependencies, crate.package):
-        needed = [(name, planned[at]) for name, at in (*package.externs.items(), *package.build_externs.items())]
+        needed = [
+            (name, planned[at]) for name, at in (*package.externs.items(), *package.build_externs.items())
+        ]
         key = [_RECIPE, tools.version, tools.sysroot, package is crate.package]
         key += [package.model_dump_json(exclude={"externs", "build_externs"}), len(package.externs)]
         key += [(name, built.folder.name) for name, built in needed]
@@ -91,6 +93,16 @@ def _plan(crate: Crate, root: Path) -> tuple[Built, ...]:
         closure = dict.fromkeys([folder, *(path for _, built in needed for path in built.closure)])
         planned.append(Built(package, folder, tuple(closure)))
     return tuple(planned)
+
+
+def explain_unavailable() -> str | None:
+    """Return the reason why no crate can be built on this machine, or None if one can."""
+    try:
+        toolchain.find()
+        _choose_cache_folder()
+    except Fault as fault:
+        return str(fault)
+    return None
 
 
 def _choose_cache_folder() -> Path:
@@ -145,7 +157,9 @@ def _ensure(built: Built, planned: Sequence[Built], with_library: bool) -> None:
             retry(partial(_build, built, planned, with_library))
         except BuildFailed as failure:
             name = f"{built.package.name} {built.package.version}"
-            raise DependencyFailed(built.package, f"{name} doesn't build: {clip(str(failure), 600)}") from None
+            raise DependencyFailed(
+                built.package, f"{name} doesn't build: {clip(str(failure), 600)}"
+            ) from None
 
 
 class DependencyFailed(Fault):
@@ -193,7 +207,9 @@ def _place_directives(directives: Iterable[Sequence[str]], folder: Path) -> list
     return [(key, value.replace(_OUT_DIR, str(folder / _SCRIPT_OUTPUT))) for key, value in directives]
 
 
-def _run_script(scratch: sandbox.Scratch, package: Package, planned: Sequence[Built]) -> list[tuple[str, str]]:
+def _run_script(
+    scratch: sandbox.Scratch, package: Package, planned: Sequence[Built]
+) -> list[tuple[str, str]]:
     context = _make_context(package, package.build_externs, planned)
     context.compile(scratch, str(package.build_script), "--crate-name=build_script")
     out_dir = str(scratch.path / OUTPUT_FOLDER / _SCRIPT_OUTPUT)
@@ -204,11 +220,16 @@ def _run_script(scratch: sandbox.Scratch, package: Package, planned: Sequence[Bu
     for built in (planned[index] for index in package.externs.values()):
         for key, value in built.read_directives() if built.package.links else ():
             env[_to_variable(f"DEP_{built.package.links}_{key}")] = value
-    readable = [*rustc.find_tool_paths(), *(path for at in package.externs.values() for path in planned[at].closure)]
+    readable = [
+        *rustc.find_tool_paths(),
+        *(path for at in package.externs.values() for path in planned[at].closure),
+    ]
     program = scratch.path / OUTPUT_FOLDER / "build_script"
     result = sandbox.run([program], env=env, readable=readable, scratch=scratch, limits=rustc.LIMITS)
     if not result.ok:
-        reason = rustc.LIMITS.describe(result.limit) if result.limit else result.stderr.decode(errors="replace")
+        reason = (
+            rustc.LIMITS.describe(result.limit) if result.limit else result.stderr.decode(errors="replace")
+        )
         raise BuildFailed([CompileError(f"its build script failed: {reason.strip()[-500:]}")])
     return _DIRECTIVE.findall(result.stdout.decode(errors="replace").replace(out_dir, _OUT_DIR))
 
@@ -233,7 +254,12 @@ def _list_script_variables() -> dict[str, str]:
     return {
         **{name: ",".join(values) for name, values in settings.items()},
         **rustc.list_tool_variables(),
-        **{"TARGET": find_host(), "HOST": find_host(), "RUSTC": str(tools.rustc), "CC": str(tools.c_compiler)},
-        **{"PROFILE": "debug", "OPT_LEVEL": "0", "DEBUG": "false", "NUM_JOBS": "1"},
-        **{"CARGO_ENCODED_RUSTFLAGS": "", "LD_LIBRARY_PATH": str(tools.libraries)},
+
+            "TARGET": find_host(),
+            "HOST": find_host(),
+            "RUSTC": str(tools.rustc),
+            "CC": str(tools.c_compiler)
+        ,
+        "PROFILE": "debug", "OPT_LEVEL": "0", "DEBUG": "false", "NUM_JOBS": "1",
+        "CARGO_ENCODED_RUSTFLAGS": "", "LD_LIBRARY_PATH": str(tools.libraries),
     }

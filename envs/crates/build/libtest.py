@@ -3,7 +3,7 @@
 import re
 import shutil
 import signal
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -20,7 +20,9 @@ _STARTED = re.compile(r"^test (\S+)(?: - should panic)? \.\.\. ", re.MULTILINE)
 _CAPTURED = re.compile(r"^---- (\S+) stdout ----\n(.*?)(?=^---- \S+ stdout ----$|^failures:$)", re.M | re.S)
 _SUMMARY = re.compile(r"^test result: (?:ok|FAILED)\. (\d+) passed; ", re.MULTILINE)
 # Thread ids differ from run to run, and there is no way to ask for a backtrace.
-_NOISE = re.compile(r"^thread '.*' (?:\(\d+\) )?(?=panicked)|^note: run with `RUST_BACKTRACE.*\n?", re.MULTILINE)
+_NOISE = re.compile(
+    r"^thread '.*' (?:\(\d+\) )?(?=panicked)|^note: run with `RUST_BACKTRACE.*\n?", re.MULTILINE
+)
 _MAX_MESSAGE_CHARACTERS = 2000
 
 
@@ -33,7 +35,7 @@ class Outcome:
 
 
 def run_program(
-    program: Path, crate: Crate, data: Files, arguments: Sequence[str]
+    program: Path, crate: Crate, data: Files, arguments: Sequence[str], variables: Mapping[str, str]
 ) -> tuple[dict[str, Outcome], float]:
     """Return each test's outcome, and the CPU time. The program gets a new folder with only `data` in it."""
     limits = sandbox.Limits(
@@ -45,7 +47,7 @@ def run_program(
         scratch_bytes=256 * MIB,
     )
     libraries = toolchain.find().libraries
-    env = {**rustc.list_package_variables(crate.package), "LD_LIBRARY_PATH": str(libraries)}
+    env = {**rustc.list_package_variables(crate.package), **variables, "LD_LIBRARY_PATH": str(libraries)}
     with sandbox.Scratch() as scratch:
         rustc.write_files(scratch.path, data)
         (scratch.path / OUTPUT_FOLDER).mkdir()
@@ -69,8 +71,8 @@ def _read_outcomes(result: sandbox.Result, limits: sandbox.Limits) -> dict[str, 
             outcomes[name] = Outcome("failed", _keep_end(messages.get(name, "")))
     # The exit status must agree with what was printed. If not, the last test that started is to blame.
     passed = sum(outcome.status == "passed" for outcome in outcomes.values())
-    ended_well = summary and int(summary[1]) == passed and result.ok == (not heading) and not result.limit
-    if not ended_well:
+    agrees = result.ok == (passed == len(outcomes)) == (not heading)
+    if not (summary and int(summary[1]) == passed and agrees and not result.limit):
         outcomes[parts[-2] if parts else "(start)"] = Outcome("stopped", _explain_stop(result, limits))
     return outcomes
 

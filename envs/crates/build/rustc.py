@@ -90,15 +90,17 @@ def list_tool_variables() -> dict[str, str]:
 
 def compile_crate(
     scratch: sandbox.Scratch, options: Sequence[str], env: Mapping[str, str], readable: Sequence[Path]
-) -> None:
-    """Compile in `scratch`, or raise `BuildFailed`. Call it inside `retry`."""
+) -> bytes:
+    """Compile in `scratch` and return the warnings, or raise `BuildFailed`. Call it inside `retry`."""
     result = _run(scratch, options, env, readable)
     if result.ok:
-        return
+        return result.stderr
     if result.limit:
         if result.evidence.unexplained:
             confirm_by_repeating()
-        raise BuildFailed([CompileError(f"error: the compiler was stopped at {LIMITS.describe(result.limit)}")])
+        raise BuildFailed(
+            [CompileError(f"error: the compiler was stopped at {LIMITS.describe(result.limit)}")]
+        )
     check_failure(result, scratch.path, LIMITS)
     errors = list(dict.fromkeys(_parse_errors(result.stderr, [scratch.path, *readable])))
     if not any(error.path for error in errors):
@@ -131,17 +133,31 @@ def _check_compiler() -> None:
         write_files(scratch.path, {"main.rs": "fn main() {}"})
         if not (result := _run(scratch, ["main.rs"], {}, ())).ok:
             stderr = result.stderr.decode(errors="replace")[-1500:]
-            raise Disturbed(f"the Rust compiler doesn't work in the sandbox (status {result.status}): {stderr}")
+            raise Disturbed(
+                f"the Rust compiler doesn't work in the sandbox (status {result.status}): {stderr}"
+            )
 
 
-def _parse_errors(stderr: bytes, folders: Sequence[Path]) -> Iterator[CompileError]:
+def parse_warnings(stderr: bytes) -> Iterator[tuple[str, str, int, int]]:
+    """Yield the text of each warning about the crate's own files, with its path and its span in bytes."""
+    for message in _parse_messages(stderr, "warning"):
+        for span in message["spans"]:
+            if span["is_primary"] and not os.path.isabs(path := span["file_name"]):
+                yield message["message"], os.path.normpath(path), span["byte_start"], span["byte_end"]
+
+
+def _parse_messages(stderr: bytes, level: str) -> Iterator[dict[str, Any]]:
     for row in stderr.splitlines():
         try:
             message = json.loads(row)
         except (ValueError, RecursionError):  # cut off at the output limit, or a crash report
             continue
-        if not isinstance(message, dict) or not str(message.get("level")).startswith("error"):
-            continue
+        if isinstance(message, dict) and str(message.get("level")).startswith(level):
+            yield message
+
+
+def _parse_errors(stderr: bytes, folders: Sequence[Path]) -> Iterator[CompileError]:
+    for message in _parse_messages(stderr, "error"):
         if message["message"].startswith("aborting due to"):
             continue
         places = [place for span in message["spans"] if span["is_primary"] for place in _trace_span(span)]

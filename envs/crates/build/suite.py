@@ -2,11 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+import shutil
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from truegym.core import sandbox
 from truegym.core.sandbox.retries import retry
 from truegym.envs.crates.build import dependencies, libtest, warm_folders
 from truegym.envs.crates.build.crate import OUTPUT_FOLDER, UNIT_TARGET, Crate, Files, encode
@@ -49,7 +51,7 @@ class SuiteRun:
 
 
 @dataclass(frozen=True, slots=True)
-class _Program:
+class Program:
     name: str
     root: str
     targets: tuple[str, ...]
@@ -58,6 +60,14 @@ class _Program:
     def prefix(self) -> str:
         """What goes before the names that it prints. In the merged program, they start with their target."""
         return "" if self.name == _MERGED else f"{self.targets[0]}::"
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.name}-test"
+
+    def select(self, tests: Collection[str]) -> list[str]:
+        """Return those of the tests that it holds, by its own names for them."""
+        return [name.removeprefix(self.prefix) for name in tests if name.partition("::")[0] in self.targets]
 
 
 def run_suite(crate: Crate, files: Files, audience: Audience) -> SuiteRun:
@@ -80,78 +90,133 @@ def list_library_files(crate: Crate) -> list[str]:
     return retry(attempt)
 
 
+def export_programs(crate: Crate, files: Files, folder: Path) -> list[Program]:
+    """Build the test programs into `folder`, for many calls of `run_programs`. Raises `BuildFailed`."""
+
+    def attempt() -> list[Program]:
+        programs = list(_plan_programs(crate, files))
+        with sandbox.Scratch() as scratch:
+            list(_build(WarmFolder(None, scratch), crate, files, programs, ()))
+            for program in programs:
+                shutil.copy(scratch.path / OUTPUT_FOLDER / program.file_name, folder)
+        return programs
+
+    return retry(attempt)
+
+
+def collect_warnings(crate: Crate, files: Files, lint: str) -> bytes:
+    """Return what one lint says about the library and its tests. Raises `BuildFailed`."""
+
+    def attempt() -> bytes:
+        with sandbox.Scratch() as scratch:
+            programs = list(_plan_programs(crate, files))
+            return b"".join(
+                _build(WarmFolder(None, scratch), crate, files, programs, [f"--force-warn={lint}"])
+            )
+
+    return retry(attempt)
+
+
 def _try_suite(crate: Crate, files: Files, audience: Audience) -> SuiteRun:
+    programs, built = list(_plan_programs(crate, files)), 0
+    try:
+        with warm_folders.borrow((crate.digest, audience)) as folder:
+            for _ in _build(folder, crate, files, programs, None):
+                built += 1
+            return run_programs(crate, files, programs, folder.scratch.path / OUTPUT_FOLDER)
+    except BuildFailed as failure:
+        return SuiteRun(failure.errors, failed_targets=programs[built - 1].targets if built else ())
+
+
+def _build(
+    folder: WarmFolder, crate: Crate, files: Files, programs: list[Program], once: Sequence[str] | None
+) -> Iterator[bytes]:
+    """Build the library and then each program, and yield the warnings of each.
+
+    `once` holds further options for a build that won't be repeated, and so isn't incremental.
+    """
     library_context, test_context = dependencies.prepare(crate)
-    programs = list(_plan_programs(crate, files))
     merged = [target for program in programs if program.name == _MERGED for target in program.targets]
     paths = _list_test_targets(crate, files)
     root = "".join(f'#[path = "{paths[target]}"] mod r#{target};\n' for target in merged)
-    package, building = crate.package, None
+    folder.sync({**files, f"{_MERGED}.rs": root})
+    package, inputs = crate.package, hash_files(files)
     library = f"{OUTPUT_FOLDER}/lib{package.library_name}.rlib"
-    try:
-        with warm_folders.borrow((crate.digest, audience)) as folder:
-            folder.sync({**files, f"{_MERGED}.rs": root})
-            everything = _hash_files(files)
-            if any(program.targets != (UNIT_TARGET,) for program in programs) or not programs:
-                options = [package.library_path, f"--crate-name={package.library_name}", "--crate-type=rlib"]
-                _compile(folder, library_context, library, everything, options)
-            for building in programs:
-                output = f"{OUTPUT_FOLDER}/{building.name}-test"
-                options = [building.root, "--test", f"--crate-name={building.name}", "-Cextra-filename=-test"]
-                if building.targets != (UNIT_TARGET,):
-                    options.append(f"--extern={package.library_name}={library}")
-                _compile(folder, test_context, output, everything, options)
-            return _run_programs(crate, files, programs, folder.scratch.path / OUTPUT_FOLDER)
-    except BuildFailed as failure:
-        return SuiteRun(failure.errors, failed_targets=building.targets if building else ())
+
+    def compile_output(context: Context, output: str, *options: str) -> bytes:
+        if folder.built_from.pop(output, None) == inputs:
+            warnings = b""
+        else:
+            more = [f"-Cincremental={output}.cache"] if once is None else once
+            warnings = context.compile(folder.scratch, *options, *more)
+        folder.built_from[output] = inputs
+        return warnings
+
+    if programs and all(program.targets == (UNIT_TARGET,) for program in programs):
+        yield b""
+    else:
+        options = [package.library_path, f"--crate-name={package.library_name}", "--crate-type=rlib"]
+        yield compile_output(library_context, library, *options)
+    for program in programs:
+        options = [program.root, "--test", f"--crate-name={program.name}", "-Cextra-filename=-test"]
+        if program.targets != (UNIT_TARGET,):
+            options.append(f"--extern={package.library_name}={library}")
+        yield compile_output(test_context, f"{OUTPUT_FOLDER}/{program.file_name}", *options)
 
 
 def _list_test_targets(crate: Crate, files: Files) -> dict[str, str]:
     """List the crate's own, and those that an agent has added."""
     added = (_INTEGRATION_TEST.fullmatch(path) for path in sorted(files.keys() - crate.files.keys()))
-    return {**{match[1]: match[0] for match in added if match and match[1] != UNIT_TARGET}, **crate.test_targets}
+    return {
+        **{match[1]: match[0] for match in added if match and match[1] != UNIT_TARGET},
+        **crate.test_targets,
+    }
 
 
-def _plan_programs(crate: Crate, files: Files) -> Iterator[_Program]:
+def _plan_programs(crate: Crate, files: Files) -> Iterator[Program]:
     """Plan as few programs as will do: each costs a start of the compiler and of the linker."""
     package = crate.package
     is_skipped = UNIT_TARGET in crate.skipped_tests
     if not is_skipped and any(_HAS_UNIT_TESTS.search(files[path]) for path in crate.sources):
-        yield _Program(package.library_name, package.library_path, (UNIT_TARGET,))
+        yield Program(package.library_name, package.library_path, (UNIT_TARGET,))
     merged = []
     for number, (target, path) in enumerate(_list_test_targets(crate, files).items()):
         is_plain = target.isidentifier() and target not in ("self", "super", "crate", "Self", "_")
         if package.edition != "2015" and is_plain and not _NEEDS_OWN_CRATE.search(files[path]):
             merged.append(target)
         else:
-            yield _Program(f"test{number}", path, (target,))
+            yield Program(f"test{number}", path, (target,))
     if merged:
-        yield _Program(_MERGED, f"{_MERGED}.rs", tuple(merged))
+        yield Program(_MERGED, f"{_MERGED}.rs", tuple(merged))
 
 
-def _hash_files(files: Files) -> bytes:
+def hash_files(files: Files) -> bytes:
     digest = hashlib.blake2b()
     for path in sorted(files):
         digest.update(encode(f"{path}\0{len(files[path])}\0{files[path]}"))
     return digest.digest()
 
 
-def _compile(folder: WarmFolder, context: Context, output: str, inputs: bytes, options: list[str]) -> None:
-    if folder.built_from.get(output) != inputs:
-        folder.built_from.pop(output, None)
-        context.compile(folder.scratch, *options, f"-Cincremental={output}.cache")
-        folder.built_from[output] = inputs
-
-
-def _run_programs(crate: Crate, files: Files, programs: list[_Program], folder: Path) -> SuiteRun:
+def run_programs(
+    crate: Crate,
+    files: Files,
+    programs: list[Program],
+    folder: Path,
+    only: Collection[str] | None = None,
+    variables: Mapping[str, str] | None = None,
+) -> SuiteRun:
+    """Run all the tests that aren't skipped, or `only` some. Call it inside `retry`."""
     # No source is there when the tests run, so the code can't read the hidden ones.
     data = {path: text for path, text in files.items() if not path.endswith(".rs")}
     outcomes: dict[str, Outcome] = {}
     slowest = 0.0
     for program in programs:
-        own = [name for name in crate.skipped_tests if name.partition("::")[0] in program.targets]
-        arguments = [word for name in own for word in ("--skip", name.removeprefix(program.prefix))]
-        found, seconds = libtest.run_program(folder / f"{program.name}-test", crate, data, ["--exact", *arguments])
+        if only is None:
+            arguments = [word for name in program.select(crate.skipped_tests) for word in ("--skip", name)]
+        elif not (arguments := program.select(only)):
+            continue
+        path = folder / program.file_name
+        found, seconds = libtest.run_program(path, crate, data, ["--exact", *arguments], variables or {})
         outcomes |= {program.prefix + name: outcome for name, outcome in found.items()}
         slowest = max(slowest, seconds)
     return SuiteRun(outcomes=outcomes, cpu_seconds=slowest)

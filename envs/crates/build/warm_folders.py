@@ -16,8 +16,8 @@ _MAX_IDLE_PER_SLOT = 4
 
 
 class WarmFolder:
-    def __init__(self, key: Hashable) -> None:
-        self.key, self.scratch = key, sandbox.Scratch()
+    def __init__(self, key: Hashable, scratch: sandbox.Scratch) -> None:
+        self.key, self.scratch = key, scratch
         # For each output in the folder, a digest of what it was built from.
         self.built_from: dict[str, bytes] = {}
         self._files: Files = {}
@@ -70,7 +70,7 @@ def _take(key: Hashable) -> WarmFolder:
         return folder
     if folder:
         folder.close()
-    return WarmFolder(key)
+    return WarmFolder(key, sandbox.Scratch())
 
 
 def _give_back(folder: WarmFolder) -> None:

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from truegym.core.tasks.minting import Skipped
 from truegym.core.text import clip
-from truegym.envs.crates.build.crate import UNIT_TARGET, Crate, decode, encode
+from truegym.envs.crates.build.crate import UNIT_TARGET, Crate, count_characters
 from truegym.envs.crates.build.dependencies import DependencyFailed
 from truegym.envs.crates.build.rustc import BuildFailed
 from truegym.envs.crates.build.suite import SuiteRun, list_library_files, run_suite
 from truegym.envs.crates.minting import cargo
 from truegym.envs.crates.minting.doc_examples import write_doc_tests
 from truegym.envs.crates.source.items import cut_item, read_outline, requires_test
-from truegym.envs.crates.source.test_code import DOC_PATH, DOC_TARGET, index_tests
+from truegym.envs.crates.source.test_code import DOC_PATH, DOC_TARGET, list_hideable
 from truegym.envs.rust_common.syntax.tokens import Edit, Unbalanced, apply_edits, to_texts
 
 MAX_SOURCE_LINES = 30_000
@@ -35,7 +35,9 @@ def establish(member: cargo.Member) -> Baseline:
     """Raises `Skipped` for a crate that no task can be made from."""
     crate, missing = _read_buildable(member)
     if examples := write_doc_tests(crate):
-        crate = crate.revise({**crate.files, DOC_PATH: examples}, test_targets={**crate.test_targets, DOC_TARGET: DOC_PATH})
+        crate = crate.revise(
+            {**crate.files, DOC_PATH: examples}, test_targets={**crate.test_targets, DOC_TARGET: DOC_PATH}
+        )
     count = _count_test_attributes(crate)
     crate, first = _prune(crate.revise(cpu_seconds=MAX_TEST_SECONDS))
     second = run_suite(crate, crate.files, "grader")
@@ -49,8 +51,10 @@ def establish(member: cargo.Member) -> Baseline:
         skipped_tests=[*crate.skipped_tests, *failing],
         cpu_seconds=max(_MIN_CPU_SECONDS, math.ceil(_SLOWDOWN * min(first.cpu_seconds, second.cpu_seconds))),
     )
-    if not index_tests(crate):
-        raise Skipped("it has no tests that can be hidden: only examples in its docs, or tests that macros write")
+    if not list_hideable(crate):
+        raise Skipped(
+            "it has no tests that can be hidden: only examples in its docs, or tests that macros write"
+        )
     unbuilt = count - _count_test_attributes(crate)
     notes = [f"dev-dependencies left out: {', '.join(missing)}"] * bool(missing)
     notes += [f"tests that don't build here: {unbuilt}"] * bool(unbuilt)
@@ -69,11 +73,16 @@ def _read_buildable(member: cargo.Member) -> tuple[Crate, list[str]]:
     without: list[str] = []
     while True:
         crate, missing = cargo.read_crate(member, without)
-        if sum(text.count("\n") for path, text in crate.files.items() if path.endswith(".rs")) > MAX_SOURCE_LINES:
+        if (
+            sum(text.count("\n") for path, text in crate.files.items() if path.endswith(".rs"))
+            > MAX_SOURCE_LINES
+        ):
             raise Skipped(f"it is past the size limit of {MAX_SOURCE_LINES:,} lines of Rust")
         try:
             paths = {os.path.normpath(path) for path in list_library_files(crate)} & crate.files.keys()
-            return crate.revise(sources=sorted(path for path in paths if not _is_all_tests(crate.files[path]))), missing
+            return crate.revise(
+                sources=sorted(path for path in paths if not _is_all_tests(crate.files[path]))
+            ), missing
         except BuildFailed as failure:
             raise Skipped(f"it doesn't build: {clip(str(failure), 600)}") from None
         except Unbalanced as error:
@@ -89,7 +98,10 @@ def _list_test_users(crate: Crate, failure: DependencyFailed) -> list[str]:
     """List the dev-dependencies that need the package that failed."""
     affected: set[int] = set()
     for index, package in enumerate(crate.dependencies):
-        if package == failure.package or affected & {*package.externs.values(), *package.build_externs.values()}:
+        if package == failure.package or affected & {
+            *package.externs.values(),
+            *package.build_externs.values(),
+        }:
             affected.add(index)
     return [crate.dependencies[index].name for index in crate.test_externs.values() if index in affected]
 
@@ -121,12 +133,14 @@ def _remove_items(crate: Crate, run: SuiteRun) -> Crate | None:
     for error in run.errors:
         if (source := crate.files.get(error.path)) is None:
             continue
-        offset = len(decode(encode(source)[: error.byte]))
+        offset = count_characters(source, error.byte)
         try:
             around = [one for one in read_outline(source).items if one.item.start <= offset < one.item.end]
         except Unbalanced:
             continue
-        around = [one for one in around if not one.owner and (one.is_test_code or error.path not in crate.sources)]
+        around = [
+            one for one in around if not one.owner and (one.is_test_code or error.path not in crate.sources)
+        ]
         if around:
             edits[error.path].append(cut_item(source, around[-1].item))
     changed = {path: apply_edits(crate.files[path], found) for path, found in edits.items()}
@@ -138,4 +152,6 @@ def _remove_targets(crate: Crate, targets: tuple[str, ...]) -> Crate:
         return crate.revise(skipped_tests=[*crate.skipped_tests, UNIT_TARGET])
     paths = {crate.test_targets[name] for name in targets} - set(crate.sources)
     kept = {name: path for name, path in crate.test_targets.items() if name not in targets}
-    return crate.revise({path: text for path, text in crate.files.items() if path not in paths}, test_targets=kept)
+    return crate.revise(
+        {path: text for path, text in crate.files.items() if path not in paths}, test_targets=kept
+    )

@@ -83,7 +83,9 @@ def read_crate(member: Member, without: Sequence[str] = ()) -> tuple[Crate, list
     except ValidationError as error:
         raise Skipped(f"it can't be stored: {describe(error, Crate)}") from None
     if len(crate.model_dump_json()) > MAX_PACKED_BYTES:
-        raise Skipped(f"with its dependencies, it is past the size limit of {MAX_PACKED_BYTES // MIB} MiB packed")
+        raise Skipped(
+            f"with its dependencies, it is past the size limit of {MAX_PACKED_BYTES // MIB} MiB packed"
+        )
     return crate, [one["name"] for one in wanted if one not in kept]
 
 
@@ -100,7 +102,9 @@ def _ask_cargo(folder: Path, *options: str) -> _Json:
     command = [str(_find_cargo()), "metadata", "--offline", "--format-version=1", *options]
     env = {**os.environ, "RUSTC": str(toolchain.find().rustc), "CARGO_TERM_COLOR": "never"}
     try:
-        done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=300, input="")
+        done = subprocess.run(
+            command, cwd=folder, env=env, capture_output=True, text=True, timeout=300, input=""
+        )
     except subprocess.TimeoutExpired:
         raise Skipped("Cargo gave no answer in five minutes") from None
     if done.returncode:
@@ -138,7 +142,14 @@ def _resolve_most(member: Member, wanted: list[_Json]) -> tuple[_Json, list[_Jso
 
 def _resolve(member: Member, source: Path | None, for_tests: list[_Json]) -> _Json:
     """Resolve through a package that depends on the crate, so that its optional dependencies may be absent."""
-    lines = ["[package]", f'name = "{_PROBE}"', 'version = "0.0.0"', "[lib]", 'path = "lib.rs"', "[workspace]"]
+    lines = [
+        "[package]",
+        f'name = "{_PROBE}"',
+        'version = "0.0.0"',
+        "[lib]",
+        'path = "lib.rs"',
+        "[workspace]",
+    ]
     lines += [f"[dependencies.{member.manifest['name']}]", f"path = {json.dumps(str(member.folder))}"]
     for dependency in for_tests:
         lines += _write_dependency(dependency)
@@ -175,7 +186,9 @@ def _assemble(member: Member, graph: _Json, files: Mapping[str, str]) -> Crate:
     dependencies: list[Package] = []
 
     def link(package_id: str, kind: str | None) -> dict[str, int]:
-        edges = [edge for edge in nodes[package_id]["deps"] if kind in (one["kind"] for one in edge["dep_kinds"])]
+        edges = [
+            edge for edge in nodes[package_id]["deps"] if kind in (one["kind"] for one in edge["dep_kinds"])
+        ]
         return {edge["name"]: add(edge["pkg"]) for edge in edges if edge["pkg"] != graph["own_id"]}
 
     def describe_package(package_id: str, files: Mapping[str, str]) -> Package:
@@ -199,7 +212,9 @@ def _assemble(member: Member, graph: _Json, files: Mapping[str, str]) -> Crate:
         and set(target.get("required-features", ())) <= set(package.features)
         and (path := os.path.relpath(target["src_path"], member.folder)) in files
     }
-    return Crate(package=package, dependencies=tuple(dependencies), test_externs=test_externs, test_targets=targets)
+    return Crate(
+        package=package, dependencies=tuple(dependencies), test_externs=test_externs, test_targets=targets
+    )
 
 
 def _find_library(manifest: _Json) -> _Json:
@@ -243,7 +258,9 @@ def _read_files(root: Path, left_out: Sequence[str]) -> dict[str, str]:
             path = (here / name).relative_to(root).as_posix()
             return not name.startswith(".") and path not in left_out and is_safe_path(path)
 
-        subfolders[:] = [name for name in subfolders if is_wanted(name) and not (here / name / "Cargo.toml").exists()]
+        subfolders[:] = [
+            name for name in subfolders if is_wanted(name) and not (here / name / "Cargo.toml").exists()
+        ]
         for file in (here / name for name in names if is_wanted(name)):
             if file.is_file() and file.resolve().is_relative_to(root.resolve()):
                 if (total := total + file.stat().st_size) > 4 * MAX_CRATE_BYTES:

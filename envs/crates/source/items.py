@@ -1,7 +1,7 @@
 """Find the items of a source file with the blocks that they are in, and tell test code from the library."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from truegym.core.tasks.cache import MIB, cache_by_bytes
 from truegym.envs.rust_common.syntax.outline import Item, parse_items
@@ -100,7 +100,35 @@ def find_parameters(function: Item) -> Token | None:
 
 def takes_self(function: Item) -> bool:
     group = find_parameters(function)
-    return group is not None and any("self" in to_texts(first) for first in split(group.inside, types=True)[:1])
+    return group is not None and any(
+        "self" in to_texts(first) for first in split(group.inside, types=True)[:1]
+    )
+
+
+def list_fields(struct: Item) -> list[Item]:
+    """List a struct's named fields. The tokens of each are its visibility, name, colon and type."""
+    fields = []
+    for part in split(struct.body.inside, types=True) if struct.kind == "struct" and struct.body else ():
+        for item in parse_items(part)[:1]:
+            if ":" in (texts := to_texts(item.tokens))[1:]:
+                fields.append(replace(item, kind="field", name=texts[texts.index(":") - 1]))
+    return fields
+
+
+def find_type(declaration: Tokens) -> Tokens:
+    """Return what follows the colon of a field or a parameter. For `&self`, that is all of it."""
+    texts = to_texts(declaration)
+    return declaration[texts.index(":") + 1 :] if ":" in texts else declaration
+
+
+def find_return_type(function: Item) -> Tokens:
+    group = find_parameters(function)
+    after = [token for token in function.tokens[:-1] if group and token.start >= group.end]
+    return next(iter(split(after[1:], "where")), ()) if to_texts(after[:1]) == ["->"] else ()
+
+
+def is_comparison(item: Item) -> bool:
+    return item.kind == "impl" and read_impl(item)[0] in COMPARISONS
 
 
 def flatten(tokens: Tokens) -> Iterator[str]:
@@ -136,5 +164,7 @@ def cut_item(source: str, item: Item) -> tuple[int, int, str]:
 
 def read_docs(source: str, item: Item) -> str:
     """Return the doc comment above an item or among its attributes."""
-    lines = source[find_lines(source, item.start, item.start + len(source))[0] : item.tokens[0].start].splitlines()
+    lines = source[
+        find_lines(source, item.start, item.start + len(source))[0] : item.tokens[0].start
+    ].splitlines()
     return "\n".join(line.strip()[3:].removeprefix(" ") for line in lines if line.strip().startswith("///"))

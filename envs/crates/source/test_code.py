@@ -41,13 +41,19 @@ def walk_test_code(crate: Crate, files: Files) -> Iterator[tuple[str, Placed]]:
 
 @cache_by_bytes(64 * MIB, key=lambda crate: crate.digest)
 def index_tests(crate: Crate) -> dict[str, list[Definition]]:
-    """Find where each test that can be hidden is defined, by its leaf name."""
+    """Find where tests are defined, by their leaf names. Some that macros write can't be found."""
     leaves = {get_leaf(test) for test in (*crate.tests, *crate.skipped_tests)}
     found = defaultdict(list)
     for path, placed in walk_test_code(crate, crate.files):
-        if path != DOC_PATH and not placed.owner and (name := _find_test_name(placed.item, leaves)):
+        if not placed.owner and (name := _find_test_name(placed.item, leaves)):
             found[name].append(Definition(path, placed.item))
     return dict(found)
+
+
+def list_hideable(crate: Crate) -> set[str]:
+    """List the leaf names of the passing tests that can be taken out of the files."""
+    index = index_tests(crate)
+    return {leaf for leaf in map(get_leaf, crate.tests) if leaf in index and index[leaf][0].path != DOC_PATH}
 
 
 def _find_test_name(item: Item, leaves: Collection[str]) -> str | None:
@@ -68,11 +74,11 @@ def list_hiding_edits(crate: Crate, leaves: Collection[str]) -> dict[str, list[E
     return edits
 
 
-def restore_tests(crate: Crate, files: Files) -> Files:
-    """Combine the library in `files` with the original's tests, and with its other files."""
-    added = {path: text for path, text in files.items() if path not in crate.files and is_library(crate, path)}
-    restored = {path: _restore_file(files[path], crate.files[path]) for path in crate.sources}
-    return {**crate.files, **{path: strip_tests(text) for path, text in added.items()}, **restored}
+def restore_tests(crate: Crate, files: Files, original: Files) -> Files:
+    """Combine the library in `files` with the tests in `original`, and with its other files."""
+    added = {path: text for path, text in files.items() if path not in original and is_library(crate, path)}
+    restored = {path: _restore_file(files[path], original[path]) for path in crate.sources}
+    return {**original, **{path: strip_tests(text) for path, text in added.items()}, **restored}
 
 
 def is_library(crate: Crate, path: str) -> bool:
