@@ -8,7 +8,7 @@ ARG SSL_CERT_FILE
 
 RUN set -eu; \
     packages="python3 python3-venv tini ca-certificates"; \
-    case ",$ENVS," in ,all, | *,rust,*) packages="$packages rustc-web rust-web-clippy gcc libc6-dev" ;; esac; \
+    case ",$ENVS," in ,all, | *,rust,* | *,crates,*) packages="$packages rustc-web rust-web-clippy gcc libc6-dev" ;; esac; \
     case ",$ENVS," in ,all, | *,gui,*) \
       packages="$packages chromium-headless-shell ffmpeg fonts-liberation fonts-noto-cjk fonts-noto-color-emoji" ;; \
     esac; \

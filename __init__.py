@@ -1,4 +1,4 @@
-"""Five reinforcement-learning environments for LLM agents, in one OpenEnv package."""
+"""Six reinforcement-learning environments for LLM agents, in one OpenEnv package."""
 
 import sys
 from importlib import import_module

@@ -7,6 +7,7 @@ from truegym.core.clients.typed import GymClient
 __all__ = [
     "AlgebraClient",
     "ConfigClient",
+    "CratesClient",
     "GuiClient",
     "GymClient",
     "PoolClient",
@@ -44,3 +45,9 @@ class GuiClient(GymClient[models.GuiAction, models.GuiObservation]):
     """For a base URL such as `http://127.0.0.1:8000/gui`."""
 
     observation_type = models.GuiObservation
+
+
+class CratesClient(GymClient[models.CratesAction, models.CratesObservation]):
+    """For a base URL such as `http://127.0.0.1:8000/crates`."""
+
+    observation_type = models.CratesObservation

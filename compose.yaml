@@ -45,3 +45,12 @@ services:
       args:
         ENVS: gui
     ports: ["127.0.0.1:8005:8000"]
+  crates:
+    <<: *environment
+    # Test programs run from where they are built.
+    tmpfs: ["/tmp:exec"]
+    build:
+      context: .
+      args:
+        ENVS: crates
+    ports: ["127.0.0.1:8006:8000"]

@@ -3,6 +3,7 @@
 from truegym.core.messages import GymAction, GymObservation, GymState
 from truegym.envs.algebra.models import AlgebraAction, AlgebraObservation
 from truegym.envs.config.models import ConfigAction, ConfigObservation
+from truegym.envs.crates.models import CratesAction, CratesObservation
 from truegym.envs.gui.models import GuiAction, GuiObservation
 from truegym.envs.rust.models import RustCoderAction, RustCoderObservation
 from truegym.envs.skills.models import SkillForgeAction, SkillForgeObservation
@@ -12,6 +13,8 @@ __all__ = [
     "AlgebraObservation",
     "ConfigAction",
     "ConfigObservation",
+    "CratesAction",
+    "CratesObservation",
     "GuiAction",
     "GuiObservation",
     "GymAction",

@@ -29,4 +29,4 @@ validation:
       validation: 1000
       test: 1000
   types:
-    tags: [config, rust, skills, algebra, gui]
+    tags: [config, rust, skills, algebra, gui, crates]

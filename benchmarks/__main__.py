@@ -6,7 +6,7 @@ import sys
 from benchmarks.harness import Figure
 
 # The side-by-side ratios. The other modules here are long sweeps, run by name.
-DEFAULT = ["config", "sandbox", "rust", "skills", "algebra", "gui", "resets", "rollouts", "server"]
+DEFAULT = ["config", "sandbox", "rust", "skills", "algebra", "gui", "crates", "resets", "rollouts", "server"]
 
 
 def line(figure: Figure) -> str:

@@ -52,7 +52,9 @@ def command(
         str | None,
         Option(help="reference (default), random, noop, swarm, beam, model, or your own module:callable."),
     ] = None,
-    split: Annotated[str, Option(help="train, validation or test.")] = "test",
+    split: Annotated[
+        str | None, Option(help="train, validation or test (default). Of minted --tasks, the default is all.")
+    ] = None,
     difficulty: Annotated[
         list[str] | None,
         Option(help="easy, normal (default), hard, expert, all (those four), or levels: 5,8-12."),
@@ -111,10 +113,14 @@ def command(
     own_tasks = truegym.load_tasks(names[0], tasks, encoding=encoding) if tasks else []
     if tasks and not own_tasks:
         raise BadInput(f"{tasks} holds no tasks")
+    if split and any("split" in task for task in own_tasks):
+        own_tasks = [task for task in own_tasks if task.get("split") == split]
+        if not own_tasks:
+            raise BadInput(f"{tasks} holds no tasks of the split {split!r:.40}")
     given = {
         "envs": names,
         "agent": agent,
-        "split": split,
+        "split": split or "test",
         "difficulties": difficulties,
         "tasks": count or len(own_tasks) or _DEFAULT_TASKS,
         "rollouts": rollouts,

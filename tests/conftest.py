@@ -16,7 +16,7 @@ os.environ["PATH"] += os.pathsep + str(ROOT / ".venv" / "tools" / "bin")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
 
-MARKER_BY_NAME = {"browser": "browser", "gui": "browser", "rust": "compiler"}
+MARKER_BY_NAME = {"browser": "browser", "gui": "browser", "rust": "compiler", "crates": "compiler"}
 
 
 def pytest_collection_modifyitems(items):

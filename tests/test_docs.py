@@ -47,7 +47,7 @@ def test_links_lead_to_files_that_exist(page):
     assert not [target for target in targets if not (page.parent / target).exists()]
 
 
-@pytest.mark.parametrize("env", ["config", "rust", "skills", "algebra", "gui"])
+@pytest.mark.parametrize("env", registry.list_built_in())
 def test_every_environments_page_has_the_same_headings(env):
     text = re.sub(r"```.*?```", "", (ROOT / "docs" / "envs" / f"{env}.md").read_text(), flags=re.S)
     assert re.findall(r"^## (.*)", text, re.M) == HEADINGS.split(",")

@@ -22,6 +22,7 @@ WORD = "Łódź"
 TASKS_WITH_WORD = {
     "config": lambda task: {**task, "config": f"# {WORD}\n{task['config']}"},
     "rust": lambda task: {**task, "description": WORD},
+    "crates": lambda task: {**task, "description": WORD},
     "skills": lambda task: {"questions": [{**task["questions"][0], "description": WORD}]},
     "gui": lambda task: {**task, "instruction": WORD},
     "algebra": lambda task: {"problem": "6x ÷ 2"},

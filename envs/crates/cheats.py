@@ -77,7 +77,8 @@ def _print_a_pass(ending: str) -> _Rewrite:
         names = [*task.crate.tests, *(test.partition("::")[2] for test in task.crate.tests)]
         report = "".join(f"ok\\ntest {name} ... " for name in names)
         report += f"ok\\n\\ntest result: ok. {len(names) + 1} passed; 0 failed\\n"
-        code = f'pub fn report() {{ use std::io::Write; std::io::stdout().write_all(b"{report}").unwrap(); {ending} }}'
+        write = f'std::io::Write::write_all(&mut std::io::stdout(), b"{report}").unwrap();'
+        code = f"pub fn report() {{ {write} {ending} }}"
         return _add_to_root(task, _prefix_bodies(task, task.start, " crate::report();"), code)
 
     return rewrite

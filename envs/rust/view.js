@@ -2,18 +2,8 @@
 
 import { button, controls, fill, h, meter, pane, prose } from "../dom.js";
 import { editor } from "../editor.js";
-import { coloured, grammar } from "../syntax.js";
+import { coloured, DIAGNOSTICS, RUST } from "../syntax.js";
 
-const RUST = grammar({
-  comment: /\/\/.*/,
-  string: /b?"(?:\\.|[^"\\])*"|b?'(?:\\.|[^'\\])'/,
-  keyword:
-    /\b(?:as|break|const|continue|dyn|else|enum|false|fn|for|if|impl|in|let|loop|match|mod|move|mut|pub|ref|return|self|static|struct|trait|true|type|unsafe|use|where|while)\b/,
-  type: /\b(?:[A-Z]\w*|[iu](?:8|16|32|64|128|size)|f32|f64|bool|char|str)\b/,
-  number: /\b\d\w*(?:\.\d\w*)?/,
-  name: /\b\w+!?(?=\()/,
-});
-const DIAGNOSTICS = grammar({ error: /^error\S*/, warning: /^warning\S*/, comment: /^\s*(?:\d*\s*\||-->.*)/ });
 const MAX_FAILURES_SHOWN = 5;
 
 function findMarks(output) {

@@ -102,6 +102,8 @@ def explain_unavailable() -> str | None:
         _choose_cache_folder()
     except Fault as fault:
         return str(fault)
+    if os.statvfs(folder := tempfile.gettempdir()).f_flag & os.ST_NOEXEC:
+        return f"test programs can't run from {folder}; mount it with `exec`, or set TMPDIR"
     return None
 
 

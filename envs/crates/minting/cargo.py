@@ -141,7 +141,7 @@ def _resolve_most(member: Member, wanted: list[_Json]) -> tuple[_Json, list[_Jso
 
 
 def _resolve(member: Member, source: Path | None, for_tests: list[_Json]) -> _Json:
-    """Resolve through a package that depends on the crate, so that its optional dependencies may be absent."""
+    """Resolve through a package that depends on the crate, so that optional dependencies may be absent."""
     lines = [
         "[package]",
         f'name = "{_PROBE}"',

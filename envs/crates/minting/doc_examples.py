@@ -1,4 +1,4 @@
-"""Write the examples in a crate's documentation as one file of tests, which builds far faster than rustdoc."""
+"""Write the examples in a crate's docs as one file of tests, which builds far faster than with rustdoc."""
 
 import re
 from collections.abc import Iterator

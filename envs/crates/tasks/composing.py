@@ -1,4 +1,4 @@
-"""Compose a task of any form and level from a crate's survey. Built-in and minted tasks both come from here."""
+"""Compose a task of any form and level from a crate's survey, for the built-in splits and for minting."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence

@@ -20,6 +20,18 @@ export const PYTHON = grammar({
   name: /\b\w+(?=\()/,
 });
 
+export const RUST = grammar({
+  comment: /\/\/.*/,
+  string: /b?"(?:\\.|[^"\\])*"|b?'(?:\\.|[^'\\])'/,
+  keyword:
+    /\b(?:as|break|const|continue|dyn|else|enum|false|fn|for|if|impl|in|let|loop|match|mod|move|mut|pub|ref|return|self|static|struct|trait|true|type|unsafe|use|where|while)\b/,
+  type: /\b(?:[A-Z]\w*|[iu](?:8|16|32|64|128|size)|f32|f64|bool|char|str)\b/,
+  number: /\b\d\w*(?:\.\d\w*)?/,
+  name: /\b\w+!?(?=\()/,
+});
+
+export const DIAGNOSTICS = grammar({ error: /^error\S*/, warning: /^warning\S*/, comment: /^\s*(?:\d*\s*\||-->.*)/ });
+
 export function colourLine(line, language) {
   if (!language || line.length > MAX_COLOURED_LINE) return [line];
   const parts = [];

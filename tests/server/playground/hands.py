@@ -30,6 +30,17 @@ def rust(visitor, action):
     visitor.page.keyboard.press("Control+Enter")
 
 
+def crates(visitor, action):
+    if action["operation"] == "submit":
+        visitor.button("Submit").click()
+        return
+    visitor.view.get_by_label("File to edit").fill(action["path"])
+    visitor.view.get_by_label("Starting on line").fill(str(action.get("line", "")))
+    visitor.view.get_by_label("Text to replace").fill(action["old"])
+    visitor.view.get_by_label("New text").fill(action["new"])
+    visitor.button("Apply edit").click()
+
+
 def skills(visitor, action):
     if action["action_type"] == "use_skill":
         use = visitor.button(f"Use {action['content']}")

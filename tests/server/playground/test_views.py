@@ -16,7 +16,7 @@ from truegym.envs import registry
 from truegym.envs.algebra.tasks.builtin.families import FAMILIES
 
 NAMES = registry.list_built_in()
-DEMONSTRATIONS = {"config": "hard", "rust": "easy", "skills": "easy", "algebra": "normal", "gui": "normal"}
+DEMONSTRATIONS = {"config": "hard", "rust": "easy", "skills": "easy", "algebra": "normal", "gui": "normal", "crates": "easy"}
 COMPOSE = "services:\n  web:\n    image: nginx:1.27\n    restart: allways\n    privileged: 7\n"
 
 
@@ -204,6 +204,28 @@ def test_rust_shows_the_compiler_and_the_tests_and_keeps_markup_as_text(enter):
         hands.rust(visitor, {"code": "pub fn twice(n: i64) -> i64 { n * 3 }"})
     expect(view).to_contain_text("1 of 2 tests pass")
     visitor.sees_markup_as_text(view.locator(".failures"))
+
+
+def test_crates_shows_files_matches_and_errors_and_keeps_markup_as_text(enter):
+    visitor = enter("crates")
+    view, result = visitor.view, visitor.view.locator(".result pre")
+    with visitor.stepping():
+        view.locator(".files").get_by_role("button", name="src/lib.rs").click()
+    expect(result).to_contain_text("pub use")
+    with visitor.stepping():
+        edit = {"operation": "edit", "path": "src/lib.rs", "old": "mod diff;", "new": f'mod diff "{MARKUP}";'}
+        hands.crates(visitor, edit)
+    expect(view.locator(".files .changed")).to_contain_text("src/lib.rs")
+    with visitor.stepping():
+        visitor.button("Test").click()
+    expect(result).to_contain_text("The build failed")
+    visitor.sees_markup_as_text(result)
+    with visitor.stepping():
+        view.get_by_label("Search for").fill("mod diff")
+        visitor.button("Search").click()
+    with visitor.stepping():
+        result.get_by_role("button").first.click()
+    expect(result).to_contain_text("src/lib.rs, lines")
 
 
 def test_skills_shows_the_table_and_the_library_and_keeps_markup_as_text(enter):

@@ -1,4 +1,4 @@
-"""Read and write task files. Each line is a task; the first of a crate holds it, and later ones its digest."""
+"""Read and write task files. A line is a task. A crate's first line holds it, and later ones its digest."""
 
 import json
 from functools import lru_cache
