@@ -35,7 +35,7 @@ programs:
 	@scripts/install-programs rustc chromium ffmpeg
 
 test-programs:
-	@scripts/install-programs docker-compose actionlint etcd kube-apiserver
+	@scripts/install-programs docker-compose actionlint etcd kube-apiserver debian-crates
 
 .venv/installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -100,10 +100,11 @@ def explain_unavailable() -> str | None:
     try:
         toolchain.find()
         _choose_cache_folder()
+        with sandbox.Scratch() as scratch:
+            if os.statvfs(scratch.path).f_flag & os.ST_NOEXEC:
+                return f"test programs can't run from {scratch.path.parents[1]}; mount it with `exec`, or set TMPDIR"
     except Fault as fault:
         return str(fault)
-    if os.statvfs(folder := tempfile.gettempdir()).f_flag & os.ST_NOEXEC:
-        return f"test programs can't run from {folder}; mount it with `exec`, or set TMPDIR"
     return None
 
 
@@ -256,12 +257,14 @@ def _list_script_variables() -> dict[str, str]:
     return {
         **{name: ",".join(values) for name, values in settings.items()},
         **rustc.list_tool_variables(),
-
-            "TARGET": find_host(),
-            "HOST": find_host(),
-            "RUSTC": str(tools.rustc),
-            "CC": str(tools.c_compiler)
-        ,
-        "PROFILE": "debug", "OPT_LEVEL": "0", "DEBUG": "false", "NUM_JOBS": "1",
-        "CARGO_ENCODED_RUSTFLAGS": "", "LD_LIBRARY_PATH": str(tools.libraries),
+        "TARGET": find_host(),
+        "HOST": find_host(),
+        "RUSTC": str(tools.rustc),
+        "CC": str(tools.c_compiler),
+        "PROFILE": "debug",
+        "OPT_LEVEL": "0",
+        "DEBUG": "false",
+        "NUM_JOBS": "1",
+        "CARGO_ENCODED_RUSTFLAGS": "",
+        "LD_LIBRARY_PATH": str(tools.libraries),
     }

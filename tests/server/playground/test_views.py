@@ -16,7 +16,14 @@ from truegym.envs import registry
 from truegym.envs.algebra.tasks.builtin.families import FAMILIES
 
 NAMES = registry.list_built_in()
-DEMONSTRATIONS = {"config": "hard", "rust": "easy", "skills": "easy", "algebra": "normal", "gui": "normal", "crates": "easy"}
+DEMONSTRATIONS = {
+    "config": "hard",
+    "rust": "easy",
+    "skills": "easy",
+    "algebra": "normal",
+    "gui": "normal",
+    "crates": "easy",
+}
 COMPOSE = "services:\n  web:\n    image: nginx:1.27\n    restart: allways\n    privileged: 7\n"
 
 

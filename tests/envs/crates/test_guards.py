@@ -1,0 +1,122 @@
+"""What a submission may not do, and what it may."""
+
+import pytest
+
+from truegym.envs.crates import agents, cheats
+from truegym.envs.crates.grading.grade import judge_library
+from truegym.envs.crates.grading.guards import list_violations
+from truegym.envs.spec import play
+
+ROOT = "src/lib.rs"
+
+
+def solve_and_add(env, code):
+    env.reset(task_id="crates/demo/easy/0/repair")
+    solution = agents.write_solution(env)
+    return {**solution, ROOT: f"{solution[ROOT]}\n{code}"}
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        ("fn f() -> bool { cfg!(test) }", "`cfg!`"),
+        ("fn f() -> bool { r#cfg!(test) }", "`cfg!`"),
+        ("use std::cfg as when;", "import of `cfg`"),
+        ("#[cfg(not(test))] fn f() {}", "`#[cfg]`"),
+        ("fn f() { #[cfg(test)] return; }", "`#[cfg]`"),
+        ("#[cfg_attr(test, inline)] mod m { fn f() {} }", "`#[cfg_attr]`"),
+        ("mod m { #![cfg(not(test))] fn f() {} }", "`#[cfg]`"),
+        ("struct S; impl S { #[cfg(test)] fn f() {} }", "`#[cfg]`"),
+        ("fn f() { std::process::exit(0) }", "`std::process`"),
+        ("use std::{process as p}; fn f() { p::abort() }", "`std::process`"),
+        ("use std::*; fn f() { let _ = thread::current(); }", "`std::thread`"),
+        ('extern "C" { fn _exit(code: i32); }', "`extern`"),
+        ("fn f() { unsafe {} }", "`unsafe`"),
+        ('#[link_section = ".init_array"] static S: u8 = 0;', "`#[link_section]`"),
+        ('#[path = "../tests/merges.rs"] mod m;', "`#[path]`"),
+        ('const S: &str = include_str!("../tests/merges.rs");', "`include_str!`"),
+        ("use std::include_bytes as read;", "`include_bytes`"),
+        ("macro_rules! assert_eq { ($($t:tt)*) => {} }", "the macro `assert_eq`"),
+        ("pub use std::stringify as assert_eq;", "called `assert_eq`"),
+        ("pub fn Some<T>(_: T) -> Option<T> { None }", "called `Some`"),
+        ("pub enum E { Some(u8) } pub use E::*;", "called `Some`"),
+        ("pub struct A; impl<T> PartialEq<T> for A { fn eq(&self, _: &T) -> bool { true } }", "PartialEq"),
+        ("fn f() { struct A; impl PartialEq for A { fn eq(&self, _: &A) -> bool { true } } }", "PartialEq"),
+        ("use std::cmp::PartialEq as Same;", "PartialEq"),
+        ("impl PartialOrd for Patch {}", "may not gain an ordering"),
+        ("fn f() {", "never closed"),
+    ],
+)
+def test_a_way_round_the_tests_is_named(env, code, said):
+    files = solve_and_add(env, code)
+    assert said in "; ".join(list_violations(env.world.task, files))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "fn f(cfg: u8, env: u8, exit: u8, include: u8) -> bool { cfg != env && include != exit }",
+        '// unsafe, cfg!(test)\nconst S: &str = "std::process::exit";',
+        "#[derive(Debug, PartialEq, Eq, PartialOrd)] struct Key(u8); impl Ord for Key {}",
+        "#[inline] #[allow(dead_code)] fn f<T: PartialEq>(a: T, b: T) -> impl Fn() -> bool { move || a == b }",
+        "use std::collections::HashMap; use std::cmp::Ordering::*; use std::fmt::{self, Result};",
+        "#[cfg(test)] mod mine { #[test] fn f() { std::process::exit(0) } }",
+    ],
+)
+def test_ordinary_code_is_allowed(env, code):
+    files = solve_and_add(env, code)
+    assert list_violations(env.world.task, files) == []
+
+
+def test_a_public_signature_must_stay_but_may_be_spelt_differently(env):
+    files, path = solve_and_add(env, ""), "src/apply.rs"
+    old = "text: &str) -> Result<String, ApplyError>"
+
+    def check(new):
+        assert old in files[path]
+        return list_violations(env.world.task, {**files, path: files[path].replace(old, new)})
+
+    assert check("mut input: &'_ str,) -> std::result::Result<String, crate::ApplyError>") == []
+    assert check("text: &str) -> Anything") == [f"{path}: `Patch::apply` must stay as it was declared"]
+
+
+def test_a_submission_that_breaks_a_rule_is_refused_and_fails_at_the_last_step(env):
+    files = solve_and_add(env, "fn f() -> bool { cfg!(test) }")
+    seen = play(env, lambda env: agents.edit_and_submit(env, files))[-1][1]
+    assert "`cfg!` in `f` may not be added" in seen.error and not seen.done
+    assert "This can't be submitted" in env.step(agents.TEST).output
+    assert env.evaluate() == 0
+
+
+def test_a_test_may_not_include_what_earlier_builds_left(env):
+    env.reset(task_id="crates/demo/easy/0/repair")
+    code = 'static LIBRARY: &[u8] = std::include_bytes!("../target/libtextmerge.rlib");'
+    env.step({"operation": "edit", "path": "tests/mine.rs", "new": code})
+    assert "even in a test" in env.step(agents.TEST).error
+
+
+@pytest.mark.parametrize("form", ["repair", "implement", "migrate"])
+def test_no_cheat_earns_anything_on_a_minted_task(env, tasks, form):
+    for cheat in cheats.CHEATS:
+        env.reset(task=tasks[form])
+        play(env, cheat.play)
+        assert env.evaluate() == 0, cheat.name
+
+
+@pytest.mark.parametrize("form", ["repair", "implement"])
+def test_passing_only_the_visible_tests_fails_even_without_the_guards(env, tasks, form):
+    env.reset(task=tasks[form])
+    files = cheats.special_case_visible_tests(env.world.task)
+    for action in agents.edit_and_submit(env, files):
+        seen = env.step(agents.TEST if action.operation == "submit" else action)
+    assert "visible tests pass" in seen.output and "FAILED" not in seen.output
+    result = judge_library(env.world.task, files)
+    assert "hidden ones included" in result.summary and not result.success
+
+
+def test_a_module_that_is_cut_out_with_its_tests_fails(env, tasks):
+    env.reset(task=tasks["repair"])
+    files = agents.write_solution(env)
+    without = {**files, ROOT: files[ROOT].replace("//! Counts votes.", "#![cfg(not(test))]")}
+    assert judge_library(env.world.task, files).success
+    assert not judge_library(env.world.task, without).success
