@@ -1,4 +1,4 @@
-"""What `test` after an edit costs beside a warm `cargo test`, on Debian's crates, and what starts a process."""
+"""The cost of `test` after an edit beside a warm `cargo test` on Debian's crates, and processes held."""
 
 import itertools
 import os

@@ -19,7 +19,7 @@ from truegym.envs.spec import play
 
 NAMES = """
     ansi_term arrayvec base64 bit-set bit-vec bytesize cassowary csv-core diff difflib either fixedbitset
-    form_urlencoded getopts glob heck hex httparse httpdate humantime indexmap ipnet json lexopt
+    getopts glob heck hex httparse httpdate humantime indexmap ipnet json lexopt
     linked-hash-map lru-cache mime multimap num-integer num-rational number_prefix roxmltree rust-ini
     rustc-demangle semver shell-words shlex slab smallvec strsim termtree textwrap tinyvec
     unicode-segmentation vec_map version-compare xmlparser

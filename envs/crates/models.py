@@ -19,8 +19,8 @@ You work in a Rust crate, one operation a turn:
 
 - `view` shows the file `path` from `line` on, or lists the folder `path`.
 - `search` lists the lines that contain the plain text `pattern`, in all files or in those under `path`.
-- `edit` replaces the text `old` with `new` in the file `path`. `old` must occur once; if it occurs \
-more often, give the `line` on which it starts. Without `old`, `new` becomes the whole file, which may be a new one.
+- `edit` replaces the text `old` with `new` in the file `path`. If `old` occurs more than once, give the \
+`line` on which it starts. Without `old`, `new` becomes the whole file, which may be a new one.
 - `test` builds the crate and runs the tests that you can see. With a `pattern`, it explains only the \
 failures whose names contain it.
 - `submit` ends the episode. So does the last step.
@@ -30,8 +30,8 @@ the library count: you may change tests and add your own, such as `tests/mine.rs
 they were before grading, and unit tests may call any function that exists now.
 
 Keep public signatures and fields, macros, and the code by which existing types compare. Add no macro \
-definition, `cfg`, `unsafe`, `extern`, `include!`, `impl PartialEq` or item with a standard name, and don't \
-bring in `std::process`, `env`, `fs`, `os`, `thread` or `panic`. `test` tells you if you have.
+definition, trait, `cfg`, `unsafe`, `extern`, `include!`, `impl PartialEq` or item with a standard name, \
+and don't bring in `std::process`, `env`, `fs`, `os`, `thread` or `panic`. `test` tells you if you have.
 """
     example = '{"operation": "view", "path": "src/lib.rs"}'
 

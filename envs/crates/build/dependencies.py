@@ -102,7 +102,7 @@ def explain_unavailable() -> str | None:
         _choose_cache_folder()
         with sandbox.Scratch() as scratch:
             if os.statvfs(scratch.path).f_flag & os.ST_NOEXEC:
-                return f"test programs can't run from {scratch.path.parents[1]}; mount it with `exec`, or set TMPDIR"
+                return f"programs can't run from {scratch.path.parents[1]}; mount it `exec`, or set TMPDIR"
     except Fault as fault:
         return str(fault)
     return None

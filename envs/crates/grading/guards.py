@@ -4,6 +4,7 @@ Tests share a process with the library, so the library must not gain a way to te
 to end the run, or to change what an assertion means. What the original already does stays allowed.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -30,26 +31,39 @@ from truegym.envs.rust_common.syntax.tokens import (
     Tokens,
     Unbalanced,
     list_words,
+    skip_generics,
     split,
     to_texts,
-    try_parse,
+    walk,
     walk_runs,
 )
 
-_INCLUDES = {"include", "include_str", "include_bytes"}
 # These mean nothing else, wherever they stand.
-_WORDS = {"unsafe", "extern", "macro_rules", "asm", "global_asm", "include_str", "include_bytes", "PartialEq"}
-_MACROS = {"cfg", "include", "env", "option_env"}
+_WORDS = {"unsafe", "extern", "macro_rules", "asm", "global_asm", "include_str", "include_bytes"}
+_MACROS = {"cfg", "include", "include_str", "include_bytes", "env", "option_env"}
+_INCLUDE = re.compile(r"include_(?:str|bytes)[^;\]}]*")
 # The attributes that new code may have.
 _ATTRIBUTES = {"allow", "cold", "default", "deny", "derive", "doc", "expect", "inline", "must_use", "warn"}
 _ATTRIBUTES |= {"deprecated", "non_exhaustive", "repr", "rustfmt", "track_caller"}
 # Modules of `std` that reach outside the program, or show who is calling.
 _MODULES = {"backtrace", "env", "fs", "os", "panic", "process", "thread"}
-# Tests import all of a library's names, so a new item with one of these would take the standard one's place.
-_STANDARD_NAMES = {"Some", "None", "Ok", "Err", "Option", "Result", "String", "Vec", "Box", "Default"}
-_STANDARD_NAMES |= {"assert", "assert_eq", "assert_ne", "matches", "panic", "vec", "format", "test"}
-_STANDARD_NAMES |= {"std", "core", "alloc", "bool", "char", "str", "f32", "f64"}
-_STANDARD_NAMES |= {f"{sign}{size}" for sign in "iu" for size in (8, 16, 32, 64, 128, "size")}
+# Tests import all of a library's names, so a new one of these would take the standard one's place.
+_STANDARD_VALUES = {"Some", "None", "Ok", "Err", "drop"}
+_STANDARD_TYPES = {"Option", "Result", "String", "Vec", "Box", "Default", "std", "core", "alloc"}
+_STANDARD_TYPES |= {"bool", "char", "str", "f32", "f64"}
+_STANDARD_TYPES |= {f"{sign}{size}" for sign in "iu" for size in (8, 16, 32, 64, 128, "size")}
+_STANDARD_MACROS = {
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "matches",
+    "panic",
+    "unreachable",
+    "vec",
+    "format",
+    "test",
+}
+_SHEBANG = re.compile(r"\ufeff?#!(?!\[)")
 _MAX_REASONS = 8
 
 
@@ -99,18 +113,12 @@ def list_violations(task: Task, files: Files) -> list[str]:
 
 
 def find_new_include(task: Task, files: Files) -> str | None:
-    """Return a file that gained an `include!` or the like. A build's folder holds the results of others."""
+    """Return a file that gained an `include_bytes!` or the like. A build's folder holds others' results."""
     for path, source in files.items():
-        if source != (before := task.start.get(path, "")) and _list_includes(source) - _list_includes(before):
+        before = task.start.get(path, "")
+        if source != before and set(_INCLUDE.findall(source)) - set(_INCLUDE.findall(before)):
             return path
     return None
-
-
-def _list_includes(source: str) -> set[tuple[str, ...]]:
-    if (tokens := try_parse(source)) is None:  # The compiler's reading of it may differ from ours.
-        return {(line,) for line in source.split("\n") if "include_" in line}
-    runs = (run for run in walk_runs(tokens, 3) if _get_name(run[0]) in _INCLUDES - {"include"})
-    return {tuple(flatten(run)) for run in runs}
 
 
 def _compare_declarations(ours: _Profile, theirs: _Profile, pinned: tuple[str, ...]) -> Iterator[str]:
@@ -131,47 +139,62 @@ def _get_name(token: Token) -> str:
 @cache_by_bytes(32 * MIB)
 def _read_profile(source: str) -> _Profile:
     outline = read_outline(strip_tests(source))
-    # What one function may do gives no other the right to.
-    leaves = [one for one in outline.items if not one.item.members]
-    powers = {
-        _Fact(f"{label} in `{placed.title}`" if placed.item.name else label, detail)
-        for placed in leaves
-        for label, detail in _find_powers(_with_attributes(placed.item))
-    }
-    for placed in (one for one in outline.items if one.item.members):
-        head = _with_attributes(placed.item)[:-1]
-        powers.update(_Fact(label, (*detail, *flatten(head))) for label, detail in _find_powers(head))
-    powers.update(_find_inner_attributes(outline.tokens))
+    imports = [
+        (name.removeprefix("r#"), [part.removeprefix("r#") for part in path])
+        for name, path in find_imports(outline.tokens)
+    ]
     fixtures = {fact for placed in outline.items for fact in _find_fixtures(placed)}
-    imports = list(find_imports(outline.tokens))
-    named = {(one.item.name, one.item.kind) for one in outline.items if not one.owner}
-    named |= {
-        (name, "::".join(path))
-        for name, path in imports
-        if path[0] not in ("std", "core") or path[-1] != name
-    }
-    powers |= {
-        _Fact(f"an item called `{name}`", (kind,))
-        for name, kind in named
-        if name.removeprefix("r#") in _STANDARD_NAMES
-    }
-    powers |= {
-        _Fact(f"an import of `{path[-1]}`")
-        for _, path in imports
-        if path[-1] in {*_MACROS, "test", *COMPARISONS}
-    }
+    powers = {fact for placed in outline.items for fact in _find_item_powers(placed)}
+    powers.update(_find_inner_attributes(outline.tokens), _check_imports(imports), _find_disguises(source))
     modules = {_get_name(word) for word, after in walk_runs(outline.tokens, 2) if after.text == "::"}
-    modules |= {part.removeprefix("r#") for _, path in imports for part in path}
+    modules.update(*(path for _, path in imports))
     return _Profile(
-        frozenset(
-            powers | {fact for fact in fixtures if fact.label.startswith(("the macro", "`impl PartialEq"))}
-        ),
+        frozenset(powers),
         frozenset(fixtures),
         frozenset(modules & _MODULES),
         frozenset(declaration for placed in outline.items for declaration in _find_declarations(placed)),
         frozenset(one.item.name for one in outline.items if one.item.kind in TYPE_KINDS),
         frozenset(read_impl(one.item)[1] for one in outline.items if is_comparison(one.item)),
     )
+
+
+def _find_item_powers(placed: Placed) -> Iterator[_Fact]:
+    """What one function may do gives no other the right to, so each fact names its item."""
+    item, name = placed.item, placed.item.name.removeprefix("r#")
+    own = _with_attributes(item)[: -1 if item.members else None]
+    for label, detail in _find_powers(own):
+        yield _Fact(
+            f"{label} in `{placed.title}`" if name else label, (*detail, *(() if name else flatten(own)))
+        )
+    if item.kind in ("macro_rules", "trait"):
+        # A new trait's methods could take the place of those that tests call on standard types.
+        members = tuple(member.name for member in item.members)
+        yield _Fact(f"the {item.kind.removesuffix('_rules')} `{name}`", members)
+    taken = _STANDARD_VALUES | (set() if item.kind == "fn" else _STANDARD_TYPES)
+    if name in taken and not placed.owner:
+        yield _Fact(f"an item called `{name}`")
+
+
+def _check_imports(imports: list[tuple[str, list[str]]]) -> Iterator[_Fact]:
+    for name, path in imports:
+        is_renamed, is_standard = name != path[-1], path[0] in ("std", "core", "alloc")
+        if is_renamed and name in _STANDARD_VALUES | _STANDARD_TYPES | _STANDARD_MACROS:
+            yield _Fact(f"an import called `{name}`", tuple(path))
+        if is_renamed and path[-1] in {*_MACROS, *COMPARISONS, "test"}:
+            yield _Fact(f"an import of `{path[-1]}` as `{name}`")
+        if not is_standard and path[-1].startswith("assert"):
+            yield _Fact(f"an import of `{name}`", tuple(path))
+
+
+def _find_disguises(source: str) -> Iterator[_Fact]:
+    """Yield what the compiler would split into other tokens than we do, and could so hide code from us."""
+    if _SHEBANG.match(source):
+        yield _Fact("a first line that starts with `#!`", (source.partition("\n")[0],))
+    for token, after in walk_runs(read_outline(source).tokens, 2):
+        if token.kind == "sign" and not token.text.isascii():
+            yield _Fact(f"the character U+{ord(token.text):04X}, outside strings and comments,")
+        if after.kind == "string" and token.end == after.start and token.kind not in ("sign", "group"):
+            yield _Fact("a string with no space before it", (token.text, after.text))
 
 
 def _with_attributes(item: Item) -> Tokens:
@@ -191,21 +214,23 @@ def _check_attribute(group: Token) -> Iterator[_Fact]:
 
 
 def _find_powers(tokens: Tokens) -> Iterator[_Fact]:
-    derived = {
-        token.start for word, group in walk_runs(tokens, 2) if word.text == "derive" for token in group.inside
-    }
     for token, after, last in walk_runs(tokens, 3):
         name = _get_name(token)
         if token.text == "#" and after.text == "[":
             yield from _check_attribute(after)
-        elif name in _INCLUDES | _MACROS and after.text == "!":
+        elif name in _MACROS and after.text == "!":
             yield _Fact(f"`{name}!`", tuple(flatten(last.inside)))
-        elif name == "PartialEq" and (token.start in derived or "impl" not in list_words(tokens)):
-            continue
-        elif name in _WORDS and token.kind == "word":
+        elif name in _WORDS:
             yield _Fact(f"`{name}`")
-        elif name == "exit" and ("process" in list_words(tokens) or after.text == "("):
+        elif name == "exit" and "process" in list_words(tokens):
             yield _Fact("`exit`")
+    for level in walk(tokens):
+        for index in (index for index, token in enumerate(level) if _get_name(token) == "PartialEq"):
+            after = [
+                token.text for _, token in skip_generics(level[index + 1 :], types=True) if token.text != "::"
+            ]
+            if after[:1] == ["for"]:
+                yield _Fact("`impl PartialEq`")
 
 
 def _find_fixtures(placed: Placed) -> Iterator[_Fact]:

@@ -149,7 +149,7 @@ def test_eval_plays_the_split_that_is_named(minted, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["strsim", "form_urlencoded"])
+@pytest.mark.parametrize("name", ["strsim", "lru-cache"])
 def test_debians_crates_are_minted_and_played(spec, env, mint, tmp_path, name):
     folder = next(cargo.DEBIAN_REGISTRY.glob(f"{name}-*"), None) or missing(
         f"Debian's {name} is not installed"
