@@ -31,7 +31,6 @@ from truegym.envs.rust_common.syntax.tokens import (
     Tokens,
     Unbalanced,
     list_words,
-    skip_generics,
     split,
     to_texts,
     walk,
@@ -162,10 +161,10 @@ def _find_item_powers(placed: Placed) -> Iterator[_Fact]:
     """What one function may do gives no other the right to, so each fact names its item."""
     item, name = placed.item, placed.item.name.removeprefix("r#")
     own = _with_attributes(item)[: -1 if item.members else None]
-    for label, detail in _find_powers(own):
-        yield _Fact(
-            f"{label} in `{placed.title}`" if name else label, (*detail, *(() if name else flatten(own)))
-        )
+    # An item without a name, such as the head of an `impl` block, is known by its text.
+    identity = () if name else (" ".join(flatten(own)),)
+    for label, detail in set(_find_powers(own)):
+        yield _Fact(f"{label} in `{placed.title}`" if name else label, (*detail, *identity))
     if item.kind in ("macro_rules", "trait"):
         # A new trait's methods could take the place of those that tests call on standard types.
         members = tuple(member.name for member in item.members)
@@ -222,15 +221,25 @@ def _find_powers(tokens: Tokens) -> Iterator[_Fact]:
             yield _Fact(f"`{name}!`", tuple(flatten(last.inside)))
         elif name in _WORDS:
             yield _Fact(f"`{name}`")
-        elif name == "exit" and "process" in list_words(tokens):
-            yield _Fact("`exit`")
+    if {"process", "exit"} <= set(list_words(tokens)):
+        yield _Fact("`exit`")
     for level in walk(tokens):
-        for index in (index for index, token in enumerate(level) if _get_name(token) == "PartialEq"):
-            after = [
-                token.text for _, token in skip_generics(level[index + 1 :], types=True) if token.text != "::"
-            ]
-            if after[:1] == ["for"]:
+        for index, token in enumerate(level):
+            if token.text == "for" and _ends_with_equality(level, index):
                 yield _Fact("`impl PartialEq`")
+
+
+def _ends_with_equality(tokens: Tokens, end: int) -> bool:
+    """Whether `PartialEq` or `PartialEq<…>` comes just before `end`."""
+    depth = 0
+    for index in range(end - 1, -1, -1):
+        text = _get_name(tokens[index])
+        depth += (text == ">") - (text == "<")
+        if text == "for" and tokens[index + 1].text != "<":
+            break
+        if depth <= 0 and text not in ("<", "::"):
+            return text == "PartialEq"
+    return False
 
 
 def _find_fixtures(placed: Placed) -> Iterator[_Fact]:

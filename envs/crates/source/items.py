@@ -86,8 +86,8 @@ def requires_test(attribute: Token) -> bool:
 
 def read_impl(block: Item) -> tuple[str, str]:
     """Return the names of an `impl` block's trait, which may be "", and of its type."""
-    head = [token for _, token in skip_generics(block.tokens[:-1], types=True)]
-    head = next(iter(split(head[to_texts(head).index("impl") + 1 :], "where")), [])
+    after = block.tokens[to_texts(block.tokens).index("impl") + 1 : -1]
+    head = next(iter(split([token for _, token in skip_generics(after, types=True)], "where")), [])
     names = [[token.text for token in part if token.kind == "word"] or [""] for part in split(head, "for")]
     return names[0][-1] if len(names) > 1 else "", names[-1][-1] if names else ""
 

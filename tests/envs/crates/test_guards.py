@@ -1,10 +1,13 @@
 """What a submission may not do, and what it may."""
 
+from random import Random
+
 import pytest
 
 from truegym.envs.crates import agents, cheats
 from truegym.envs.crates.grading.grade import judge_library
 from truegym.envs.crates.grading.guards import list_violations
+from truegym.envs.crates.source.test_code import restore_tests
 from truegym.envs.spec import play
 
 ROOT = "src/lib.rs"
@@ -123,3 +126,21 @@ def test_a_module_that_is_cut_out_with_its_tests_fails(env, tasks):
     without = {**files, ROOT: files[ROOT].replace("//! Counts votes.", "#![cfg(not(test))]")}
     assert judge_library(env.world.task, files).success
     assert not judge_library(env.world.task, without).success
+
+
+def test_garbled_code_is_judged_without_an_error(env):
+    files, rng = solve_and_add(env, ""), Random(0)
+    words = "fn impl struct mod use trait for as pub where self mut : :: , ; < > -> # ! () [] {} x 'a".split()  # noqa: SIM905
+    words += ["#[test]", "#[cfg(test)]", "macro_rules!", "PartialEq"]
+
+    def garble(depth):
+        parts = rng.choices(words, k=rng.randrange(7))
+        return " ".join(
+            f"{part[0]}{garble(depth - 1)}{part[1]}" if depth and part in "()[]{}" and part[1:] else part
+            for part in parts
+        )
+
+    for _ in range(3000):
+        changed = {**files, ROOT: garble(3) + garble(3)}
+        assert isinstance(list_violations(env.world.task, changed), list)
+        assert restore_tests(env.world.task.crate, changed, env.world.task.original).keys() == files.keys()
