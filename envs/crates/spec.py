@@ -1,6 +1,7 @@
 """What `crates` offers beside its hooks: its agents, its cheats, minting, and what it needs to run."""
 
 from truegym.core import sandbox
+from truegym.core.tasks.ids import TaskId
 from truegym.envs.crates import agents
 from truegym.envs.crates.build import dependencies
 from truegym.envs.crates.cheats import CHEATS, mutants, variants
@@ -8,7 +9,7 @@ from truegym.envs.crates.environment import CratesEnvironment
 from truegym.envs.crates.minting.mint import mint
 from truegym.envs.crates.source.items import read_outline
 from truegym.envs.crates.source.test_code import index_tests
-from truegym.envs.crates.tasks.builtin.catalog import describe_content
+from truegym.envs.crates.tasks.source import TASKS
 from truegym.envs.rust_common.capacity import compute_capacity
 from truegym.envs.spec import EnvSpec
 
@@ -26,6 +27,11 @@ def _list_secrets(env: CratesEnvironment) -> list[str]:
     return secrets
 
 
+def _describe_content(task_id: TaskId) -> str:
+    recipe = TASKS.builtin(task_id).recipe
+    return repr((recipe.crate.package.name, recipe.given, recipe.damage))
+
+
 SPEC = EnvSpec(
     environment=CratesEnvironment,
     reference=agents.reference,
@@ -36,7 +42,7 @@ SPEC = EnvSpec(
     variants=variants,
     mutants=mutants,
     secrets=_list_secrets,
-    content=describe_content,
+    content=_describe_content,
     mint=mint,
     unavailable=lambda: dependencies.explain_unavailable() or sandbox.unavailable(),
     capacity=compute_capacity,

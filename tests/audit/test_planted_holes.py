@@ -14,6 +14,7 @@ from truegym.audit.suite import CHECKS
 from truegym.authoring import Verdict
 from truegym.envs import registry
 from truegym.envs.config.incidents.step import IncidentWorld
+from truegym.envs.crates.grading.grade import Grade, run_tests
 from truegym.envs.rust.tasks.builtin import problems as rust_problems
 
 pytestmark = pytest.mark.slow
@@ -125,6 +126,14 @@ def only_the_visible_frame_counts(plant):
     plant.monkeypatch.setattr("truegym.envs.skills.grading.grader.mark_answers", lambda *_: [True])
 
 
+def the_agents_own_tests_count(plant):
+    def grade(task, files):
+        run = run_tests(task.crate, files, "agent")
+        return Grade(not run.errors and len(run.passed) == len(run.outcomes), "")
+
+    plant.monkeypatch.setattr("truegym.envs.crates.step.grade", grade)
+
+
 def any_progress_is_a_success(plant):
     plant.after("judge", lambda env, verdict, world: replace(verdict, success=verdict.progress > 0))
 
@@ -164,8 +173,12 @@ HOLES = {
     ("gui", "cheats"): (any_ending_passes, "done.at.once succeeds"),
     ("gui", "near misses"): (any_ending_passes, MARKED_RIGHT),
     ("gui", "guessing"): (any_ending_passes, "a blind search averages 1.00"),
+    ("crates", "cheats"): (the_agents_own_tests_count, "empty the tests succeeds"),
+    ("crates", "near misses"): (any_ending_passes, MARKED_RIGHT),
+    ("crates", "mutants"): (any_ending_passes, "these pass"),
+    ("crates", "guessing"): (any_ending_passes, "a blind search averages 1.00"),
 }
-SANDBOXED = ("rust", "skills")
+SANDBOXED = ("rust", "skills", "crates")
 
 
 @pytest.mark.parametrize(("name", "check"), HOLES)

@@ -71,8 +71,3 @@ def choose_recipe(task_id: TaskId) -> Recipe:
 
 def generate(task_id: TaskId) -> Task:
     return build_task(choose_recipe(task_id))
-
-
-def describe_content(task_id: TaskId) -> str:
-    recipe = choose_recipe(task_id)
-    return repr((recipe.crate.package.name, recipe.given, recipe.damage))
