@@ -19,7 +19,7 @@ def test_resetting_viewing_searching_and_editing_start_no_process(env, monkeypat
     for start in ("subprocess.Popen", "os.fork", "truegym.core.sandbox.run"):
         monkeypatch.setattr(start, lambda *_, **__: pytest.fail("a process was started"))
     for form in ("repair", "implement", "migrate"):
-        env.reset(seed=4321, family=form, difficulty=9)
+        env.reset(split="test", index=321, family=form, difficulty=9)
         actions = [{"operation": "view", "path": "src/lib.rs"}, {"operation": "search", "pattern": "fn "}]
         actions.append({"operation": "edit", "path": "src/new.rs", "new": "fn new() {}"})
         assert [env.step(action).error for action in actions] == [None] * 3

@@ -47,9 +47,12 @@ def read_folder(name: str) -> Files:
 
 @cache
 def load_crate(name: str) -> tuple[Crate, Survey]:
-    stored, files = StoredSurvey.model_validate_json((DATA / f"{name}.json").read_bytes()), read_folder(name)
-    if hash_files(files).hex() != stored.digest:
-        raise Fault(f"the built-in crate {name} has changed since it was surveyed; run scripts/survey-crates")
+    path, files = DATA / f"{name}.json", read_folder(name)
+    stored = StoredSurvey.model_validate_json(path.read_bytes()) if path.exists() else None
+    if not stored or stored.digest != hash_files(files).hex():
+        raise Fault(
+            f"the built-in crate {name} has no survey of its present files; run scripts/survey-crates"
+        )
     package = {**stored.crate["package"], "archive": pack_files({**files, **stored.more_files})}
     return Crate.model_validate({**stored.crate, "package": package}), stored.survey
 
