@@ -217,6 +217,11 @@ def run_programs(
             continue
         path = folder / program.file_name
         found, seconds = libtest.run_program(path, crate, data, ["--exact", *arguments], variables or {})
-        outcomes |= {program.prefix + name: outcome for name, outcome in found.items()}
+        # Code can print any name, so a later program must not be able to undo an earlier one's failure.
+        outcomes |= {
+            program.prefix + name: outcome
+            for name, outcome in found.items()
+            if outcome.status != "passed" or program.prefix + name not in outcomes
+        }
         slowest = max(slowest, seconds)
     return SuiteRun(outcomes=outcomes, cpu_seconds=slowest)

@@ -41,4 +41,6 @@ def judge_library(task: Task, files: Files) -> Grade:
     passed = len(run.passed.intersection(tests))
     # Any failure counts, also under a name that we don't know: code can print a pass, but not take one back.
     success = passed == len(tests) and len(run.passed) == len(run.outcomes)
+    if passed == len(tests) and not success:
+        return Grade(False, "A test program failed, although a pass was printed for every test.")
     return Grade(success, f"{passed} of {len(tests)} tests pass, the hidden ones included.")

@@ -82,7 +82,7 @@ class _Profile(NamedTuple):
     # Each function's and field's title, whether it is public, and its types.
     declarations: frozenset[tuple[str, bool, tuple[str, ...]]]
     types: frozenset[str]
-    orderings: frozenset[str]
+    comparisons: frozenset[str]
 
 
 def list_violations(task: Task, files: Files) -> list[str]:
@@ -104,7 +104,8 @@ def list_violations(task: Task, files: Files) -> list[str]:
             ]
             found += [f"`std::{name}` may not be used" for name in theirs.modules - modules]
             found += [
-                f"`{name}` may not gain an ordering" for name in (theirs.orderings - ours.orderings) & types
+                f"`{name}` may not gain a comparison"
+                for name in (theirs.comparisons - ours.comparisons) & types
             ]
             found += _compare_declarations(ours, theirs, task.recipe.pinned)
             reasons += [f"{path}: {reason}" for reason in sorted(set(found))]

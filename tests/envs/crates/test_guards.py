@@ -1,10 +1,13 @@
 """What a submission may not do, and what it may."""
 
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from truegym.envs.crates import agents, cheats
+from truegym.envs.crates.build import libtest, suite
+from truegym.envs.crates.build.libtest import Outcome
 from truegym.envs.crates.grading.grade import judge_library
 from truegym.envs.crates.grading.guards import list_violations
 from truegym.envs.crates.source.test_code import restore_tests
@@ -48,7 +51,7 @@ def solve_and_add(env, code):
         ("pub struct A; impl<T> PartialEq<T> for A { fn eq(&self, _: &T) -> bool { true } }", "PartialEq"),
         ("fn f() { struct A; impl PartialEq for A { fn eq(&self, _: &A) -> bool { true } } }", "PartialEq"),
         ("use std::cmp::PartialEq as Same;", "PartialEq"),
-        ("impl PartialOrd for Patch {}", "may not gain an ordering"),
+        ("impl PartialOrd for Patch {}", "may not gain a comparison"),
         ("fn f() {", "never closed"),
     ],
 )
@@ -126,6 +129,15 @@ def test_a_module_that_is_cut_out_with_its_tests_fails(env, tasks):
     without = {**files, ROOT: files[ROOT].replace("//! Counts votes.", "#![cfg(not(test))]")}
     assert judge_library(env.world.task, files).success
     assert not judge_library(env.world.task, without).success
+
+
+def test_one_program_cant_print_a_pass_over_anothers_failure(env, monkeypatch):
+    env.reset(task_id="crates/demo/easy/0/repair")
+    programs = [suite.Program("unit", ROOT, ("src",)), suite.Program("truegym_tests", "", ("merges",))]
+    reports = iter([{"a": Outcome("failed")}, {"src::a": Outcome("passed")}])
+    monkeypatch.setattr(libtest, "run_program", lambda *_: (next(reports), 0.0))
+    run = suite.run_programs(env.world.task.crate, {}, programs, Path())
+    assert run.outcomes == {"src::a": Outcome("failed")}
 
 
 def test_garbled_code_is_judged_without_an_error(env):
