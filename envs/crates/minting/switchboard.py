@@ -21,7 +21,7 @@ from truegym.envs.rust_common.syntax.outline import Item
 
 # A body that makes every test that reaches it fail.
 STOP = "{ crate::truegym_switch::stop() }"
-_VARIABLE = "TRUEGYM_VERSION"
+_VARIABLE = "SWITCHBOARD_BODY"
 _MAX_BUILDS = 12
 _SWITCH = f"""
 mod truegym_switch {{
