@@ -4,7 +4,6 @@ import itertools
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -76,7 +75,7 @@ def _count_starts() -> int:
     before = len(psutil.Process().children(recursive=True))
     with patch.object(sandbox, "run") as run, patch.object(subprocess, "Popen") as popen:
         for seed, env in enumerate(sessions):
-            env.reset(seed=seed, difficulty=1 + seed % 12)
+            env.reset(split="test", index=seed, difficulty=1 + seed % 12)
             env.step({"operation": "view", "path": "src/lib.rs"})
             env.step({"operation": "search", "pattern": "fn "})
             env.step({"operation": "edit", "path": "src/new.rs", "new": "fn new() {}"})
@@ -96,7 +95,3 @@ def measure(names: list[str] = NAMES) -> Iterator[Figure]:
         "`test` after an edit, in warm `cargo test`s (median)", statistics.median(ratios), at_most=0.5
     )
     yield Figure("processes started or held by 30 sessions between tests", _count_starts(), at_most=0)
-
-
-if __name__ == "__main__":
-    print(*measure(sys.argv[1:] or NAMES), sep="\n")
