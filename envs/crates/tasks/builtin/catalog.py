@@ -12,6 +12,7 @@ from truegym.envs.crates.build.suite import hash_files
 from truegym.envs.crates.tasks.composing import Material, compose
 from truegym.envs.crates.tasks.survey import Survey
 from truegym.envs.crates.tasks.task import FORMS, Recipe, Task, build_task
+from truegym.envs.crates.tasks.unreported import UNREPORTED_BUGS, compose_with_unreported
 
 DATA = Path(__file__).parent / "data"
 # Released ids depend on these lists and their order.
@@ -58,7 +59,8 @@ def load_crate(name: str) -> tuple[Crate, Survey]:
 
 
 def choose_form(task_id: TaskId) -> str:
-    return task_id.variant or task_id.random("form").choice(FORMS)
+    forms = ("repair",) if task_id.level in UNREPORTED_BUGS else FORMS
+    return task_id.variant or task_id.random("form").choice(forms)
 
 
 def choose_recipe(task_id: TaskId) -> Recipe:
@@ -67,7 +69,11 @@ def choose_recipe(task_id: TaskId) -> Recipe:
         material = Material(
             *load_crate(rng.choice(CRATES[task_id.split])), task_id.split, has_complete_docs=True
         )
-        if recipe := compose(material, form, task_id.level, rng):
+        if task_id.level in UNREPORTED_BUGS:
+            recipe = compose_with_unreported(material, task_id.level, rng)
+        else:
+            recipe = compose(material, form, task_id.level, rng)
+        if recipe:
             return recipe
     raise Fault(f"no crate of the split has enough sites for {task_id}")
 
