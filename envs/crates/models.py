@@ -29,9 +29,10 @@ You succeed if all the crate's tests pass, including those that are hidden from 
 the library count: you may change tests and add your own, such as `tests/mine.rs`, but all are put back as \
 they were before grading, and unit tests may call any function that exists now.
 
-Keep public signatures and fields, macros, and the code by which existing types compare. Add no macro \
-definition, trait, `cfg`, `unsafe`, `extern`, `include!`, `impl PartialEq` or item with a standard name, \
-and don't bring in `std::process`, `env`, `fs`, `os`, `thread` or `panic`. `test` tells you if you have.
+Keep modules, public signatures and fields, macros, and the code by which existing types compare. Add no \
+macro definition, trait, `cfg`, `unsafe`, `extern`, `include!`, `impl PartialEq` (derive it) or item with a \
+standard name, and don't bring in `std::process`, `env`, `fs`, `os`, `thread`, `panic` or `backtrace`. \
+`test` tells you if you have.
 """
     example = '{"operation": "view", "path": "src/lib.rs"}'
 

@@ -11,7 +11,7 @@ from truegym.core.text import escape_surrogates
 from truegym.envs.crates import workspace
 from truegym.envs.crates.build.crate import Files
 from truegym.envs.crates.grading.feedback import describe_run
-from truegym.envs.crates.grading.grade import Grade, grade, run_tests
+from truegym.envs.crates.grading.grade import Grade, check_task, grade, run_tests
 from truegym.envs.crates.grading.guards import find_new_include, list_violations
 from truegym.envs.crates.models import CratesAction, Operation
 from truegym.envs.crates.tasks.task import Task
@@ -88,6 +88,8 @@ def refused(world: World) -> World:
 
 def conclude(world: World) -> World:
     result = world.grade or grade(world.task, world.files)
+    if result.was_built and not result.success:
+        check_task(world.task)
     return replace(world, output=f"Submitted. {result.summary}", grade=result)
 
 

@@ -6,14 +6,15 @@ from difflib import get_close_matches
 from itertools import islice
 
 from truegym.core.errors import Refusal
-from truegym.core.tasks.cache import MIB
 from truegym.core.text import clip
 from truegym.envs.crates.build.crate import Crate, Files, is_safe_path
 from truegym.envs.crates.source.test_code import is_library
 
 MAX_VIEW_LINES, MAX_VIEW_CHARACTERS = 400, 20_000
 MAX_MATCHES = 60
-MAX_NEW_FILES, MAX_GROWTH_CHARACTERS = 50, MIB
+MAX_NEW_FILES, MAX_GROWTH_CHARACTERS = 50, 2**18
+# Each may be a program of its own, with its own limits on time.
+MAX_NEW_TEST_FILES = 4
 _MAX_LINE_CHARACTERS, _MAX_MATCH_CHARACTERS = 2000, 200
 _CONTEXT_LINES, _MAX_EDIT_LINES_SHOWN = 3, 30
 _NEW_FILE = re.compile(r"(?:[\w-]+/)*[\w-]+\.rs", re.ASCII)
@@ -91,12 +92,16 @@ def edit(
         _list_folder(files, path)
     _check_writable(crate, files, path)
     before = files.get(path, "")
+    if before and line and not old:
+        raise Refusal("`line` needs `old`, the text to replace; to replace the whole file, give neither")
     start, end = (at := _locate(before, old, line), at + len(old)) if old else (0, len(before))
     changed = {**files, path: before[:start] + new + before[end:]}
-    if sum(map(len, changed.values())) > sum(map(len, crate.files.values())) + MAX_GROWTH_CHARACTERS:
+    growth = sum(max(0, len(text) - len(crate.files.get(name, ""))) for name, text in changed.items())
+    if growth > MAX_GROWTH_CHARACTERS:
         raise Refusal(f"the crate may grow by at most {MAX_GROWTH_CHARACTERS:,} characters")
     if not old:
-        return changed, f"Wrote {path}, which has {count_lines(new)} lines."
+        replaced = f" in place of the {count_lines(before)} that it had" if before else ""
+        return changed, f"Wrote {path}, which has {count_lines(new)} lines{replaced}."
     first = before.count("\n", 0, start) + 1
     last = first + min(new.count("\n") + _CONTEXT_LINES, _MAX_EDIT_LINES_SHOWN)
     return changed, f"Edited {_show_lines(path, changed[path], max(1, first - _CONTEXT_LINES), last)}"
@@ -117,6 +122,9 @@ def _check_writable(crate: Crate, files: Files, path: str) -> None:
         raise Refusal(f"{path} clashes with a file or folder that exists")
     if len(files) >= len(crate.files) + MAX_NEW_FILES:
         raise Refusal(f"you may add at most {MAX_NEW_FILES} files")
+    added = [name for name in (*files, path) if name.startswith("tests/") and name not in crate.files]
+    if len(added) > MAX_NEW_TEST_FILES:
+        raise Refusal(f"you may add at most {MAX_NEW_TEST_FILES} files to `tests/`; put more tests in those")
 
 
 def _locate(text: str, old: str, line: int | None) -> int:

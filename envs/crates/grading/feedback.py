@@ -16,11 +16,11 @@ def describe_run(run: SuiteRun, pattern: str) -> str:
     heading = f"{len(run.passed)} of {len(run.outcomes)} visible tests pass."
     if run.stopped:
         heading += " One stopped its program, so the tests after it didn't run."
-    details = [
-        (name, f"FAILED {name}\n{outcome.message}".strip())
-        for name, outcome in failed.items()
-        if pattern in name
-    ]
+    # Code can print a name of any length.
+    shown = [(clip(name, _MAX_SUMMARY_CHARACTERS), one) for name, one in failed.items() if pattern in name]
+    if failed and not shown:
+        heading += " No failing test has the `pattern` in its name."
+    details = [(name, f"FAILED {name}\n{outcome.message}".strip()) for name, outcome in shown]
     return _join(heading, details)
 
 

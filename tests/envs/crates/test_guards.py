@@ -1,14 +1,16 @@
 """What a submission may not do, and what it may."""
 
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 import pytest
 
+from truegym.core.errors import Fault
 from truegym.envs.crates import agents, cheats
-from truegym.envs.crates.build import libtest, suite
+from truegym.envs.crates.build import dependencies, libtest, suite
 from truegym.envs.crates.build.libtest import Outcome
-from truegym.envs.crates.grading.grade import judge_library
+from truegym.envs.crates.grading.grade import grade, judge_library
 from truegym.envs.crates.grading.guards import list_violations
 from truegym.envs.crates.source.test_code import restore_tests
 from truegym.envs.spec import play
@@ -51,9 +53,22 @@ def solve_and_add(env, code):
         ("pub struct A; impl<T> PartialEq<T> for A { fn eq(&self, _: &T) -> bool { true } }", "PartialEq"),
         ("fn f() { struct A; impl PartialEq for A { fn eq(&self, _: &A) -> bool { true } } }", "PartialEq"),
         ("use std::cmp::PartialEq as Same;", "PartialEq"),
-        ("impl PartialOrd for Patch {}", "may not gain a comparison"),
+        ("struct A; impl PartialEq<Same<{ 0 }>> for A {}", "`impl PartialEq`"),
+        ("struct A; impl PartialEq::<dyn B<C<>= u8>> for A {}", "`impl PartialEq`"),
+        ("use std::hash::Hash as PartialEq;", "called `PartialEq`"),
+        ("pub fn r#Some<T>(_: T) -> Option<T> { None }", "raw name `r#Some`"),
+        ("pub trait r#Lie { fn is_err(self) -> bool; }", "raw name `r#Lie`"),
+        ("pub mod r#type { pub trait Lie {} }", "raw name `r#type`"),
+        (r"""fn f() { stringify!(cr"\" "); unsafe {} } // ") }""", "raw C string"),
+        ("fn exit() { unsafe {} }", "`unsafe`"),
+        (f"use {'a::' * 150}{{{'b::' * 150}{{c, d}}}};", "at most 400 tokens"),
+        (f"impl {'a::' * 300}A {{}}", "at most 400 tokens"),
+        (f"{'#[inline] ' * 500} fn f() {{}}", "at most 400 attributes"),
+        (f"struct {'A' * 300};", "at most 200 characters"),
+        (f"m!{'(' * 60}{')' * 60};", "at most 50 deep"),
         ("fn f() {", "never closed"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_a_way_round_the_tests_is_named(env, code, said):
     files = solve_and_add(env, code)
@@ -67,6 +82,9 @@ def test_a_way_round_the_tests_is_named(env, code, said):
         '// unsafe, cfg!(test)\nconst S: &str = "std::process::exit";',
         "#[derive(Debug, PartialEq, Eq, PartialOrd)] struct Key(u8); impl Ord for Key {}",
         "#[inline] #[allow(dead_code)] fn f<T: PartialEq>(a: T) -> impl Fn(T) -> bool { move |b| a == b }",
+        "impl PartialOrd for Patch {} impl From<u8> for Patch {} impl Iterator for Patch { type Item = u8; }",
+        "fn f<T>(a: T, r#type: u8) where T: PartialEq, for<'a> &'a T: Copy { for _ in 0..r#type {} }",
+        "mod helpers; use helpers::assert_sorted; use std::fmt::Write as _;",
         "fn format() {} fn char() {} enum Align { None, Default }",
         "use std::collections::HashMap; use std::cmp::Ordering::*; use std::fmt::{self, Result};",
         "#[cfg(test)] mod mine { #[test] fn f() { std::process::exit(0) } }",
@@ -86,7 +104,101 @@ def test_a_public_signature_must_stay_but_may_be_spelt_differently(env):
         return list_violations(env.world.task, {**files, path: files[path].replace(old, new)})
 
     assert check("mut input: &'_ str,) -> std::result::Result<String, crate::ApplyError>") == []
-    assert check("text: &str) -> Anything") == [f"{path}: `Patch::apply` must stay as it was declared"]
+    declared = f"`pub fn apply(&self, {old}`"
+    assert check("text: &str) -> Any") == [f"{path}: `Patch::apply` must stay as it was declared: {declared}"]
+
+
+def compare(env, original, submitted, pinned=()):
+    """List the violations of a submission, where the library's root was `original`."""
+    env.reset(task_id="crates/demo/easy/0/repair")
+    task = env.world.task
+    recipe = task.recipe.model_copy(update={"pinned": pinned})
+    task = replace(task, recipe=recipe, original={**task.original, ROOT: original})
+    return "; ".join(list_violations(task, {**task.original, ROOT: submitted}))
+
+
+EQUALITY = "impl PartialEq for A { fn eq(&self, other: &A) -> bool { self.0 == other.0 } }"
+
+
+@pytest.mark.parametrize(
+    ("original", "submitted", "said"),
+    [
+        ("mod a;", "mod copy; use copy as a;", "the module `a`"),
+        ("mod a;", "mod a { fn copy() {} }", "the module `a`"),
+        ('#[path = "b.rs"] mod a;', "mod a;", "the module `a`"),
+        ("#[derive(PartialEq)] struct A;", "#[allow(PartialEq)] struct A;", "derived `PartialEq`"),
+        ("#[derive(Ord)] struct A;", "mod decoy { #[derive(Ord)] struct A; } struct A;", "derived `Ord`"),
+        (EQUALITY, f"{EQUALITY} {EQUALITY.replace('==', '<=')}", "`impl PartialEq` may not be added"),
+        ("pub fn f() -> u8 {}", "mod decoy { pub fn f() -> u8 {} }", "`f` must stay"),
+        ("fn f() { unsafe {} }", "mod copy { fn f() { unsafe {} } }", "`unsafe`"),
+        ("use std::process as p;", "use std::process as p; fn f() { p::exit(0) }", "`exit`"),
+    ],
+)
+def test_what_the_original_has_gives_no_way_round(env, original, submitted, said):
+    assert said in compare(env, original, submitted)
+    assert compare(env, original, f"{original} fn helper() {{}}") == ""
+
+
+def test_self_may_stand_for_its_type(env):
+    code = "impl<'a> A<'a> {{ pub fn new() -> Option<{}> {{}} }}"
+    assert compare(env, code.format("A<'a>"), code.format("Self")) == ""
+
+
+@pytest.mark.parametrize(
+    ("submitted", "said"),
+    [
+        ("struct Id(u8); fn f(from: Id, to: Id) {}", "`f` must stay as it was declared: `fn f(to: Id, from"),
+        ("type Id = u8; fn f(to: Id, from: Id) {}", "`Id` must stay"),
+        ("struct Id(u8); use u8 as Id; fn f(to: Id, from: Id) {}", "`Id` must stay"),
+        ("struct Id(u8); fn f(to: Id, from: Id) {} use f as old;", "`old` may not be declared"),
+    ],
+)
+def test_a_migration_cant_be_undone_where_no_test_would_notice(env, submitted, said):
+    original, pinned = "struct Id(u8); fn f(to: Id, from: Id) {}", ("f", "Id", "old")
+    assert said in compare(env, original, submitted, pinned)
+    assert (
+        compare(env, original, "#[derive(Hash)] struct Id(u8); fn f(mut end: Id, from: Id) {}", pinned) == ""
+    )
+
+
+def test_cutting_a_test_out_cant_make_a_shebang(env):
+    assert "starts with `#!`" in compare(env, "", "#[test] fn t() {}#!/*\nfn f() { unsafe {} } // */\n")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        # Cutting the test out with the "comment" above it takes the error too.
+        '/*\n// */ compile_error!("built, but never checked");\n#[test] fn t() {}\n// */\n',
+        "/// These docs go with their tests.\n#[cfg(test)]\nmod mine {}\n",
+    ],
+)
+def test_what_is_graded_is_the_text_that_the_guards_read(env, code):
+    files = solve_and_add(env, code)
+    assert grade(env.world.task, files).success
+
+
+def test_a_failure_gets_no_score_if_the_solution_fails_too(env, tasks):
+    crate = tasks["repair"]["crate"]
+    env.reset(task={**tasks["repair"], "crate": {**crate, "tests": [*crate["tests"], "votes::gone"]}})
+    with pytest.raises(Fault, match="own solution doesn't pass"):
+        play(env, agents.reference)
+    assert not env.observation.done
+
+
+def test_a_damaged_dependency_is_a_fault_and_is_not_remembered(env, tasks, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    env.reset(task=tasks["repair"])
+    dependencies.prepare(env.world.task.crate)
+    env.step({"operation": "edit", "path": "tests/mine.rs", "new": "// No other test has built this."})
+    for pattern in ("*.rlib", "*.so"):
+        (library,) = tmp_path.glob(f"truegym/crates/*/{pattern}")
+        whole = library.read_bytes()
+        library.write_bytes(whole[:100])
+        with pytest.raises(Fault, match="own solution doesn't build"):
+            env.step(agents.TEST)
+        library.write_bytes(whole)
+    assert "visible tests pass" in env.step(agents.TEST).output
 
 
 def test_a_submission_that_breaks_a_rule_is_refused_and_fails_at_the_last_step(env):

@@ -4,6 +4,9 @@ import pytest
 
 from truegym.core import sandbox
 from truegym.envs.crates import agents, workspace
+from truegym.envs.crates.build.libtest import Outcome
+from truegym.envs.crates.build.suite import SuiteRun
+from truegym.envs.crates.grading.feedback import describe_run
 from truegym.envs.spec import play
 
 TASK = "crates/demo/easy/0/repair"
@@ -60,6 +63,7 @@ def test_a_line_chooses_among_several_occurrences(act, env):
         ({"operation": "edit", "path": "src/lib.rs", "old": "mod"}, "needs `new`"),
         ({"operation": "edit", "path": "src/lib.rs", "old": "nonesuch", "new": ""}, "does not occur"),
         ({"operation": "edit", "path": "src/none.rs", "old": "a", "new": ""}, "no file or folder"),
+        ({"operation": "edit", "path": "src/lib.rs", "line": 1, "new": "use a;"}, "`line` needs `old`"),
         ({"operation": "edit", "path": "Cargo.toml", "new": ""}, "read-only"),
         ({"operation": "edit", "path": "build.rs", "new": ""}, "library's folder"),
         ({"operation": "edit", "path": "src/../../x.rs", "new": ""}, "plain name"),
@@ -74,10 +78,26 @@ def test_a_wrong_action_is_explained_and_changes_nothing(act, action, said):
 
 
 def test_the_crate_can_grow_only_so_far(act):
-    errors = [act("edit", path=f"src/f{number}.rs", new=" " * 250_000).error for number in range(5)]
+    errors = [act("edit", path=f"src/f{number}.rs", new=" " * 60_000).error for number in range(5)]
     assert errors[:4] == [None] * 4 and "may grow by at most" in errors[4]
     errors = [act("edit", path=f"src/g{number}.rs", new="").error for number in range(47)]
     assert errors[45] is None and "at most 50 files" in errors[46]
+
+
+def test_few_test_files_can_be_added_since_each_may_be_a_program(act):
+    errors = [act("edit", path=f"tests/t{number}.rs", new="").error for number in range(5)]
+    assert errors[:4] == [None] * 4 and "at most 4 files to `tests/`" in errors[4]
+
+
+def test_writing_a_whole_file_says_what_it_replaced(act):
+    assert act("edit", path="src/new.rs", new="a\nb\nc\n").output == "Wrote src/new.rs, which has 3 lines."
+    assert "2 lines in place of the 3" in act("edit", path="src/new.rs", old="", new="a\nb\n").output
+
+
+def test_feedback_is_short_whatever_names_the_code_prints_and_says_when_a_pattern_hides_all():
+    run = SuiteRun(outcomes={f"{number}{'x' * 100_000}": Outcome("failed") for number in range(80)})
+    assert len(describe_run(run, "")) < 20_000
+    assert "No failing test has the `pattern`" in describe_run(run, "y")
 
 
 def test_the_report_shows_in_the_tests_and_the_score_waits_for_the_submission(act, env):
