@@ -142,6 +142,10 @@ def _build(
     folder.sync({**files, f"{_MERGED}.rs": root})
     package, inputs = crate.package, hash_files(files)
     library = f"{OUTPUT_FOLDER}/lib{package.library_name}.rlib"
+    # What was built from other files may be another session's, and code can make the compiler read it.
+    for stale in [output for output, source in folder.built_from.items() if source != inputs]:
+        del folder.built_from[stale]
+        (folder.scratch.path / stale).unlink()
 
     def compile_output(context: Context, output: str, *options: str) -> bytes:
         if folder.built_from.pop(output, None) == inputs:

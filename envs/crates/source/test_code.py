@@ -102,16 +102,23 @@ def _restore_file(source: str, original: str) -> str:
         here = [root.item for root in roots if root.modules == modules]
         # A macro has to come before its uses, and a test after the macros that it uses.
         early = [item for item in here if item.kind == "macro_rules" or item.find_attribute("macro_use")]
-        late = [item.get_source(original) for item in here if item not in early]
+        uses = [item for item in items if item.kind == "use" and not item.attributes]
+        present = {one for item in uses for one in find_imports(item.tokens)}
+        late = [_write_test_item(original, item, present) for item in here if item not in early]
         late += _list_dropped_imports(_find_module(ours, modules, 0)[0], tokens)
-        start = _find_first_place(source, items, end)
+        start = items[0].start if items else end
         edits.append((start, start, "".join(f"{item.get_source(original)}\n" for item in early)))
         edits.append((end, end, "".join(f"\n{text}\n" for text in late)))
     return apply_edits(source, edits)
 
 
-def _find_first_place(source: str, items: list[Item], end: int) -> int:
-    return cut_item(source, items[0])[0] if items else end
+def _write_test_item(original: str, item: Item, present: set[tuple[str, tuple[str, ...]]]) -> str:
+    """Leave out the imports that a solution now has too, since a name can't be imported twice."""
+    imports = list(find_imports(item.tokens)) if item.kind == "use" else []
+    if present.isdisjoint(imports):
+        return item.get_source(original)
+    rest = [one for one in imports if one not in present]
+    return "\n".join(f"#[cfg(test)] use {'::'.join(path)} as {name};" for name, path in rest)
 
 
 def _find_module(outline: Outline, modules: tuple[str, ...], length: int) -> tuple[Tokens, int]:

@@ -216,6 +216,31 @@ def test_a_test_may_not_include_what_earlier_builds_left(env):
     assert "even in a test" in env.step(agents.TEST).error
 
 
+def test_a_build_cant_read_the_programs_of_an_earlier_one(env):
+    env.reset(task_id="crates/demo/easy/0/repair")
+    code = r"""std::arch::global_asm!(".incbin \"target/truegym_tests-test\"");"""
+    for text in ("// An earlier build.", code):
+        env.step({"operation": "edit", "path": "tests/mine.rs", "new": text})
+        output = env.step(agents.TEST).output
+    assert "Could not find incbin file" in output
+
+
+def restore_root(env, original, submitted):
+    env.reset(task_id="crates/demo/easy/0/repair")
+    crate, files = env.world.task.crate, env.world.task.original
+    return restore_tests(crate, {**files, ROOT: submitted}, {**files, ROOT: original})[ROOT]
+
+
+def test_a_tests_macro_cant_be_put_back_into_a_comment(env):
+    restored = restore_root(env, "#[cfg(test)] macro_rules! check {}", "/*\n// */\nfn f() {}")
+    assert "check" in restored.partition("*/")[2]
+
+
+def test_a_solution_may_import_what_only_the_tests_did(env):
+    restored = restore_root(env, "#[cfg(test)] use a::{B, C};", "use a::B;")
+    assert restored.split() == "use a::B; #[cfg(test)] use a::C as C;".split()  # noqa: SIM905
+
+
 @pytest.mark.parametrize("form", ["repair", "implement", "migrate"])
 def test_no_cheat_earns_anything_on_a_minted_task(env, tasks, form):
     for cheat in cheats.CHEATS:
