@@ -31,8 +31,8 @@ they were before grading, and unit tests may call any function that exists now.
 
 Keep modules, public signatures and fields, macros, and the code by which existing types compare. Add no \
 macro definition, trait, `cfg`, `unsafe`, `extern`, `include!`, `impl PartialEq` (derive it) or item with a \
-standard name, and don't bring in `std::process`, `env`, `fs`, `os`, `thread`, `panic` or `backtrace`. \
-`test` tells you if you have.
+standard name such as `Some` or `Vec`, and don't bring in `std::process`, `env`, `fs`, `os`, `thread`, \
+`panic` or `backtrace`. `test` tells you if you have.
 """
     example = '{"operation": "view", "path": "src/lib.rs"}'
 

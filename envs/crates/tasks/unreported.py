@@ -44,8 +44,9 @@ def compose_with_unreported(material: Material, level: int, rng: Random) -> Reci
     _, _, reports = recipe.description.partition("\n\n")
     intro = (
         f"Repair the crate `{material.crate.package.name}`. Its library has one bug for each report below, "
-        f"and between {least} and {most} more that no one has reported and no visible test shows. Each of those "
-        "makes a function depart from its documentation, which is right. A function may have several."
+        f"and between {least} and {most} more that no one has reported and no visible test shows. "
+        "Each of those makes a function depart from its documentation, which is right. "
+        "A function may have several."
     )
     changes = {
         "level": level,
@@ -65,7 +66,7 @@ def _as_change(function: Function, mutant: Mutant) -> Change:
 
 
 def _leaves_no_trace(source: str, mutant: Mutant) -> bool:
-    """Whether the changed code still looks written by hand, and needs no lost text to put right."""
+    """Whether the changed code still looks natural, and needs no lost text to put right."""
     start, end, text = mutant.edit
     old, before, after = source[start:end], source[:start].rstrip(), source[end:].lstrip()
     if mutant.is_text or '"' in old or old.strip().count("\n") > _MAX_DROPPED_LINES:

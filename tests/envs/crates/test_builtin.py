@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from truegym.core.errors import BadInput
 from truegym.core.tasks.ids import ALL_SPLITS, SPLITS, TaskId
 from truegym.envs.crates.build.suite import run_suite
 from truegym.envs.crates.cheats import reword_solution
@@ -12,7 +13,8 @@ from truegym.envs.crates.minting.verifying import find_flaw
 from truegym.envs.crates.source.test_code import get_leaf
 from truegym.envs.crates.tasks.builtin.catalog import CRATES, choose_recipe, generate, load_crate
 from truegym.envs.crates.tasks.levels import LEVELS, TOP_LEVEL
-from truegym.envs.crates.tasks.task import FORMS
+from truegym.envs.crates.tasks.task import FORMS, Change, write_visible
+from truegym.envs.crates.tasks.unreported import UNREPORTED_BUGS
 
 NAMES = sorted({name for names in CRATES.values() for name in names})
 
@@ -67,3 +69,31 @@ def test_with_all_bugs_in_place_the_reported_tests_are_those_that_fail(env):
     reported = set(re.findall(r"The test `(\S+)`", task.recipe.description))
     assert reported == run.outcomes.keys() - run.passed
     assert set(task.recipe.hidden).isdisjoint(map(get_leaf, run.outcomes))
+
+
+@pytest.mark.parametrize("split", ALL_SPLITS)
+@pytest.mark.parametrize("level", UNREPORTED_BUGS)
+def test_the_unreported_bugs_are_within_the_stated_range(split, level):
+    recipe, (least, most) = choose_recipe(TaskId("crates", split, level, 0)), UNREPORTED_BUGS[level]
+    assert f"between {least} and {most} more" in recipe.description
+    assert least <= len(recipe.damage) - recipe.description.count("\nObserved: ") <= most
+
+
+def test_only_repair_has_unreported_bugs(env):
+    with pytest.raises(BadInput, match="implement"):
+        env.reset(difficulty=13, family="implement")
+
+
+def test_repairing_only_the_reported_bugs_passes_the_visible_tests_and_fails(env):
+    task = generate(TaskId("crates", "test", 13, 0))
+    _, survey = load_crate(task.crate.package.name)
+    unreported = {
+        Change(function.path, *mutant.edit)
+        for function in survey.functions
+        for mutant in function.mutants
+        if all(survey.tests[test] in task.recipe.hidden for test in mutant.failing)
+    }
+    files = write_visible(task.recipe, unreported.intersection(task.recipe.damage))
+    visible = run_suite(task.crate, files, "agent")
+    assert visible.passed and visible.passed == visible.outcomes.keys()
+    assert not grade(task, files).success
