@@ -19,7 +19,7 @@ DATA = Path(__file__).parent / "data"
 CRATES: dict[Split, tuple[str, ...]] = {
     "train": ("gridcalc", "recur", "textmerge"),
     "validation": ("matchbook",),
-    "test": ("versolve",),
+    "test": ("versolve", "boxflow"),
     "demo": ("textmerge",),
 }
 _MAX_DRAWS = 200
