@@ -14,19 +14,16 @@ from truegym.envs.crates.build import dependencies, libtest, warm_folders
 from truegym.envs.crates.build.crate import OUTPUT_FOLDER, UNIT_TARGET, Crate, Files, encode
 from truegym.envs.crates.build.dependencies import Context
 from truegym.envs.crates.build.libtest import Outcome
+from truegym.envs.crates.build.merging import MERGED, can_merge, merge
 from truegym.envs.crates.build.rustc import BuildFailed, CompileError
 from truegym.envs.crates.build.warm_folders import WarmFolder
 
 # Builds for an agent never share a folder with those that hold hidden tests.
 Audience = Literal["agent", "grader"]
 
-_MERGED = "truegym_tests"
+# The default of 256 leaves hundreds of files to copy and link after each edit.
+_CODEGEN_UNITS = "-Ccodegen-units=16"
 _HAS_UNIT_TESTS = re.compile(r"#\[[^\]]*\btest\b")
-# What means something else, or nothing, in a module than at the root of a crate.
-_NEEDS_OWN_CRATE = re.compile(
-    r"\bcrate\b|#\[(?:macro_use|macro_export|global_allocator|(?:unsafe\()?no_mangle)|#!\[(?!allow|warn|deny|cfg\()"
-    r"|\bmod\s+\w+\s*;|\binclude!|module_path!|type_name"
-)
 _INTEGRATION_TEST = re.compile(r"tests/([A-Za-z_]\w*)\.rs", re.ASCII)
 
 
@@ -59,7 +56,7 @@ class Program:
     @property
     def prefix(self) -> str:
         """What goes before the names that it prints. In the merged program, they start with their target."""
-        return "" if self.name == _MERGED else f"{self.targets[0]}::"
+        return "" if self.name == MERGED else f"{self.targets[0]}::"
 
     @property
     def file_name(self) -> str:
@@ -136,10 +133,9 @@ def _build(
     `once` holds further options for a build that won't be repeated, and so isn't incremental.
     """
     library_context, test_context = dependencies.prepare(crate)
-    merged = [target for program in programs if program.name == _MERGED for target in program.targets]
+    merged = [target for program in programs if program.name == MERGED for target in program.targets]
     paths = _list_test_targets(crate, files)
-    root = "".join(f'#[path = "{paths[target]}"] mod r#{target};\n' for target in merged)
-    folder.sync({**files, f"{_MERGED}.rs": root})
+    folder.sync(merge(files, {target: paths[target] for target in merged}))
     package, inputs = crate.package, hash_files(files)
     library = f"{OUTPUT_FOLDER}/lib{package.library_name}.rlib"
     # What was built from other files may be another session's, and code can make the compiler read it.
@@ -151,7 +147,7 @@ def _build(
         if folder.built_from.pop(output, None) == inputs:
             warnings = b""
         else:
-            more = [f"-Cincremental={output}.cache"] if once is None else once
+            more = [f"-Cincremental={output}.cache", _CODEGEN_UNITS] if once is None else once
             warnings = context.compile(folder.scratch, *options, *more)
         folder.built_from[output] = inputs
         return warnings
@@ -163,6 +159,7 @@ def _build(
         yield compile_output(library_context, library, *options)
     for program in programs:
         options = [program.root, "--test", f"--crate-name={program.name}", "-Cextra-filename=-test"]
+        options.append("-Cstrip=symbols")
         if program.targets != (UNIT_TARGET,):
             options.append(f"--extern={package.library_name}={library}")
         yield compile_output(test_context, f"{OUTPUT_FOLDER}/{program.file_name}", *options)
@@ -185,13 +182,12 @@ def _plan_programs(crate: Crate, files: Files) -> Iterator[Program]:
         yield Program(package.library_name, package.library_path, (UNIT_TARGET,))
     merged = []
     for number, (target, path) in enumerate(_list_test_targets(crate, files).items()):
-        is_plain = target.isidentifier() and target not in ("self", "super", "crate", "Self", "_")
-        if package.edition != "2015" and is_plain and not _NEEDS_OWN_CRATE.search(files[path]):
+        if can_merge(crate, target, files[path]):
             merged.append(target)
         else:
             yield Program(f"test{number}", path, (target,))
     if merged:
-        yield Program(_MERGED, f"{_MERGED}.rs", tuple(merged))
+        yield Program(MERGED, f"{MERGED}.rs", tuple(merged))
 
 
 def hash_files(files: Files) -> bytes:
