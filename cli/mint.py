@@ -35,11 +35,13 @@ def command(
     console = Console(stderr=True, highlight=False)
     columns = (BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
     yields: dict[str, int] = {}
+    shares: dict[int, float] = {}
     with Progress(*columns, console=console, transient=True, redirect_stdout=console.is_terminal) as bar:
         row = bar.add_task("reading the manifests", total=None)
         for report in spec.mint(request):
             said = f"{report.name}: {report.tasks:,} tasks; {report.detail}"
-            done = report.position + (1 if report.is_final else report.tasks / count)
+            shares[report.position] = 1 if report.is_final else min(1, report.tasks / count)
+            done = sum(shares.values())
             bar.update(row, total=report.inputs, completed=done, description=said.partition("\n")[0])
             if report.is_final:
                 yields[report.name] = report.tasks

@@ -19,10 +19,9 @@ from truegym.envs.crates.build.rustc import BuildFailed, CompileError
 from truegym.envs.crates.build.warm_folders import WarmFolder
 
 # Builds for an agent never share a folder with those that hold hidden tests.
-Audience = Literal["agent", "grader"]
+Audience = Literal["agent", "grader", "minter"]
 
-# The default of 256 leaves hundreds of files to copy and link after each edit.
-_CODEGEN_UNITS = "-Ccodegen-units=16"
+_CHECK = "--emit=metadata"
 _HAS_UNIT_TESTS = re.compile(r"#\[[^\]]*\btest\b")
 _INTEGRATION_TEST = re.compile(r"tests/([A-Za-z_]\w*)\.rs", re.ASCII)
 
@@ -67,9 +66,9 @@ class Program:
         return [name.removeprefix(self.prefix) for name in tests if name.partition("::")[0] in self.targets]
 
 
-def run_suite(crate: Crate, files: Files, audience: Audience) -> SuiteRun:
-    """Build and run the tests in `files`. Raises `Fault` if the machine keeps them from being judged."""
-    return retry(lambda: _try_suite(crate, files, audience))
+def run_suite(crate: Crate, files: Files, audience: Audience, only: Collection[str] | None = None) -> SuiteRun:
+    """Build the tests in `files`, and run all or `only` some. Raises `Fault` if the machine prevents it."""
+    return retry(lambda: _try_suite(crate, files, audience, only))
 
 
 def list_library_files(crate: Crate) -> list[str]:
@@ -93,7 +92,7 @@ def export_programs(crate: Crate, files: Files, folder: Path) -> list[Program]:
     def attempt() -> list[Program]:
         programs = list(_plan_programs(crate, files))
         with sandbox.Scratch() as scratch:
-            list(_build(WarmFolder(None, scratch), crate, files, programs, ()))
+            list(_build(WarmFolder(None, scratch), crate, files, programs))
             for program in programs:
                 shutil.copy(scratch.path / OUTPUT_FOLDER / program.file_name, folder)
         return programs
@@ -101,43 +100,39 @@ def export_programs(crate: Crate, files: Files, folder: Path) -> list[Program]:
     return retry(attempt)
 
 
-def collect_warnings(crate: Crate, files: Files, lint: str) -> bytes:
-    """Return what one lint says about the library and its tests. Raises `BuildFailed`."""
+def check(crate: Crate, files: Files, *options: str) -> bytes:
+    """Compile the library and its tests as `cargo check` does. Return the warnings, or raise `BuildFailed`."""
 
     def attempt() -> bytes:
-        with sandbox.Scratch() as scratch:
-            programs = list(_plan_programs(crate, files))
-            return b"".join(
-                _build(WarmFolder(None, scratch), crate, files, programs, [f"--force-warn={lint}"])
-            )
+        programs = list(_plan_programs(crate, files))
+        with warm_folders.borrow((crate.digest, "check", options)) as folder:
+            folder.built_from.clear()  # A build that is left out gives no warnings.
+            return b"".join(_build(folder, crate, files, programs, [_CHECK, *options]))
 
     return retry(attempt)
 
 
-def _try_suite(crate: Crate, files: Files, audience: Audience) -> SuiteRun:
+def _try_suite(crate: Crate, files: Files, audience: Audience, only: Collection[str] | None) -> SuiteRun:
     programs, built = list(_plan_programs(crate, files)), 0
     try:
         with warm_folders.borrow((crate.digest, audience)) as folder:
-            for _ in _build(folder, crate, files, programs, None):
+            for _ in _build(folder, crate, files, programs):
                 built += 1
-            return run_programs(crate, files, programs, folder.scratch.path / OUTPUT_FOLDER)
+            return run_programs(crate, files, programs, folder.scratch.path / OUTPUT_FOLDER, only)
     except BuildFailed as failure:
         return SuiteRun(failure.errors, failed_targets=programs[built - 1].targets if built else ())
 
 
 def _build(
-    folder: WarmFolder, crate: Crate, files: Files, programs: list[Program], once: Sequence[str] | None
+    folder: WarmFolder, crate: Crate, files: Files, programs: list[Program], more: Sequence[str] = ()
 ) -> Iterator[bytes]:
-    """Build the library and then each program, and yield the warnings of each.
-
-    `once` holds further options for a build that won't be repeated, and so isn't incremental.
-    """
+    """Build the library and then each program, and yield the warnings of each. `more` holds further options."""
     library_context, test_context = dependencies.prepare(crate)
     merged = [target for program in programs if program.name == MERGED for target in program.targets]
     paths = _list_test_targets(crate, files)
     folder.sync(merge(files, {target: paths[target] for target in merged}))
     package, inputs = crate.package, hash_files(files)
-    library = f"{OUTPUT_FOLDER}/lib{package.library_name}.rlib"
+    library = f"{OUTPUT_FOLDER}/lib{package.library_name}.{'rmeta' if _CHECK in more else 'rlib'}"
     # What was built from other files may be another session's, and code can make the compiler read it.
     for stale in [output for output, source in folder.built_from.items() if source != inputs]:
         del folder.built_from[stale]
@@ -147,8 +142,9 @@ def _build(
         if folder.built_from.pop(output, None) == inputs:
             warnings = b""
         else:
-            more = [f"-Cincremental={output}.cache", _CODEGEN_UNITS] if once is None else once
-            warnings = context.compile(folder.scratch, *options, *more)
+            # A folder with no key is not used again.
+            cache = [f"-Cincremental={output}.cache"] if folder.key else []
+            warnings = context.compile(folder.scratch, *options, *cache, *more)
         folder.built_from[output] = inputs
         return warnings
 

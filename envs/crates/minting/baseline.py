@@ -14,7 +14,7 @@ from truegym.envs.crates.build.suite import SuiteRun, list_library_files, run_su
 from truegym.envs.crates.minting import cargo
 from truegym.envs.crates.minting.doc_examples import write_doc_tests
 from truegym.envs.crates.source.items import cut_item, read_outline, requires_test
-from truegym.envs.crates.source.test_code import DOC_PATH, DOC_TARGET, list_hideable
+from truegym.envs.crates.source.test_code import DOC_PATH, DOC_TARGET, list_hideable, restore_tests
 from truegym.envs.rust_common.syntax.tokens import Edit, Unbalanced, apply_edits, to_texts
 
 MAX_SOURCE_LINES = 30_000
@@ -45,9 +45,10 @@ def establish(member: cargo.Member) -> Baseline:
         raise Skipped(f"its tests are flaky: {clip(', '.join(unsteady), 200)} passed in only one of two runs")
     if not first.passed:
         raise Skipped("none of its tests builds and passes here" if count else "it has no tests")
-    failing = sorted(first.outcomes.keys() - first.passed)
+    passing = first.passed - _list_fragile(crate)
+    failing = sorted(first.outcomes.keys() - passing)
     crate = crate.revise(
-        tests=sorted(first.passed),
+        tests=sorted(passing),
         skipped_tests=[*crate.skipped_tests, *failing],
         cpu_seconds=max(_MIN_CPU_SECONDS, math.ceil(_SLOWDOWN * min(first.cpu_seconds, second.cpu_seconds))),
     )
@@ -62,6 +63,16 @@ def establish(member: cargo.Member) -> Baseline:
     skipped = [name for name in crate.skipped_tests if name != UNIT_TARGET]
     notes += [f"tests that fail or take too long here: {len(skipped)}"] * bool(skipped)
     return Baseline(crate, tuple(notes))
+
+
+def _list_fragile(crate: Crate) -> set[str]:
+    """List the tests that fail once they are put back into a changed library, as by counting its lines."""
+    changed = {path: f"{crate.files[path]}\n// changed\n" for path in crate.sources}
+    run = run_suite(crate, restore_tests(crate, changed, crate.files), "grader")
+    if run.errors or run.stopped:
+        reason = run.errors[0].text if run.errors else f"{run.stopped[0]} doesn't finish"
+        raise Skipped(f"its tests can't be taken out of its files and put back: {clip(reason, 600)}")
+    return run.outcomes.keys() - run.passed
 
 
 def _count_test_attributes(crate: Crate) -> int:

@@ -2,13 +2,17 @@
 
 import fcntl
 import json
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Lock, Thread
 from typing import BinaryIO
 
-from truegym.core.errors import BadInput
+from truegym.core import sandbox
+from truegym.core.errors import BadInput, TruegymError
 from truegym.core.tasks.ids import SPLITS, Split, make_rng
 from truegym.core.tasks.levels import check_level, get_level
 from truegym.core.tasks.loading import load_tasks
@@ -28,6 +32,8 @@ _MAX_EMPTY_DRAWS, _MAX_FLAWED_DRAWS = 20, 3
 _SPLIT_WEIGHTS = (8, 1, 1)
 _LINE_START = b'{"format_version"'
 
+_log = logging.getLogger("truegym.mint")
+
 
 @dataclass(frozen=True, slots=True)
 class _Kind:
@@ -44,9 +50,9 @@ def mint(request: MintRequest) -> Iterator[MintProgress]:
     kinds = _list_kinds(request)
     with _open_output(request.out) as file:
         output = _Output(file, request.out)
-        inputs = list(_find_inputs(request.paths))
-        for position, (name, member) in enumerate(inputs):
-            label = member.label if isinstance(member, cargo.Member) else name
+        inputs = list(_find_inputs(request.paths).items())
+
+        def follow(position: int, label: str, member: cargo.Member | Skipped) -> Iterator[MintProgress]:
             try:
                 if isinstance(member, Skipped):
                     raise member
@@ -54,7 +60,37 @@ def mint(request: MintRequest) -> Iterator[MintProgress]:
                     yield MintProgress(label, position, len(inputs), output.count(label), detail)
             except Skipped as reason:
                 detail = f"skipped: {reason}"
+            except (TruegymError, OSError):
+                raise
+            except Exception as error:  # Rust that we misread must not cost the user the other crates.
+                _log.exception("Minting %s failed", label)
+                detail = f"skipped: truegym has a bug here, please report it: {error!r:.200}"
             yield MintProgress(label, position, len(inputs), output.count(label), detail, is_final=True)
+
+        yield from _interleave([follow(position, *one) for position, one in enumerate(inputs)])
+
+
+def _interleave(jobs: Sequence[Iterator[MintProgress]]) -> Iterator[MintProgress]:
+    """Advance one job for each core. Its threads are daemons, so that Ctrl-C waits for no survey."""
+    steps: SimpleQueue[tuple[Iterator[MintProgress], MintProgress | BaseException]] = SimpleQueue()
+
+    def advance(job: Iterator[MintProgress]) -> None:
+        try:
+            steps.put((job, next(job)))
+        except BaseException as error:
+            steps.put((job, error))
+
+    waiting, unfinished = list(jobs), len(jobs)
+    for _ in jobs[: sandbox.slots()]:
+        Thread(target=advance, args=[waiting.pop(0)], daemon=True).start()
+    while unfinished:
+        job, report = steps.get()
+        if isinstance(report, BaseException):
+            raise report
+        yield report
+        unfinished -= report.is_final
+        if not report.is_final or waiting:
+            Thread(target=advance, args=[waiting.pop(0) if report.is_final else job], daemon=True).start()
 
 
 def _list_kinds(request: MintRequest) -> list[_Kind]:
@@ -66,12 +102,18 @@ def _list_kinds(request: MintRequest) -> list[_Kind]:
     return [_Kind(form, level) for level in levels for form in FORMS if form in (request.families or FORMS)]
 
 
-def _find_inputs(paths: Sequence[Path]) -> Iterator[tuple[str, cargo.Member | Skipped]]:
-    for path in dict.fromkeys(paths):
+def _find_inputs(paths: Sequence[Path]) -> dict[str, cargo.Member | Skipped]:
+    """Map each package's label to it, and each path that holds none to the reason."""
+    found: dict[str, cargo.Member | Skipped] = {}
+    for path in paths:
         try:
-            yield from ((str(path), member) for member in cargo.find_members(path))
+            for member in cargo.find_members(path):
+                first = found.setdefault(member.label, member)
+                if isinstance(first, cargo.Member) and not first.folder.samefile(member.folder):
+                    found[str(member.folder)] = Skipped(f"{first.folder} has the same name and version")
         except Skipped as reason:
-            yield str(path), reason
+            found[str(path)] = reason
+    return found
 
 
 def _open_output(path: Path) -> BinaryIO:
@@ -93,7 +135,7 @@ class _Output:
     """The task file, and what it holds of each crate."""
 
     def __init__(self, file: BinaryIO, path: Path) -> None:
-        self._file, self._path = file, path
+        self._file, self._path, self._lock = file, path, Lock()
         self._identities: defaultdict[str, set[str]] = defaultdict(set)
         self._crates: set[str] = set()
         file.seek(0)
@@ -112,15 +154,15 @@ class _Output:
         return _identify(recipe) in self._identities[_label(recipe.crate)]
 
     def add(self, recipe: Recipe) -> None:
-        try:
-            self._file.write(
-                self._line_end + write_line(recipe, recipe.crate.digest not in self._crates).encode()
-            )
-            self._file.flush()
-        except OSError as error:
-            raise BadInput(f"--out: can't write {self._path}: {error.strerror}") from None
-        self._line_end = b""
-        self._note(recipe)
+        line = write_line(recipe, recipe.crate.digest not in self._crates).encode()
+        with self._lock:
+            try:
+                self._file.write(self._line_end + line)
+                self._file.flush()
+            except OSError as error:
+                raise BadInput(f"--out: can't write {self._path}: {error.strerror}") from None
+            self._line_end = b""
+            self._note(recipe)
 
     def _note(self, recipe: Recipe) -> None:
         self._identities[_label(recipe.crate)].add(_identify(recipe))

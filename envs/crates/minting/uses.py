@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from truegym.envs.crates.build.crate import Crate, count_characters
 from truegym.envs.crates.build.rustc import parse_warnings
-from truegym.envs.crates.build.suite import collect_warnings
+from truegym.envs.crates.build.suite import check
 from truegym.envs.crates.source.items import is_comparison, list_fields, read_impl, read_outline
 from truegym.envs.crates.tasks.task import Change, apply_changes
 from truegym.envs.rust_common.syntax.outline import Item
@@ -50,7 +50,7 @@ def find_uses(crate: Crate) -> list[tuple[Declaration, list[Use]]]:
         return offset - len(_MARK.format(0)) * files[path].count(_MARK.partition("{")[0], 0, offset)
 
     found: defaultdict[int, set[Use]] = defaultdict(set)
-    for message, path, start, end in set(parse_warnings(collect_warnings(crate, files, "deprecated"))):
+    for message, path, start, end in set(parse_warnings(check(crate, files, "--force-warn=deprecated"))):
         if (marked := _MARKED.search(message)) and path in files:
             use, own = (
                 _describe_use(crate, path, locate(path, start), locate(path, end)),

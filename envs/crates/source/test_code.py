@@ -56,6 +56,15 @@ def list_hideable(crate: Crate) -> set[str]:
     return {leaf for leaf in map(get_leaf, crate.tests) if leaf in index and index[leaf][0].path != DOC_PATH}
 
 
+def list_expecting_panics(crate: Crate) -> set[str]:
+    """List the leaf names of the `should_panic` tests."""
+    return {
+        leaf
+        for leaf, definitions in index_tests(crate).items()
+        if any(one.item.find_attribute("should_panic") for one in definitions)
+    }
+
+
 def _find_test_name(item: Item, leaves: Collection[str]) -> str | None:
     if item.kind == "fn":
         is_test = any("test" in to_texts(group.inside) for group in item.attributes)
@@ -91,7 +100,7 @@ def strip_tests(source: str) -> str:
 
 
 def _restore_file(source: str, original: str) -> str:
-    if source == original:
+    if source == original or strip_tests(source) == strip_tests(original):
         return original
     ours, theirs = read_outline(original), read_outline(source)
     edits: list[Edit] = [(one.item.start, one.item.end, "") for one in theirs.list_test_roots()]

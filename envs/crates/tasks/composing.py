@@ -8,7 +8,7 @@ from random import Random
 
 from truegym.core.tasks.ids import Split
 from truegym.envs.crates.build.crate import Crate
-from truegym.envs.crates.source.test_code import get_leaf
+from truegym.envs.crates.source.test_code import get_leaf, list_expecting_panics
 from truegym.envs.crates.tasks.levels import LEVELS
 from truegym.envs.crates.tasks.survey import (
     Function,
@@ -165,6 +165,9 @@ def _draft_implement(material: Material, number: int, rng: Random) -> _Draft | N
     needs = [mutant.failing for mutant in mutants if mutant.is_text or not trusts_docs]
     needs += [function.covering for function in chosen]
     shown = _cover([need for need in needs if need <= survey.hideable], rng)
+    # `todo!()` passes these, so the survey can't tell whose panic they demand.
+    panicking = list_expecting_panics(material.crate)
+    shown |= {index for index, test in enumerate(survey.tests) if test in panicking}
     if not _unite(mutant.failing for mutant in mutants) & survey.hideable - shown:
         return None
     lines = [
