@@ -18,8 +18,9 @@ from truegym.envs.crates.build.merging import MERGED, can_merge, merge
 from truegym.envs.crates.build.rustc import BuildFailed, CompileError
 from truegym.envs.crates.build.warm_folders import WarmFolder
 
-# Builds for an agent never share a folder with those that hold hidden tests.
-Audience = Literal["agent", "grader", "minter"]
+# Builds for an agent never share a folder with those that hold hidden tests. Minting keeps two more
+# apart, because a build costs less the more it is like the last one in its folder.
+Audience = Literal["agent", "grader", "original", "broken"]
 
 _CHECK = "--emit=metadata"
 _HAS_UNIT_TESTS = re.compile(r"#\[[^\]]*\btest\b")
@@ -67,7 +68,7 @@ class Program:
 
 
 def run_suite(crate: Crate, files: Files, audience: Audience, only: Collection[str] | None = None) -> SuiteRun:
-    """Build the tests in `files`, and run all or `only` some. Raises `Fault` if the machine prevents it."""
+    """Build and run all the tests in `files`, or `only` some. Raises `Fault` if the machine prevents it."""
     return retry(lambda: _try_suite(crate, files, audience, only))
 
 
@@ -100,11 +101,11 @@ def export_programs(crate: Crate, files: Files, folder: Path) -> list[Program]:
     return retry(attempt)
 
 
-def check(crate: Crate, files: Files, *options: str) -> bytes:
-    """Compile the library and its tests as `cargo check` does. Return the warnings, or raise `BuildFailed`."""
+def check(crate: Crate, files: Files, *options: str, only: Collection[str] | None = None) -> bytes:
+    """Compile the tests as `cargo check` does. Return the warnings, or raise `BuildFailed`."""
 
     def attempt() -> bytes:
-        programs = list(_plan_programs(crate, files))
+        programs = _choose_programs(crate, files, only)
         with warm_folders.borrow((crate.digest, "check", options)) as folder:
             folder.built_from.clear()  # A build that is left out gives no warnings.
             return b"".join(_build(folder, crate, files, programs, [_CHECK, *options]))
@@ -113,7 +114,7 @@ def check(crate: Crate, files: Files, *options: str) -> bytes:
 
 
 def _try_suite(crate: Crate, files: Files, audience: Audience, only: Collection[str] | None) -> SuiteRun:
-    programs, built = list(_plan_programs(crate, files)), 0
+    programs, built = _choose_programs(crate, files, only), 0
     try:
         with warm_folders.borrow((crate.digest, audience)) as folder:
             for _ in _build(folder, crate, files, programs):
@@ -168,6 +169,10 @@ def _list_test_targets(crate: Crate, files: Files) -> dict[str, str]:
         **{match[1]: match[0] for match in added if match and match[1] != UNIT_TARGET},
         **crate.test_targets,
     }
+
+
+def _choose_programs(crate: Crate, files: Files, only: Collection[str] | None) -> list[Program]:
+    return [program for program in _plan_programs(crate, files) if only is None or program.select(only)]
 
 
 def _plan_programs(crate: Crate, files: Files) -> Iterator[Program]:

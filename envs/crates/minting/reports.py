@@ -11,6 +11,7 @@ from truegym.envs.rust_common.syntax.tokens import Tokens, list_words, split, to
 
 _PANIC = re.compile(r"panicked at ([^\n]+?):(\d+):(\d+):\n?(.*)", re.DOTALL)
 _SIDES = re.compile(r"assertion `left == right` failed.*?\n +left: (.*?)(?:\n +right: (.*))?$", re.DOTALL)
+_OPERATORS = frozenset("+-*/%|^.")
 _MAX_VALUE_CHARACTERS, _MAX_CHECK_CHARACTERS, _MAX_CHECK_LINES = 160, 400, 80
 
 
@@ -82,4 +83,7 @@ def _is_constant(argument: Tokens) -> bool:
         for name, after in zip(to_texts(level), to_texts(level[1:]), strict=False)
         if after == ":"
     }
-    return names - fields <= {"vec", "true", "false", "to_string", "into", "to_owned"}
+    # An operator or a method on one of the crate's types may run the very code that has the bug.
+    has_types = any(word[0].isupper() and word not in ("Some", "None", "Ok", "Err") for word in list_words(argument))
+    computes = any(text in _OPERATORS for level in walk(argument) for text in to_texts(level[1:]))
+    return names - fields <= {"vec", "true", "false", "to_string", "to_owned"} and not (has_types and computes)
