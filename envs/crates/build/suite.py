@@ -67,7 +67,9 @@ class Program:
         return [name.removeprefix(self.prefix) for name in tests if name.partition("::")[0] in self.targets]
 
 
-def run_suite(crate: Crate, files: Files, audience: Audience, only: Collection[str] | None = None) -> SuiteRun:
+def run_suite(
+    crate: Crate, files: Files, audience: Audience, only: Collection[str] | None = None
+) -> SuiteRun:
     """Build and run all the tests in `files`, or `only` some. Raises `Fault` if the machine prevents it."""
     return retry(lambda: _try_suite(crate, files, audience, only))
 
@@ -127,7 +129,7 @@ def _try_suite(crate: Crate, files: Files, audience: Audience, only: Collection[
 def _build(
     folder: WarmFolder, crate: Crate, files: Files, programs: list[Program], more: Sequence[str] = ()
 ) -> Iterator[bytes]:
-    """Build the library and then each program, and yield the warnings of each. `more` holds further options."""
+    """Build the library and then each program, with `more` options, and yield the warnings of each."""
     library_context, test_context = dependencies.prepare(crate)
     merged = [target for program in programs if program.name == MERGED for target in program.targets]
     paths = _list_test_targets(crate, files)

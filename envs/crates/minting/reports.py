@@ -84,6 +84,10 @@ def _is_constant(argument: Tokens) -> bool:
         if after == ":"
     }
     # An operator or a method on one of the crate's types may run the very code that has the bug.
-    has_types = any(word[0].isupper() and word not in ("Some", "None", "Ok", "Err") for word in list_words(argument))
+    has_types = any(
+        word[0].isupper() and word not in ("Some", "None", "Ok", "Err") for word in list_words(argument)
+    )
     computes = any(text in _OPERATORS for level in walk(argument) for text in to_texts(level[1:]))
-    return names - fields <= {"vec", "true", "false", "to_string", "to_owned"} and not (has_types and computes)
+    return names - fields <= {"vec", "true", "false", "to_string", "to_owned"} and not (
+        has_types and computes
+    )

@@ -1,8 +1,11 @@
 """`truegym mint crates`, and the task files that it writes."""
 
 import json
+import signal
 import subprocess
+import time
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -12,11 +15,45 @@ from truegym import BadInput
 from truegym.core import sandbox
 from truegym.core.tasks.minting import MintRequest
 from truegym.envs.crates import cheats
-from truegym.envs.crates.minting import baseline, cargo
+from truegym.envs.crates.build import merging
+from truegym.envs.crates.build.crate import Crate, Package, pack_files
+from truegym.envs.crates.build.suite import run_suite
+from truegym.envs.crates.minting import baseline, cargo, reports, surveying
+from truegym.envs.crates.minting.verifying import find_flaw
+from truegym.envs.crates.tasks.composing import Material, compose
+from truegym.envs.crates.tasks.task import Recipe
 from truegym.envs.spec import play
 
 pytestmark = pytest.mark.compiler
 WORKSPACE = Path(__file__).parent / "workspace"
+
+DOUBLING = """
+/// Returns twice the number, which must not be 7.
+pub fn double(n: u32) -> u32 { assert!(n != 7); n * 2 }
+#[cfg(test)]
+mod tests {
+    static READY: std::sync::OnceLock<()> = std::sync::OnceLock::new();
+    #[test] fn a_prepares() { READY.set(()).unwrap() }
+    #[test] fn b_needs_it() { READY.get().unwrap(); }
+    #[test] fn one() { assert_eq!(super::double(1), 2) }
+    #[test] fn three() { assert_eq!(super::double(3), 6) }
+    #[test] fn four() { assert_eq!(super::double(4), 8) }
+    #[test] fn calls_four() { four() }
+    #[test] #[should_panic] fn seven() { super::double(7); }
+}
+"""
+
+
+def make_crate(files, edition="2015", **fields):
+    names = {"name": "lib", "library_name": "lib", "library_path": "src/lib.rs"}
+    package = Package(**names, version="1.0.0", license="MIT", edition=edition, archive=pack_files(files))
+    return Crate(package=package, sources=["src/lib.rs"], **fields)
+
+
+@pytest.fixture(scope="module")
+def doubling(spec, tmp_path_factory):
+    folder = write_crate(tmp_path_factory.mktemp("crates") / "doubling", DOUBLING)
+    return baseline.establish(cargo.find_members(folder)[0]).crate
 
 
 def write_crate(folder, code, manifest=""):
@@ -78,6 +115,81 @@ def test_a_stopped_run_goes_on_and_repeats_no_task(mint, minted, tmp_path):
     assert "already in the file" in mint(WORKSPACE / "tally", "-n", 4, "--out", out).stdout
 
 
+def test_ctrl_c_keeps_the_finished_tasks_and_says_how_to_go_on(spec, tmp_path):
+    out = tmp_path / "tasks.jsonl"
+    command = [*TRUEGYM, "mint", "crates", WORKSPACE / "tally", "--family", "repair", "--out", out]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not (out.exists() and out.read_bytes().endswith(b"\n")):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        said = process.communicate()[1]
+    assert process.returncode == 130
+    assert "the same command resumes" in said and "Traceback" not in said
+    assert truegym.load_tasks("crates", out)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "hidden", "flaw"),
+    [
+        ("n * 2", "n + 2", "three", None),
+        ("n * 2", "n + 1", "one", "the broken crate fails no hidden test"),
+        ("n * 2", "n * 2.0", "three", "the broken crate doesn't build, or hangs"),
+        ("n * 2", "n + 2", "four", "the visible tests don't build without the hidden ones"),
+        ("n * 2", "n + 2", "three a_prepares", "the visible tests don't pass without the hidden ones"),
+    ],
+)
+def test_an_unsound_task_is_dropped(doubling, old, new, hidden, flaw):
+    damage = [("src/lib.rs", (start := DOUBLING.index(old)), start + len(old), new)]
+    fields = {"form": "repair", "level": 1, "split": "train", "description": "", "max_steps": 9}
+    assert find_flaw(Recipe(**fields, damage=damage, hidden=hidden.split(), crate=doubling)) == flaw
+
+
+def test_a_test_that_demands_a_panic_is_never_hidden_from_an_implementer(doubling):
+    material = Material(doubling, surveying.survey_crate(doubling, ["implement"]), "train")
+    recipes = [recipe for seed in range(20) if (recipe := compose(material, "implement", 1, Random(seed)))]
+    assert recipes and not any("seven" in recipe.hidden for recipe in recipes)
+
+
+@pytest.mark.parametrize(
+    ("expected", "said"),
+    [
+        ("2 * 512", "Expected: `0`"),
+        ("Some(Size(0))", "Expected: `0`"),
+        ("1 * Unit::Kibi", "Expected: they are equal"),
+        ("Unit::Kibi.to_string()", "Expected: they are equal"),
+    ],
+)
+def test_a_report_expects_no_value_that_the_library_may_have_computed(expected, said):
+    files = {"src/lib.rs": "", "tests/a.rs": f"assert_eq!(parse(text), {expected});"}
+    message = "panicked at tests/a.rs:1:1:\nassertion `left == right` failed\n  left: 1024\n right: 0"
+    assert said in reports.write_report(make_crate(files), files, "a::size", message)
+
+
+def test_integration_tests_mean_the_same_in_one_program(spec):
+    tests = {
+        "macros": "#[macro_use]\nextern crate lib;\n#[test] fn t() { assert_eq!(two!(), lib::two()) }",
+        "imports": "extern crate lib;\nuse lib::two;\n#[test] fn t() { assert_eq!(two(), 2) }",
+        "rooted": "mod own { pub fn f() {} }\nuse own::f;\n#[test] fn t() { f() }",
+        "absolute": "fn f() {}\n#[test] fn t() { ::f() }",
+        "lib": "extern crate lib;\n#[test] fn t() { lib::two(); }",
+    }
+    files = {f"tests/{name}.rs": code for name, code in tests.items()}
+    files["src/lib.rs"] = "#[macro_export] macro_rules! two { () => { 2 } }\npub fn two() -> u8 { 2 }"
+    crate = make_crate(files, test_targets={name: f"tests/{name}.rs" for name in tests})
+    assert [name for name, code in tests.items() if merging.can_merge(crate, name, code)] == [
+        "macros",
+        "imports",
+    ]
+    assert run_suite(crate, files, "agent").passed == {f"{name}::t" for name in tests}
+
+
+def test_a_bug_of_ours_costs_only_its_crate(spec, tmp_path, monkeypatch):
+    monkeypatch.setattr(baseline, "establish", lambda member: [][0])
+    paths = [write_crate(tmp_path / name, "") for name in ("first", "second", "third")]
+    found = spec.mint(MintRequest(paths=paths, count=1, out=tmp_path / "tasks.jsonl"))
+    assert ["truegym has a bug" in report.detail for report in found if report.is_final] == [True] * 3
+
+
 def test_crates_that_yield_nothing_say_why_and_the_others_go_on(spec, tmp_path):
     coins = "".join(f"#[test] fn t{n}() {{ assert!(flip()) }}\n" for n in range(30))
     flip = "use std::hash::*; fn flip() -> bool { RandomState::new().hash_one(0) % 2 == 0 }\n"
@@ -89,13 +201,18 @@ def test_crates_that_yield_nothing_say_why_and_the_others_go_on(spec, tmp_path):
         write_crate(tmp_path / "needy", "", '[dependencies]\ntruegym-absent = "1"'): "not available offline",
         write_crate(tmp_path / "garbled", "", "[[["): "Cargo says",
         write_crate(tmp_path / "plain", "#[test] fn t() {}"): "it has no more",
+        write_crate(tmp_path / "copy" / "plain", ""): "has the same name and version",
         tmp_path: "no Cargo.toml",
         tmp_path / "nonesuch": "no such folder",
     }
-    request = MintRequest(paths=list(reasons), count=1, out=tmp_path / "tasks.jsonl")
-    reports = [report for report in spec.mint(request) if report.is_final]
-    for report, reason in zip(reports, reasons.values(), strict=True):
+    good = write_crate(
+        tmp_path / "good", DOUBLING.replace("READY.get().unwrap();", "").replace("{ four() }", "{}")
+    )
+    request = MintRequest(paths=[*reasons, good], count=1, out=tmp_path / "tasks.jsonl")
+    *skipped, last = sorted((one for one in spec.mint(request) if one.is_final), key=lambda one: one.position)
+    for report, reason in zip(skipped, reasons.values(), strict=True):
         assert reason in report.detail and not report.tasks
+    assert last.tasks == 1
 
 
 @pytest.mark.parametrize(
