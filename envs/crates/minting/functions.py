@@ -32,6 +32,7 @@ _MAX_PLAIN_NUMBER, _ROUND_NUMBERS = 64, {100, 127, 128, 255, 256, 1000, 1024}
 _SLOWDOWN, _MIN_CPU_SECONDS = 4, 0.2
 _FAR = 4
 _NUMBER = re.compile(r"0x[\da-fA-F_]+|0[ob][\d_]+|[\d_]+")
+_FRACTION = re.compile(r"\d+\.\d*[1-9]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +123,8 @@ def _is_specified(source: str, placed: Placed) -> bool:
         plain = digits.replace("_", "").lower()
         value = int(plain, 0 if plain[1:2].isalpha() else 10)
         if value > _MAX_PLAIN_NUMBER and value not in _ROUND_NUMBERS and plain not in comments:
+            return False
+        if (fraction := _FRACTION.match(token.text)) and fraction[0] not in comments:
             return False
     return True
 

@@ -9,6 +9,7 @@ from random import Random
 from truegym.core.tasks.ids import Split
 from truegym.envs.crates.build.crate import Crate
 from truegym.envs.crates.source.test_code import get_leaf, list_expecting_panics
+from truegym.envs.crates.tasks.fairness import find_telling_tests
 from truegym.envs.crates.tasks.levels import LEVELS
 from truegym.envs.crates.tasks.survey import (
     Function,
@@ -168,6 +169,8 @@ def _draft_implement(material: Material, number: int, rng: Random) -> _Draft | N
     # `todo!()` passes these, so the survey can't tell whose panic they demand.
     panicking = list_expecting_panics(material.crate)
     shown |= {index for index, test in enumerate(survey.tests) if test in panicking}
+    if not material.has_complete_docs:
+        shown |= find_telling_tests(material.crate, survey, chosen)
     if not _unite(mutant.failing for mutant in mutants) & survey.hideable - shown:
         return None
     lines = [
