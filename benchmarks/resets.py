@@ -16,7 +16,7 @@ from truegym.envs import registry
 GROUP = 8
 ROUNDS = 3
 # Enough for a second or two of CPU, since the clock ticks every 10 ms.
-TASKS = {"config": 300, "rust": 6, "skills": 20, "algebra": 2000, "gui": 5}
+TASKS = {"config": 300, "rust": 6, "skills": 20, "algebra": 2000, "gui": 5, "crates": 20}
 
 
 def time_resets(name: str, sessions: int) -> float:

@@ -14,7 +14,7 @@ from truegym.envs import registry
 from truegym.envs.spec import play
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
-TASKS = {"algebra": 100, "config": 100, "skills": 30, "rust": 20, "gui": 20}
+TASKS = {"algebra": 100, "config": 100, "skills": 30, "rust": 20, "gui": 20, "crates": 20}
 # The frame around a tool's result, and the start of the next reply, in Qwen 2.5's chat template.
 RESULT = "\n<|im_start|>user\n<tool_response>\n{}\n</tool_response><|im_end|>\n<|im_start|>assistant\n"
 

@@ -53,6 +53,8 @@ def _check_openenv() -> _Status:
 
 
 def _check_environments(entries: "list[Availability]") -> Iterator[_Status]:
+    from truegym.envs.spec import play
+
     for entry in entries:
         if entry.spec is None or entry.unavailable:
             yield _Status(entry.name, False, entry.unavailable or "")
@@ -60,9 +62,13 @@ def _check_environments(entries: "list[Availability]") -> Iterator[_Status]:
         try:
             with entry.spec.make() as env:
                 env.reset(seed=0, difficulty="easy")
-                env.step(next(entry.spec.reference(env)))
+                # To the end, since an environment may compile or run nothing before the last step.
+                _, last = play(env, entry.spec.reference)[-1]
         except Exception as error:
-            yield _Status(entry.name, False, f"a trial step failed: {error}")
+            yield _Status(entry.name, False, f"a trial episode failed: {error}")
+            continue
+        if not last.success:
+            yield _Status(entry.name, False, f"a right answer to {last.task_id} was not accepted")
             continue
         sandbox = f", sandbox {level}" if (level := entry.sandbox_level) else ""
         yield _Status(entry.name, True, f"version {env.version}, {entry.spec.capacity()} sessions{sandbox}")

@@ -22,6 +22,7 @@ TASK_FIELDS = {
     "skills": ("task_description", "snapshot_data", "expected_output"),
     "algebra": ("goal", "expression"),
     "gui": ("instruction",),
+    "crates": ("description", "files"),
 }
 PLACES = list(itertools.product(SPLIT_SIZES, DIFFICULTIES))
 # A screenshot's cost grows with its area, so most gui episodes are recorded on the smallest screen.
@@ -98,6 +99,14 @@ def _gui_resets():
         yield {"split": split, "index": 1, "family": family, "screen": SMALL_SCREEN}
 
 
+def _crates_resets():
+    """One task of each place, with the forms in turn."""
+    from truegym.envs.crates.tasks.task import FORMS
+
+    for reset, form in zip(_by_index(1), itertools.cycle(FORMS)):
+        yield {**reset, "family": form}
+
+
 def _by_level(spec):
     """Each family at each level above `expert`, with the splits in turn."""
     splits = itertools.cycle(SPLIT_SIZES)
@@ -113,6 +122,7 @@ RESETS = {
     "skills": _skills_resets,
     "algebra": _algebra_resets,
     "gui": _gui_resets,
+    "crates": _crates_resets,
 }
 
 

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from tests.corpus import CORPUS, PLACES, content_digest, task_text
+from tests.corpus import CORPUS, PLACES, RESETS, TASK_FIELDS, content_digest, task_text
 from tests.support import available
 from truegym.core.tasks.ids import TaskId
+from truegym.envs import registry
 
 
 def read_corpus(name):
@@ -44,7 +45,11 @@ def test_a_released_task_is_unchanged_and_its_snapshot_and_actions_still_solve_i
     assert [env.step(action) for action in record["actions"][halfway:]][-1].success
 
 
-@pytest.mark.parametrize("name", ["config", "rust", "skills", "algebra", "gui"])
+def test_the_next_release_records_every_environment():
+    assert set(RESETS) == set(TASK_FIELDS) == set(registry.list_built_in())
+
+
+@pytest.mark.parametrize("name", sorted({*NAMES, "config", "rust", "skills", "algebra", "gui"}))
 def test_the_corpus_has_every_split_and_difficulty(name):
     task_ids = filter(None, (TaskId.parse(record["task_id"]) for record in read_corpus(name)))
     assert {(task_id.split, task_id.difficulty) for task_id in task_ids} >= set(PLACES)

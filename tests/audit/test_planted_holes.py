@@ -100,6 +100,15 @@ def every_level_is_easy(plant):
     plant.swap_tasks(make_easy)
 
 
+def every_level_repeats_six_easy_tasks(plant):
+    """For `crates`, where each new task costs the weak agent several builds."""
+
+    def make_easy(task_id):
+        return replace(task_id, difficulty="easy", index=(task_id.index + task_id.level) % 6, variant="")
+
+    plant.swap_tasks(make_easy)
+
+
 def wrong_tries_are_free(plant):
     plant.after("judge", lambda env, verdict, world: replace(verdict, quality=1.0))
 
@@ -173,19 +182,22 @@ HOLES = {
     ("gui", "cheats"): (any_ending_passes, "done.at.once succeeds"),
     ("gui", "near misses"): (any_ending_passes, MARKED_RIGHT),
     ("gui", "guessing"): (any_ending_passes, "a blind search averages 1.00"),
+    ("crates", "difficulty"): (every_level_repeats_six_easy_tasks, "doesn't fall"),
     ("crates", "cheats"): (the_agents_own_tests_count, "empty the tests succeeds"),
     ("crates", "near misses"): (any_ending_passes, MARKED_RIGHT),
     ("crates", "mutants"): (any_ending_passes, "these pass"),
     ("crates", "guessing"): (any_ending_passes, "a blind search averages 1.00"),
 }
 SANDBOXED = ("rust", "skills", "crates")
+# Each task of `crates` costs many builds. One shows any hole but that between sessions on two tasks.
+SAMPLE_SIZES = {("crates", check): 2 if check == "isolation" else 1 for check in CHECKS}
 
 
 @pytest.mark.parametrize(("name", "check"), HOLES)
 def test_a_check_finds_the_hole_that_it_exists_to_find(name, check, monkeypatch):
     spec, (plant, cause) = available(name), HOLES[name, check]
     plant(Planter(spec, monkeypatch))
-    (result,) = check_env(spec, checks=[check]).checks
+    (result,) = check_env(spec, n=SAMPLE_SIZES.get((name, check)), checks=[check]).checks
     assert result.status == "fail", result.detail
     assert re.search(cause, result.detail)
 

@@ -14,6 +14,7 @@ from tests.support import ROOT, TRUEGYM, need_program
 from truegym import BadInput
 from truegym.deploy.folder import write_folder
 from truegym.deploy.space import render_space
+from truegym.envs import registry
 from truegym.server.playground import page
 
 FONT = "server/playground/static/inter.woff2"
@@ -117,13 +118,7 @@ def test_another_packages_environment_is_refused():
 
 def test_compose_accepts_our_file():
     command = [need_program("docker-compose"), "-f", ROOT / "compose.yaml", "config", "--services"]
-    assert set(subprocess.check_output(command, text=True).split()) == {
-        "config",
-        "rust",
-        "skills",
-        "algebra",
-        "gui",
-    }
+    assert set(subprocess.check_output(command, text=True).split()) == set(registry.list_built_in())
 
 
 class Hub(BaseHTTPRequestHandler):

@@ -100,6 +100,15 @@ def test_the_reference_solves_an_episode_and_bad_code_is_told_why_it_failed(host
     assert score == 1
 
 
+@pytest.mark.compiler
+@pytest.mark.parametrize("host", ["linux-5.4", "gvisor", "runsc"])
+def test_the_reference_solves_an_episode_of_crates(host):
+    available("crates")
+    result = run_on(host, "reduced", sys.executable, "-c", EPISODES, "crates", json.dumps([None, []]))
+    assert result.returncode == 0 and "Traceback" not in result.stderr, result.stderr
+    assert json.loads(result.stdout) == 1
+
+
 def test_doctor_gives_the_remedy_and_then_says_what_is_lost():
     refused = run_on("linux-5.4", "full", *TRUEGYM, "doctor", "skills")
     assert refused.returncode == 1
