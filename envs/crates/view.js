@@ -13,7 +13,7 @@ const CONTEXT_LINES = 5;
 export default function view({ act }) {
   const open = (path, line = 1) => act({ operation: "view", path, line });
   const [task, files, result] = [h("div.task", { tabIndex: 0 }), h("div.files"), h("div.result")];
-  const pattern = input({ "aria-label": "Search for", placeholder: "Plain text" });
+  const pattern = input({ "aria-label": "Search for", placeholder: "Search for plain text" });
   const [path, line] = [input({ placeholder: "src/lib.rs" }), input({ type: "number", min: 1, placeholder: "any" })];
   const old = editor({ label: "Text to replace", language: RUST, submit: edit, placeholder: "Text to replace; none for the whole file" });
   const replacement = editor({ label: "New text", language: RUST, submit: edit, placeholder: "New text" });
@@ -30,7 +30,7 @@ export default function view({ act }) {
       return [button(`${match[1]}:${match[2]}`, go, ".place"), " ", colourLine(match[3], RUST)];
     }
     if (numbered && operation !== "test") return [h("span.number", numbered[1]), colourLine(numbered[2], RUST)];
-    return colourLine(row, DIAGNOSTICS);
+    return row.startsWith("FAILED ") ? h("span.is-error", row) : colourLine(row, DIAGNOSTICS);
   }
 
   function renderFile(name, lines, changed) {
@@ -41,7 +41,7 @@ export default function view({ act }) {
   const search = () => pattern.value && act({ operation: "search", pattern: pattern.value });
   const tools = h(
     "div.row.tools",
-    form(search, pattern, button("Search", search)),
+    form(search, h("div.row", pattern, button("Search", search))),
     button("Test", () => act({ operation: "test" })),
     button("Submit", () => act({ operation: "submit" }), ".primary"),
   );
@@ -55,7 +55,7 @@ export default function view({ act }) {
   const placeholder = h("p.placeholder", "Open a file, search or run the tests, and the result appears here.");
 
   return {
-    element: h("div.columns", h("div.stack", task, pane("Files", files)), h("div.stack", tools, result, change)),
+    element: h("div.columns", h("div.stack", pane("Task", task), pane("Files", files)), h("div.stack", tools, result, change)),
     summarise: (action) => [action.operation, action.pattern, action.path].filter(Boolean).join(" "),
     show({ observation, action }) {
       const { description, output, changed_files: changed } = observation;
