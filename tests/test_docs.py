@@ -25,7 +25,13 @@ def server():
         yield server
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=name)
+def with_marks(page):
+    return pytest.param(page, marks=[pytest.mark.compiler] if page.stem in ("rust", "crates") else [])
+
+
+@pytest.mark.parametrize(
+    "page", [with_marks(one) for one in PAGES if EXAMPLE.search(one.read_text())], ids=name
+)
 @pytest.mark.slow
 def test_the_examples_on_a_page_run_in_order(page, request, tmp_path):
     code = "\n".join(EXAMPLE.findall(page.read_text()))

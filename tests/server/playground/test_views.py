@@ -82,6 +82,12 @@ def test_a_card_switches_the_environment_and_a_prefix_opens_its_own(visit, url):
     expect(visitor.task_id).to_contain_text("config/")
 
 
+@pytest.mark.parametrize("width", [360, 730, 1200])
+def test_the_cards_of_the_built_in_environments_fit_one_row(visit, url, width):
+    visitor = visit(f"{url}/#algebra", viewport={"width": width, "height": 800}).has_the_turn()
+    assert len({card.bounding_box()["y"] for card in visitor.ui.locator(".env").all()}) == 1
+
+
 def test_an_environment_that_cannot_run_here_says_why(visit):
     with running_server("gui", "toy", env={"TRUEGYM_CHROMIUM": "/absent"}) as server:
         visitor = visit(f"{server.url}/#gui").has_the_turn()
@@ -213,6 +219,7 @@ def test_rust_shows_the_compiler_and_the_tests_and_keeps_markup_as_text(enter):
     visitor.sees_markup_as_text(view.locator(".failures"))
 
 
+@pytest.mark.compiler
 def test_crates_shows_files_matches_and_errors_and_keeps_markup_as_text(enter):
     visitor = enter("crates")
     view, result = visitor.view, visitor.view.locator(".result pre")
