@@ -17,7 +17,7 @@ class CratesAction(GymAction):
     instructions = """
 You work in a Rust crate, one operation a turn:
 
-- `view` shows the file `path` from `line` on, or lists the folder `path`.
+- `view` shows up to 400 lines of the file `path` from `line` on, or lists the folder `path`.
 - `search` lists the lines that contain the plain text `pattern`, in all files or in those under `path`.
 - `edit` replaces the text `old` with `new` in the file `path`. If `old` occurs more than once, give the \
 `line` on which it starts. Without `old`, `new` becomes the whole file, which may be a new one.

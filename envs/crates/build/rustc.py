@@ -96,7 +96,8 @@ def compile_crate(
     if result.ok:
         return result.stderr
     if result.limit:
-        if result.evidence.unexplained:
+        # A warm folder may be full of what earlier builds left.
+        if result.evidence.unexplained or result.limit == "scratch":
             confirm_by_repeating()
         raise BuildFailed(
             [CompileError(f"error: the compiler was stopped at {LIMITS.describe(result.limit)}")]

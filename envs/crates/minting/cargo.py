@@ -101,6 +101,8 @@ def _ask_cargo(folder: Path, *options: str) -> _Json:
     """Run it in a folder of ours: a crate's `.cargo/config.toml` can name programs to run."""
     command = [str(_find_cargo()), "metadata", "--offline", "--format-version=1", *options]
     env = {**os.environ, "RUSTC": str(toolchain.find().rustc), "CARGO_TERM_COLOR": "never"}
+    # Cargo also reads the settings in every folder above ours, such as a shared /tmp.
+    env |= {"RUSTC_WRAPPER": "", "RUSTC_WORKSPACE_WRAPPER": ""}
     try:
         done = subprocess.run(
             command, cwd=folder, env=env, capture_output=True, text=True, timeout=300, input=""

@@ -164,7 +164,7 @@ class _Planner:
         name, _, inner = self._parameters[plain[-1]]
         new, brace = _to_type_name(self._item.name, name.text), self._item.tokens[-1].start + 1
         return _Plan(
-            f"{self._label} now takes `{name.text}` as a `{new}`, which wraps the `{inner.text}`.",
+            f"{self._label} now takes `{name.text}` as `{new}`, which wraps the `{inner.text}`.",
             [_replace([inner], f"crate::{new}")],
             lambda use, root: _wrap(self._find_arguments(use)[plain[-1]], f"{root}::{new}"),
             [(brace, brace, f"\n{self._find_indent()}    let {name.text} = {name.text}.0;")],
@@ -176,7 +176,7 @@ class _Planner:
             raise _Unsuitable
         new = _to_type_name(self._title, "value")
         return _Plan(
-            f"{self._label} now returns a `{new}`, which wraps the `{inner}`.",
+            f"{self._label} now returns `{new}`, which wraps the `{inner}`.",
             [_replace(self._returns, f"crate::{new}")],
             self._append_to_call(".0"),
             self._convert_result(f"crate::{new}(result)"),
@@ -228,7 +228,7 @@ class _Planner:
             raise _Unsuitable
 
         return _Plan(
-            f"The field {self._label} is now a `{new}`, which wraps the `{inner}`.",
+            f"The field {self._label} now has the type `{new}`, which wraps the `{inner}`.",
             [_replace(kind, f"crate::{new}")],
             rewrite,
             types=_define_wrapper(new, inner, f"The type of `{self._title}`"),
