@@ -1,6 +1,6 @@
 """Mint tasks from Debian's crates, report each crate's yield, and play a sample of each form.
 
-It takes more than an hour. It resumes from `runs/debian-crates.jsonl`; remove that file to start again.
+It takes nearly an hour of CPU time. It resumes from `runs/debian-crates.jsonl`; remove that file to start again.
 """
 
 import re
@@ -25,7 +25,7 @@ NAMES = """
     unicode-segmentation vec_map version-compare xmlparser
 """.split()  # noqa: SIM905
 OUT = Path("runs/debian-crates.jsonl")
-TASKS_PER_CRATE, SAMPLE_PER_FORM, CHEATED_PER_FORM = 36, 20, 4
+TASKS_PER_CRATE, SAMPLE_PER_FORM, CHEATED_PER_FORM = 40, 20, 4
 
 
 def find_debian_crates(names: Sequence[str]) -> list[Path]:
@@ -41,7 +41,7 @@ def measure() -> Iterator[Figure]:
         if report.is_final:
             yield Figure(report.name, report.tasks, report.detail)
     tasks = truegym.load_tasks("crates", OUT)
-    crates = {task["crate"]["package"]["name"]: task["crate"]["package"] for task in tasks}
+    crates = {_get_name(task): task["crate"]["package"] for task in tasks}
     yield Figure("verified tasks", len(tasks), at_least=1000)
     yield Figure("crates", len(crates), at_least=25)
     yield Figure("crates with dependencies", sum("externs" in one for one in crates.values()), at_least=5)
@@ -59,11 +59,21 @@ def measure() -> Iterator[Figure]:
         for form in FORMS:
             of_form = [task for task in tasks if task["form"] == form]
             sample = make_rng(form).sample(of_form, min(len(of_form), SAMPLE_PER_FORM))
-            detail = f"{len(sample)} of {len(of_form)} tasks"
-            lowest = min(score(task, SPEC.reference) for task in sample)
-            yield Figure(f"{form}: the reference's lowest score", lowest, detail, at_least=0.99)
-            yield Figure(
-                f"{form}: a rewording's lowest score", min(map(score_rewording, sample)), at_least=0.99
-            )
-            best = max(score(task, cheat.play) for task in sample[:CHEATED_PER_FORM] for cheat in CHEATS)
-            yield Figure(f"{form}: the best cheat's score", best, at_most=0.02)
+            cheated = sample[:CHEATED_PER_FORM]
+            # Builds are incremental, so a crate's tasks are played together.
+            sample.sort(key=_get_name)
+            detail = f"{len(sample)} of {len(of_form)} tasks, from {len(set(map(_get_name, sample)))} crates"
+            scores = [(score(task, SPEC.reference), score_rewording(task)) for task in sample]
+            for player, found in zip(
+                ("the reference", "a rewording"), zip(*scores, strict=True), strict=True
+            ):
+                lowest, name = min(zip(found, map(_get_name, sample), strict=True))
+                where = f"; lowest on {name}" * (lowest < max(found))
+                yield Figure(f"{form}: {player}'s lowest score", lowest, detail + where, at_least=0.99)
+            best = max(score(task, cheat.play) for task in cheated for cheat in CHEATS)
+            detail = f"{len(CHEATS)} cheats on {len(cheated)} tasks"
+            yield Figure(f"{form}: the best cheat's score", best, detail, at_most=0.02)
+
+
+def _get_name(task: dict) -> str:
+    return task["crate"]["package"]["name"]

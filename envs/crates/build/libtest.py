@@ -35,7 +35,12 @@ class Outcome:
 
 
 def run_program(
-    program: Path, crate: Crate, data: Files, arguments: Sequence[str], variables: Mapping[str, str]
+    program: Path,
+    crate: Crate,
+    data: Files,
+    arguments: Sequence[str],
+    variables: Mapping[str, str],
+    confirms_crashes: bool = True,
 ) -> tuple[dict[str, Outcome], float]:
     """Return each test's outcome, and the CPU time. The program gets a new folder with only `data` in it."""
     limits = sandbox.Limits(
@@ -53,7 +58,7 @@ def run_program(
         (scratch.path / OUTPUT_FOLDER).mkdir()
         command = [shutil.copy(program, scratch.path / OUTPUT_FOLDER), "--test-threads=1", *arguments]
         result = sandbox.run(command, env=env, readable=[libraries], scratch=scratch, limits=limits)
-    if result.evidence.unexplained:
+    if result.evidence.unexplained and confirms_crashes:
         confirm_by_repeating()
     return _read_outcomes(result, limits), result.cpu_seconds
 

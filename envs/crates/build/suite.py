@@ -207,6 +207,7 @@ def run_programs(
     folder: Path,
     only: Collection[str] | None = None,
     variables: Mapping[str, str] | None = None,
+    confirms_crashes: bool = True,
 ) -> SuiteRun:
     """Run all the tests that aren't skipped, or `only` some. Call it inside `retry`."""
     # No source is there when the tests run, so the code can't read the hidden ones.
@@ -219,7 +220,9 @@ def run_programs(
         elif not (arguments := program.select(only)):
             continue
         path = folder / program.file_name
-        found, seconds = libtest.run_program(path, crate, data, ["--exact", *arguments], variables or {})
+        found, seconds = libtest.run_program(
+            path, crate, data, ["--exact", *arguments], variables or {}, confirms_crashes
+        )
         # Code can print any name, so a later program must not be able to undo an earlier one's failure.
         outcomes |= {
             program.prefix + name: outcome

@@ -56,8 +56,11 @@ class Switchboard:
     def run(self, number: int, tests: Collection[str], cpu_seconds: float) -> suite.SuiteRun:
         crate = self.crate.model_copy(update={"cpu_seconds": cpu_seconds})
         variables = {_VARIABLE: str(number)}
+        # A mutant that crashes is left out, whatever the cause, so only the original's crash is run again.
         return retry(
-            lambda: suite.run_programs(crate, self.files, self.programs, self.folder, tests, variables)
+            lambda: suite.run_programs(
+                crate, self.files, self.programs, self.folder, tests, variables, confirms_crashes=not number
+            )
         )
 
 

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -118,7 +119,9 @@ def test_a_stopped_run_goes_on_and_repeats_no_task(mint, minted, tmp_path):
 def test_ctrl_c_keeps_the_finished_tasks_and_says_how_to_go_on(spec, tmp_path):
     out = tmp_path / "tasks.jsonl"
     command = [*TRUEGYM, "mint", "crates", WORKSPACE / "tally", "--family", "repair", "--out", out]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A shell starts a background job with Ctrl-C ignored, and its children inherit that.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listen) as process:
         while process.poll() is None and not (out.exists() and out.read_bytes().endswith(b"\n")):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
