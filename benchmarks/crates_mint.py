@@ -1,6 +1,6 @@
 """Mint tasks from Debian's crates, report each crate's yield, and play a sample of each form.
 
-It takes nearly an hour of CPU time. It resumes from `runs/debian-crates.jsonl`; remove that file to start again.
+It takes nearly an hour of CPU time, and resumes from `runs/debian-crates.jsonl`. Remove that to start again.
 """
 
 import re
@@ -18,11 +18,9 @@ from truegym.envs.crates.tasks.task import FORMS
 from truegym.envs.spec import play
 
 NAMES = """
-    ansi_term arrayvec base64 bit-set bit-vec bytesize cassowary csv-core diff difflib either fixedbitset
-    getopts glob heck hex httparse httpdate humantime indexmap ipnet json lexopt
-    linked-hash-map lru-cache mime multimap num-integer num-rational number_prefix roxmltree rust-ini
-    rustc-demangle semver shell-words shlex slab smallvec strsim termtree textwrap tinyvec
-    unicode-segmentation vec_map version-compare xmlparser
+    ansi_term bit-set bytesize csv-core diff difflib fixedbitset getopts glob heck hex httpdate humantime
+    lru-cache mime num-integer number_prefix roxmltree rust-ini rustc-demangle semver shell-words shlex slab
+    strsim termtree vec_map version-compare xmlparser
 """.split()  # noqa: SIM905
 OUT = Path("runs/debian-crates.jsonl")
 TASKS_PER_CRATE, SAMPLE_PER_FORM, CHEATED_PER_FORM = 40, 20, 4

@@ -52,16 +52,15 @@ def establish(member: cargo.Member) -> Baseline:
         skipped_tests=[*crate.skipped_tests, *failing],
         cpu_seconds=max(_MIN_CPU_SECONDS, math.ceil(_SLOWDOWN * min(first.cpu_seconds, second.cpu_seconds))),
     )
-    if not list_hideable(crate):
-        raise Skipped(
-            "it has no tests that can be hidden: only examples in its docs, or tests that macros write"
-        )
     unbuilt = count - _count_test_attributes(crate)
     notes = [f"dev-dependencies left out: {', '.join(missing)}"] * bool(missing)
     notes += [f"tests that don't build here: {unbuilt}"] * bool(unbuilt)
     notes += ["its unit tests don't build here"] * (UNIT_TARGET in crate.skipped_tests)
     skipped = [name for name in crate.skipped_tests if name != UNIT_TARGET]
     notes += [f"tests that fail or take too long here: {len(skipped)}"] * bool(skipped)
+    if not list_hideable(crate):
+        reason = "it has no tests that can be hidden: only examples in its docs, or tests that macros write"
+        raise Skipped("; ".join([reason, *notes]))
     return Baseline(crate, tuple(notes))
 
 
