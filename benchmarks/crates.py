@@ -22,7 +22,8 @@ from truegym.envs.crates.source.items import read_outline
 from truegym.envs.crates.tasks.task import Recipe
 from truegym.envs.rust_common import toolchain
 
-NAMES = ["strsim", "lexopt", "version-compare", "heck", "shlex", "shell-words", "fixedbitset", "getopts"]
+# Plain `cargo test` must work on each: it needs every dev-dependency, and obeys `deny(warnings)`.
+NAMES = ["strsim", "lexopt", "version-compare", "heck", "shlex", "shell-words", "difflib", "getopts"]
 NAMES += ["bytesize", "vec_map"]
 _serial = itertools.count()
 
