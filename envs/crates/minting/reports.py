@@ -31,6 +31,10 @@ def write_report(crate: Crate, files: Files, test: str, message: str) -> str:
     return escape_surrogates("\n".join([*lines, f"Observed: {said[0]}", f"Expected: {said[1]}"]))
 
 
+def list_reported_tests(description: str) -> set[str]:
+    return set(re.findall(r"^The test `([^`]+)`.* reproduces it\.$", description, re.MULTILINE))
+
+
 def _quote(text: str) -> str:
     return f"`{clip(' '.join(text.strip().splitlines()), _MAX_VALUE_CHARACTERS)}`"
 

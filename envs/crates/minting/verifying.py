@@ -4,6 +4,7 @@ from truegym.envs.crates.build.crate import UNIT_TARGET, Files
 from truegym.envs.crates.build.rustc import BuildFailed
 from truegym.envs.crates.build.suite import check, run_suite
 from truegym.envs.crates.grading.grade import grade, run_tests
+from truegym.envs.crates.minting.reports import list_reported_tests
 from truegym.envs.crates.source.test_code import get_leaf, index_tests, restore_tests
 from truegym.envs.crates.tasks.task import Change, Recipe, Task, apply_changes, build_task, write_visible
 
@@ -29,15 +30,19 @@ def _find_flaw_in_damage(recipe: Recipe) -> str | None:
     crate, hidden = recipe.crate, set(recipe.hidden)
     files = apply_changes(crate.files, [_keep_line_count(crate.files, change) for change in recipe.damage])
     unit_tests = {test for test in crate.tests if test.startswith(f"{UNIT_TARGET}::")}
+    # One bug can mask another. A single bug's report was written from its own run.
+    reported = list_reported_tests(recipe.description) if len(recipe.damage) > 1 else set()
+    is_caught = False
     for tests in (unit_tests, set(crate.tests) - unit_tests):
-        if hidden.isdisjoint(map(get_leaf, tests)):
+        if (is_caught or hidden.isdisjoint(map(get_leaf, tests))) and reported.isdisjoint(tests):
             continue
         run = run_suite(crate, files, "broken", tests)
         if run.errors or run.stopped:
             return "the broken crate doesn't build, or hangs"
-        if not hidden.isdisjoint(map(get_leaf, run.outcomes.keys() - run.passed)):
-            return None
-    return "the broken crate fails no hidden test"
+        if reported & run.passed:
+            return "one bug hides another from the test in its report"
+        is_caught |= not hidden.isdisjoint(map(get_leaf, run.outcomes.keys() - run.passed))
+    return None if is_caught else "the broken crate fails no hidden test"
 
 
 def _keep_line_count(files: Files, change: Change) -> Change:

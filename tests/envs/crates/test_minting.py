@@ -147,6 +147,15 @@ def test_an_unsound_task_is_dropped(doubling, old, new, hidden, flaw):
     assert find_flaw(Recipe(**fields, damage=damage, hidden=hidden.split(), crate=doubling)) == flaw
 
 
+def test_a_task_whose_report_does_not_reproduce_is_dropped(doubling):
+    at = DOUBLING.index("n * 2")
+    damage = [("src/lib.rs", at + 2, at + 3, "+"), ("src/lib.rs", at + 4, at + 5, "1")]
+    report = reports.write_report(doubling, doubling.files, "src::tests::one", "")
+    fields = {"form": "repair", "level": 3, "split": "train", "max_steps": 9, "hidden": ["three"]}
+    recipe = Recipe(**fields, description=report, damage=damage, crate=doubling)
+    assert find_flaw(recipe) == "one bug hides another from the test in its report"
+
+
 def test_a_test_that_demands_a_panic_is_never_hidden_from_an_implementer(doubling):
     material = Material(doubling, surveying.survey_crate(doubling, ["implement"]), "train")
     recipes = [recipe for seed in range(20) if (recipe := compose(material, "implement", 1, Random(seed)))]
