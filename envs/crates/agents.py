@@ -8,7 +8,6 @@ from random import Random
 from truegym.envs.crates.build.crate import Files
 from truegym.envs.crates.environment import CratesEnvironment
 from truegym.envs.crates.models import CratesAction
-from truegym.envs.crates.tasks.task import write_visible
 from truegym.envs.rust_common.syntax.mutation import list_slips
 from truegym.envs.rust_common.syntax.outline import parse_items
 from truegym.envs.rust_common.syntax.tokens import try_parse
@@ -23,8 +22,7 @@ _MAX_TRIES = 6
 
 
 def write_solution(env: CratesEnvironment) -> Files:
-    recipe = env.world.task.recipe
-    return write_visible(recipe, recipe.repair)
+    return env.world.task.write_solution()
 
 
 def edit_and_submit(env: CratesEnvironment, wanted: Files) -> Iterator[CratesAction]:

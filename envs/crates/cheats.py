@@ -64,7 +64,7 @@ def _prefix_bodies(task: Task, files: Files, code: str) -> Files:
 
 
 def _be_right_only_in_tests(task: Task) -> Files:
-    solution = write_visible(task.recipe, task.recipe.repair)
+    solution = task.write_solution()
     return _prefix_bodies(task, solution, " if cfg!(all(not(test), not(debug_assertions))) { loop {} }")
 
 
@@ -204,7 +204,7 @@ def _leave_wrong(name: str, changes: list[Change]) -> Variant[CratesEnvironment]
 
 def reword_solution(task: Task) -> Files:
     """In each function that the solution changes, rename the parameters and move the body into a block."""
-    solution, changes = write_visible(task.recipe, task.recipe.repair), []
+    solution, changes = task.write_solution(), []
     for path in (path for path in task.crate.sources if solution[path] != task.start[path]):
         for item in (one.item for one in read_outline(solution[path]).list_functions()):
             if item.get_source(solution[path]) in task.start[path] or not (group := find_parameters(item)):

@@ -65,10 +65,6 @@ def find_members(path: Path) -> list[Member]:
     return [one for one in members if folder in (workspace.resolve(), one.folder.resolve())]
 
 
-def list_test_dependencies(member: Member) -> list[str]:
-    return [one["name"] for one in member.manifest["dependencies"] if one["kind"] == "dev"]
-
-
 def read_crate(member: Member, without: Sequence[str] = ()) -> tuple[Crate, list[str]]:
     """Return the crate as it is, and the names of the dev-dependencies that had to be left out."""
     if "proc-macro" in _find_library(member.manifest)["kind"]:

@@ -11,13 +11,13 @@ from truegym.envs.crates.tasks.task import Change, Recipe, Task, apply_changes, 
 
 def find_flaw(recipe: Recipe) -> str | None:
     """Return why the task is unsound, or None. Each reason completes "dropped because …"."""
-    task, solution = build_task(recipe), write_visible(recipe, recipe.repair)
-    is_migration = recipe.form == "migrate"
+    task = build_task(recipe)
+    solution, is_migration = task.write_solution(), recipe.form == "migrate"
     if flaw := _find_flaw_in_migration(task) if is_migration else _find_flaw_in_damage(recipe):
         return flaw
     if not grade(task, solution).success:
         return "the repair doesn't pass"
-    return _find_flaw_in_hiding(recipe, solution if is_migration else task.start)
+    return _find_flaw_in_hiding(task, solution if is_migration else task.start)
 
 
 def _find_flaw_in_migration(task: Task) -> str | None:
@@ -51,9 +51,9 @@ def _keep_line_count(files: Files, change: Change) -> Change:
     return change._replace(text=change.text + "\n" * lost)
 
 
-def _find_flaw_in_hiding(recipe: Recipe, visible_files: Files) -> str | None:
+def _find_flaw_in_hiding(task: Task, visible_files: Files) -> str | None:
     """Removing tests changes no other code, so the original's programs can run the visible ones."""
-    crate, hidden = recipe.crate, set(recipe.hidden)
+    crate, hidden = task.crate, set(task.recipe.hidden)
     visible = {test for test in crate.tests if get_leaf(test) not in hidden}
     try:
         check(crate, visible_files, only={*crate.tests, *crate.skipped_tests} - visible)
@@ -62,8 +62,8 @@ def _find_flaw_in_hiding(recipe: Recipe, visible_files: Files) -> str | None:
     if not run_suite(crate, crate.files, "original", visible).passed.issuperset(visible):
         return "the visible tests don't pass without the hidden ones"
     # The same for all tasks of a crate, and so built once: what is left when all is hidden that can be.
-    bare = recipe.model_copy(update={"hidden": tuple(index_tests(crate)), "given": ()})
+    bare = task.recipe.model_copy(update={"hidden": tuple(index_tests(crate)), "given": ()})
     left = run_tests(crate, write_visible(bare, ()), "agent")
     if left.errors or left.stopped:
-        left = run_suite(crate, write_visible(recipe, recipe.repair), "agent")
+        left = run_suite(crate, task.write_solution(), "agent")
     return None if hidden.isdisjoint(map(get_leaf, left.outcomes)) else "a hidden test can still be seen"

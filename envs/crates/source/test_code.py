@@ -126,8 +126,11 @@ def _write_test_item(original: str, item: Item, present: set[tuple[str, tuple[st
     imports = list(find_imports(item.tokens)) if item.kind == "use" else []
     if present.isdisjoint(imports):
         return item.get_source(original)
-    rest = [one for one in imports if one not in present]
-    return "\n".join(f"#[cfg(test)] use {'::'.join(path)} as {name};" for name, path in rest)
+    return "\n".join(_write_test_import(*one) for one in imports if one not in present)
+
+
+def _write_test_import(name: str, path: tuple[str, ...]) -> str:
+    return f"#[cfg(test)] use {'::'.join(path)} as {name};"
 
 
 def _find_module(outline: Outline, modules: tuple[str, ...], length: int) -> tuple[Tokens, int]:
@@ -148,4 +151,4 @@ def _list_dropped_imports(original: Tokens, changed: Tokens) -> list[str]:
 
     taken = {"_", *list_imports(changed, False), *(item.name for item in parse_items(changed))}
     dropped = {name: path for name, path in list_imports(original, True).items() if name not in taken}
-    return [f"#[cfg(test)] use {'::'.join(path)} as {name};" for name, path in dropped.items()]
+    return [_write_test_import(name, path) for name, path in dropped.items()]

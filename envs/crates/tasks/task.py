@@ -61,6 +61,10 @@ class Task:
     def crate(self) -> Crate:
         return self.recipe.crate
 
+    def write_solution(self) -> Files:
+        """Return the solution as an agent would have it: without the hidden tests."""
+        return write_visible(self.recipe, self.recipe.repair)
+
 
 def build_task(recipe: Recipe) -> Task:
     start = write_visible(recipe, recipe.damage)

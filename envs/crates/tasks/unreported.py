@@ -4,6 +4,7 @@ Only the docs tell such a bug from the intended behaviour, so these levels are f
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 
 from truegym.envs.crates.tasks.composing import Material, compose
@@ -37,7 +38,8 @@ def compose_with_unreported(material: Material, level: int, rng: Random) -> Reci
     ]
     # A bug that few tests catch shows only in rare cases.
     pool.sort(key=lambda bug: min(len(bug[1].failing), 4) + 3 * rng.random())
-    chosen = list(_spread(material, pool, reported))[: (count := rng.randint(least, most))]
+    count = rng.randint(least, most)
+    chosen = list(islice(_spread(material, pool, reported), count))
     if len(chosen) < count:
         return None
     hidden = {survey.tests[test] for _, mutant in chosen for test in mutant.failing}
